@@ -1,0 +1,67 @@
+//! What to do about a refused commit.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
+
+use super::baseline::{drop_old, same_targets};
+use super::examine::examine;
+use super::views::{Changes, Views};
+use super::{Request, pair_files};
+use crate::config::Config;
+use crate::diagnostic::{Finding, Level, Report, Trouble};
+use crate::discover::Targets;
+use crate::paths::Viewpoint;
+
+pub struct Refused<'r> {
+    pub views: &'r Views<'r>,
+    pub config: &'r Config,
+    pub targets: &'r Targets,
+    pub old_findings: &'r [Finding],
+    pub request: &'r Request,
+}
+
+impl Refused<'_> {
+    /// Checks the same specs on disk. Where that passes, the fix only needs staging.
+    pub fn advice(&self, report: &Report, viewpoint: &Viewpoint) -> Result<Vec<String>, Trouble> {
+        let fails = |finding: &&Finding| self.request.strict || finding.level == Level::Error;
+        let disk = self.views.disk_finder(self.config);
+        let base = super::base_finder(self.views, self.config);
+        let mut on_disk =
+            examine(&disk, &same_targets(&disk, self.targets)?, base.as_ref(), viewpoint)?.findings;
+        drop_old(&mut on_disk, self.old_findings);
+        let failing_on_disk: FxHashSet<&str> =
+            on_disk.iter().filter(fails).map(|finding| finding.scope.as_str()).collect();
+        let unstaged = Changes::Between(self.views.current(), &self.views.work_tree);
+        let (mut to_add, mut needs_work, mut seen) = (BTreeSet::new(), false, FxHashSet::default());
+        for finding in report.findings.iter().filter(fails).filter(|finding| seen.insert(&finding.scope)) {
+            let mut files = match self.targets.specs.binary_search(&finding.scope) {
+                Ok(_) => pair_files(&finding.scope).to_vec(),
+                Err(_) => [&finding.main]
+                    .into_iter()
+                    .chain(&finding.related)
+                    .map(|label| label.path().to_owned())
+                    .collect(),
+            };
+            files.retain(|path| !failing_on_disk.contains(finding.scope.as_str()) && unstaged.contains(path));
+            needs_work |= files.is_empty();
+            to_add.extend(files.iter().map(|path| viewpoint.argument(path)));
+        }
+        let mut advice = Vec::new();
+        if needs_work {
+            let repair = if report.findings.iter().any(|finding| finding.help.contains("taskdrift sync")) {
+                "run `taskdrift sync`, or follow the help above"
+            } else {
+                "follow the help above"
+            };
+            advice.push(format!("To commit: {repair}, then `git add` the files and commit again."));
+        }
+        if !to_add.is_empty() {
+            advice.push(format!(
+                "The fix is on disk, but not staged. Run: git add {}",
+                Vec::from_iter(to_add).join(" ")
+            ));
+        }
+        Ok(advice)
+    }
+}

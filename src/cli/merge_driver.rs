@@ -1,0 +1,50 @@
+//! `taskdrift merge-driver`
+
+use std::path::{Path, PathBuf};
+
+use super::workspace::read_file;
+use super::{Exit, Outcome};
+use crate::diagnostic::Trouble;
+use crate::edit::merge::{Sides, merge};
+use crate::model::TaskList;
+use crate::paths::{self, TASKS_MD};
+use crate::source::io_reason;
+use crate::store::{self, Replacement};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The common ancestor (git's %O)
+    base: PathBuf,
+    /// Our version, which the result replaces (%A)
+    ours: PathBuf,
+    /// Their version (%B)
+    theirs: PathBuf,
+    /// The file's path in the repository (%P)
+    path: PathBuf,
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    let failure = |file: &Path, error| {
+        Trouble::new(format!("cannot merge with `{}`: {}", file.display(), io_reason(&error)))
+    };
+    let read = |file: &Path| std::fs::read(file).map_err(|error| failure(file, error));
+    let sides = Sides {
+        base: read(&arguments.base)?,
+        ours: read(&arguments.ours)?,
+        theirs: read(&arguments.theirs)?,
+    };
+    let markdown = read_file(&arguments.path.with_file_name(TASKS_MD), String::new());
+    let merged = merge(
+        &paths::from_native(&arguments.path),
+        sides.as_ref().map(Vec::as_slice),
+        Some(&TaskList::parse(&markdown)),
+    );
+    let replacement = Replacement {
+        path: arguments.ours.clone(),
+        old: Some(sides.ours),
+        new: merged.content,
+        is_executable: false,
+    };
+    store::replace(&[replacement]).map_err(|error| failure(&arguments.ours, error))?;
+    Ok(Exit::failed_if(!merged.is_clean))
+}

@@ -1,0 +1,99 @@
+//! Pure functions from a spec's old text to its new text.
+
+pub mod boxes;
+mod document;
+pub mod merge;
+mod new_tasks;
+pub mod plan;
+mod renumber;
+pub mod sync;
+pub mod update;
+
+use crate::diagnostic::{Finding, Level};
+use crate::model::{TaskFile, TaskList};
+use crate::paths::Viewpoint;
+use crate::rules;
+use crate::spec::{Spec, SpecFiles};
+
+/// What every edit needs from outside.
+pub struct Surroundings<'a> {
+    pub now: jiff::Timestamp,
+    pub force: bool,
+    /// For the commands that messages suggest.
+    pub viewpoint: &'a Viewpoint,
+    /// The name of a spec that lies at the project's root.
+    pub root_name: &'a str,
+}
+
+pub struct Edit {
+    pub files: SpecFiles,
+    /// What changed, a line for each task.
+    pub changes: Vec<String>,
+    /// What was left as it is, and may need the user.
+    pub remarks: Vec<String>,
+}
+
+impl Edit {
+    fn unchanged(files: &SpecFiles) -> Self {
+        Self { files: files.clone(), changes: Vec::new(), remarks: Vec::new() }
+    }
+}
+
+#[derive(Debug)]
+pub struct Refusal {
+    pub reason: String,
+    pub help: String,
+    pub findings: Vec<Finding>,
+}
+
+impl Refusal {
+    pub fn new(reason: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { reason: reason.into(), help: help.into(), findings: Vec::new() }
+    }
+
+    fn generated() -> Self {
+        Self::new("tasks.md is generated from tasks.json", "change tasks.json and run its generator again")
+    }
+
+    fn drifted(spec: &Spec, reason: &str, surroundings: &Surroundings) -> Self {
+        Self::new(
+            reason,
+            format!("run `taskdrift sync {}` first", surroundings.viewpoint.argument(&spec.files.folder)),
+        )
+    }
+}
+
+/// Refuses a spec of which any part could be misread, whatever the configuration says of the rule.
+pub fn require_readable(spec: &Spec) -> Result<(), Refusal> {
+    let mut findings = rules::reading_faults(spec);
+    findings.retain(|finding| finding.level == Level::Error);
+    if findings.is_empty() {
+        return Ok(());
+    }
+    Err(Refusal {
+        findings,
+        ..Refusal::new("its files have errors that only you can mend", "correct them and run this again")
+    })
+}
+
+/// The markdown's tasks and the JSON's, if there is JSON, of a spec that may be written.
+fn writable<'s, 'a>(spec: &'s Spec<'a>) -> Result<(&'s TaskList<'a>, Option<&'s TaskFile<'a>>), Refusal> {
+    require_readable(spec)?;
+    if spec.is_foreign {
+        return Err(Refusal::new(
+            "tasks.json is in another tool's format",
+            "move it away to have one of ours written",
+        ));
+    }
+    let list = spec.list.as_ref().ok_or_else(|| Refusal::new("it has no tasks.md", "restore it from git"))?;
+    Ok((list, spec.file.as_ref()))
+}
+
+/// Both sides of a pair that an earlier step has already accepted or written.
+fn both<'s, 'a>(spec: &'s Spec<'a>) -> Result<(&'s TaskList<'a>, &'s TaskFile<'a>), Refusal> {
+    let (list, file) = writable(spec)?;
+    Ok((
+        list,
+        file.ok_or_else(|| Refusal::new("it has no tasks.json", "run `taskdrift sync` on its folder first"))?,
+    ))
+}

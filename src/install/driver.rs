@@ -1,0 +1,83 @@
+//! The merge driver's entries in git's configuration and in `.gitattributes`.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use super::{Outcome, cannot, set_config, unset_config, write};
+use crate::diagnostic::Trouble;
+use crate::discover::places::{AGENT_OS_ROOTS, OTHER_ROOTS};
+use crate::paths::{TASKS_JSON, TASKS_MD};
+
+const SCRIPT: &str = include_str!("../../hooks/merge-driver");
+const NAME_KEY: &str = "merge.taskdrift.name";
+const DRIVER_KEY: &str = "merge.taskdrift.driver";
+const ATTRIBUTES: &str = ".gitattributes";
+
+/// For the spec roots alone: a `tasks.json` elsewhere is likely another tool's.
+fn attribute_lines() -> Vec<String> {
+    let roots = OTHER_ROOTS.iter().chain(AGENT_OS_ROOTS.iter().filter(|root| !root.ends_with("/specs")));
+    roots
+        .flat_map(|root| [TASKS_MD, TASKS_JSON].map(|name| format!("**/{root}/**/{name} merge=taskdrift")))
+        .collect()
+}
+
+fn read_attributes(path: &Path) -> Result<Option<Vec<u8>>, Trouble> {
+    match path.symlink_metadata() {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Ok(metadata) if !metadata.is_file() => {
+            Err(Trouble::new(format!("{ATTRIBUTES} is not a regular file, so git does not read it")))
+        }
+        _ => fs::read(path).map(Some).map_err(|error| cannot("read", path, &error)),
+    }
+}
+
+fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split_inclusive(|&byte| byte == b'\n')
+}
+
+pub fn install(root: &Path, outcome: &mut Outcome) -> Result<(), Trouble> {
+    let path = root.join(ATTRIBUTES);
+    let old = read_attributes(&path)?;
+    let body: Vec<&str> = SCRIPT.lines().filter(|line| !line.starts_with('#')).collect();
+    set_config(root, DRIVER_KEY, &format!("set -- %O %A %B %P\n{}", body.join("\n")))?;
+    set_config(root, NAME_KEY, "taskdrift: merges task files by task")?;
+    outcome.steps.push("Registered the merge driver in this clone's git configuration".to_owned());
+    let mut new = old.clone().unwrap_or_default();
+    let ending = if new.windows(2).any(|pair| pair == b"\r\n") { "\r\n" } else { "\n" };
+    let mut missing = attribute_lines();
+    missing.retain(|wanted| !lines(&new).any(|line| line.trim_ascii() == wanted.as_bytes()));
+    if !missing.is_empty() {
+        let gap = if new.is_empty() || new.ends_with(b"\n") { "" } else { ending };
+        new.extend(format!("{gap}{}{ending}", missing.join(ending)).bytes());
+        write(path, old, new, false)?;
+        outcome.steps.push(format!("Added the spec roots to {ATTRIBUTES}; commit that file"));
+    }
+    Ok(())
+}
+
+pub fn uninstall(root: &Path, outcome: &mut Outcome) -> Result<(), Trouble> {
+    // A name with no driver stops git from merging at all, so the name goes first.
+    unset_config(root, NAME_KEY)?;
+    // In a clone that never had the driver, the attributes are the team's and stay.
+    if !unset_config(root, DRIVER_KEY)? {
+        return Ok(());
+    }
+    outcome.steps.push("Removed the merge driver from git's configuration".to_owned());
+    let (path, ours) = (root.join(ATTRIBUTES), attribute_lines());
+    let Some(old) = read_attributes(&path)? else { return Ok(()) };
+    let kept: Vec<u8> = lines(&old)
+        .filter(|line| !ours.iter().any(|own| line.trim_ascii() == own.as_bytes()))
+        .flatten()
+        .copied()
+        .collect();
+    if kept == old {
+        return Ok(());
+    } else if kept.is_empty() {
+        fs::remove_file(&path).map_err(|error| cannot("remove", &path, &error))?;
+    } else {
+        write(path, Some(old), kept, false)?;
+    }
+    outcome.steps.push(format!("Removed the spec roots from {ATTRIBUTES}"));
+    Ok(())
+}

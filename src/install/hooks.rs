@@ -1,0 +1,161 @@
+//! The `pre-commit` and `pre-merge-commit` hooks.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{Outcome, cannot, write};
+use crate::diagnostic::Trouble;
+use crate::snapshot::run_git;
+
+const SCRIPT: &str = include_str!("../../hooks/pre-commit");
+/// A clean merge runs only the second.
+const NAMES: [&str; 2] = ["pre-commit", "pre-merge-commit"];
+const COMMAND: &str = "taskdrift check --staged";
+
+pub enum Owner {
+    Husky,
+    Lefthook,
+    PreCommit,
+    /// A `core.hooksPath` that other repositories share.
+    GlobalFolder(String),
+    /// Hooks that someone else wrote.
+    Scripts(Vec<String>),
+}
+
+impl Owner {
+    /// Why nothing was written, and the lines to add by hand.
+    pub fn instructions(&self) -> (String, String) {
+        let line = format!("{COMMAND} || exit 1");
+        match self {
+            Self::Husky => ("husky manages the hooks here; add this line to .husky/pre-commit and .husky/pre-merge-commit".to_owned(), line),
+            Self::Lefthook => (
+                "lefthook manages the hooks here; add this to lefthook.yml".to_owned(),
+                NAMES.map(|name| format!("{name}:\n  commands:\n    taskdrift:\n      run: {COMMAND}")).join("\n"),
+            ),
+            Self::PreCommit => (
+                "pre-commit manages the hooks here; add this under `repos:` in .pre-commit-config.yaml".to_owned(),
+                format!(
+                    "- repo: local\n  hooks:\n    - id: taskdrift\n      name: taskdrift\n      entry: {COMMAND} --all\n      \
+                     language: system\n      always_run: true\n      pass_filenames: false\n      stages: [{}]",
+                    NAMES.join(", ")
+                ),
+            ),
+            Self::GlobalFolder(folder) => (
+                format!("core.hooksPath is set for all your repositories; add this line to {} in {folder}", NAMES.join(" and ")),
+                line,
+            ),
+            Self::Scripts(paths) => (format!("a hook that is not taskdrift's is in the way; add this line to {}", paths.join(" and ")), line),
+        }
+    }
+}
+
+#[derive(PartialEq)]
+enum State {
+    Absent,
+    Ours,
+    /// Someone else's, which already runs the check.
+    RunsUs,
+    Foreign,
+}
+
+struct Hook {
+    /// As git names it, from the root.
+    shown: String,
+    path: PathBuf,
+    text: String,
+    state: State,
+}
+
+fn find(root: &Path) -> Result<[Hook; 2], Trouble> {
+    let folder = run_git(root, &["rev-parse", "--git-path", "hooks"])?.unwrap_or_default();
+    Ok(NAMES.map(|name| {
+        let shown = format!("{}/{name}", folder.trim_end_matches('/'));
+        let path = root.join(&shown);
+        let bytes = path.is_file().then(|| fs::read(&path).ok()).flatten().unwrap_or_default();
+        let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
+        let runs_us =
+            |line: &str| !line.trim_start().starts_with('#') && line.replace('"', "").contains(COMMAND);
+        let state = match path.symlink_metadata() {
+            Err(_) => State::Absent,
+            Ok(metadata) if metadata.is_file() && text == SCRIPT => State::Ours,
+            Ok(_) if text.lines().any(runs_us) => State::RunsUs,
+            Ok(_) => State::Foreign,
+        };
+        Hook { shown, path, text, state }
+    }))
+}
+
+/// The `core.hooksPath` that is set outside this repository, if any.
+fn global_folder(root: &Path) -> Result<Option<String>, Trouble> {
+    let setting = run_git(root, &["config", "--show-scope", "--get", "core.hooksPath"])?.unwrap_or_default();
+    Ok(setting
+        .split_once('\t')
+        .filter(|(scope, _)| !matches!(*scope, "local" | "worktree"))
+        .map(|(_, folder)| folder.to_owned()))
+}
+
+fn manager(root: &Path, hooks: &[Hook]) -> Option<Owner> {
+    let has_any = |names: &[&str]| names.iter().any(|name| root.join(name).exists());
+    let mentions =
+        |words: &str| hooks.iter().any(|hook| hook.state == State::Foreign && hook.text.contains(words));
+    if hooks[0].shown.contains(".husky") || has_any(&[".husky"]) || mentions("husky") {
+        Some(Owner::Husky)
+    } else if has_any(&["lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml", "lefthook.toml"])
+        || mentions("lefthook")
+    {
+        Some(Owner::Lefthook)
+    } else {
+        (has_any(&[".pre-commit-config.yaml", "prek.toml"]) || mentions("pre-commit.com") || mentions("prek"))
+            .then_some(Owner::PreCommit)
+    }
+}
+
+pub fn install(root: &Path, outcome: &mut Outcome) -> Result<(), Trouble> {
+    let hooks = find(root)?;
+    if hooks.iter().any(|hook| matches!(hook.state, State::Absent | State::Foreign)) {
+        let foreign: Vec<String> =
+            hooks.iter().filter(|hook| hook.state == State::Foreign).map(|hook| hook.shown.clone()).collect();
+        let shared = global_folder(root)?.map(Owner::GlobalFolder);
+        outcome.owner =
+            manager(root, &hooks).or(shared).or((!foreign.is_empty()).then_some(Owner::Scripts(foreign)));
+    }
+    for hook in hooks.into_iter().filter(|_| outcome.owner.is_none()) {
+        let step = match hook.state {
+            State::Absent => write(hook.path, None, SCRIPT.into(), true).map(|()| "Wrote")?,
+            State::Ours => make_executable(&hook.path).map(|()| "Already installed:")?,
+            State::RunsUs | State::Foreign => "Already runs taskdrift:",
+        };
+        outcome.steps.push(format!("{step} {}", hook.shown));
+    }
+    Ok(())
+}
+
+pub fn uninstall(root: &Path, outcome: &mut Outcome) -> Result<(), Trouble> {
+    let is_shared = global_folder(root)?.is_some();
+    for hook in find(root)? {
+        match hook.state {
+            State::Ours if !is_shared => {
+                fs::remove_file(&hook.path).map_err(|error| cannot("remove", &hook.path, &error))?;
+                outcome.steps.push(format!("Removed {}", hook.shown));
+            }
+            State::Ours | State::RunsUs => outcome
+                .steps
+                .push(format!("Left {}, which runs taskdrift but is not as `install` wrote it", hook.shown)),
+            State::Absent | State::Foreign => {}
+        }
+    }
+    Ok(())
+}
+
+/// Git passes over a hook that has lost its executable bit.
+fn make_executable(#[cfg_attr(not(unix), expect(unused_variables))] path: &Path) -> Result<(), Trouble> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        if path.metadata().is_ok_and(|metadata| metadata.permissions().mode() & 0o100 == 0) {
+            fs::set_permissions(path, fs::Permissions::from_mode(0o755))
+                .map_err(|error| cannot("change", path, &error))?;
+        }
+    }
+    Ok(())
+}

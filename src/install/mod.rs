@@ -1,0 +1,67 @@
+//! Puts taskdrift's hooks and merge driver into a repository, and takes them out again.
+
+mod driver;
+mod hooks;
+
+use std::path::{Path, PathBuf};
+
+pub use hooks::Owner;
+
+use crate::diagnostic::Trouble;
+use crate::snapshot::run_git;
+use crate::source::io_reason;
+use crate::store::{self, Replacement};
+
+/// Where the scripts look when the binary is not on their PATH.
+const BINARY_KEY: &str = "taskdrift.binary";
+
+#[derive(Default)]
+pub struct Outcome {
+    /// A line for each thing that was done or found done.
+    pub steps: Vec<String>,
+    /// Who has the hooks, if taskdrift may not write them.
+    pub owner: Option<Owner>,
+}
+
+pub fn install(root: &Path, binary: &Path, with_merge_driver: bool) -> Result<Outcome, Trouble> {
+    let mut outcome = Outcome::default();
+    hooks::install(root, &mut outcome)?;
+    if with_merge_driver {
+        driver::install(root, &mut outcome)?;
+    }
+    if with_merge_driver || outcome.owner.is_none() {
+        set_config(root, BINARY_KEY, &binary.to_string_lossy())?;
+    }
+    Ok(outcome)
+}
+
+pub fn uninstall(root: &Path) -> Result<Outcome, Trouble> {
+    let mut outcome = Outcome::default();
+    hooks::uninstall(root, &mut outcome)?;
+    driver::uninstall(root, &mut outcome)?;
+    unset_config(root, BINARY_KEY)?;
+    Ok(outcome)
+}
+
+fn set_config(root: &Path, key: &str, value: &str) -> Result<(), Trouble> {
+    let done = run_git(root, &["config", "--local", "--replace-all", key, value])?;
+    done.map(drop).ok_or_else(|| Trouble::new(format!("git cannot set `{key}`")))
+}
+
+/// Returns whether the key was set.
+fn unset_config(root: &Path, key: &str) -> Result<bool, Trouble> {
+    let is_set = run_git(root, &["config", "--local", "--get-all", key])?.is_some();
+    Ok(is_set && run_git(root, &["config", "--local", "--unset-all", key])?.is_some())
+}
+
+fn write(path: PathBuf, old: Option<Vec<u8>>, new: Vec<u8>, is_executable: bool) -> Result<(), Trouble> {
+    let replacement = [Replacement { path, old, new, is_executable }];
+    let path = &replacement[0].path;
+    let written =
+        path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| store::replace(&replacement));
+    written.map_err(|error| cannot("write", path, &error))
+}
+
+fn cannot(verb: &str, path: &Path, error: &std::io::Error) -> Trouble {
+    Trouble::new(format!("cannot {verb} `{}`: {}", path.display(), io_reason(error)))
+}

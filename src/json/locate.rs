@@ -1,0 +1,97 @@
+//! From a JSON pointer to a span. The text is parsed for spans only once something is reported.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use jsonc_parser::ast::{ObjectProp, Value};
+
+use super::{key_span, span_of, syntax_tree};
+use crate::diagnostic::Label;
+use crate::source::{Source, Span};
+
+pub struct Locator<'a> {
+    pub source: &'a Arc<Source>,
+    root: OnceCell<Located>,
+}
+
+/// A value's span, and those of all that is in it.
+#[derive(Default)]
+struct Located {
+    span: Span,
+    key: Option<Span>,
+    elements: Vec<Located>,
+    /// Sorted by key.
+    members: Vec<(String, Located)>,
+}
+
+impl Located {
+    fn new(value: &Value, key: Option<Span>) -> Self {
+        let elements = value.as_array().into_iter().flat_map(|array| &array.elements);
+        let members = value.as_object().into_iter().flat_map(|object| &object.properties);
+        let member = |member: &ObjectProp| {
+            (member.name.as_str().to_owned(), Self::new(&member.value, Some(key_span(member))))
+        };
+        let mut members: Vec<_> = members.map(member).collect();
+        members.sort_by(|left, right| left.0.cmp(&right.0));
+        Self {
+            span: span_of(value),
+            key,
+            elements: elements.map(|element| Self::new(element, None)).collect(),
+            members,
+        }
+    }
+
+    fn child(&self, step: &str) -> Option<&Self> {
+        let member =
+            self.members.binary_search_by(|(key, _)| key.as_str().cmp(step)).map(|at| &self.members[at].1);
+        member.ok().or_else(|| self.elements.get(step.parse::<usize>().ok()?))
+    }
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(source: &'a Arc<Source>) -> Self {
+        Self { source, root: OnceCell::new() }
+    }
+
+    /// Labels the value. For a long object or array that is its key, or else its opening bracket.
+    /// A pointer that leads nowhere labels the last thing on its way.
+    pub fn value(&self, pointer: &str, message: impl Into<String>) -> Label {
+        let found = self.find(pointer);
+        let text = &self.source.text[found.span.range()];
+        let is_long_container =
+            text.starts_with(['{', '[']) && (text.len() > 80 || text.contains(['\n', '\r']));
+        let opening = found.key.unwrap_or(Span::new(found.span.start, found.span.start + 1));
+        Label::new(self.source, if is_long_container { opening } else { found.span }, message)
+    }
+
+    pub fn key(&self, pointer: &str, message: impl Into<String>) -> Label {
+        match self.find(pointer).key {
+            Some(key) => Label::new(self.source, key, message),
+            None => self.value(pointer, message),
+        }
+    }
+
+    /// The value as it is written.
+    pub fn text(&self, pointer: &str) -> &'a str {
+        &self.source.text[self.find(pointer).span.range()]
+    }
+
+    fn find(&self, pointer: &str) -> &Located {
+        let parse =
+            || syntax_tree(&self.source.text).map(|tree| Located::new(&tree, None)).unwrap_or_default();
+        let mut found = self.root.get_or_init(parse);
+        for step in pointer_steps(pointer) {
+            let Some(child) = found.child(&step) else { break };
+            found = child;
+        }
+        found
+    }
+}
+
+pub fn child_pointer(pointer: &str, key: &str) -> String {
+    format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1"))
+}
+
+pub fn pointer_steps(pointer: &str) -> impl Iterator<Item = String> + '_ {
+    pointer.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~"))
+}

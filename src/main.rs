@@ -1,0 +1,5 @@
+//! The `taskdrift` program.
+
+fn main() -> std::process::ExitCode {
+    taskdrift::run()
+}

@@ -1,0 +1,143 @@
+//! The regions that hold no tasks: front matter, code fences and HTML comments.
+
+use super::{HeadingForm, Oddity, OddityKind, checkbox, heading};
+use crate::source::{Span, lines};
+
+#[derive(Clone, Copy)]
+enum Region<'a> {
+    Fence { run: &'a str, is_markdown: bool },
+    Comment,
+}
+
+struct Open<'a> {
+    region: Region<'a>,
+    opener: Span,
+    /// The first line inside that would have been a task, and its id.
+    swallowed: Option<(Span, &'a str)>,
+}
+
+pub struct Hidden<'a> {
+    text: &'a str,
+    open: Option<Open<'a>>,
+    oddities: Vec<Oddity<'a>>,
+}
+
+impl<'a> Hidden<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, open: None, oddities: Vec::new() }
+    }
+
+    pub fn is_in_fence(&self) -> bool {
+        matches!(self.open, Some(Open { region: Region::Fence { .. }, .. }))
+    }
+
+    /// The part of the next line, less its indentation, that is ordinary markdown.
+    pub fn visible(&mut self, mut content: &'a str) -> Option<&'a str> {
+        if let Some(open) = &self.open {
+            match open.region {
+                Region::Fence { run, is_markdown } => {
+                    self.follow_fence(content, run, is_markdown);
+                    return None;
+                }
+                Region::Comment => content = self.follow_comment(content)?,
+            }
+        }
+        while content.starts_with("<!--") {
+            self.enter(Region::Comment, &content[..4]);
+            content = self.follow_comment(&content[2..])?;
+        }
+        let after_marker = checkbox::after_list_marker(content).filter(|rest| rest.starts_with(' '));
+        if let Some((run, info)) = fence(after_marker.map_or(content, str::trim_start)) {
+            self.enter(Region::Fence { run, is_markdown: matches!(info, "md" | "markdown" | "mdx") }, run);
+            return None;
+        }
+        if let Some(before) = content.strip_suffix("<!--") {
+            self.enter(Region::Comment, &content[before.len()..]);
+            return Some(before.trim_end());
+        }
+        Some(content)
+    }
+
+    pub fn finish(mut self) -> Vec<Oddity<'a>> {
+        if let Some(Open { region, opener, swallowed: Some((span, id)) }) = self.open {
+            let kind = match region {
+                Region::Fence { .. } => OddityKind::InUnclosedFence(opener),
+                Region::Comment => OddityKind::InUnclosedComment(opener),
+            };
+            self.oddities.retain(|oddity| oddity.span != span);
+            self.oddities.push(Oddity { kind, id: Some(id), span });
+        }
+        self.oddities
+    }
+
+    fn enter(&mut self, region: Region<'a>, opener: &str) {
+        self.open = Some(Open { region, opener: Span::of(opener, self.text), swallowed: None });
+    }
+
+    fn follow_fence(&mut self, content: &'a str, opening_run: &str, is_markdown: bool) {
+        match fence(content).filter(|(run, _)| run.starts_with(opening_run)) {
+            Some((_, "")) => self.open = None,
+            Some(_) if !is_markdown => {
+                if let Some(Open { opener, swallowed: Some((span, id)), .. }) = self.open
+                    && self.oddities.last().is_none_or(|last| last.span != span)
+                {
+                    self.oddities.push(Oddity {
+                        kind: OddityKind::InRunawayFence(opener),
+                        id: Some(id),
+                        span,
+                    });
+                }
+            }
+            _ => self.swallow(content),
+        }
+    }
+
+    fn follow_comment(&mut self, content: &'a str) -> Option<&'a str> {
+        let Some((_, rest)) = content.split_once("-->") else {
+            self.swallow(content.trim_start_matches("-- ").trim_start());
+            return None;
+        };
+        self.open = None;
+        Some(rest.trim_start()).filter(|rest| !rest.is_empty())
+    }
+
+    fn swallow(&mut self, content: &'a str) {
+        let Some(open) = self.open.as_mut().filter(|open| open.swallowed.is_none()) else { return };
+        let heading_id = || {
+            let (form, lead) = heading::task(heading::atx(content)?.1)?;
+            (form != HeadingForm::Numbered).then_some(lead.id)
+        };
+        let id = checkbox::numbered_box(content).or_else(heading_id);
+        open.swallowed = id.map(|id| (Span::of(content, self.text), id));
+    }
+}
+
+/// The run of backticks or tildes that starts a fence line, and the language after it.
+fn fence(content: &str) -> Option<(&str, &str)> {
+    let mark = content.chars().next().filter(|c| matches!(c, '`' | '~'))?;
+    let (run, info) = content.split_at(content.len() - content.trim_start_matches(mark).len());
+    (run.len() >= 3 && !info.contains(mark)).then(|| (run, info.trim()))
+}
+
+/// The text after its front matter. A leading `---` with no `key:` after it is only a rule.
+pub fn after_front_matter(text: &str) -> &str {
+    let mut rest = lines(text);
+    if rest.next().map(str::trim_end) != Some("---") {
+        return text;
+    }
+    let first = rest.clone().find(|line| !line.trim().is_empty() && !line.starts_with('#'));
+    let is_key = |key: &str| key.starts_with(|c: char| c.is_alphanumeric() || "_\"'$".contains(c));
+    let is_yaml = first.and_then(|line| line.split_once(':')).is_some_and(|(key, _)| is_key(key));
+    match rest.find(|line| matches!(line.trim_end(), "---" | "...")) {
+        Some(closer) if is_yaml => &text[Span::of(closer, text).end..],
+        _ => text,
+    }
+}
+
+/// The line without the comments at its end.
+pub fn before_comments(mut line: &str) -> &str {
+    while let Some(start) = line.strip_suffix("-->").and_then(|rest| rest.rfind("<!--")) {
+        line = line[..start].trim_end();
+    }
+    line
+}

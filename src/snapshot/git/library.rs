@@ -1,0 +1,100 @@
+//! Reading a repository with libgit2.
+
+use std::ffi::OsStr;
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use git2::{Delta, DiffOptions, Error, ErrorCode, Index, IndexEntryExtendedFlag, Oid, RepositoryOpenFlags};
+
+use super::{Entry, IgnoreSettings, Location, Mode, Staged};
+use crate::paths;
+use crate::snapshot::is_listed;
+use crate::source::SIZE_LIMIT;
+
+pub struct Library(Mutex<git2::Repository>);
+
+impl Library {
+    pub fn open(folder: &Path) -> Result<(Self, Location), Error> {
+        // With `GIT_DIR` set, libgit2 only heeds it when it is given no folder.
+        let repository = match std::env::var_os("GIT_DIR") {
+            Some(_) => git2::Repository::open_from_env()?,
+            None => git2::Repository::open_ext(folder, RepositoryOpenFlags::FROM_ENV, [] as [&OsStr; 0])?,
+        };
+        let location = Location {
+            git_dir: repository.path().to_owned(),
+            common_dir: repository.commondir().to_owned(),
+            work_tree: repository.workdir().map(Path::to_owned),
+        };
+        Ok((Self(Mutex::new(repository)), location))
+    }
+
+    /// An unknown revision is an error here, so that git has the last word on it.
+    pub fn resolve(&self, revision: &str) -> Result<Option<String>, Error> {
+        let repository = self.repository();
+        if revision == "HEAD" && repository.head().is_err_and(|error| error.code() == ErrorCode::UnbornBranch)
+        {
+            return Ok(None);
+        }
+        Ok(Some(repository.revparse_single(revision)?.peel_to_commit()?.id().to_string()))
+    }
+
+    pub fn merge_base(&self, left: &str, right: &str) -> Result<Option<String>, Error> {
+        Ok(Some(self.repository().merge_base(left.parse()?, right.parse()?)?.to_string()))
+    }
+
+    pub fn ignore_settings(&self) -> Result<IgnoreSettings, Error> {
+        let config = self.repository().config()?.snapshot()?;
+        let ignores_case = config.get_bool("core.ignoreCase").unwrap_or(false);
+        Ok(IgnoreSettings { excludes_file: config.get_path("core.excludesFile").ok(), ignores_case })
+    }
+
+    pub fn tracked_files(&self, index_file: &Path) -> Result<Vec<String>, Error> {
+        let index = Index::open(index_file)?;
+        let files = index.iter().map(|entry| String::from_utf8_lossy(&entry.path).into_owned());
+        Ok(files.filter(|path| is_listed(paths::name(path))).collect())
+    }
+
+    pub fn staged(&self, index_file: &Path, tree: Option<&str>) -> Result<Vec<(String, Staged)>, Error> {
+        let (repository, index) = (self.repository(), Index::open(index_file)?);
+        let tree = tree.map(|id| repository.find_tree(id.parse()?)).transpose()?;
+        let mut options = DiffOptions::new();
+        let diff = repository.diff_tree_to_index(
+            tree.as_ref(),
+            Some(&index),
+            Some(options.include_typechange(true)),
+        )?;
+        let change = |delta: git2::DiffDelta| {
+            let file = delta.new_file();
+            // `git add -N` leaves an empty file in the index that is no part of the commit.
+            let entry = file.path().and_then(|path| index.get_path(path, 0));
+            let flags = IndexEntryExtendedFlag::from_bits_truncate(
+                entry.as_ref().map_or(0, |entry| entry.flags_extended),
+            );
+            let change = match (delta.status(), entry) {
+                (Delta::Conflicted, _) => Staged::Unmerged,
+                (Delta::Deleted, _) | (_, None) => Staged::Removed,
+                _ if flags.is_intent_to_add() => Staged::Removed,
+                (_, Some(entry)) => {
+                    Staged::Written(Entry { mode: Mode::from_bits(entry.mode), id: entry.id.to_string() })
+                }
+            };
+            (String::from_utf8_lossy(file.path_bytes().unwrap_or_default()).into_owned(), change)
+        };
+        Ok(diff.deltas().map(change).collect())
+    }
+
+    /// Nothing if it is too large.
+    pub fn object(&self, id: &str) -> Result<Option<Vec<u8>>, Error> {
+        let (repository, id): (_, Oid) = (self.repository(), id.parse()?);
+        let objects = repository.odb()?;
+        let (size, kind) = objects.read_header(id)?;
+        if kind == git2::ObjectType::Blob && size as u64 > SIZE_LIMIT {
+            return Ok(None);
+        }
+        Ok(Some(objects.read(id)?.data().to_vec()))
+    }
+
+    fn repository(&self) -> MutexGuard<'_, git2::Repository> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

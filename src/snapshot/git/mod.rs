@@ -1,0 +1,203 @@
+//! A git repository. Each question goes to libgit2 first, and to the git program where that fails: a split or
+//! sparse index, SHA-256, reftable, a partial clone, or a `safe.directory` that only git understands.
+
+mod library;
+mod program;
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use library::Library;
+use program::Program;
+pub use program::run_git;
+
+use crate::diagnostic::Trouble;
+use crate::source::ReadError;
+use crate::text::list;
+
+/// Past this size git lists the staged changes sooner than libgit2 can load the index.
+const LARGE_INDEX_BYTES: u64 = 256 << 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    File,
+    Link,
+    Folder,
+    Submodule,
+}
+
+impl Mode {
+    fn from_bits(bits: u32) -> Self {
+        match bits & 0o170_000 {
+            0o040_000 => Self::Folder,
+            0o120_000 => Self::Link,
+            0o160_000 => Self::Submodule,
+            _ => Self::File,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub mode: Mode,
+    pub id: String,
+}
+
+enum Staged {
+    Written(Entry),
+    Removed,
+    Unmerged,
+}
+
+struct Location {
+    git_dir: PathBuf,
+    common_dir: PathBuf,
+    work_tree: Option<PathBuf>,
+}
+
+#[derive(Default)]
+pub struct IgnoreSettings {
+    pub excludes_file: Option<PathBuf>,
+    pub ignores_case: bool,
+}
+
+pub struct Repository {
+    /// Canonical. Nothing in a bare repository.
+    pub work_tree: Option<PathBuf>,
+    pub common_dir: PathBuf,
+    index_file: PathBuf,
+    library: Option<Library>,
+    program: Program,
+}
+
+impl Repository {
+    /// The repository that a folder is in, by git's own rules and environment.
+    pub fn discover(folder: &Path) -> Result<Option<Self>, Trouble> {
+        let (library, location) = match Library::open(folder) {
+            Ok((library, location)) => (Some(library), location),
+            Err(_) if !may_be_in_repository(folder) => return Ok(None),
+            Err(_) => match Program::locate(folder)? {
+                Some(location) => (None, location),
+                None => return Ok(None),
+            },
+        };
+        let work_tree = location.work_tree.map(|folder| dunce::canonicalize(&folder).unwrap_or(folder));
+        let top = work_tree.as_deref().unwrap_or(&location.git_dir);
+        // During `commit -a` this names a temporary index. It is relative to the top, wherever a hook has moved to.
+        let index_file = std::env::var_os("GIT_INDEX_FILE")
+            .map_or_else(|| location.git_dir.join("index"), |file| top.join(file));
+        let program = Program::new(&location.git_dir, work_tree.as_deref(), &index_file);
+        Ok(Some(Self { work_tree, common_dir: location.common_dir, index_file, library, program }))
+    }
+
+    /// The commit that a revision names, if any.
+    pub fn resolve(&self, revision: &str) -> Result<Option<String>, Trouble> {
+        self.ask(|library| library.resolve(revision), |program| program.resolve(revision))
+    }
+
+    pub fn merge_base(&self, left: &str, right: &str) -> Result<Option<String>, Trouble> {
+        self.ask(|library| library.merge_base(left, right), |program| program.merge_base(left, right))
+    }
+
+    pub fn is_shallow(&self) -> bool {
+        self.common_dir.join("shallow").exists()
+    }
+
+    pub fn ignore_settings(&self) -> IgnoreSettings {
+        self.ask(Library::ignore_settings, Program::ignore_settings).unwrap_or_default()
+    }
+
+    /// The index's files that a walk would list.
+    pub fn tracked_files(&self) -> Result<Vec<String>, Trouble> {
+        self.ask_of_index(|library| library.tracked_files(&self.index_file), Program::tracked_files)
+    }
+
+    pub fn staged_changes(&self, tree: Option<&str>) -> Result<Vec<(String, Option<Entry>)>, Trouble> {
+        if std::env::var_os("GIT_INDEX_FILE").is_some() && !self.index_file.exists() {
+            return Err(Trouble::new(format!(
+                "GIT_INDEX_FILE names `{}`, which does not exist",
+                self.index_file.display()
+            )));
+        }
+        let changes = self
+            .ask_of_index(|library| library.staged(&self.index_file, tree), |program| program.staged(tree))?;
+        let unmerged = changes.iter().filter(|(_, change)| matches!(change, Staged::Unmerged));
+        let unmerged = list(unmerged.map(|(path, _)| format!("`{path}`")), "and");
+        if !unmerged.is_empty() {
+            let help = "resolve the conflicts, `git add` the files, and check again";
+            return Err(Trouble::new(format!("the index has unmerged paths: {unmerged}")).help(help));
+        }
+        let entry = |change| if let Staged::Written(entry) = change { Some(entry) } else { None };
+        Ok(changes.into_iter().map(|(path, change)| (path, entry(change))).collect())
+    }
+
+    pub fn object(&self, id: &str) -> Result<Vec<u8>, ReadError> {
+        let object = self.ask(|library| library.object(id), |program| program.object(id));
+        object.map_err(|trouble| ReadError::Unreadable(trouble.message))?.ok_or(ReadError::TooLarge)
+    }
+
+    pub fn tree_of(&self, commit: &str) -> Result<String, Trouble> {
+        let object =
+            self.object(commit).map_err(|why| Trouble::new(format!("cannot read commit {commit}: {why}")))?;
+        let id = object.strip_prefix(b"tree ").and_then(|rest| rest.get(..commit.len()));
+        Ok(String::from_utf8_lossy(id.ok_or_else(|| Trouble::new(format!("commit {commit} is damaged")))?)
+            .into_owned())
+    }
+
+    /// A tree object is `MODE NAME\0HASH`, over and over.
+    pub fn tree_entries(&self, id: &str) -> Result<BTreeMap<String, Entry>, ReadError> {
+        let object = self.object(id)?;
+        let mut rest = &object[..];
+        let mut entries = Vec::new();
+        while !rest.is_empty() {
+            let mut parse = || {
+                let (head, tail) = rest.split_at(memchr::memchr(0, rest)?);
+                let (hash, tail) = tail[1..].split_at_checked(id.len() / 2)?;
+                rest = tail;
+                let head = String::from_utf8_lossy(head);
+                let (mode, name) = head.split_once(' ')?;
+                let mode = Mode::from_bits(u32::from_str_radix(mode, 8).ok()?);
+                Some((name.to_owned(), Entry { mode, id: hex(hash) }))
+            };
+            entries.push(parse().ok_or_else(|| ReadError::Unreadable(format!("git tree {id} is damaged")))?);
+        }
+        Ok(entries.into_iter().collect())
+    }
+
+    fn ask<T>(
+        &self,
+        library: impl FnOnce(&Library) -> Result<T, git2::Error>,
+        program: impl FnOnce(&Program) -> Result<T, Trouble>,
+    ) -> Result<T, Trouble> {
+        self.library
+            .as_ref()
+            .and_then(|opened| library(opened).ok())
+            .map_or_else(|| program(&self.program), Ok)
+    }
+
+    fn ask_of_index<T>(
+        &self,
+        library: impl FnOnce(&Library) -> Result<T, git2::Error>,
+        program: impl Fn(&Program) -> Result<T, Trouble>,
+    ) -> Result<T, Trouble> {
+        let is_large = self.index_file.metadata().is_ok_and(|index| index.len() > LARGE_INDEX_BYTES);
+        is_large
+            .then(|| program(&self.program).ok())
+            .flatten()
+            .map_or_else(|| self.ask(library, &program), Ok)
+    }
+}
+
+/// Spares a folder that is plainly in no repository the cost of asking git.
+fn may_be_in_repository(folder: &Path) -> bool {
+    let looks_like_one = |above: &Path| above.join(".git").exists() || above.join("HEAD").is_file();
+    std::env::var_os("GIT_DIR").is_some() || folder.ancestors().any(looks_like_one)
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().fold(String::with_capacity(2 * bytes.len()), |mut text, byte| {
+        let _ = write!(text, "{byte:02x}");
+        text
+    })
+}

@@ -1,0 +1,192 @@
+//! Reading a repository with the git program.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::{Mutex, PoisonError};
+
+use super::{Entry, IgnoreSettings, Location, Mode, Staged};
+use crate::diagnostic::Trouble;
+use crate::paths;
+use crate::snapshot::is_listed;
+use crate::source::{SIZE_LIMIT, io_reason};
+
+pub struct Program {
+    git_dir: PathBuf,
+    work_tree: Option<PathBuf>,
+    index_file: PathBuf,
+    batch: Mutex<Option<Batch>>,
+}
+
+/// Runs git in a folder and returns what it prints, or nothing for exit 1, which is git's "not found".
+pub fn run_git(folder: &Path, arguments: &[&str]) -> Result<Option<String>, Trouble> {
+    output(Command::new("git").current_dir(folder).args(arguments))
+}
+
+fn output(command: &mut Command) -> Result<Option<String>, Trouble> {
+    let output =
+        command.env("LC_ALL", "C").stdin(Stdio::null()).output().map_err(|error| cannot_run(&error))?;
+    match output.status.code() {
+        Some(0) => Ok(Some(String::from_utf8_lossy(&output.stdout).trim_end_matches('\n').to_owned())),
+        Some(1) => Ok(None),
+        _ => {
+            let complaint = String::from_utf8_lossy(&output.stderr);
+            let complaint = crate::text::fold_whitespace(complaint.trim_start_matches("fatal: "));
+            Err(Trouble::new(format!("git failed: {complaint}")))
+        }
+    }
+}
+
+fn cannot_run(error: &io::Error) -> Trouble {
+    Trouble::new(format!("cannot run git: {}", io_reason(error)))
+        .help("this needs the git program on the PATH")
+}
+
+impl Program {
+    pub fn new(git_dir: &Path, work_tree: Option<&Path>, index_file: &Path) -> Self {
+        let (git_dir, index_file) = (git_dir.to_owned(), index_file.to_owned());
+        Self { git_dir, work_tree: work_tree.map(Path::to_owned), index_file, batch: Mutex::new(None) }
+    }
+
+    pub fn locate(folder: &Path) -> Result<Option<Location>, Trouble> {
+        let asked =
+            ["rev-parse", "--absolute-git-dir", "--git-common-dir", "--is-inside-work-tree", "--show-cdup"];
+        let answer = match run_git(folder, &asked) {
+            Err(trouble) if trouble.message.contains("not a git repository") => return Ok(None),
+            answer => answer?.unwrap_or_default(),
+        };
+        let mut lines = answer.lines();
+        let mut next_path = || folder.join(lines.next().unwrap_or_default());
+        let (git_dir, common_dir) = (next_path(), next_path());
+        let work_tree = (lines.next() == Some("true")).then(|| folder.join(lines.next().unwrap_or_default()));
+        Ok(Some(Location { git_dir, common_dir, work_tree }))
+    }
+
+    pub fn resolve(&self, revision: &str) -> Result<Option<String>, Trouble> {
+        self.run(&["rev-parse", "--quiet", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")])
+    }
+
+    pub fn merge_base(&self, left: &str, right: &str) -> Result<Option<String>, Trouble> {
+        self.run(&["merge-base", left, right])
+    }
+
+    pub fn ignore_settings(&self) -> Result<IgnoreSettings, Trouble> {
+        Ok(IgnoreSettings {
+            excludes_file: self.run(&["config", "--path", "core.excludesFile"])?.map(PathBuf::from),
+            ignores_case: self
+                .run(&["config", "--bool", "core.ignoreCase"])?
+                .is_some_and(|value| value == "true"),
+        })
+    }
+
+    pub fn tracked_files(&self) -> Result<Vec<String>, Trouble> {
+        let files = self.answer(&["ls-files", "-z"])?;
+        Ok(files.split('\0').filter(|path| is_listed(paths::name(path))).map(str::to_owned).collect())
+    }
+
+    pub fn staged(&self, tree: Option<&str>) -> Result<Vec<(String, Staged)>, Trouble> {
+        let tree = tree
+            .map_or_else(|| self.answer(&["hash-object", "-t", "tree", "--stdin"]), |id| Ok(id.to_owned()))?;
+        let raw = self.answer(&[
+            "diff-index",
+            "--cached",
+            "-z",
+            "--no-renames",
+            "--ita-invisible-in-index",
+            &tree,
+            "--",
+        ])?;
+        let fields: Vec<&str> = raw.split_terminator('\0').collect();
+        let change = |record: &[&str]| {
+            let [_, mode, _, id, status] = record[0].split(' ').collect::<Vec<_>>()[..] else { return None };
+            let change = match status {
+                "U" => Staged::Unmerged,
+                "D" => Staged::Removed,
+                _ => Staged::Written(Entry {
+                    mode: Mode::from_bits(u32::from_str_radix(mode, 8).ok()?),
+                    id: id.to_owned(),
+                }),
+            };
+            Some(((*record.get(1)?).to_owned(), change))
+        };
+        fields
+            .chunks(2)
+            .map(change)
+            .collect::<Option<_>>()
+            .ok_or_else(|| Trouble::new("git diff-index printed something unexpected"))
+    }
+
+    /// Nothing if it is too large.
+    pub fn object(&self, id: &str) -> Result<Option<Vec<u8>>, Trouble> {
+        let mut slot = self.batch.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut batch = slot
+            .take()
+            .map_or_else(|| Batch::start(self.command()), Ok)
+            .map_err(|error| cannot_run(&error))?;
+        let object = batch.read(id).map_err(|_| Trouble::new(format!("git cannot find object {id}")))?;
+        *slot = Some(batch);
+        Ok(object)
+    }
+
+    fn answer(&self, arguments: &[&str]) -> Result<String, Trouble> {
+        self.run(arguments)?.ok_or_else(|| Trouble::new(format!("git {} failed", arguments[0])))
+    }
+
+    fn run(&self, arguments: &[&str]) -> Result<Option<String>, Trouble> {
+        output(self.command().args(arguments))
+    }
+
+    fn command(&self) -> Command {
+        let mut command = Command::new("git");
+        command.current_dir(self.work_tree.as_ref().unwrap_or(&self.git_dir));
+        command.env("GIT_DIR", &self.git_dir).env("GIT_INDEX_FILE", &self.index_file);
+        command.envs(self.work_tree.iter().map(|folder| ("GIT_WORK_TREE", folder)));
+        command
+    }
+}
+
+/// One `git cat-file --batch` for all the objects of a run.
+struct Batch {
+    child: Child,
+    answers: BufReader<ChildStdout>,
+}
+
+impl Batch {
+    fn start(mut git: Command) -> io::Result<Self> {
+        let git = git
+            .args(["cat-file", "--batch"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let mut child = git.spawn()?;
+        let answers = BufReader::new(child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
+        Ok(Self { child, answers })
+    }
+
+    fn read(&mut self, id: &str) -> io::Result<Option<Vec<u8>>> {
+        self.child
+            .stdin
+            .as_mut()
+            .ok_or(io::ErrorKind::BrokenPipe)?
+            .write_all(format!("{id}\n").as_bytes())?;
+        let mut header = String::new();
+        self.answers.read_line(&mut header)?;
+        let size = header.split_whitespace().nth(2).and_then(|size| size.parse::<u64>().ok());
+        let size = size.ok_or(io::ErrorKind::NotFound)?;
+        if size > SIZE_LIMIT && header.contains(" blob ") {
+            io::copy(&mut self.answers.by_ref().take(size + 1), &mut io::sink())?;
+            return Ok(None);
+        }
+        let mut object = vec![0; size as usize + 1];
+        self.answers.read_exact(&mut object)?;
+        object.pop();
+        Ok(Some(object))
+    }
+}
+
+impl Drop for Batch {
+    fn drop(&mut self) {
+        // Waiting closes its input first, which is what ends it.
+        let _ = self.child.wait();
+    }
+}

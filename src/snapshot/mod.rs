@@ -1,0 +1,59 @@
+//! One read-only view of a project's files: the work tree, the index or a commit.
+
+mod git;
+mod ignores;
+mod stored;
+mod work_tree;
+
+pub use git::{Repository, run_git};
+pub use stored::Stored;
+pub use work_tree::WorkTree;
+
+use crate::diagnostic::{Trouble, Visit};
+use crate::paths;
+use crate::source::ReadError;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Folder,
+    /// Anything else, links included.
+    File,
+}
+
+#[derive(Debug, Default)]
+pub struct Listing {
+    /// Each `tasks.md` and `*.json`, sorted.
+    pub files: Vec<String>,
+    pub skipped: Vec<Visit>,
+    /// Folders that could not be listed, and why.
+    pub unreadable: Vec<(String, ReadError)>,
+}
+
+/// Says why a folder is not to be entered, if so.
+pub type Barrier<'a> = &'a (dyn Fn(&str) -> Option<&'static str> + Sync);
+
+pub trait Snapshot: Sync {
+    /// Lists a folder's whole tree. The folder itself is entered whatever the barrier or git says of it.
+    fn list(&self, folder: &str, barrier: Barrier) -> Result<Listing, Trouble>;
+
+    /// Follows links, but never out of the project.
+    fn read(&self, path: &str) -> Result<Vec<u8>, ReadError>;
+
+    fn kind(&self, path: &str) -> Option<Kind>;
+}
+
+pub fn is_listed(name: &str) -> bool {
+    name == paths::TASKS_MD || name.ends_with(".json")
+}
+
+fn not_a_file() -> ReadError {
+    ReadError::Unreadable("it is not a regular file".to_owned())
+}
+
+fn dangling_link() -> ReadError {
+    ReadError::Unreadable("it is a link that leads nowhere".to_owned())
+}
+
+fn escaping_link() -> ReadError {
+    ReadError::Unreadable("it is a link that leads out of the repository".to_owned())
+}

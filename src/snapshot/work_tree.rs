@@ -1,0 +1,179 @@
+//! The files on disk.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashSet;
+use walkdir::WalkDir;
+
+use super::ignores::Ignores;
+use super::{
+    Barrier, Kind, Listing, Repository, Snapshot, dangling_link, escaping_link, is_listed, not_a_file,
+};
+use crate::diagnostic::{Trouble, Visit};
+use crate::paths;
+use crate::source::{ReadError, SIZE_LIMIT};
+
+/// Where assignment files usually live. It is read even if git ignores it.
+const USUAL_QUEUE: &str = "tmp/coordination/tasks";
+const IGNORED: &str = "ignored by git";
+
+pub struct WorkTree<'r> {
+    root: &'r Path,
+    repository: Option<&'r Repository>,
+    tracked: OnceLock<Result<Vec<String>, String>>,
+}
+
+impl<'r> WorkTree<'r> {
+    /// `root` must be canonical.
+    pub fn new(root: &'r Path, repository: Option<&'r Repository>) -> Self {
+        Self { root, repository, tracked: OnceLock::new() }
+    }
+
+    /// The file that a path leads to, once links are followed.
+    pub fn real_path(&self, path: &str) -> Result<PathBuf, ReadError> {
+        let native = self.root.join(path);
+        native.symlink_metadata()?;
+        let real = dunce::canonicalize(&native).map_err(|_| dangling_link())?;
+        let inside = real.strip_prefix(self.root).map_err(|_| escaping_link())?;
+        if inside.components().any(|part| part.as_os_str() == ".git") {
+            Err(escaping_link())
+        } else {
+            Ok(real)
+        }
+    }
+
+    /// Reads a regular file, which is all that is safe to open: a pipe would block.
+    pub fn read_native(file: &Path, metadata: &fs::Metadata) -> Result<Vec<u8>, ReadError> {
+        if !metadata.is_file() {
+            return Err(not_a_file());
+        }
+        if metadata.len() > SIZE_LIMIT {
+            return Err(ReadError::TooLarge);
+        }
+        let mut file = File::open(file)?;
+        let expected = metadata.len() as usize;
+        let mut bytes = vec![0; expected + 1];
+        let length = file.read(&mut bytes)?;
+        bytes.truncate(length);
+        if length != expected {
+            file.take(SIZE_LIMIT + 1).read_to_end(&mut bytes)?;
+        }
+        if bytes.len() as u64 > SIZE_LIMIT { Err(ReadError::TooLarge) } else { Ok(bytes) }
+    }
+
+    /// The ignore rules in force at a folder. Nothing if it is itself ignored, since it was then asked for by name.
+    fn ignores_at(&self, folder: &str) -> Option<Ignores> {
+        let mut ignores = Ignores::new(self.repository.filter(|_| !paths::is_within(folder, USUAL_QUEUE))?);
+        let way_down: Vec<&str> = paths::ancestors(folder).collect();
+        for step in way_down.windows(2).rev() {
+            ignores.add(step[1], &self.root.join(step[1]).join(".gitignore"));
+            if ignores.matches(step[0], true) {
+                return None;
+            }
+        }
+        Some(ignores)
+    }
+
+    fn walk(&self, folder: &str, barrier: Barrier, listing: &mut Listing) {
+        let mut ignores = self.ignores_at(folder);
+        // These two decide what happens to the rest of their folder.
+        let rank = |name: &std::ffi::OsStr| (name != ".git", name != ".gitignore");
+        let walk = WalkDir::new(self.root.join(folder)).min_depth(1);
+        let mut entries = walk.sort_by_key(move |entry| rank(entry.file_name())).into_iter();
+        while let Some(entry) = entries.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => {
+                    let path = error.path().and_then(|path| path.strip_prefix(self.root).ok());
+                    let path = path.map_or_else(|| folder.to_owned(), paths::from_native);
+                    listing.unreadable.extend(error.into_io_error().map(|error| (path, error.into())));
+                    continue;
+                }
+            };
+            let (name, is_folder) = (entry.file_name().to_string_lossy(), entry.file_type().is_dir());
+            if !is_folder && !is_listed(&name) && !name.starts_with(".git") {
+                continue;
+            }
+            let path = paths::join(folder, &paths::from_native(entry.relative_path()));
+            if name == ".git" && entry.depth() > 1 {
+                listing
+                    .skipped
+                    .push(Visit { path: paths::parent(&path).to_owned(), outcome: "another repository" });
+                if is_folder {
+                    entries.skip_current_dir();
+                }
+                entries.skip_current_dir();
+            } else if name == ".gitignore" && !is_folder {
+                ignores.iter_mut().for_each(|ignores| ignores.add(paths::parent(&path), entry.path()));
+            } else if let Some(outcome) = is_folder.then(|| barrier(&path)).flatten().or_else(|| {
+                ignores.as_mut().is_some_and(|ignores| ignores.matches(&path, is_folder)).then_some(IGNORED)
+            }) {
+                listing.skipped.push(Visit { path, outcome });
+                if is_folder {
+                    entries.skip_current_dir();
+                }
+            } else if if is_folder { paths::is_pair_file(&path) } else { is_listed(&name) } {
+                listing.files.push(path);
+            }
+        }
+    }
+
+    /// A tracked file is never ignored.
+    fn add_tracked(&self, folder: &str, barrier: Barrier, listing: &mut Listing) -> Result<(), Trouble> {
+        let ignored = listing.skipped.iter().filter(|visit| visit.outcome == IGNORED);
+        let ignored: FxHashSet<&str> = ignored.map(|visit| visit.path.as_str()).collect();
+        let Some(repository) = self.repository.filter(|_| !ignored.is_empty()) else { return Ok(()) };
+        let tracked =
+            self.tracked.get_or_init(|| repository.tracked_files().map_err(|trouble| trouble.message));
+        for path in tracked.as_ref().map_err(Trouble::new)? {
+            let mut folders =
+                paths::ancestors(paths::parent(path)).take_while(|above| above.len() > folder.len());
+            if paths::ancestors(path).any(|above| ignored.contains(above))
+                && folders.all(|above| barrier(above).is_none())
+                && self.kind(path).is_some()
+            {
+                listing.files.push(path.clone());
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Snapshot for WorkTree<'_> {
+    fn list(&self, folder: &str, barrier: Barrier) -> Result<Listing, Trouble> {
+        let mut listing = Listing::default();
+        self.walk(folder, barrier, &mut listing);
+        self.add_tracked(folder, barrier, &mut listing)?;
+        let mut way_down = paths::ancestors(USUAL_QUEUE).take_while(|above| above.len() > folder.len());
+        if folder != USUAL_QUEUE
+            && paths::is_within(USUAL_QUEUE, folder)
+            && way_down.all(|above| self.kind(above) == Some(Kind::Folder) && barrier(above).is_none())
+        {
+            self.walk(USUAL_QUEUE, barrier, &mut listing);
+        }
+        listing.files.sort_unstable();
+        listing.files.dedup();
+        Ok(listing)
+    }
+
+    fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
+        // A spec's folder is known to be no link, so only the file itself needs a look.
+        if paths::is_pair_file(path) {
+            let native = self.root.join(path);
+            let metadata = native.symlink_metadata()?;
+            if !metadata.is_symlink() {
+                return Self::read_native(&native, &metadata);
+            }
+        }
+        let real = self.real_path(path)?;
+        Self::read_native(&real, &real.metadata()?)
+    }
+
+    fn kind(&self, path: &str) -> Option<Kind> {
+        let metadata = self.root.join(path).symlink_metadata().ok()?;
+        Some(if metadata.is_dir() { Kind::Folder } else { Kind::File })
+    }
+}

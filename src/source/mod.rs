@@ -1,0 +1,175 @@
+//! A file as decoded text, with spans into it.
+
+mod encoding;
+mod lines;
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+pub use encoding::{BadByte, Encoding};
+use lines::LineIndex;
+pub use lines::{Position, lines};
+
+pub const SIZE_LIMIT: u64 = 16 << 20;
+
+/// A range of bytes in a [`Source`]'s text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start, end }
+    }
+
+    /// Where `part`, a slice of `text`, stands in it.
+    pub fn of(part: &str, text: &str) -> Self {
+        let start = part.as_ptr().addr() - text.as_ptr().addr();
+        Self::new(start, start + part.len())
+    }
+
+    /// The character at `offset`, or nothing at the end of a line.
+    pub fn of_char(text: &str, offset: usize) -> Self {
+        let start = floor_boundary(text, offset);
+        let shown = text[start..].chars().next().filter(|c| !matches!(c, '\r' | '\n'));
+        Self::new(start, start + shown.map_or(0, char::len_utf8))
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start..self.end
+    }
+}
+
+/// The nearest character boundary at or before `offset`.
+pub fn floor_boundary(text: &str, offset: usize) -> usize {
+    (0..=offset.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)
+}
+
+/// Why a file's bytes could not be had.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ReadError {
+    Missing,
+    /// The reason, worded to follow "cannot be read:".
+    Unreadable(String),
+    TooLarge,
+}
+
+impl std::fmt::Display for ReadError {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Missing => formatter.write_str("it does not exist"),
+            Self::Unreadable(reason) => formatter.write_str(reason),
+            Self::TooLarge => write!(formatter, "it is over the limit of {} MiB", SIZE_LIMIT >> 20),
+        }
+    }
+}
+
+impl From<std::io::Error> for ReadError {
+    fn from(error: std::io::Error) -> Self {
+        use std::io::ErrorKind::{NotADirectory, NotFound};
+        match error.kind() {
+            NotFound | NotADirectory => Self::Missing,
+            _ => Self::Unreadable(io_reason(&error)),
+        }
+    }
+}
+
+/// The system's words for an error, without its number.
+pub fn io_reason(error: &std::io::Error) -> String {
+    let text = error.to_string();
+    crate::text::as_clause(text.split(" (os error").next().unwrap_or(&text))
+}
+
+/// Why a file's text cannot be trusted.
+#[derive(Clone, Debug)]
+pub enum Fault {
+    Read(ReadError),
+    Encoding(BadByte),
+}
+
+#[derive(Debug)]
+pub struct Source {
+    pub path: String,
+    pub text: String,
+    pub encoding: Encoding,
+    pub fault: Option<Fault>,
+    index: OnceLock<LineIndex>,
+}
+
+impl Source {
+    pub fn new(path: String, content: Result<Vec<u8>, ReadError>) -> Arc<Self> {
+        let (text, encoding, fault) = match content.map(encoding::decode) {
+            Ok(decoded) => (decoded.text, decoded.encoding, decoded.bad_byte.map(Fault::Encoding)),
+            Err(error) => (String::new(), Encoding::default(), Some(Fault::Read(error))),
+        };
+        Arc::new(Self { path, text, encoding, fault, index: OnceLock::new() })
+    }
+
+    /// The same file after an edit.
+    pub fn with_text(&self, text: String) -> Arc<Self> {
+        let (path, encoding) = (self.path.clone(), self.encoding);
+        Arc::new(Self { path, text, encoding, fault: None, index: OnceLock::new() })
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
+        self.encoding.encode(&self.text)
+    }
+
+    pub fn position(&self, offset: usize) -> Position {
+        self.index().position(&self.text, offset)
+    }
+
+    /// A line, counted from 1, without its ending.
+    pub fn line(&self, line: usize) -> Span {
+        let range = self.index().line(&self.text, line);
+        Span::new(range.start, range.end)
+    }
+
+    fn index(&self) -> &LineIndex {
+        self.index.get_or_init(|| LineIndex::new(&self.text))
+    }
+}
+
+/// `text` with each span replaced. The spans must not overlap.
+pub fn splice(text: &str, mut edits: Vec<(Span, String)>) -> String {
+    edits.sort_by_key(|(span, _)| *span);
+    let mut spliced = String::with_capacity(text.len());
+    let mut copied = 0;
+    for (span, replacement) in edits {
+        spliced.push_str(&text[copied..span.start]);
+        spliced.push_str(&replacement);
+        copied = span.end;
+    }
+    spliced + &text[copied..]
+}
+
+/// Whether the line opens or closes one of git's conflict hunks.
+pub fn is_conflict_marker(line: &str) -> bool {
+    let rest = line.trim_start_matches('<');
+    let opens = line.len() - rest.len() >= 7 && (rest.is_empty() || rest.starts_with(' '));
+    opens || line.starts_with(">>>>>>> ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_line_ending_counts_and_columns_are_characters() {
+        let source = Source::new(String::new(), Ok("a\r\nb\rçé!\n".into()));
+        assert_eq!(source.position(source.text.find('!').unwrap()), Position { line: 3, column: 3 });
+        assert_eq!(lines(&source.text).collect::<Vec<_>>(), ["a", "b", "çé!"]);
+        assert_eq!(&source.text[source.line(1).range()], "a");
+    }
+
+    #[test]
+    fn each_encoding_is_written_back_as_it_was_read() {
+        for encoding in [Encoding::Utf8, Encoding::Utf8WithBom, Encoding::Utf16Le, Encoding::Utf16Be] {
+            let bytes = encoding.encode("- [ ] 1. Café 🚀\n");
+            let source = Source::new(String::new(), Ok(bytes.clone()));
+            assert_eq!((source.text.as_str(), source.bytes()), ("- [ ] 1. Café 🚀\n", bytes));
+        }
+    }
+}

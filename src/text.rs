@@ -1,0 +1,117 @@
+//! Small helpers for putting a user's words into ours.
+
+use std::borrow::Cow;
+
+/// The longest stretch of a user's text that a message quotes, in characters.
+const QUOTE_LIMIT: usize = 60;
+/// The most items that a message lists before it counts the rest.
+const LIST_LIMIT: usize = 8;
+
+/// Whether a terminal would act on this character, or reorder a line for it.
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// One visible character for one character, so that columns stay right.
+pub fn visible(c: char) -> char {
+    match c {
+        '\0'..='\x1f' => char::from_u32(0x2400 + u32::from(c)).unwrap_or('\u{fffd}'),
+        _ if is_unprintable(c) => '\u{fffd}',
+        _ => c,
+    }
+}
+
+/// The text on one line, with nothing in it that a terminal would act on.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if text.chars().any(is_unprintable) {
+        Cow::Owned(text.chars().map(visible).collect())
+    } else {
+        Cow::Borrowed(text)
+    }
+}
+
+/// Like [`printable`], but tabs and line endings stay.
+pub fn printable_lines(text: &str) -> String {
+    let mut chars = text.chars().peekable();
+    let mut shown = String::with_capacity(text.len());
+    while let Some(c) = chars.next() {
+        let is_layout = matches!(c, '\n' | '\t') || (c == '\r' && chars.peek() == Some(&'\n'));
+        shown.push(if is_layout { c } else { visible(c) });
+    }
+    shown
+}
+
+pub fn clip_to(text: &str, limit: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(limit) {
+        Some((cut, _)) => Cow::Owned(format!("{}...", text[..cut].trim_end())),
+        None => Cow::Borrowed(text),
+    }
+}
+
+pub fn clip(text: &str) -> Cow<'_, str> {
+    clip_to(text, QUOTE_LIMIT)
+}
+
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", clip(text))
+}
+
+pub fn fold_whitespace(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// A sentence, made fit to follow a colon.
+pub fn as_clause(sentence: &str) -> String {
+    let mut chars = sentence.trim_end_matches('.').chars();
+    chars.next().into_iter().flat_map(char::to_lowercase).chain(chars).collect()
+}
+
+/// `1 spec`, `2 specs`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// `a, b and c`, with `joiner` as the last word between.
+pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, joiner: &str) -> String {
+    let mut items = items.into_iter();
+    let shown = items.by_ref().take(LIST_LIMIT);
+    let mut shown: Vec<String> = shown.map(|item| item.as_ref().to_owned()).collect();
+    match items.count() {
+        0 => {}
+        rest => shown.push(format!("{rest} more")),
+    }
+    match shown.pop() {
+        Some(last) if shown.is_empty() => last,
+        Some(last) => format!("{} {joiner} {last}", shown.join(", ")),
+        None => String::new(),
+    }
+}
+
+/// The word as it must be typed in a shell.
+pub fn shell_word(word: &str) -> Cow<'_, str> {
+    let is_plain = |c: char| c.is_alphanumeric() || "_-./@+:,".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        Cow::Borrowed(word)
+    } else {
+        Cow::Owned(format!("'{}'", word.replace('\'', r"'\''")))
+    }
+}
+
+/// Edit distance, blind to case and to the separators that naming styles differ in.
+pub fn spelling_distance(left: &str, right: &str) -> usize {
+    let letters = |word: &str| clip(word).to_lowercase().replace(['_', '-', ' '], "");
+    strsim::osa_distance(&letters(left), &letters(right))
+}
+
+/// The option that `word` was most likely meant to be.
+pub fn nearest<'a>(word: &str, options: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let options = options.into_iter();
+    let (distance, option) = options.map(|o| (spelling_distance(word, o), o)).min()?;
+    (distance <= option.len().div_ceil(3)).then_some(option)
+}
+
+/// `text` without `prefix`, whose ASCII case does not matter.
+pub fn strip_prefix_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (head, rest) = text.split_at_checked(prefix.len())?;
+    head.eq_ignore_ascii_case(prefix).then_some(rest)
+}
