@@ -1,0 +1,160 @@
+#!/usr/bin/env bash
+# The GitHub Action: gets a binary and the history that it needs, then runs the check once.
+# Inputs come as INPUT_* variables. Written for the bash 3.2 of macOS.
+set -euo pipefail
+
+source_folder=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+temporary=${RUNNER_TEMP:-$(mktemp -d)}
+program=taskdrift
+if [ "${RUNNER_OS:-}" = Windows ]; then
+  program=taskdrift.exe
+  temporary=$(cygpath -u "$temporary")
+fi
+
+# annotate LEVEL MESSAGE. The message is escaped, since it may quote an input.
+annotate() {
+  local message=${2//'%'/%25}
+  message=${message//$'\r'/%0D}
+  echo "::$1 title=taskdrift::${message//$'\n'/%0A}"
+}
+
+# fail MESSAGE
+fail() {
+  annotate error "$1"
+  exit 2
+}
+
+# is_on NAME VALUE
+is_on() {
+  case "$2" in
+    true | True | TRUE) return 0 ;;
+    false | False | FALSE | "") return 1 ;;
+    *) fail "the input $1 must be true or false, not '$2'" ;;
+  esac
+}
+
+# Prints the SHA-256 of standard input.
+sha256() {
+  if command -v sha256sum >/dev/null; then sha256sum; else shasum -a 256; fi | cut -d ' ' -f 1
+}
+
+# Prints a name for everything that goes into the binary.
+build_key() {
+  local digest
+  digest=$(cd "$source_folder" && find Cargo.toml Cargo.lock src schemas hooks docs/rules -type f -print0 |
+    LC_ALL=C sort -z | xargs -0 cat | sha256)
+  echo "taskdrift-$(uname -s)-$(uname -m)-${ImageOS:-any}-$digest"
+}
+
+# Prints the release target for this runner, if there is one.
+release_target() {
+  case "${RUNNER_OS:-}-${RUNNER_ARCH:-}" in
+    Linux-X64) echo x86_64-unknown-linux-musl ;;
+    Linux-ARM64) echo aarch64-unknown-linux-musl ;;
+    macOS-X64) echo x86_64-apple-darwin ;;
+    macOS-ARM64) echo aarch64-apple-darwin ;;
+    Windows-X64) echo x86_64-pc-windows-msvc ;;
+  esac
+}
+
+# Sets binary if the Action runs at its version's tag and that release has an archive for this runner.
+download() {
+  local tag target archive url folder=$temporary/taskdrift-release
+  tag=v$(sed -n 's/^version = "\(.*\)".*/\1/p' "$source_folder/Cargo.toml" | head -n 1)
+  target=$(release_target)
+  if [ "${ACTION_REF:-}" != "$tag" ] || [ -z "$target" ]; then return; fi
+  archive=taskdrift-$tag-$target.tar.gz
+  url=$GITHUB_SERVER_URL/$ACTION_REPOSITORY/releases/download/$tag/$archive
+  mkdir -p "$folder"
+  if ! curl --fail --silent --location --retry 3 --max-time 300 --output "$folder/$archive" "$url"; then
+    annotate notice "cannot download $archive, so taskdrift is built from source"
+    return
+  fi
+  curl --fail --silent --location --retry 3 --max-time 60 --output "$folder/checksum" "$url.sha256" ||
+    fail "cannot download the checksum of $archive, so it was not run"
+  [ "$(sha256 <"$folder/$archive")" = "$(cut -d ' ' -f 1 "$folder/checksum")" ] ||
+    fail "$archive does not match its checksum, so it was not run"
+  (cd "$folder" && tar -xzf "$archive")
+  binary=$folder/$program
+}
+
+# Sets binary, building it unless the cache has it.
+build() {
+  local folder
+  folder=$temporary/taskdrift-build/$(build_key)
+  binary=$folder/bin/$program
+  if [ -x "$binary" ]; then return; fi
+  command -v cargo >/dev/null || fail "cargo is needed to build taskdrift: install Rust, use a release tag, or set the input binary"
+  # From its own folder, so that the toolchain file of the checked repository does not apply.
+  (cd "$source_folder" && cargo install --locked --path . --root "$folder") || fail "taskdrift could not be built"
+  echo "built=true" >>"$GITHUB_OUTPUT"
+}
+
+# Sets binary to an absolute path, since the check runs in another folder.
+find_binary() {
+  binary=${INPUT_BINARY:-}
+  if [ -z "$binary" ]; then
+    download
+    if [ -z "$binary" ]; then build; fi
+  elif [ -f "$binary" ]; then
+    binary=$(cd "$(dirname "$binary")" && pwd)/$(basename "$binary")
+  else
+    binary=$(command -v -- "$binary") || fail "the input binary names '$INPUT_BINARY', which does not exist"
+  fi
+}
+
+has_merge_base() {
+  git merge-base --end-of-options "$since" HEAD >/dev/null 2>&1
+}
+
+# Fetches the history that since needs; actions/checkout brings one commit. May change since.
+fetch_base() {
+  if has_merge_base; then return; fi
+  local branch=${since#origin/} fetch=(git fetch --quiet --no-tags)
+  if [ "$(git rev-parse --is-shallow-repository 2>/dev/null)" = true ]; then
+    "${fetch[@]}" --unshallow origin "$(git rev-parse HEAD)" 2>/dev/null || "${fetch[@]}" --unshallow origin 2>/dev/null || true
+    if has_merge_base; then return; fi
+  fi
+  if "${fetch[@]}" origin "+refs/heads/$branch:refs/remotes/origin/$branch" 2>/dev/null; then
+    since=origin/$branch
+  elif "${fetch[@]}" --end-of-options origin "$since" 2>/dev/null; then
+    since=$(git rev-parse FETCH_HEAD)
+  fi
+  has_merge_base || fail "cannot find or fetch the merge base with '$since'. Set 'fetch-depth: 0' on actions/checkout, and give since as origin/BRANCH or a commit"
+}
+
+check() {
+  local arguments=(check --format github) line
+  since=${INPUT_SINCE:-}
+  # The first push of a branch has a base of all zeros.
+  if [[ $since =~ ^0{40,}$ ]]; then since=; fi
+  if is_on strict "${INPUT_STRICT:-}"; then arguments+=(--strict); fi
+  if ! is_on allow-empty "${INPUT_ALLOW_EMPTY:-}"; then arguments+=(--deny-empty); fi
+  if is_on new-only "${INPUT_NEW_ONLY:-}"; then
+    if [ -n "$since" ]; then
+      arguments+=(--new-only)
+    else
+      annotate notice "new-only has no base without since, so every finding counts"
+    fi
+  fi
+  if [ -n "${INPUT_CONFIG:-}" ]; then arguments+=("--config=$INPUT_CONFIG"); fi
+  if [ -n "${INPUT_SARIF_FILE:-}" ]; then arguments+=("--sarif-file=$INPUT_SARIF_FILE"); fi
+  find_binary
+  cd -- "${INPUT_WORKING_DIRECTORY:-.}" 2>/dev/null || fail "the working-directory '$INPUT_WORKING_DIRECTORY' does not exist"
+  if [ -n "$since" ]; then
+    fetch_base
+    arguments+=("--since=$since")
+  fi
+  arguments+=(--)
+  while read -r line; do
+    line=${line%$'\r'}
+    if [ -n "$line" ]; then arguments+=("$line"); fi
+  done <<<"${INPUT_PATHS:-}"
+  exec "$binary" "${arguments[@]}"
+}
+
+if [ "${1:-}" = cache-key ]; then
+  echo "key=$(build_key)" >>"$GITHUB_OUTPUT"
+else
+  check
+fi
