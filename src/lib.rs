@@ -43,6 +43,9 @@ mod render;
 
 mod cli;
 
+#[cfg(test)]
+mod properties;
+
 /// Runs the `taskdrift` command line with the arguments of this process.
 pub fn run() -> std::process::ExitCode {
     cli::run()

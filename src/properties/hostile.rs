@@ -1,0 +1,317 @@
+//! Damaged and random input: no panic, no span outside its text, and no edit that leaves drift.
+
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use serde_json::Value;
+
+use super::{
+    AT_ROOT, config, errors, findings, json_of, lists, markdown_of, planned, spec_files, surroundings,
+};
+use crate::diagnostic::{Finding, Report};
+use crate::edit::merge::{Sides, merge};
+use crate::edit::update::{Request, update};
+use crate::edit::{boxes, plan, sync::sync};
+use crate::json::{Document, Locator, child_pointer, rewrite};
+use crate::model::Status;
+use crate::plan::progress::Progress;
+use crate::render::{self, Look};
+use crate::source::Source;
+use crate::spec::{Spec, SpecFiles};
+
+const MARKDOWN_PIECES: &[&str] = &[
+    "\n",
+    "\n",
+    "\n",
+    "\r\n",
+    "\r",
+    " ",
+    "  ",
+    "\t",
+    "> ",
+    "- ",
+    "\n- [ ] ",
+    "\n- [x] ",
+    "\n  - [-] ",
+    "[ ]",
+    "[]",
+    "[✅]",
+    "*",
+    "**",
+    "_",
+    "~~",
+    "`",
+    "\\",
+    "1",
+    "1.",
+    "1.0 ",
+    "1.1 ",
+    "1.2b ",
+    "2. ",
+    "2.1 ",
+    "1.1.1 ",
+    "T001 ",
+    "T-2 ",
+    "-",
+    ":",
+    "：",
+    ")",
+    "\n## ",
+    "#",
+    "Task ",
+    "Task 1: ",
+    "Task Group 1: ",
+    "Phase 2: ",
+    "\n```",
+    "\n~~~",
+    "<!--",
+    "-->",
+    "---",
+    "===",
+    "⚠️ ",
+    "⚠",
+    "Blocking issue: ",
+    "_Blocked: ",
+    "(depends on ",
+    "**Dependencies:** ",
+    "1-2",
+    "1.1-9.9",
+    ", ",
+    "é",
+    "語",
+    "e\u{301}",
+    "\u{1b}[2J",
+    "\u{9b}",
+    "\u{202e}",
+    "\u{feff}",
+    "\u{a0}",
+    "word",
+    "|",
+    "> Auto-generated from tasks.json\n",
+    "**Status**: pass",
+    "\n| ID | Type | Description | Status |\n",
+    "| A | b | c | pass | - | d |",
+];
+const JSON_PIECES: &[&str] = &[
+    "{",
+    "}",
+    "[",
+    "]",
+    ",",
+    ":",
+    "\"",
+    "\\",
+    "\n",
+    "\r",
+    "null",
+    "-1",
+    "1e400",
+    "\"1\"",
+    "\"1.1\"",
+    "é",
+    "\\u001b",
+    "\\ud83d",
+    "//",
+    "\"id\": \"2\",",
+];
+const JSON_VALUES: &[&str] = &[
+    "null",
+    "[]",
+    "{}",
+    "\"\"",
+    "0",
+    "1.5",
+    "-1",
+    "1e300",
+    "\"1\"",
+    "\"1.0\"",
+    "\"2\"",
+    "\"1.1\"",
+    "[\"1\", \"1.1\", \"1\"]",
+    "[\"2\"]",
+    "\"pass\"",
+    "\"blocked\"",
+    "\"in_progress\"",
+    "\"skipped\"",
+    "\"parent\"",
+    "\"subtask\"",
+    "\"3.0\"",
+    "\"4.0\"",
+    "\"2026-01-01\"",
+    "\"é\\n\\u001b 語\"",
+];
+
+fn noise(pieces: &'static [&'static str], most: usize) -> impl Strategy<Value = String> {
+    prop::collection::vec(select(pieces), 0..most).prop_map(|pieces| pieces.concat())
+}
+
+/// Cuts a little out of a text at a few places, and puts noise in.
+fn damage(pieces: &'static [&'static str]) -> impl Strategy<Value = Vec<(Index, usize, String)>> {
+    prop::collection::vec((any::<Index>(), 0..6usize, noise(pieces, 4)), 0..3)
+}
+
+fn damaged(text: &str, damage: &[(Index, usize, String)]) -> String {
+    damage.iter().fold(text.to_owned(), |text, (place, cut, noise)| {
+        let at = place.index(text.chars().count() + 1);
+        text.chars().take(at).chain(noise.chars()).chain(text.chars().skip(at + cut)).collect()
+    })
+}
+
+fn pointers(value: &Value, pointer: String, found: &mut Vec<String>) {
+    value
+        .as_object()
+        .into_iter()
+        .flatten()
+        .for_each(|(key, inner)| pointers(inner, child_pointer(&pointer, key), found));
+    value
+        .as_array()
+        .into_iter()
+        .flatten()
+        .enumerate()
+        .for_each(|(at, inner)| pointers(inner, format!("{pointer}/{at}"), found));
+    found.push(pointer);
+}
+
+/// Damage to a healthy pair: to the markdown's text, the JSON's values, and now and then the JSON's text.
+#[derive(Clone, Debug)]
+struct Harm {
+    markdown: Vec<(Index, usize, String)>,
+    values: Vec<(Index, &'static str)>,
+    json: Vec<(Index, usize, String)>,
+}
+
+impl Harm {
+    fn any() -> impl Strategy<Value = Self> {
+        let values = prop::collection::vec((any::<Index>(), select(JSON_VALUES)), 0..3);
+        let json = prop_oneof![6 => Just(Vec::new()), 1 => damage(JSON_PIECES)];
+        (damage(MARKDOWN_PIECES), values, json).prop_map(|(markdown, values, json)| Self {
+            markdown,
+            values,
+            json,
+        })
+    }
+
+    fn to(&self, files: &SpecFiles) -> SpecFiles {
+        let mut value = super::value_of(files);
+        for (place, new) in &self.values {
+            let mut all = Vec::new();
+            pointers(&value, String::new(), &mut all);
+            *value.pointer_mut(&all[place.index(all.len())]).unwrap() = serde_json::from_str(new).unwrap();
+        }
+        spec_files(
+            damaged(markdown_of(files), &self.markdown),
+            Some(damaged(&format!("{value:#}"), &self.json).into()),
+        )
+    }
+}
+
+fn assert_spans_hold(findings: &[Finding]) {
+    for label in findings.iter().flat_map(|finding| finding.related.iter().chain([&finding.main])) {
+        assert!(
+            label.marks.iter().chain([&label.span]).all(|span| label.source.text.get(span.range()).is_some()),
+            "{label:?}"
+        );
+    }
+}
+
+/// What sync is there to end.
+fn drift(files: &SpecFiles) -> Vec<String> {
+    errors(files)
+        .into_iter()
+        .filter(|error| {
+            !["wave-", "unknown-reference", "dependency-cycle"].iter().any(|rule| error.starts_with(rule))
+        })
+        .collect()
+}
+
+fn any_json() -> impl Strategy<Value = Value> {
+    let text = || noise(&["a", "/", "~", "0", "\"", ":", "\\", "é", "\n", "😀", "\u{2028}", "\u{7f}"], 4);
+    let leaf = prop_oneof![
+        Just(Value::Null),
+        any::<i64>().prop_map(Value::from),
+        any::<f64>().prop_map(Value::from),
+        text().prop_map(Value::from)
+    ];
+    leaf.prop_recursive(4, 30, 4, move |inner| {
+        let object = prop::collection::vec((text(), inner.clone()), 0..4)
+            .prop_map(|members| members.into_iter().collect());
+        prop_oneof![prop::collection::vec(inner, 0..4).prop_map(Value::from), object]
+    })
+}
+
+proptest! {
+    #![proptest_config(config())]
+
+    #[test]
+    fn reader_takes_any_markdown(text in noise(MARKDOWN_PIECES, 40), raw in prop::collection::vec(any::<u8>(), 0..8)) {
+        assert_spans_hold(&findings(&spec_files([b"\xff\xfe", &raw[..]].concat(), Some(raw))));
+        let files = spec_files(text, None);
+        assert_spans_hold(&findings(&files));
+        if let Ok(edit) = sync(&files, &surroundings(false)) {
+            prop_assert_eq!(drift(&edit.files), [""; 0]);
+        }
+    }
+
+    #[test]
+    fn spans_are_found_for_every_pointer_and_rewrites_hold_the_new_value(old in any_json(), new in any_json(), is_pretty in any::<bool>()) {
+        let source = Source::new(String::new(), Ok(if is_pretty { format!("{old:#}") } else { old.to_string() }.into()));
+        prop_assert!(Document::parse(&source).is_ok());
+        let (locator, mut all) = (Locator::new(&source), Vec::new());
+        pointers(&old, String::new(), &mut all);
+        for pointer in all {
+            prop_assert_eq!(&serde_json::from_str::<Value>(locator.text(&pointer)).unwrap(), old.pointer(&pointer).unwrap());
+        }
+        prop_assert_eq!(serde_json::from_str::<Value>(&rewrite(&source.text, &old, &new)).unwrap(), new);
+    }
+
+    #[test]
+    fn rendering_keeps_any_text_as_text(list in lists::list(), harm in Harm::any(), is_one_line in any::<bool>()) {
+        let mut files = harm.to(&planned(list.markdown()));
+        if is_one_line {
+            files = files.with_json(json_of(&files).replace('\n', ""));
+        }
+        let report = Report { findings: findings(&files), ..Report::default() };
+        assert_spans_hold(&report.findings);
+        let (look, spec) = (Look { viewpoint: &AT_ROOT, has_colour: false }, Spec::parse(&files, None));
+        let plans = plan::compute(&spec, &AT_ROOT).map(|plan| render::plan::human(&plan, look) + &render::plan::mermaid(&plan));
+        for text in [
+            render::human::findings(&report.findings, look),
+            render::short::render(&report, look),
+            render::json::render(&report, &AT_ROOT),
+            render::github::annotations(&report) + &render::github::summary(&report, look),
+            render::sarif::render(&report, &[]),
+            render::gitlab::render(&report),
+            render::junit::render(&report, false),
+            render::status::human(&[Progress::new(&spec, 0)], true, look),
+            plans.unwrap_or_default(),
+        ] {
+            prop_assert!(!text.contains(|c| c != '\n' && crate::text::is_unprintable(c)), "{text:?}");
+        }
+    }
+
+    #[test]
+    fn edits_refuse_or_end_drift_and_merges_keep_both_sides(list in lists::list(), ours in Harm::any(), theirs in Harm::any(), reason in noise(MARKDOWN_PIECES, 4)) {
+        let base = planned(list.markdown());
+        let (ours, theirs) = (ours.to(&base), theirs.to(&base));
+        if let Ok(edit) = sync(&ours, &surroundings(true)) && !Spec::parse(&ours, None).is_generated() {
+            prop_assert_eq!(drift(&edit.files), [""; 0]);
+            let again = sync(&edit.files, &surroundings(false)).unwrap().files;
+            prop_assert_eq!(json_of(&again), json_of(&edit.files));
+        }
+        for (status, blocker) in [(Status::Pass, None), (Status::Pending, None), (Status::InProgress, None), (Status::Blocked, Some(format!("a{reason}")))] {
+            for id in ["1", "1.1"] {
+                let request = Request { id: id.to_owned(), status: Some(status), notes: None, blocker: blocker.clone() };
+                if let Ok(edit) = update(&ours, &request, &surroundings(false)) {
+                    prop_assert_eq!(drift(&edit.files), [""; 0]);
+                }
+            }
+        }
+        if let Ok(edit) = boxes::from_json(&ours, &surroundings(false)) {
+            prop_assert_eq!(json_of(&edit.files), json_of(&ours));
+        }
+        let sides = Sides { base: &base, ours: &ours, theirs: &theirs };
+        for (name, text_of) in [("tasks.md", markdown_of as fn(&SpecFiles) -> &str), ("tasks.json", json_of)] {
+            let merged = merge(name, sides.map(|files| text_of(files).as_bytes()), None);
+            prop_assert!(merged.is_clean || String::from_utf8_lossy(&merged.content).contains("<<<<<<< ours"));
+        }
+    }
+}
