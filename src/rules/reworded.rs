@@ -43,7 +43,10 @@ pub fn excerpts(texts: [&str; 2]) -> [String; 2] {
 }
 
 fn words(text: &str, span: Span, decode: impl Fn(&str) -> String) -> (Vec<Span>, Vec<String>) {
-    let found = text.get(span.range()).unwrap_or_default().split_whitespace();
+    // Punctuation stands by itself, so that a new comma does not mark the word before it.
+    let found = text.get(span.range()).unwrap_or_default().split_whitespace().flat_map(|word| {
+        <[&str; 2]>::from(word.split_at(word.trim_end_matches([',', '.', ';', ':', '!', '?']).len()))
+    });
     found
         .map(|word| (Span::of(word, text), plain_words(&decode(word))))
         .filter(|(_, plain)| !plain.is_empty())

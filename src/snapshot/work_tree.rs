@@ -83,6 +83,7 @@ impl<'r> WorkTree<'r> {
         let rank = |name: &std::ffi::OsStr| (name != ".git", name != ".gitignore");
         let walk = WalkDir::new(self.root.join(folder)).min_depth(1);
         let mut entries = walk.sort_by_key(move |entry| rank(entry.file_name())).into_iter();
+        let mut other_repository: Option<String> = None;
         while let Some(entry) = entries.next() {
             let entry = match entry {
                 Ok(entry) => entry,
@@ -94,29 +95,33 @@ impl<'r> WorkTree<'r> {
                 }
             };
             let (name, is_folder) = (entry.file_name().to_string_lossy(), entry.file_type().is_dir());
-            if !is_folder && !is_listed(&name) && !name.starts_with(".git") {
+            if !is_folder && !is_listed(&name) && name != ".git" && name != ".gitignore" {
                 continue;
             }
             let path = paths::join(folder, &paths::from_native(entry.relative_path()));
             if name == ".git" && entry.depth() > 1 {
-                listing
-                    .skipped
-                    .push(Visit { path: paths::parent(&path).to_owned(), outcome: "another repository" });
-                if is_folder {
-                    entries.skip_current_dir();
-                }
-                entries.skip_current_dir();
+                let root = other_repository.insert(paths::parent(&path).to_owned());
+                listing.skipped.push(Visit { path: root.clone(), outcome: "another repository" });
+            }
+            let mut reason_to_skip = || {
+                let mut is_ignored =
+                    || ignores.as_mut().is_some_and(|ignores| ignores.matches(&path, is_folder));
+                is_folder.then(|| barrier(&path)).flatten().or_else(|| is_ignored().then_some(IGNORED))
+            };
+            if other_repository.as_ref().is_some_and(|root| paths::is_within(&path, root)) {
+                // Nothing in it is ours, and it is listed as skipped once.
             } else if name == ".gitignore" && !is_folder {
                 ignores.iter_mut().for_each(|ignores| ignores.add(paths::parent(&path), entry.path()));
-            } else if let Some(outcome) = is_folder.then(|| barrier(&path)).flatten().or_else(|| {
-                ignores.as_mut().is_some_and(|ignores| ignores.matches(&path, is_folder)).then_some(IGNORED)
-            }) {
+            } else if let Some(outcome) = reason_to_skip() {
                 listing.skipped.push(Visit { path, outcome });
-                if is_folder {
-                    entries.skip_current_dir();
-                }
-            } else if if is_folder { paths::is_pair_file(&path) } else { is_listed(&name) } {
-                listing.files.push(path);
+            } else {
+                // A folder with the name of a task file is listed too, so that it is reported.
+                let is_wanted = if is_folder { paths::is_pair_file(&path) } else { is_listed(&name) };
+                listing.files.extend(is_wanted.then_some(path));
+                continue;
+            }
+            if is_folder {
+                entries.skip_current_dir();
             }
         }
     }

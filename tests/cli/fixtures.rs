@@ -1,0 +1,73 @@
+//! One healthy spec and one healthy assignment.
+
+use serde_json::{Value, json};
+
+use crate::harness::{Project, in_checkout};
+
+pub const SPEC: &str = "specs/recipe-import";
+pub const MD: &str = "specs/recipe-import/tasks.md";
+pub const JSON: &str = "specs/recipe-import/tasks.json";
+
+impl Project {
+    /// The spec of `examples/healthy`: 1.1 is done, 2.2 is blocked, and task 3 waits for 1 and 2.
+    pub fn spec(&self) -> &Self {
+        self.spec_at(SPEC)
+    }
+
+    pub fn spec_at(&self, folder: &str) -> &Self {
+        for name in ["tasks.md", "tasks.json"] {
+            let content = std::fs::read(in_checkout(&format!("examples/healthy/{SPEC}/{name}"))).unwrap();
+            self.write(&format!("{folder}/{name}"), content);
+        }
+        self
+    }
+
+    pub fn tick(&self, id: &str) -> &Self {
+        self.replace(MD, &format!("[ ] {id} "), &format!("[x] {id} "))
+    }
+
+    /// Sets fields of one task, and leaves the totals as they are.
+    pub fn set(&self, id: &str, fields: Value) -> &Self {
+        self.change(JSON, |document| {
+            let task =
+                document["tasks"].as_array_mut().unwrap().iter_mut().find(|task| task["id"] == id).unwrap();
+            task.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        })
+    }
+
+    /// So that a test can change statuses by hand without making the totals stale.
+    pub fn without_totals(&self) -> &Self {
+        self.change(JSON, |document| {
+            document.as_object_mut().unwrap().shift_remove("summary");
+            for task in document["tasks"].as_array_mut().unwrap() {
+                task.as_object_mut().unwrap().shift_remove("progress_percent");
+            }
+        })
+    }
+
+    pub fn task(&self, id: &str) -> Value {
+        self.load(JSON)["tasks"].as_array().unwrap().iter().find(|task| task["id"] == id).unwrap().clone()
+    }
+
+    pub fn assignment(&self, path: &str, number: u32, fields: Value) -> &Self {
+        let mut document = json!({
+            "id": format!("task-{number:03}"), "type": "review", "description": "Review the importer",
+            "context": {"targetFiles": [], "outputFiles": [], "requirements": []}, "acceptance": {"criteria": []},
+            "assignedTo": "worker-1", "status": "pending", "createdAt": "2026-05-04T09:00:00Z",
+        });
+        document.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        self.write(path, format!("{document:#}\n"))
+    }
+}
+
+pub fn healthy() -> Project {
+    let project = Project::new();
+    project.spec();
+    project
+}
+
+pub fn committed() -> Project {
+    let project = Project::with_git();
+    project.spec().commit();
+    project
+}

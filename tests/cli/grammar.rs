@@ -1,0 +1,140 @@
+//! What is read from a `tasks.md`, seen through `status`.
+
+use crate::harness::Project;
+
+fn with(markdown: impl AsRef<[u8]>) -> Project {
+    let project = Project::new();
+    project.write("specs/a/tasks.md", markdown);
+    project
+}
+
+/// Each task as `id<parent status description`.
+#[track_caller]
+fn reads(markdown: impl AsRef<[u8]>, wanted: &[&str]) {
+    let status = with(markdown).run("status --format json").exits(0).json();
+    let line = |task: &serde_json::Value| {
+        let [id, parent, status, text] =
+            ["id", "parent", "status", "description"].map(|key| task[key].as_str().unwrap_or(""));
+        format!("{id}{}{parent} {status} {text}", if parent.is_empty() { "" } else { "<" })
+    };
+    assert_eq!(status["specs"][0]["tasks"].as_array().unwrap().iter().map(line).collect::<Vec<_>>(), wanted);
+}
+
+#[test]
+fn every_spelling_of_an_id() {
+    for (written, id) in [
+        ("1.", "1"),
+        ("1:", "1"),
+        ("1)", "1"),
+        ("1.10", "1.10"),
+        ("1.2.3.", "1.2.3"),
+        ("4b.1", "4b.1"),
+        ("T027A", "T027A"),
+        ("T-001:", "T-001"),
+        ("Task 7", "7"),
+        ("**Subtask 1.2**:", "1.2"),
+        ("**1.1:**", "1.1"),
+        ("~~1.1~~", "1.1"),
+        ("1.1\\*", "1.1"),
+    ] {
+        reads(format!("- [ ] {written} Go\n"), &[&format!("{id} pending Go")]);
+    }
+    reads("- [ ] **2.2 Go far** now\n", &["2.2 pending Go far now"]);
+}
+
+#[test]
+fn quantities_links_and_legends_are_not_tasks() {
+    reads(
+        "- [ ] 100% up\n- [ ] 3 routes\n- [ ] 99.9% up\n- [ ] 2.5s load\n- [P] tasks = parallel\n- [a](1.2) link\n- 1.1 Plain\n",
+        &[],
+    );
+}
+
+#[test]
+fn every_bullet_mark_and_indentation() {
+    let markdown = "* [X] 1. A\n     + [-] 2. B\n\t1. [!] 3. C\n> - [~] 4. D\n- [👍🏽] 5. E\n";
+    reads(markdown, &["1 pass A", "2 in_progress B", "3 blocked C", "4 pending D", "5 pending E"]);
+}
+
+#[test]
+fn every_encoding_and_line_ending() {
+    let text = "\u{feff}- [x] 1. Café\r- [ ] 2. B\r\n";
+    let utf16 = |unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect::<Vec<u8>>();
+    for bytes in [text.into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+        reads(bytes, &["1 pass Café", "2 pending B"]);
+    }
+    with(&utf16(u16::to_le_bytes)[2..]).finds("", &["encoding"]);
+}
+
+#[test]
+fn fences_comments_and_front_matter_hold_no_tasks() {
+    let markdown = "---\nnote: |\n  - [ ] 7. X\n---\n````md\n```\n- [ ] 8. X\n```\n````\n<!-- a\n- [ ] 9. X\n-->\n- [ ] 1. A <!-- aside -->\n";
+    reads(markdown, &["1 pending A"]);
+    reads("---\n- [ ] 1. A\n---\n", &["1 pending A"]);
+}
+
+#[test]
+fn a_swallowed_task_is_never_silent() {
+    with("- [ ] 1. A\n<!--\n- [ ] 2. B\n").finds("", &["malformed-task 2"]);
+    with("- [ ] 1. A\n```sh\n- [ ] 2. B\n```sh\nls\n```\n").finds("", &["unread-task 2"]);
+    with("- [ ] 1. A\n\n[ ] 2. B\n\n## T003: C\n## T004: D\n")
+        .finds("", &["unread-task 2", "unread-task T003"]);
+    for line in ["-[ ] 2. B", "- [] 2. B", "- [ x] 2. B", "- [x]2. B"] {
+        with(format!("- [ ] 1. A\n{line}\n")).finds("", &["malformed-task 2"]);
+    }
+}
+
+#[test]
+fn a_description_takes_wrapped_lines_but_no_details() {
+    reads(
+        "- [ ] 1. Go\n  far\n  **Why:** no\n- [ ] 2. Stay\n  - detail\n  more\n",
+        &["1 pending Go far", "2 pending Stay"],
+    );
+}
+
+#[test]
+fn blockers_block_only_unticked_tasks() {
+    let markdown = "- [ ] 1. A ⚠ key\n- [ ] 2. B\n  ⚠️ Blocking issue: key\n- [ ] 3. C\n  - _Blocked: key_\n- [x] 4. D ⚠️ x\n- [ ] 5. Show `⚠️` too\n";
+    reads(
+        markdown,
+        &["1 blocked A", "2 blocked B", "3 blocked C", "4 pass D ⚠️ x", "5 pending Show `⚠️` too"],
+    );
+}
+
+#[test]
+fn headings_of_each_dialect() {
+    reads("### 🚀 Task 1: A\n- [x] 1.1 B\n## Notes\n### Task 1: Recap\n", &["1 pass A", "1.1<1 pass B"]);
+    reads("Task 1: A\n---\n- [x] one\n- [ ] two\n", &["1 in_progress A"]);
+    reads(
+        "## Phase 1: A\n- [ ] 1.1 B\n## 2. Notes\n- [ ] T001 C\n",
+        &["1 pending A", "1.1<1 pending B", "T001 pending C"],
+    );
+    reads("## Task Group 1: Area\n- [ ] 1.0 A\n  - [x] 1.1 B\n", &["1 pass A", "1.1<1 pass B"]);
+    with("## Task 1: A\n- [ ] 1.1 B\n## Task 1: C\n- [ ] 1.2 D\n").finds("", &["duplicate-id 1"]);
+}
+
+#[test]
+fn hierarchy_comes_from_ids_and_optional_subtasks_do_not_count() {
+    reads("- [ ] 1. A\n- [x] 1.2.3 B\n- [ ]* 1.4 C\n", &["1 pass A", "1.2.3<1 pass B", "1.4<1 pending C"]);
+}
+
+#[test]
+fn prerequisites_are_read_up_to_the_prose() {
+    for label in [
+        "**Dependencies:** Task Groups 1-3",
+        "**Dependencies**: Task 3, 1 and more",
+        "- _Depends: 1_",
+        "(depends on 1)",
+    ] {
+        with(format!("- [ ] 1. A\n- [x] 2. B\n  {label}\n- [x] 3. C\n")).finds("", &["started-early 2"]);
+    }
+    for label in [
+        "**Dependencies:** None (runs beside Task 1)",
+        "_Depends:_ none",
+        "- see **Dependencies:** 1",
+        "**Dependencies:** 1 API key",
+    ] {
+        with(format!("- [ ] 1. A\n- [x] 2. B\n  {label}\n")).finds("", &[]);
+    }
+    with("- [ ] 1. A\n  - [ ] 1.1 B (depends on 1)\n").finds("", &[]);
+}

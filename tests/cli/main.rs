@@ -1,0 +1,23 @@
+//! Drives the real program in real git repositories.
+
+#[cfg(unix)]
+mod action;
+mod assignments;
+mod check;
+mod config;
+mod discovery;
+mod docs;
+mod fixtures;
+mod grammar;
+mod harness;
+mod history;
+mod install;
+mod limits;
+mod merge;
+mod plan;
+mod reports;
+mod staged;
+mod status;
+mod sync;
+mod update;
+mod validate;

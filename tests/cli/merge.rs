@@ -1,0 +1,74 @@
+//! The merge driver, through real merges.
+
+use crate::fixtures::{JSON, MD, committed};
+use crate::harness::{Project, Ran};
+
+/// On `main`, with a branch `side`; each has one change.
+fn diverged(ours: impl Fn(&Project), theirs: impl Fn(&Project)) -> Project {
+    let project = committed();
+    project.run("install --merge-driver").exits(0);
+    theirs(project.commit().git("switch -qc side"));
+    ours(project.commit().git("switch -q main"));
+    project.commit();
+    project
+}
+
+fn updating(words: &'static str) -> impl Fn(&Project) {
+    move |project| drop(project.run(&format!("update recipe-import {words}")).exits(0))
+}
+
+fn editing(old: &'static str, new: &'static str) -> impl Fn(&Project) {
+    move |project| drop(project.replace(MD, old, new).run("sync").exits(0))
+}
+
+#[test]
+fn neighbouring_ticks_merge_and_finish_their_parent() {
+    let project = diverged(updating("2.1 --status pass"), updating("2.2 --status pass"));
+    assert_eq!(project.git("merge side").finds("", &[]).task("2")["status"], "pass");
+}
+
+#[test]
+fn a_tick_merges_with_a_rewording_and_with_a_new_task() {
+    let project = diverged(
+        updating("1.2 --status pass"),
+        editing("ingredient list\n", "ingredients\n- [ ] 1.3 Keep the photo\n"),
+    );
+    assert!(project.git("merge side").finds("", &[]).read(MD).contains("[x] 1.2 Extract the ingredients\n"));
+    assert_eq!(project.task("1")["status"], "in_progress");
+}
+
+#[test]
+fn a_true_conflict_marks_only_itself() {
+    let project = diverged(updating("2.1 --notes mine --status pass"), updating("2.1 --notes yours"));
+    project.try_git("merge side").exits(1);
+    let merged = project.read(JSON);
+    assert!(
+        merged.contains(
+            "<<<<<<< ours\n      \"notes\": \"mine\"\n=======\n      \"notes\": \"yours\"\n>>>>>>> theirs\n"
+        ),
+        "{merged}"
+    );
+    assert_eq!(merged.matches("<<<<<<<").count(), 1);
+}
+
+#[test]
+fn a_renumbered_side_is_merged_as_text() {
+    let project = diverged(
+        updating("3.1 --notes mine"),
+        editing("- [ ] 3.1 Skip", "- [ ] 3.1 Open it\n- [ ] 3.2 Skip"),
+    );
+    project.try_git("merge side");
+    let merged = project.read(JSON);
+    assert!(
+        merged.contains("mine") && (merged.contains("<<<<<<<") || project.task("3.2")["notes"] == "mine"),
+        "{merged}"
+    );
+}
+
+#[test]
+fn without_the_binary_the_other_branch_is_not_lost() {
+    let project = diverged(updating("2.1 --notes mine"), updating("2.1 --notes yours"));
+    project.git("config taskdrift.binary gone");
+    Ran::of(project.command_without_taskdrift("git").args(["merge", "side"])).exits(1).says("plain text");
+    assert!(["<<<<<<<", "mine", "yours"].iter().all(|words| project.read(JSON).contains(words)));
+}

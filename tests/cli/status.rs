@@ -1,0 +1,50 @@
+//! `status`
+
+use serde_json::json;
+
+use crate::fixtures::{JSON, MD, healthy};
+use crate::harness::{NOON, Project, Ran};
+
+#[test]
+fn the_screen_folds_finished_specs() {
+    let project = healthy();
+    project
+        .write("openspec/changes/old/tasks.md", "- [x] 1. A\n")
+        .run("update recipe-import 2.1 --status in_progress")
+        .exits(0);
+    insta::assert_snapshot!(project.run("status").exits(0).stdout);
+}
+
+#[test]
+fn the_json_has_every_documented_field() {
+    let project = healthy();
+    let mut spec = project.run("status --format json").json()["specs"][0].take();
+    assert_eq!(
+        spec["tasks"].take()[1],
+        json!({"id": "1.1", "parent": "1", "status": "pass", "description": "Fetch a page in src/fetch.rs", "line": 5})
+    );
+    assert_eq!(spec["summary"].take(), project.load(JSON)["summary"]);
+    let wanted = json!({
+        "path": "specs/recipe-import", "summary": null, "next": "1.2", "blocked": ["2.2"], "recently_completed": ["1.1"], "ready": ["1", "2"],
+        "current_wave": 1, "total_waves": 2, "completed_waves": 0, "remaining_minutes": 30, "tasks": null,
+    });
+    assert_eq!(spec, wanted);
+    let tomorrow = Ran::of(
+        project.taskdrift("status --format json").env("SOURCE_DATE_EPOCH", (NOON + 86_400).to_string()),
+    );
+    assert_eq!(tomorrow.json()["specs"][0]["recently_completed"], json!([]));
+}
+
+#[test]
+fn the_next_task_waits_for_its_parents_prerequisites() {
+    let project = Project::new();
+    project.write(MD, "- [ ] 1. A (depends on 2)\n  - [ ] 1.1 B\n- [ ] 2. C\n");
+    assert_eq!(project.run("status --format json").json()["specs"][0]["next"], "2");
+}
+
+#[test]
+fn drift_is_mentioned_and_an_unreadable_spec_fails() {
+    let project = healthy();
+    project.tick("1.2").run("status").exits(0).says("drifted");
+    project.write(JSON, "{").run("status").exits(1).says("specs/recipe-import is left out");
+}
