@@ -6,6 +6,13 @@ use similar::{Algorithm, DiffTag};
 use super::{Merged, Sides};
 
 pub fn merge_bytes(sides: Sides<&[u8]>) -> Merged<Vec<u8>> {
+    if let Some(only_change) = sides.settle() {
+        return Merged { content: only_change.to_vec(), is_clean: true };
+    } else if sides.try_map(|bytes| (!bytes.contains(&0)).then_some(())).is_none() {
+        return Merged { content: sides.ours.to_vec(), is_clean: false };
+    }
+    // `merge_file` is the one call in git2 that does not start libgit2 first. Setting an option to its default does.
+    git2::opts::enable_caching(true);
     let inputs = sides.map(|bytes| {
         let mut input = MergeFileInput::new();
         input.content(bytes);
@@ -13,15 +20,12 @@ pub fn merge_bytes(sides: Sides<&[u8]>) -> Merged<Vec<u8>> {
     });
     let mut options = MergeFileOptions::new();
     options.our_label("ours").ancestor_label("base").their_label("theirs");
-    let is_text = sides.try_map(|bytes| (!bytes.contains(&0)).then_some(())).is_some();
-    let result = is_text
-        .then(|| git2::merge_file(&inputs.base, &inputs.ours, &inputs.theirs, Some(&mut options)).ok());
-    match (sides.settle(), result.flatten()) {
-        (Some(only_change), _) => Merged { content: only_change.to_vec(), is_clean: true },
-        (None, Some(result)) => {
-            Merged { content: result.content().to_vec(), is_clean: result.is_automergeable() }
+    match git2::merge_file(&inputs.base, &inputs.ours, &inputs.theirs, Some(&mut options)) {
+        Ok(result) => Merged { content: result.content().to_vec(), is_clean: result.is_automergeable() },
+        Err(_) => {
+            let [ours, theirs] = [sides.ours, sides.theirs].map(String::from_utf8_lossy);
+            Merged { content: mark_differences(&ours, &theirs).into(), is_clean: false }
         }
-        (None, None) => Merged { content: sides.ours.to_vec(), is_clean: false },
     }
 }
 

@@ -1,0 +1,142 @@
+#!/usr/bin/env python3
+"""Times whole taskdrift processes on generated repositories, and prints the table in docs/performance.md."""
+
+import argparse
+import importlib.util
+import json
+import os
+import platform
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+CHECKOUT = Path(__file__).resolve().parent.parent
+ROUNDS = 15
+Command = list[str | Path]
+
+
+def run(folder: Path, *command: str | Path, feed: str = "") -> str:
+    return subprocess.run(command, cwd=folder, input=feed, text=True, capture_output=True, check=True).stdout
+
+
+def markdown(parents: int, mark: str = " ") -> str:
+    """Each parent has six subtasks, waits for the parent two before it, and the first is done."""
+    lines = []
+    for parent in range(1, parents + 1):
+        lines.append(f"\n## Task {parent}: Deliver area {parent} of the feature\n")
+        lines += [f"**Dependencies:** Task {parent - 2}\n"] * (parent > 2)
+        lines += [f"- [{'x' if parent == 1 else mark}] {parent}.{n} Finish item {n} in area {parent}" for n in range(1, 7)]
+    return "\n".join(lines) + "\n"
+
+
+def add_specs(root: Path, binary: Path, count: int, parents: int = 6) -> list[str]:
+    """Has taskdrift write one spec's JSON, with a plan unless it is huge, and copies it. Returns the JSON paths."""
+    first = root / "specs/s0"
+    first.mkdir(parents=True)
+    (first / "tasks.md").write_text(markdown(parents))
+    run(root, binary, *(["plan", "--write"] if parents <= 10 else ["sync"]), "specs/s0")
+    document = (first / "tasks.json").read_text()
+    for number in range(1, count):
+        folder = root / f"specs/s{number}"
+        folder.mkdir()
+        (folder / "tasks.md").write_text(markdown(parents))
+        (folder / "tasks.json").write_text(document.replace('"s0"', f'"s{number}"'))
+    return [f"specs/s{number}/tasks.json" for number in range(count)]
+
+
+def measure(root: Path, commands: list[Command], exit_code: int) -> list[float]:
+    """The median milliseconds of each command. They take turns, after one round to warm the caches."""
+    samples: list[list[float]] = [[] for _ in commands]
+    for _ in range(ROUNDS + 1):
+        for command, taken in zip(commands, samples):
+            start = time.perf_counter()
+            code = subprocess.run(command, cwd=root, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).returncode
+            taken.append(1000 * (time.perf_counter() - start))
+            assert code == exit_code, f"{command[:3]} exited with {code}"
+    return [statistics.median(taken[1:]) for taken in samples]
+
+
+def peak_megabytes(root: Path, command: Command) -> str:
+    """From GNU time, since a child of this script would count the script's own memory."""
+    if platform.system() != "Linux" or not Path("/usr/bin/time").exists():
+        return ""
+    report = subprocess.run(["/usr/bin/time", "--format=%M", *command], cwd=root, capture_output=True, text=True)
+    return f"{int(report.stderr.split()[-1]) / 1000:.0f} MB"
+
+
+def row(name: str, root: Path, ours: Command, other: tuple[str, Command] | None = None, exit_code: int = 0) -> None:
+    times = measure(root, [ours, *([other[1]] if other else [])], exit_code)
+    beside = f"{other[0]} {times[1]:.1f} ms | {times[0] / times[1]:.2f}" if other else " | "
+    print(f"| {name} | {times[0]:.1f} ms | {peak_megabytes(root, ours)} | {beside} |", flush=True)
+
+
+def find_peer() -> Path | None:
+    package = importlib.util.find_spec("sourcemeta_jsonschema")
+    name = f"jsonschema-{platform.system().lower()}-{platform.machine().replace('aarch64', 'arm64')}"
+    return Path(package.origin).with_name(name) if package and package.origin else None
+
+
+def new_repository(scratch: Path) -> Path:
+    root = Path(tempfile.mkdtemp(dir=scratch))
+    run(root, "git", "init", "--quiet")
+    return root
+
+
+def time_specs(scratch: Path, binary: Path) -> None:
+    peer, schema = find_peer(), CHECKOUT / "schemas/tasks-2.0.json"
+    for count in (1, 100, 1_000, 10_000):
+        root = new_repository(scratch)
+        files = add_specs(root, binary, count)
+        other = ("peer", [peer, "validate", "--fast", schema, *files]) if peer else None
+        row(f"`check`, {count:,} spec{'s' * (count > 1)}", root, [binary, "check"], other)
+
+
+def time_large_specs(scratch: Path, binary: Path) -> None:
+    for parents in (500, 5_000):
+        root = new_repository(scratch)
+        add_specs(root, binary, 1, parents)
+        row(f"`check`, one spec of {7 * parents:,} tasks", root, [binary, "check"])
+        (root / "specs/s0/tasks.md").write_text(markdown(parents, "x"))
+        row(f"The same with {6 * parents - 6:,} findings, as JSON", root, [binary, "check", "--format=json"], exit_code=1)
+
+
+def time_staged(scratch: Path, binary: Path) -> None:
+    root = new_repository(scratch)
+    add_specs(root, binary, 20)
+    blob = run(root, "git", "hash-object", "-w", "--stdin").strip()
+    entries = "".join(f"100644 {blob}\tlib/{n // 100}/{n}.c\n" for n in range(100_000))
+    run(root, "git", "update-index", "--index-info", feed=entries)
+    run(root, "git", "add", "specs")
+    run(root, "git", "-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "commit", "--message=start")
+    (root / "specs/s0/tasks.md").write_text("Edited.\n" + markdown(6))
+    run(root, "git", "add", "specs")
+    git: Command = ["git", "diff", "--cached", "--name-only"]
+    row("`check --staged`, 100,000 files", root, [binary, "check", "--staged"], ("`git diff --cached`", git))
+
+
+def time_validate(scratch: Path, binary: Path) -> None:
+    root = new_repository(scratch)
+    sample = json.loads((CHECKOUT / "examples/healthy/coordination/tasks/pending/task-002.json").read_text())
+    names = [f"task-{number:03}" for number in range(100)]
+    for name in names:
+        (root / f"{name}.json").write_text(json.dumps(sample | {"id": name}, indent=2))
+    row("`validate`, 100 assignments", root, [binary, "validate", *(f"{name}.json" for name in names)])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--bin", type=Path, help="time this binary instead of building one")
+    given: Path | None = parser.parse_args().bin
+    if not given:
+        subprocess.run(["cargo", "build", "--release", "--locked"], cwd=CHECKOUT, check=True)
+    binary = (given or CHECKOUT / os.environ.get("CARGO_TARGET_DIR", "target") / "release/taskdrift").resolve()
+    print("| Job | Time | Peak memory | Beside | Ratio |\n|---|---|---|---|---|")
+    for job in (time_specs, time_large_specs, time_staged, time_validate):
+        with tempfile.TemporaryDirectory() as scratch:
+            job(Path(scratch), binary)
+
+
+if __name__ == "__main__":
+    main()
