@@ -7,7 +7,7 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::diagnostic::{Label, Level, Rule, Trouble};
+use crate::diagnostic::{Finding, Label, Level, Rule, Trouble};
 use crate::json::{Document, Flaw, Locator};
 use crate::paths;
 use crate::schema::Schema;
@@ -90,8 +90,12 @@ impl Config {
         })
     }
 
-    pub fn level_of(&self, rule: &Rule) -> Option<Level> {
-        self.levels.get(rule.id).copied().unwrap_or(Some(rule.level))
+    /// Gives each finding its configured level, and drops those of rules that are off.
+    pub fn apply_levels(&self, findings: &mut Vec<Finding>) {
+        findings.retain_mut(|finding| {
+            let level = self.levels.get(finding.rule.id).copied().unwrap_or(Some(finding.level));
+            level.inspect(|&level| finding.level = level).is_some()
+        });
     }
 }
 

@@ -161,6 +161,8 @@ pub struct Report {
     pub assignments: usize,
     /// Specs with no `tasks.json` of ours to compare with.
     pub uncompared_specs: usize,
+    /// Specs with both files, of which one is too broken to compare.
+    pub broken_specs: usize,
     /// `tasks.md` files outside any spec folder.
     pub stray_lists: usize,
     /// With `--new-only`: the findings that the base has too.

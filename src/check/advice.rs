@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
+use super::Request;
 use super::baseline::{drop_old, same_targets};
 use super::examine::examine;
 use super::views::{Changes, Views};
-use super::{Request, pair_files};
 use crate::config::Config;
 use crate::diagnostic::{Finding, Level, Report, Trouble};
 use crate::discover::Targets;
-use crate::paths::Viewpoint;
+use crate::paths::{Viewpoint, pair_files};
 
 pub struct Refused<'r> {
     pub views: &'r Views<'r>,

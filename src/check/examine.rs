@@ -27,6 +27,7 @@ pub fn in_parallel<'t, T: Sync, U: Send>(items: &'t [T], work: impl Fn(&'t T) ->
 struct SpecOutcome {
     findings: Vec<Finding>,
     has_json: bool,
+    is_comparable: bool,
     /// The markdown and its first task, if it has tasks and no JSON.
     unaccompanied: Option<(Arc<Source>, Span)>,
 }
@@ -49,6 +50,7 @@ pub fn examine(
         if let Some(((markdown, first_task), need)) = outcome.unaccompanied.zip(need) {
             outcome.findings.push(rules::pair::json_missing(&markdown, first_task, need, viewpoint));
         }
+        report.broken_specs += usize::from(outcome.has_json && !outcome.is_comparable);
         report.uncompared_specs += usize::from(!outcome.has_json && need.is_none());
         report.checked.push(Visit {
             path: folder.clone(),
@@ -70,9 +72,7 @@ pub fn examine(
         let finding = rules::files::source_fault(&Source::new(path.clone(), Err(why.clone())));
         report.findings.extend(finding.map(|finding| Finding { scope: path.clone(), ..finding }));
     }
-    report.findings.retain_mut(|finding| {
-        finder.config.level_of(finding.rule).map(|level| finding.level = level).is_some()
-    });
+    finder.config.apply_levels(&mut report.findings);
     Ok(report)
 }
 
@@ -83,6 +83,7 @@ fn examine_spec(finder: &Finder, folder: &str, viewpoint: &Viewpoint) -> SpecOut
     SpecOutcome {
         findings: rules::check_spec(&spec, viewpoint),
         has_json: files.json.is_some() && !spec.is_foreign,
+        is_comparable: spec.sound_list().is_some() && spec.sound_file().is_some(),
         unaccompanied: list.map(|list| (Arc::clone(list.source), list.entry(0).line)),
     }
 }

@@ -51,6 +51,15 @@ pub fn run(project: &Project, request: &Request, viewpoint: &Viewpoint) -> Resul
     if let Some((changes, base)) = touched.zip(base.as_ref()) {
         keep_touched(&mut targets, changes, base)?;
     }
+    if let Some((head, base)) =
+        views.head_of_sparse_checkout(project).zip(base.as_ref()).filter(|_| project.named.is_empty())
+    {
+        require_checked_out(
+            &Finder { snapshot: head, config: &config, witnesses: Vec::new() },
+            base,
+            &finder,
+        )?;
+    }
     let mut report = examine::examine(&finder, &targets, base.as_ref(), viewpoint)?;
     let mut old_findings = Vec::new();
     if let Some(base) = base.as_ref().filter(|_| request.new_only || config.new_only) {
@@ -83,10 +92,6 @@ fn base_finder<'f>(views: &'f Views, config: &'f Config) -> Option<Finder<'f>> {
     Some(Finder { snapshot: views.base()?, config, witnesses: Vec::new() })
 }
 
-fn pair_files(folder: &str) -> [String; 2] {
-    [paths::TASKS_MD, paths::TASKS_JSON].map(|name| paths::join(folder, name))
-}
-
 fn has_new_configuration(changes: &Changes, config: &Config, request: &Request) -> bool {
     let given = request.config.iter().filter_map(|source| paths::resolve("", &source.path));
     let mut files =
@@ -95,7 +100,7 @@ fn has_new_configuration(changes: &Changes, config: &Config, request: &Request) 
 }
 
 fn keep_touched(targets: &mut Targets, changes: &Changes, base: &Finder) -> Result<(), Trouble> {
-    targets.specs.retain(|folder| pair_files(folder).iter().any(|path| changes.contains(path)));
+    targets.specs.retain(|folder| paths::pair_files(folder).iter().any(|path| changes.contains(path)));
     for (root, set) in std::mem::take(&mut targets.sets) {
         if set.members.iter().any(|path| changes.contains(path))
             || !base.members(&root)?.is_subset(&set.members)
@@ -104,6 +109,20 @@ fn keep_touched(targets: &mut Targets, changes: &Changes, base: &Finder) -> Resu
         }
     }
     Ok(())
+}
+
+/// What a branch touched outside a sparse checkout must not pass unseen.
+fn require_checked_out(head: &Finder, base: &Finder, disk: &Finder) -> Result<(), Trouble> {
+    let mut touched = head.find(&[], &Viewpoint::default())?;
+    keep_touched(&mut touched, &Changes::Between(base.snapshot, head.snapshot), base)?;
+    match touched.specs.iter().chain(touched.sets.keys()).find(|folder| disk.snapshot.kind(folder).is_none())
+    {
+        Some(folder) => {
+            let message = format!("`{folder}` was touched, but is not in this sparse checkout");
+            Err(Trouble::new(message).help("add `--rev HEAD` to check the commit instead"))
+        }
+        None => Ok(()),
+    }
 }
 
 /// A pull request shows annotations only on the files that it changes.

@@ -75,6 +75,17 @@ impl<'p> Views<'p> {
         Some(self.merge_base.as_ref().or(self.head.as_ref().filter(|_| self.is_staged))?)
     }
 
+    /// `HEAD`, when the work tree is checked against a base but holds only some of the files.
+    pub fn head_of_sparse_checkout(&self, project: &Project) -> Option<&dyn Snapshot> {
+        let is_sparse =
+            || project.repository.as_ref().is_some_and(|repository| repository.settings().is_sparse);
+        Some(
+            self.head
+                .as_ref()
+                .filter(|_| self.stored.is_none() && self.merge_base.is_some() && is_sparse())?,
+        )
+    }
+
     pub fn is_staged(&self) -> bool {
         self.is_staged
     }

@@ -114,7 +114,7 @@ pub fn run() -> ExitCode {
         Command::Update(arguments) => update::run(arguments, &common, console),
         Command::Status(arguments) => status::run(&arguments, &common, console),
         Command::Plan(arguments) => plan::run(&arguments, &common, console),
-        Command::Validate(arguments) => Ok(validate::run(&arguments, console)),
+        Command::Validate(arguments) => validate::run(&arguments, &common, console),
         Command::Install(arguments) => install::install(&arguments, &common, console),
         Command::Uninstall => install::uninstall(&common, console),
         Command::MergeDriver(arguments) => merge_driver::run(&arguments),

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::Exit;
 use super::console::Console;
-use super::workspace::read_file;
+use super::workspace::{read_file, with_workspace};
+use super::{Common, Exit, Outcome};
+use crate::config::Config;
 use crate::diagnostic::{Finding, Level};
 use crate::json::Flaw;
 use crate::model::Stage;
@@ -26,7 +27,17 @@ pub struct Arguments {
     files: Vec<PathBuf>,
 }
 
-pub fn run(arguments: &Arguments, console: &mut Console) -> Exit {
+/// Finding the project's configuration would need git, so only one that is given is read.
+pub fn run(arguments: &Arguments, common: &Common, console: &mut Console) -> Outcome {
+    if common.config.is_none() {
+        return Ok(validate(arguments, &Config::default(), console));
+    }
+    with_workspace(&[], false, common, console, |workspace, console| {
+        Ok(validate(arguments, workspace.finder.config, console))
+    })
+}
+
+fn validate(arguments: &Arguments, config: &Config, console: &mut Console) -> Exit {
     if arguments.files.is_empty() {
         console.print_error("Error: Task file required\nUsage: taskdrift validate FILE...\n");
         return Exit::CouldNotRun;
@@ -38,7 +49,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Exit {
     for file in &arguments.files {
         let name = file.to_string_lossy();
         let (error, mut findings) = match read(file) {
-            Some(source) => judge(&source, file.file_name().is_some_and(|name| name == TASKS_JSON)),
+            Some(source) => judge(&source, file.file_name().is_some_and(|name| name == TASKS_JSON), config),
             None => (Some(format!("File not found: {name}")), Vec::new()),
         };
         findings.sort_by(|left, right| left.sort_key().cmp(&right.sort_key()));
@@ -70,22 +81,23 @@ fn read(file: &Path) -> Option<Arc<Source>> {
 }
 
 /// The words after `Error: `, if the file is invalid, and all the findings.
-fn judge(source: &Arc<Source>, is_task_file: bool) -> (Option<String>, Vec<Finding>) {
-    let (script_error, findings) = if is_task_file {
+fn judge(source: &Arc<Source>, is_task_file: bool, config: &Config) -> (Option<String>, Vec<Finding>) {
+    let (script_error, mut findings) = if is_task_file {
         let files = SpecFiles::json_alone(source, false);
-        let spec = Spec::parse(&files, None);
+        let spec = Spec::parse(&files, config.tasks_schema.as_ref());
         (spec.json.as_ref().and_then(invalid_json), rules::json_faults(&spec))
     } else {
         // With the whole path as the set's root, no folder gives the file a stage.
-        let file = AssignmentFile::parse(source, &source.path, None);
+        let file = AssignmentFile::parse(source, &source.path, config.assignment_schema.as_ref());
         let field_error = || field_error(&serde_json::from_str(&source.text).ok()?);
         (invalid_json(&file.json).or_else(field_error), rules::assignments::check_file(&file))
     };
+    config.apply_levels(&mut findings);
     let first_error = findings
         .iter()
         .filter(|finding| finding.level == Level::Error)
         .min_by_key(|finding| finding.main.span);
-    (script_error.or_else(|| Some(format!("{} in {}", first_error?.message, source.path))), findings)
+    (script_error.or_else(|| Some(format!("{}: {}", source.path, first_error?.message))), findings)
 }
 
 fn invalid_json(json: &JsonFile) -> Option<String> {

@@ -221,7 +221,7 @@ impl Workspace<'_> {
             changed.iter().for_each(|(old, new)| {
                 console.print(&diff::unified(&new.path, old.map(|old| &*old.text), &new.text, look))
             });
-        } else if !self.is_quiet && !(changed.is_empty() && edit.remarks.is_empty()) {
+        } else if !self.is_quiet && changed.len() + edit.remarks.len() > 0 {
             let names = crate::text::list(changed.iter().map(|(_, new)| paths::name(&new.path)), "and");
             let wrote = if changed.is_empty() { "unchanged".to_owned() } else { format!("wrote {names}") };
             let changes = edit

@@ -106,8 +106,13 @@ impl Finder<'_> {
         }
     }
 
+    /// Excluding either file of a pair excludes both.
     fn is_excluded(&self, path: &str) -> bool {
-        self.config.exclude.is_match(path)
+        let matches = |path: &str| self.config.exclude.is_match(path);
+        if self.config.exclude.is_empty() || !paths::is_pair_file(path) {
+            return matches(path);
+        }
+        paths::pair_files(paths::parent(path)).iter().any(|file| matches(file))
     }
 
     /// Whether a folder that has at least one of the two files is a spec folder.

@@ -82,6 +82,11 @@ fn against_markdown(
     (is_parent_shared && wanted != parent).then_some(Break::OtherParentInMarkdown(stored, listed))
 }
 
+/// The parent that a task's id suggests, whatever its fields say.
+pub fn parent_by_id(file: &TaskFile, id: &str) -> Option<usize> {
+    crate::markdown::id::prefixes(id).find_map(|prefix| file.find(prefix))
+}
+
 impl Break {
     /// The tasks whose subtasks are in doubt because of it.
     pub fn unsettled_parents(self, file: &TaskFile) -> Vec<usize> {
@@ -96,7 +101,9 @@ impl Break {
             | Self::OwnAncestor(task)
             | Self::OtherParentInMarkdown(task, _) => (task, None),
         };
-        let by_id = crate::markdown::id::prefixes(&file.tasks[task].id).find_map(|prefix| file.find(prefix));
-        [listing, file.tree.parent(task), by_id].into_iter().flatten().collect()
+        [listing, file.tree.parent(task), parent_by_id(file, &file.tasks[task].id)]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 }

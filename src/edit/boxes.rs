@@ -72,7 +72,8 @@ impl<'m> Marks<'m> {
     }
 }
 
-/// `sync --from json`: sets the boxes to what the JSON says, and touches nothing else.
+/// `sync --from json`: sets the boxes to what the JSON says. A blocker goes with a tick, which would
+/// make it part of the description.
 pub fn from_json(files: &SpecFiles, surroundings: &Surroundings) -> Result<Edit, Refusal> {
     let spec = Spec::parse(files, None);
     let (tasks, Some(file)) = writable(&spec)? else { return Ok(Edit::unchanged(files)) };
@@ -111,6 +112,9 @@ pub fn from_json(files: &SpecFiles, surroundings: &Surroundings) -> Result<Edit,
         };
         if marks.mark_of(pair.listed).is_some_and(|old| old != mark) {
             marks.set(pair.listed, mark);
+            if mark == Mark::Ticked {
+                marks.remove_blockers(pair.listed);
+            }
             edit.changes.push(format!("{}: {word}", clip(&task.id)));
         }
     }

@@ -29,6 +29,8 @@ const DISPOSABLE_KEYS: [&str; 16] = [
     "isolation_score",
     "shared_files",
 ];
+const PLAN_KEYS: [&str; 6] =
+    ["wave", "can_parallel_with", "blocked_by", "blocks", "shared_files", "isolation_score"];
 const TASK_LISTS: [&str; 5] = [
     "/subtasks",
     "/depends_on",
@@ -99,10 +101,13 @@ fn loss(task: Value) -> Option<String> {
             _ => false,
         }
     }
-    let kept = task
-        .as_object()?
-        .iter()
-        .filter(|(key, value)| !DISPOSABLE_KEYS.contains(&key.as_str()) && !is_empty(value));
+    let planning = task["parallelization"]
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(key, _)| !PLAN_KEYS.contains(&key.as_str()));
+    let own = task.as_object()?.iter().filter(|(key, _)| !DISPOSABLE_KEYS.contains(&key.as_str()));
+    let kept = own.chain(planning).filter(|(_, value)| !is_empty(value));
     let keys = list(kept.map(|(key, _)| format!("`{}`", clip(key))), "and");
     (!keys.is_empty())
         .then(|| format!("task {} with its {keys}", clip(task["id"].as_str().unwrap_or_default())))

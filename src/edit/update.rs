@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::boxes::Marks;
 use super::document::{self, Object};
 use super::{Edit, Refusal, Surroundings, both, sync, writable};
-use crate::drift::Comparison;
+use crate::drift::{Change, Comparison};
 use crate::markdown::Mark;
 use crate::model::{Status, TaskFile, TaskList};
 use crate::spec::{Spec, SpecFiles};
@@ -39,7 +39,12 @@ pub fn update(files: &SpecFiles, request: &Request, surroundings: &Surroundings)
     let request = Request { status: status_for(tasks, listed, request)?, blocker, ..request.clone() };
     let mut edit = Edit::unchanged(files);
     match file {
-        Some(file) => require_no_other_drift(&spec, (tasks, file), listed, surroundings)?,
+        Some(file) => require_no_other_drift(
+            (tasks, file),
+            listed,
+            &request,
+            &surroundings.viewpoint.argument(&files.folder),
+        )?,
         None if needs_json(&request)
             || (request.status.is_some() && tasks.entry(listed).checkbox().is_none()) =>
         {
@@ -95,24 +100,29 @@ fn status_for(tasks: &TaskList, listed: usize, request: &Request) -> Result<Opti
     ))
 }
 
+/// The task's own drift is settled by the update, unless that would reopen it without being asked to.
 fn require_no_other_drift(
-    spec: &Spec,
     (tasks, file): (&TaskList, &TaskFile),
     listed: usize,
-    surroundings: &Surroundings,
+    request: &Request,
+    folder: &str,
 ) -> Result<(), Refusal> {
-    let changes = Comparison::new(tasks, file).changes;
-    let mut others: Vec<&str> = changes.iter().map(|change| change.id(tasks, file)).collect();
-    others.retain(|&id| id != tasks.tasks[listed].id);
-    others.dedup();
-    if others.is_empty() {
+    let reopens = |change: &Change| matches!(change, Change::Status(pair) if file.tasks[pair.stored].status == Some(Status::Pass));
+    let is_own = |change: &Change| change.id(tasks, file) == tasks.tasks[listed].id;
+    let mut changes = Comparison::new(tasks, file).changes;
+    changes.retain(|change| !is_own(change) || (request.status.is_none() && reopens(change)));
+    if changes.is_empty() {
         return Ok(());
     }
-    Err(Refusal::drifted(
-        spec,
-        &format!("other tasks have drifted: {}", list(others.into_iter().map(clip), "and")),
-        surroundings,
-    ))
+    let mut ids: Vec<_> = changes.iter().map(|change| clip(change.id(tasks, file))).collect();
+    ids.dedup();
+    let help = match changes.iter().any(reopens) {
+        true => {
+            format!("some work is done in tasks.json alone; `taskdrift check {folder}` says how to keep it")
+        }
+        false => format!("run `taskdrift sync {folder}` first"),
+    };
+    Err(Refusal::new(format!("these tasks have drifted: {}", list(ids, "and")), help))
 }
 
 fn mark(

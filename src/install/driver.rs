@@ -12,6 +12,8 @@ use crate::paths::{TASKS_JSON, TASKS_MD};
 const SCRIPT: &str = include_str!("../../hooks/merge-driver");
 const NAME_KEY: &str = "merge.taskdrift.name";
 const DRIVER_KEY: &str = "merge.taskdrift.driver";
+/// Set when this clone's `install` added the attributes. Otherwise they are the team's, and stay.
+const ADDED_KEY: &str = "taskdrift.addedAttributes";
 const ATTRIBUTES: &str = ".gitattributes";
 
 /// For the spec roots alone: a `tasks.json` elsewhere is likely another tool's.
@@ -51,6 +53,7 @@ pub fn install(root: &Path, outcome: &mut Outcome) -> Result<(), Trouble> {
         let gap = if new.is_empty() || new.ends_with(b"\n") { "" } else { ending };
         new.extend(format!("{gap}{}{ending}", missing.join(ending)).bytes());
         write(path, old, new, false)?;
+        set_config(root, ADDED_KEY, "true")?;
         outcome.steps.push(format!("Added the spec roots to {ATTRIBUTES}; commit that file"));
     }
     Ok(())
@@ -59,11 +62,12 @@ pub fn install(root: &Path, outcome: &mut Outcome) -> Result<(), Trouble> {
 pub fn uninstall(root: &Path, outcome: &mut Outcome) -> Result<(), Trouble> {
     // A name with no driver stops git from merging at all, so the name goes first.
     unset_config(root, NAME_KEY)?;
-    // In a clone that never had the driver, the attributes are the team's and stay.
-    if !unset_config(root, DRIVER_KEY)? {
+    if unset_config(root, DRIVER_KEY)? {
+        outcome.steps.push("Removed the merge driver from git's configuration".to_owned());
+    }
+    if !unset_config(root, ADDED_KEY)? {
         return Ok(());
     }
-    outcome.steps.push("Removed the merge driver from git's configuration".to_owned());
     let (path, ours) = (root.join(ATTRIBUTES), attribute_lines());
     let Some(old) = read_attributes(&path)? else { return Ok(()) };
     let kept: Vec<u8> = lines(&old)

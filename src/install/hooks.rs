@@ -122,7 +122,12 @@ pub fn install(root: &Path, outcome: &mut Outcome) -> Result<(), Trouble> {
     for hook in hooks.into_iter().filter(|_| outcome.owner.is_none()) {
         let step = match hook.state {
             State::Absent => write(hook.path, None, SCRIPT.into(), true).map(|()| "Wrote")?,
-            State::Ours => make_executable(&hook.path).map(|()| "Already installed:")?,
+            _ if !is_executable(&hook.path) => {
+                let trouble =
+                    Trouble::new(format!("git does not run {}, which is not executable", hook.shown));
+                return Err(trouble.help(format!("run `chmod +x {}`", crate::text::shell_word(&hook.shown))));
+            }
+            State::Ours => "Already installed:",
             State::RunsUs | State::Foreign => "Already runs taskdrift:",
         };
         outcome.steps.push(format!("{step} {}", hook.shown));
@@ -147,15 +152,13 @@ pub fn uninstall(root: &Path, outcome: &mut Outcome) -> Result<(), Trouble> {
     Ok(())
 }
 
-/// Git passes over a hook that has lost its executable bit.
-fn make_executable(#[cfg_attr(not(unix), expect(unused_variables))] path: &Path) -> Result<(), Trouble> {
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::PermissionsExt;
-        if path.metadata().is_ok_and(|metadata| metadata.permissions().mode() & 0o100 == 0) {
-            fs::set_permissions(path, fs::Permissions::from_mode(0o755))
-                .map_err(|error| cannot("change", path, &error))?;
-        }
-    }
-    Ok(())
+/// Git passes over a hook that is not.
+#[cfg(unix)]
+fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|metadata| std::os::unix::fs::MetadataExt::mode(&metadata) & 0o100 != 0)
+}
+
+#[cfg(not(unix))]
+fn is_executable(_: &Path) -> bool {
+    true
 }

@@ -28,6 +28,7 @@ pub enum Cause {
     Comment,
     CodeFence,
     WrongQuotes,
+    ForeignLiteral,
     SecondDocument,
     /// In the parser's words.
     Other(String),
@@ -68,6 +69,11 @@ pub fn explain(text: &str, error: &serde_json::Error) -> Flaw {
         Flaw::Syntax(Span::of_char(text, before.len() - 1), Cause::TrailingComma)
     } else if rest.starts_with(['\'', '“', '”', '‘']) {
         Flaw::Syntax(here, Cause::WrongQuotes)
+    } else if ["NaN", "Infinity", "None", "True", "False", "undefined"]
+        .iter()
+        .any(|word| rest.starts_with(word))
+    {
+        Flaw::Syntax(here, Cause::ForeignLiteral)
     } else if message == "trailing characters" && rest.starts_with(['{', '[']) {
         Flaw::Syntax(here, Cause::SecondDocument)
     } else if message.starts_with("expected `,`") && rest.starts_with(['"', '{', '[']) {

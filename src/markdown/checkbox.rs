@@ -78,6 +78,29 @@ pub fn after_box(text: &str) -> Option<&str> {
     (mark != Mark::Unknown && rest.starts_with(char::is_whitespace)).then(|| rest.trim_start())
 }
 
+/// The id after something like a box, on a line that is no checkbox item: `[ ] 2.`, `**[x] 2.**`, `[WIP] 2.`
+pub fn id_after_false_box(text: &str) -> Option<&str> {
+    let (_, rest) = split_brackets(text.trim_start_matches(|c: char| c != '[' && !c.is_alphanumeric()))?;
+    Some(task_lead(rest.trim_start_matches([':', ' ', '*', '~']))?.id)
+}
+
+/// An id that is not quite at the start of a box's text, or not quite an id: `[P] T002`, `🔴 3.`, `[T003]`, `1.1A`.
+pub fn misplaced_id(text: &str) -> Option<&str> {
+    let in_brackets = || {
+        id::split(text.strip_prefix('[')?)
+            .filter(|(id, rest)| rest.starts_with(']') && !id::is_bare_number(id))
+    };
+    let after_emoji =
+        || task_lead(text.trim_start_matches(|c: char| c == ' ' || !(c.is_ascii() || c.is_alphanumeric())));
+    let with_capital = || {
+        let word = text.split_whitespace().next()?;
+        let number = word.strip_suffix(|c| matches!(c, 'A'..='F'))?;
+        (matches!(id::split(number), Some((_, ""))) && number.contains('.')).then_some(word)
+    };
+    let plain = in_brackets().map(|(id, _)| id).or_else(|| after_emoji().map(|lead| lead.id));
+    plain.or_else(|| id_after_false_box(text)).or_else(with_capital)
+}
+
 pub fn task_lead(text: &str) -> Option<Lead<'_>> {
     let (lead, word) = id::lead(text, &["Task", "Subtask"])?;
     (word.is_some() || lead.punctuation.is_some() || !id::is_bare_number(lead.id)).then_some(lead)

@@ -57,7 +57,7 @@ pub fn resembles_task(title: &str) -> Option<Option<&str>> {
     let prefixed =
         ["Task Group ", "Task ", "TASK-"].iter().find_map(|word| strip_prefix_any_case(title, word));
     let (id, rest) = id::split(prefixed.or(title.starts_with('T').then_some(title))?)?;
-    ends_id(rest).then_some(Some(id))
+    (prefixed.is_some() || ends_id(rest)).then_some(Some(id))
 }
 
 /// Whether the heading has a number of its own, so that what stands under it is not about the task above it.

@@ -19,12 +19,14 @@ struct Open<'a> {
 pub struct Hidden<'a> {
     text: &'a str,
     open: Option<Open<'a>>,
+    /// The last task inside a closed fence that is not a markdown example.
+    fenced_task: Option<Oddity<'a>>,
     oddities: Vec<Oddity<'a>>,
 }
 
 impl<'a> Hidden<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, open: None, oddities: Vec::new() }
+        Self { text, open: None, fenced_task: None, oddities: Vec::new() }
     }
 
     pub fn is_in_fence(&self) -> bool {
@@ -66,6 +68,9 @@ impl<'a> Hidden<'a> {
             };
             self.oddities.retain(|oddity| oddity.span != span);
             self.oddities.push(Oddity { kind, id: Some(id), span });
+        } else if self.is_in_fence() {
+            // One fence line is missing somewhere, and it may be an earlier one.
+            self.oddities.extend(self.fenced_task);
         }
         self.oddities
     }
@@ -75,20 +80,19 @@ impl<'a> Hidden<'a> {
     }
 
     fn follow_fence(&mut self, content: &'a str, opening_run: &str, is_markdown: bool) {
-        match fence(content).filter(|(run, _)| run.starts_with(opening_run)) {
-            Some((_, "")) => self.open = None,
-            Some(_) if !is_markdown => {
-                if let Some(Open { opener, swallowed: Some((span, id)), .. }) = self.open
-                    && self.oddities.last().is_none_or(|last| last.span != span)
-                {
-                    self.oddities.push(Oddity {
-                        kind: OddityKind::InRunawayFence(opener),
-                        id: Some(id),
-                        span,
-                    });
-                }
-            }
-            _ => self.swallow(content),
+        let Some((_, info)) = fence(content).filter(|(run, _)| run.starts_with(opening_run)) else {
+            return self.swallow(content);
+        };
+        if let Some(Open { opener, swallowed: Some((span, id)), .. }) = self.open
+            && !is_markdown
+            && self.oddities.last().is_none_or(|last| last.span != span)
+        {
+            let oddity = Oddity { kind: OddityKind::InRunawayFence(opener), id: Some(id), span };
+            // A line that names a language was meant to open a fence, so this one was meant to be closed.
+            if info.is_empty() { self.fenced_task = Some(oddity) } else { self.oddities.push(oddity) }
+        }
+        if info.is_empty() {
+            self.open = None;
         }
     }
 
@@ -119,7 +123,7 @@ fn fence(content: &str) -> Option<(&str, &str)> {
     (run.len() >= 3 && !info.contains(mark)).then(|| (run, info.trim()))
 }
 
-/// The text after its front matter. A leading `---` with no `key:` after it is only a rule.
+/// The text after its front matter. A leading `---` with no `key:` after it, or with a list of tasks, is only a rule.
 pub fn after_front_matter(text: &str) -> &str {
     let mut rest = lines(text);
     if rest.next().map(str::trim_end) != Some("---") {
@@ -128,10 +132,13 @@ pub fn after_front_matter(text: &str) -> &str {
     let first = rest.clone().find(|line| !line.trim().is_empty() && !line.starts_with('#'));
     let is_key = |key: &str| key.starts_with(|c: char| c.is_alphanumeric() || "_\"'$".contains(c));
     let is_yaml = first.and_then(|line| line.split_once(':')).is_some_and(|(key, _)| is_key(key));
-    match rest.find(|line| matches!(line.trim_end(), "---" | "...")) {
-        Some(closer) if is_yaml => &text[Span::of(closer, text).end..],
-        _ => text,
-    }
+    let Some(closer) = rest.find(|line| matches!(line.trim_end(), "---" | "...")).filter(|_| is_yaml) else {
+        return text;
+    };
+    let (block, body) = text.split_at(Span::of(closer, text).end);
+    let mut pairs = lines(block).zip(lines(block).skip(1));
+    let has_task_list = pairs.any(|(above, line)| above.is_empty() && checkbox::numbered_box(line).is_some());
+    if has_task_list { text } else { body }
 }
 
 /// The line without the comments at its end.

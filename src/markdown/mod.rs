@@ -132,7 +132,8 @@ pub enum OddityKind {
     InUnclosedComment(Span),
     /// In a fence that only closes because another block's end is taken for its own.
     InRunawayFence(Span),
-    BoxOutsideList,
+    FalseBox,
+    MisplacedId,
     OtherHeading,
 }
 

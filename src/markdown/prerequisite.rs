@@ -64,11 +64,14 @@ fn read_list<'a>(list: &'a str, source: &str, found: &mut Vec<Prerequisite<'a>>)
             span.end = Span::of(end, source).end;
             rest = after;
         }
-        let next = after_any(rest, &[", and ", ",", "、", "and ", "&", "+", "/", ";"]);
-        let counts_something = rest.trim_start().starts_with(|c: char| c.is_alphabetic() || c == '%');
-        if next.is_none() && counts_something && !is_of_tasks && !first.starts_with('T') {
+        let next = after_any(after_aside(rest), &[", and ", ",", "、", "and ", "&", "+", "/", ";"]);
+        // `2 API keys` counts something.
+        let has_noun =
+            next.is_none() && rest.trim_start().starts_with(|c: char| c.is_alphabetic() || c == '%');
+        if has_noun && !is_of_tasks && id::is_bare_number(first) {
             return;
         }
+        is_of_tasks = true;
         found.push(Prerequisite { first, last, span });
         let Some(next) = next else { return };
         rest = next;
@@ -81,6 +84,13 @@ fn reference(text: &str) -> Option<(&str, &str, bool)> {
         after_any(text, &["Task Groups ", "Task Group ", "Tasks ", "Task ", "Subtasks ", "Subtask "]);
     let (id, rest) = id::split(after_marks(after_word.unwrap_or(text)))?;
     Some((id, rest, after_word.is_some()))
+}
+
+/// Skips a short note in brackets, as in `T001 (schema), T002`.
+fn after_aside(text: &str) -> &str {
+    const LONGEST_ASIDE: usize = 120;
+    let Some(aside) = text.trim_start().strip_prefix('(') else { return text };
+    aside.bytes().take(LONGEST_ASIDE).position(|byte| byte == b')').map_or(text, |close| &aside[close + 1..])
 }
 
 fn after_any<'a>(text: &'a str, options: &[&str]) -> Option<&'a str> {

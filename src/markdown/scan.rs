@@ -126,7 +126,10 @@ impl<'a> Scanner<'a> {
                 open.owner = open.task;
             }
             Item::Mistyped { written, id } => self.oddity(OddityKind::MistypedBox, Some(id), written),
-            Item::Plain(text) => drop(self.label(text)),
+            Item::Plain(text) => match checkbox::id_after_false_box(text) {
+                Some(id) => self.oddity(OddityKind::FalseBox, Some(id), content),
+                None => self.label(text),
+            },
         }
         self.items.push(open);
     }
@@ -144,7 +147,11 @@ impl<'a> Scanner<'a> {
         let span = self.span(item.brackets);
         let checkbox = Checkbox { mark: item.mark, span, is_optional: item.is_optional, list, within };
         let index = self.push(Shape::Box(checkbox), lead.as_ref(), content);
-        let lead = lead?;
+        let Some(lead) = lead else {
+            let id = checkbox::misplaced_id(item.text)?;
+            self.oddity(OddityKind::MisplacedId, Some(id), content);
+            return None;
+        };
         self.has_seen_task = true;
         self.describe(index, hidden::before_comments(lead.rest), lead.open_marks, self.takes_blocker(index));
         if !is_generated {
@@ -161,8 +168,8 @@ impl<'a> Scanner<'a> {
         if self.outline.is_generated {
             return self.generated_line(content);
         }
-        if let Some(lead) = checkbox::after_box(content).and_then(checkbox::task_lead) {
-            return self.oddity(OddityKind::BoxOutsideList, Some(lead.id), content);
+        if let Some(id) = checkbox::id_after_false_box(content) {
+            return self.oddity(OddityKind::FalseBox, Some(id), content);
         }
         if line::is_rule(content) {
             self.items.clear();
@@ -175,6 +182,11 @@ impl<'a> Scanner<'a> {
             self.paragraph = paragraph;
         } else {
             self.label(content);
+            // Boxes after an unindented `**Done when:**` are a list of their own.
+            for item in self.items.iter_mut().rev().take_while(|item| item.indent >= indent) {
+                self.lists += 1;
+                item.list = self.lists;
+            }
         }
     }
 
@@ -195,16 +207,14 @@ impl<'a> Scanner<'a> {
     }
 
     /// Reads a line beneath a task as its prerequisites or its blocker.
-    fn label(&mut self, content: &'a str) -> Option<()> {
-        let owner = self.owner().filter(|_| !self.outline.is_generated)?;
+    fn label(&mut self, content: &'a str) {
+        let Some(owner) = self.owner().filter(|_| !self.outline.is_generated) else { return };
         let entry = &mut self.outline.entries[owner];
         prerequisite::read_label(content, self.text, &mut entry.prerequisites);
-        if entry.checkbox().is_some() {
-            let reason = blocker::on_own_line(content)?;
+        if let Some(reason) = blocker::on_own_line(content).filter(|_| entry.checkbox().is_some()) {
             let extent = Span::new(self.previous_line_end, Span::of(content, self.text).end);
             entry.blockers.push(Blocker { reason, extent });
         }
-        Some(())
     }
 
     fn describe(&mut self, index: usize, line: &'a str, open_marks: &str, takes_blocker: bool) {

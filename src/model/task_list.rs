@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Rollup, Status, Tree};
 use crate::diagnostic::Label;
 use crate::markdown::{self, Blocker, Entry, HeadingForm, Mark, Outline, Shape, id};
-use crate::source::{Source, Span};
+use crate::source::{Source, Span, lines};
 
 #[derive(Debug)]
 pub struct Task<'a> {
@@ -75,6 +75,19 @@ impl<'a> TaskList<'a> {
 
     pub fn description(&self, task: usize) -> &str {
         &self.entry(task).description.text
+    }
+
+    /// The lines beneath a task, up to the next heading or task. Beneath a box, only indented ones are its own.
+    pub fn details(&self, task: usize) -> impl Iterator<Item = &'a str> {
+        let (text, entries) = (&self.source.text, &self.outline.entries);
+        let Task { entry, heading, .. } = self.tasks[task];
+        heading.into_iter().chain([entry]).flat_map(move |at| {
+            let next = entries[at + 1..].iter().find(|next| next.id.is_some() || next.checkbox().is_none());
+            let beneath = lines(&text[entries[at].line.end..next.map_or(text.len(), |next| next.line.start)]);
+            beneath.take_while(move |line| {
+                entries[at].checkbox().is_none() || !line.starts_with(|c: char| !c.is_whitespace())
+            })
+        })
     }
 
     /// The blocker that gives a reason, unless the task is ticked.

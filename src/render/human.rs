@@ -69,7 +69,8 @@ pub fn totals(report: &Report, look: Look) -> String {
             "Nothing to check: the change touches no spec and no assignment.".to_owned()
         }
         (true, true) => format!(
-            "Nothing to check in {}: no tasks.md under specs/, .agent-os/ or openspec/changes/, no pair of task files, no assignment.",
+            "Nothing to check in {}: looked for tasks.md under specs/, .agent-os/ and openspec/changes/, \
+             for pairs of task files and for assignments. --verbose lists what was passed over.",
             match look.path("").as_str() {
                 "." => "this folder".to_owned(),
                 root => format!("{root}/"),
@@ -85,6 +86,7 @@ pub fn totals(report: &Report, look: Look) -> String {
     let asides = [
         (report.old_findings.unwrap_or(0), "older finding", "not shown"),
         (report.uncompared_specs, "spec", "not compared (no tasks.json of ours)"),
+        (report.broken_specs, "spec", "too broken to compare"),
         (report.stray_lists, "tasks.md file", "outside any spec folder passed over"),
     ];
     line.extend(

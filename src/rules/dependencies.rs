@@ -128,8 +128,17 @@ fn check_mirrors(context: &mut Context) {
         .map(|&(at, field, other, _)| (at, field == BLOCKS, other))
         .collect();
     let waits = |waiter, awaited| known.contains(&(waiter, false, awaited));
+    // Lists with a mistyped key, value or id are reported already, and may hold the missing entry.
+    let violations = context.spec.json.iter().flat_map(|json| &json.violations);
+    let mistyped: FxHashSet<&str> =
+        violations.filter_map(|fault| Some(fault.pointer.split_once("/parallelization")?.0)).collect();
+    let is_in_doubt = |task: &JsonTask| {
+        (!mistyped.is_empty() && mistyped.contains(&*task.pointer("")))
+            || references(task).any(|(_, item)| file.lacks(&item.text))
+    };
+    let in_doubt: Vec<bool> = file.tasks.iter().map(is_in_doubt).collect();
     let mut paired = FxHashSet::default();
-    for &(at, field, other, index) in links.iter().filter(|link| link.0 != link.2) {
+    for &(at, field, other, index) in links.iter().filter(|link| link.0 != link.2 && !in_doubt[link.2]) {
         let [id, other_id] = [at, other].map(|task| &*file.tasks[task].id);
         let (message, help, counterpart) = match field {
             BLOCKED_BY if file.tasks[other].blocks.is_some() && !known.contains(&(other, true, at)) => (

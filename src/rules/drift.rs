@@ -93,7 +93,7 @@ impl Sides<'_> {
         let help = match (held, wanted) {
             (Status::Pass, _) if is_leaf => {
                 format!(
-                    "if it is done, run {}; if not, {}",
+                    "if it is done, tick it or run {}; if not, {}",
                     self.context.command("sync --from json"),
                     self.sync_to("reopen it")
                 )

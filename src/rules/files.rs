@@ -128,6 +128,11 @@ fn describe(cause: &Cause) -> (&str, &str, &str) {
         Cause::WrongQuotes => {
             ("it has the wrong kind of quotes", "not a JSON quote", "use straight double quotes")
         }
+        Cause::ForeignLiteral => (
+            "it has a value that only Python or JavaScript knows",
+            "not a JSON value",
+            "write a number, null, true or false",
+        ),
         Cause::SecondDocument => {
             ("it holds a second document", "the second starts here", "keep one document in the file")
         }

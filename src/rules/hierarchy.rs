@@ -22,7 +22,9 @@ pub(super) fn check(context: &mut Context) -> FxHashSet<usize> {
         let help = context.repair("make `type`, `parent` and `subtasks` agree");
         context.findings.push(describe(fault, file, locator, list, help));
     }
-    breaks.iter().flat_map(|fault| fault.unsettled_parents(file)).collect()
+    let unplaced = file.tasks.iter().filter(|task| task.has_unknown_place);
+    let by_id = unplaced.filter_map(|task| hierarchy::parent_by_id(file, &task.id));
+    breaks.iter().flat_map(|fault| fault.unsettled_parents(file)).chain(by_id).collect()
 }
 
 fn describe(

@@ -45,7 +45,9 @@ pub fn check_tasks(list: &TaskList, findings: &mut Vec<Finding>) {
         };
         findings.push(Finding::new(&NO_TASKS, "no task was recognised in tasks.md", label, help));
     }
-    if !list.outline.is_generated {
+    if list.outline.is_generated {
+        findings.extend((0..list.tasks.len()).filter_map(|task| check_status_word(list, task)));
+    } else {
         check_unread(list, findings);
         check_places(list, findings);
         (0..list.tasks.len()).for_each(|task| findings.extend(check_box(list, task)));
@@ -81,12 +83,24 @@ fn oddity(list: &TaskList, oddity: &Oddity) -> Finding {
             opener,
             "close the first fence",
         ),
-        OddityKind::BoxOutsideList => finding(
-            &UNREAD_TASK,
-            format!("{task} is not a list item, so it was not read"),
-            "no bullet",
-            "start the line with `- `",
-        ),
+        OddityKind::FalseBox => {
+            let help = "if it is a task, start the line with `- [ ]` or `- [x]`";
+            finding(
+                &UNREAD_TASK,
+                format!("{task} has no checkbox, so it was not read"),
+                "not a checkbox item",
+                help,
+            )
+        }
+        OddityKind::MisplacedId => {
+            let help = "if it is a task, put an id such as `1.2`, `1.2a` or `T003` right after the box";
+            finding(
+                &UNREAD_TASK,
+                format!("{task} was read as a checklist item"),
+                "no id follows the box",
+                help,
+            )
+        }
         OddityKind::OtherHeading => {
             let help = "write task headings as `## Task 1: Title`, or use boxes such as `- [ ] T001 Title`";
             finding(
@@ -101,16 +115,14 @@ fn oddity(list: &TaskList, oddity: &Oddity) -> Finding {
 }
 
 fn check_unread(list: &TaskList, findings: &mut Vec<Finding>) {
-    let mut has_reported_heading = false;
-    for odd in &list.outline.oddities {
-        let is_heading = odd.kind == OddityKind::OtherHeading;
-        let is_about_known_task = odd.id.is_some_and(|id| list.find(id).is_some());
-        if !is_about_known_task && !(is_heading && std::mem::replace(&mut has_reported_heading, true)) {
-            findings.push(oddity(list, odd));
-        }
-    }
+    // A line about a task that was read elsewhere is a summary or an example.
+    let unknown = list.outline.oddities.iter().filter(|odd| odd.id.is_none_or(|id| list.find(id).is_none()));
+    let (headings, others): (Vec<_>, Vec<_>) = unknown.partition(|odd| odd.kind == OddityKind::OtherHeading);
+    findings.extend(headings.iter().take(1).chain(&others).map(|odd| oddity(list, odd)));
+    let reported: FxHashSet<Span> = others.iter().map(|odd| odd.span).collect();
     let boxes = list.outline.entries.iter().filter_map(|entry| Some((entry, entry.checkbox()?)));
-    let mut unnumbered = boxes.clone().filter(|(entry, _)| entry.id.is_none()).peekable();
+    let mut unnumbered =
+        boxes.clone().filter(|(entry, _)| entry.id.is_none() && !reported.contains(&entry.line)).peekable();
     if unnumbered.peek().is_none() {
         return;
     }
@@ -161,6 +173,14 @@ fn check_places(list: &TaskList, findings: &mut Vec<Finding>) {
             _ => {}
         }
     }
+}
+
+fn check_status_word(list: &TaskList, task: usize) -> Option<Finding> {
+    let (word, id) =
+        (list.entry(task).status_word.filter(|_| list.tasks[task].stated.is_none())?, list.tasks[task].id);
+    let message = format!("task {} has the unknown status {}", clip(id), quoted(word));
+    let help = "tasks.md is generated from tasks.json: run its generator again";
+    Some(Finding::new(&UNKNOWN_MARK, message, list.label_status(task, "not compared"), help).task(id))
 }
 
 fn check_box(list: &TaskList, task: usize) -> Option<Finding> {

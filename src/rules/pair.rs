@@ -29,7 +29,7 @@ pub fn json_missing(markdown: &Arc<Source>, first_task: Span, need: Need, viewpo
             let json = viewpoint.argument(&paths::join(folder, TASKS_JSON));
             (
                 "since the one on disk is not staged",
-                format!("run `git add {json}` (`taskdrift sync` updates it)"),
+                format!("run `taskdrift sync` and `git add {json}` (with -f if git ignores it)"),
             )
         }
         Need::Committed => ("though one was committed before", format!("restore it from git, {sync}")),

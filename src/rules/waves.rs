@@ -116,12 +116,10 @@ impl<'w> Waves<'w> {
                     )
                 }
                 (Some(first), Some(&again), _) => {
-                    let message = format!(
-                        "task {} is in wave {} and again in wave {}",
-                        id(),
-                        first.wave.number,
-                        again.wave.number
-                    );
+                    let message = match [first.wave.number, again.wave.number] {
+                        [one, other] if one == other => format!("wave {one} lists task {} twice", id()),
+                        [one, other] => format!("task {} is in both wave {one} and wave {other}", id()),
+                    };
                     (
                         message,
                         self.label(again, "again here"),

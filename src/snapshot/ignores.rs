@@ -16,7 +16,7 @@ pub struct Ignores {
 
 impl Ignores {
     pub fn new(repository: &Repository) -> Self {
-        let settings = repository.ignore_settings();
+        let settings = repository.settings();
         let mut ignores = Self { layers: Vec::new(), ignores_case: settings.ignores_case };
         let global = settings.excludes_file.or_else(default_excludes_file);
         for file in global.into_iter().chain([repository.common_dir.join("info/exclude")]) {

@@ -75,6 +75,11 @@ fn wording_is_compared_without_its_markup() {
 
 #[test]
 fn one_cause_gives_one_finding() {
+    healthy().set("1.2", json!({"parent": null})).finds("", &["schema 1.2"]);
+    healthy()
+        .set("3", json!({"parallelization": {"blocked_by": ["11", "2"]}}))
+        .finds("", &["unknown-reference 3"]);
+    healthy().replace(JSON, "\"blocked_by\": [\n", "\"bloked_by\": [\n").finds("", &["unknown-key 3"]);
     healthy().set("2.1", json!({"parent": "3"})).finds("", &["broken-hierarchy 2.1"]);
     healthy().set("2.1", json!({"id": 2.1})).finds("", &["schema"]);
     healthy().set("1", json!({"progress_percent": 150})).finds("", &["schema 1"]);

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::fixtures::{SPEC, committed, healthy};
+use crate::fixtures::{JSON, MD, SPEC, committed, healthy};
 use crate::harness::Project;
 
 #[test]
@@ -67,4 +67,30 @@ fn the_configuration_is_read_from_the_same_snapshot_and_a_new_one_rechecks_every
     project.tick("1.2").commit().write("taskdrift.toml", "").git("add -A");
     project.write("taskdrift.toml", "new-only = true").finds("--staged", &["drift-status 1.2"]);
     project.git("add -A").run("check --staged").exits(0).says("1 older finding not shown");
+}
+
+#[test]
+fn a_spec_that_cannot_be_compared_is_counted_even_with_its_rule_off() {
+    let project = healthy();
+    project
+        .write(JSON, "{")
+        .write("taskdrift.toml", "rules.json-syntax = \"off\"")
+        .run("")
+        .exits(0)
+        .says("1 spec too broken to compare");
+    project
+        .write("taskdrift.toml", format!("exclude = [\"{MD}\"]"))
+        .run("")
+        .exits(0)
+        .says("Nothing to check");
+}
+
+#[test]
+fn validate_reads_only_a_configuration_that_it_is_given() {
+    let project = Project::new();
+    project
+        .write("taskdrift.toml", "schemas.assignment = \"ours.json\"")
+        .write("ours.json", r#"{"required": ["owner"]}"#);
+    project.assignment("a.json", 1, json!({})).run("validate a.json").exits(0);
+    project.run("validate --config taskdrift.toml a.json").exits(1).says("`owner` is missing");
 }

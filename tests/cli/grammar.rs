@@ -71,6 +71,7 @@ fn fences_comments_and_front_matter_hold_no_tasks() {
     let markdown = "---\nnote: |\n  - [ ] 7. X\n---\n````md\n```\n- [ ] 8. X\n```\n````\n<!-- a\n- [ ] 9. X\n-->\n- [ ] 1. A <!-- aside -->\n";
     reads(markdown, &["1 pending A"]);
     reads("---\n- [ ] 1. A\n---\n", &["1 pending A"]);
+    reads("---\nNote: a plan\n\n- [ ] 1. A\n---\n", &["1 pending A"]);
 }
 
 #[test]
@@ -79,6 +80,18 @@ fn a_swallowed_task_is_never_silent() {
     with("- [ ] 1. A\n```sh\n- [ ] 2. B\n```sh\nls\n```\n").finds("", &["unread-task 2"]);
     with("- [ ] 1. A\n\n[ ] 2. B\n\n## T003: C\n## T004: D\n")
         .finds("", &["unread-task 2", "unread-task T003"]);
+    with("- [ ] 1. A\n```\n- [ ] 2. B\n```\nls\n```\n").finds("", &["unread-task 2"]);
+    for line in [
+        "- **[ ] 2. B**",
+        "- [WIP] 2. B",
+        "• [ ] 2. B",
+        "- [ ] [P] 2. B",
+        "  - [ ] 🔴 2. B",
+        "## Task 2 Build",
+    ] {
+        with(format!("- [ ] 1. A\n{line}\n")).finds("", &["unread-task 2"]);
+    }
+    with("- [ ] 1. A\n**Done when:**\n- [ ] it works\n").finds("", &[]);
     for line in ["-[ ] 2. B", "- [] 2. B", "- [ x] 2. B", "- [x]2. B"] {
         with(format!("- [ ] 1. A\n{line}\n")).finds("", &["malformed-task 2"]);
     }
@@ -125,6 +138,7 @@ fn prerequisites_are_read_up_to_the_prose() {
         "**Dependencies**: Task 3, 1 and more",
         "- _Depends: 1_",
         "(depends on 1)",
+        "- **Depends on**: 3 (the schema), 1 (the API)",
     ] {
         with(format!("- [ ] 1. A\n- [x] 2. B\n  {label}\n- [x] 3. C\n")).finds("", &["started-early 2"]);
     }

@@ -31,3 +31,16 @@ fn missing_history_says_how_to_get_it() {
     project.tick("1.2").commit().git("clone -q --no-local --depth 1 . ../shallow");
     project.run_in("../shallow", "check --since HEAD~1").exits(2).says("fetch-depth: 0");
 }
+
+#[test]
+fn a_touched_spec_outside_a_sparse_checkout_is_no_pass() {
+    let project = committed();
+    project
+        .tick("1.2")
+        .commit()
+        .git("sparse-checkout set other")
+        .run("check --since HEAD~1")
+        .exits(2)
+        .says("--rev HEAD");
+    project.run("check --since HEAD").exits(0);
+}

@@ -28,7 +28,13 @@ fn a_hook_of_someone_elses_or_an_edited_one_is_left_alone() {
     let project = committed();
     project.write(HOOK, "#!/bin/sh\nmake lint\n").run("install").exits(1).says("taskdrift check --staged");
     assert!(!project.path(".git/hooks/pre-merge-commit").exists());
-    project.write(HOOK, "#!/bin/sh\ntaskdrift check --staged && make lint\n").run("install").exits(0);
+    std::fs::remove_file(project.path(HOOK)).unwrap();
+    project.run("install").exits(0);
+    project
+        .write(HOOK, "#!/bin/sh\ntaskdrift check --staged && make lint\n")
+        .run("install")
+        .exits(0)
+        .says("Already runs");
     project.run("uninstall").exits(0).says("Left");
     assert!(project.read(HOOK).contains("make lint"));
 }
@@ -59,4 +65,13 @@ fn the_hook_finds_the_binary_without_the_path_and_fails_without_the_binary() {
     commit().exits(1).says("drift-status");
     project.git("config taskdrift.binary gone");
     commit().exits(1).says("cannot find the taskdrift binary");
+}
+
+#[test]
+fn attributes_that_came_with_the_clone_stay() {
+    let project = committed();
+    project.run("install --merge-driver").exits(0);
+    project.commit().git("clone -q . ../clone").run_in("../clone", "install --merge-driver").exits(0);
+    project.run_in("../clone", "uninstall").exits(0);
+    assert_eq!(project.read("../clone/.gitattributes"), project.read(".gitattributes"));
 }

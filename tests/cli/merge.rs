@@ -72,3 +72,13 @@ fn without_the_binary_the_other_branch_is_not_lost() {
     Ran::of(project.command_without_taskdrift("git").args(["merge", "side"])).exits(1).says("plain text");
     assert!(["<<<<<<<", "mine", "yours"].iter().all(|words| project.read(JSON).contains(words)));
 }
+
+#[test]
+fn prose_merges_as_text_and_a_conflict_in_it_keeps_both_sides() {
+    let project =
+        diverged(editing("# Tasks", "# Plan"), editing("already saved\n", "already saved\n\nThe end.\n"));
+    assert!(["# Plan", "The end."].iter().all(|words| project.git("merge side").read(MD).contains(words)));
+    let project = diverged(editing("# Tasks", "# Mine"), editing("# Tasks", "# Yours"));
+    project.try_git("merge side").exits(1);
+    assert!(project.read(MD).starts_with("<<<<<<< ours\n# Mine: recipe import\n=======\n# Yours"));
+}

@@ -25,7 +25,7 @@ fn the_text_and_the_graph() {
 #[test]
 fn a_shared_file_orders_two_tasks() {
     let plan = plan_of(
-        "- [ ] 1. Edit src/a.rs\n- [ ] 2. B\n  - [ ] 2.1 C\n- [ ] 3. D\n  - [ ] 3.1 Edit `./src/a.rs`\n",
+        "- [ ] 1. Edit src/a.rs\n- [ ] 2. B\n  - [ ] 2.1 C\n- [ ] 3. D\n  - [ ] 3.1 E\n    - Edit `./src/a.rs`\n",
     );
     assert_eq!(waves(&plan), json!([["1", "2"], ["3"]]));
     assert_eq!(plan["execution_strategy"]["estimated_parallel_speedup"], 1.25);

@@ -57,7 +57,7 @@ fn what_would_be_wrong_or_unclear_is_refused() {
         .tick("2.1")
         .run("update recipe-import 1.2 --status pass")
         .exits(1)
-        .says("other tasks have drifted: 2.1");
+        .says("tasks have drifted: 2.1");
     project.run("update recipe-import 2.1 --status pass").exits(0);
     project
         .finds("", &[])
@@ -81,4 +81,15 @@ fn no_update_is_lost_among_many_processes() {
         }
     });
     assert_eq!(project.finds("", &[]).load(JSON)["summary"]["completed"], 24);
+}
+
+#[test]
+fn a_note_does_not_reopen_work_that_is_done_in_the_json_alone() {
+    let project = healthy();
+    project
+        .replace(MD, "[x] 1.1", "[ ] 1.1")
+        .run("update recipe-import 1.1 --notes x")
+        .exits(1)
+        .says("tasks.json alone");
+    assert_eq!(project.task("1.1")["status"], "pass");
 }

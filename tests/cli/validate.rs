@@ -13,7 +13,7 @@ fn the_first_line_is_the_scripts_own() {
         (json!({"acceptance": {}}), "Missing acceptance.criteria"),
         (json!({"status": "pend"}), "Invalid status: pend"),
         (json!({"acceptance": {"criteria": "x"}}), "acceptance.criteria must be an array"),
-        (json!({"id": ""}), "`id` is empty in a.json"),
+        (json!({"id": ""}), "a.json: `id` is empty"),
     ] {
         let ran = Project::new()
             .assignment("a.json", 1, fields)

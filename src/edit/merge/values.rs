@@ -22,7 +22,7 @@ pub struct Merger<'m> {
 
 impl Merger<'_> {
     /// A side that lacks the value has nothing. `path` holds the keys and ids that lead here.
-    pub fn merge<'v>(&self, sides: Sides<Option<&'v Value>>, path: &mut Vec<String>) -> Option<Value> {
+    pub fn merge(&self, sides: Sides<Option<&Value>>, path: &mut Vec<String>) -> Option<Value> {
         if let Some(only_change) = sides.settle() {
             return only_change.cloned();
         }

@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use git2::{Delta, DiffOptions, Error, ErrorCode, Index, IndexEntryExtendedFlag, Oid, RepositoryOpenFlags};
 
-use super::{Entry, IgnoreSettings, Location, Mode, Staged};
+use super::{Entry, Location, Mode, Settings, Staged};
 use crate::paths;
 use crate::snapshot::is_listed;
 use crate::source::SIZE_LIMIT;
@@ -42,10 +42,11 @@ impl Library {
         Ok(Some(self.repository().merge_base(left.parse()?, right.parse()?)?.to_string()))
     }
 
-    pub fn ignore_settings(&self) -> Result<IgnoreSettings, Error> {
+    pub fn settings(&self) -> Result<Settings, Error> {
         let config = self.repository().config()?.snapshot()?;
-        let ignores_case = config.get_bool("core.ignoreCase").unwrap_or(false);
-        Ok(IgnoreSettings { excludes_file: config.get_path("core.excludesFile").ok(), ignores_case })
+        let [ignores_case, is_sparse] =
+            ["core.ignoreCase", "core.sparseCheckout"].map(|key| config.get_bool(key).unwrap_or(false));
+        Ok(Settings { excludes_file: config.get_path("core.excludesFile").ok(), ignores_case, is_sparse })
     }
 
     pub fn tracked_files(&self, index_file: &Path) -> Result<Vec<String>, Error> {

@@ -57,9 +57,10 @@ struct Location {
 }
 
 #[derive(Default)]
-pub struct IgnoreSettings {
+pub struct Settings {
     pub excludes_file: Option<PathBuf>,
     pub ignores_case: bool,
+    pub is_sparse: bool,
 }
 
 pub struct Repository {
@@ -104,8 +105,8 @@ impl Repository {
         self.common_dir.join("shallow").exists()
     }
 
-    pub fn ignore_settings(&self) -> IgnoreSettings {
-        self.ask(Library::ignore_settings, Program::ignore_settings).unwrap_or_default()
+    pub fn settings(&self) -> Settings {
+        self.ask(Library::settings, Program::settings).unwrap_or_default()
     }
 
     /// The index's files that a walk would list.

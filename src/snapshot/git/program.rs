@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 
-use super::{Entry, IgnoreSettings, Location, Mode, Staged};
+use super::{Entry, Location, Mode, Settings, Staged};
 use crate::diagnostic::Trouble;
 use crate::paths;
 use crate::snapshot::is_listed;
@@ -29,6 +29,8 @@ fn output(command: &mut Command) -> Result<Option<String>, Trouble> {
     match output.status.code() {
         Some(0) => Ok(Some(String::from_utf8_lossy(&output.stdout).trim_end_matches('\n').to_owned())),
         Some(1) => Ok(None),
+        // `rev-parse --quiet` fails without a word on a reflog that is too short.
+        Some(128) if output.stderr.is_empty() => Ok(None),
         _ => {
             let complaint = String::from_utf8_lossy(&output.stderr);
             let complaint = crate::text::fold_whitespace(complaint.trim_start_matches("fatal: "));
@@ -70,12 +72,14 @@ impl Program {
         self.run(&["merge-base", left, right])
     }
 
-    pub fn ignore_settings(&self) -> Result<IgnoreSettings, Trouble> {
-        Ok(IgnoreSettings {
+    pub fn settings(&self) -> Result<Settings, Trouble> {
+        let is_on = |key| {
+            Ok::<_, Trouble>(self.run(&["config", "--bool", key])?.is_some_and(|value| value == "true"))
+        };
+        Ok(Settings {
             excludes_file: self.run(&["config", "--path", "core.excludesFile"])?.map(PathBuf::from),
-            ignores_case: self
-                .run(&["config", "--bool", "core.ignoreCase"])?
-                .is_some_and(|value| value == "true"),
+            ignores_case: is_on("core.ignoreCase")?,
+            is_sparse: is_on("core.sparseCheckout")?,
         })
     }
 
