@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::drift::Comparison;
-use crate::markdown::{Mark, Prerequisite, id};
+use crate::markdown::{Prerequisite, id};
 use crate::model::graph::{Graph, Target};
 use crate::model::{JsonTask, Status, TaskFile, TaskList, Tree};
 use crate::source::Span;
@@ -197,7 +197,7 @@ fn listed_cards<'s>(
         let is_blocked = task.stated == Some(Status::Blocked) && task.status != Some(Status::Pass);
         let shown = if is_blocked { task.stated } else { task.status };
         let status = comparison.filter(|_| is_held).map(|comparison| comparison.settled[listed]).or(shown);
-        let is_ticked = list.entry(listed).checkbox().is_some_and(|checkbox| checkbox.mark == Mark::Ticked);
+        let is_ticked = list.is_ticked(listed);
         Card { id: task.id, listed: Some(listed), stored, status, is_ticked }
     };
     list.tasks.iter().enumerate().map(card).collect()

@@ -135,16 +135,20 @@ impl Finding {
         self
     }
 
-    pub fn sort_key(&self) -> impl Ord + '_ {
-        (self.main.path(), self.main.span.start, self.rule.id, &self.message)
-    }
-
     /// What stays the same when the finding moves to another line: one key for each of its fields.
     pub fn identities(&self) -> impl Iterator<Item = [&str; 4]> {
         let fields = self.fields.iter().map(String::as_str);
         let fields = fields.chain(self.fields.is_empty().then_some(""));
         fields.map(|field| [self.rule.id, &self.scope, self.task.as_deref().unwrap_or(""), field])
     }
+}
+
+/// By file and position, which is the order of every report.
+pub fn sort_findings(findings: &mut [Finding]) {
+    fn key(finding: &Finding) -> impl Ord {
+        (finding.main.path(), finding.main.span.start, finding.rule.id, &finding.message)
+    }
+    findings.sort_by(|left, right| key(left).cmp(&key(right)));
 }
 
 /// Something that a run looked at, for `--verbose`.
@@ -186,8 +190,7 @@ impl Report {
 }
 
 /// Why a command could not run at all.
-#[derive(Debug, thiserror::Error)]
-#[error("{message}")]
+#[derive(Debug)]
 pub struct Trouble {
     pub message: String,
     pub help: Option<String>,
@@ -199,6 +202,10 @@ impl Trouble {
         Self { message: message.into(), help: None, label: None }
     }
 
+    pub fn of_file(verb: &str, file: &std::path::Path, error: &std::io::Error) -> Self {
+        Self::new(format!("cannot {verb} `{}`: {}", file.display(), crate::source::io_reason(error)))
+    }
+
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self
@@ -207,11 +214,5 @@ impl Trouble {
     pub fn at(mut self, label: Label) -> Self {
         self.label = Some(Box::new(label));
         self
-    }
-}
-
-impl From<Finding> for Trouble {
-    fn from(finding: Finding) -> Self {
-        Self::new(finding.message).help(finding.help).at(finding.main)
     }
 }

@@ -34,8 +34,9 @@ mod discover;
 mod project;
 mod rules;
 
-mod check;
 mod edit;
+
+mod check;
 mod store;
 
 mod install;

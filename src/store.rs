@@ -82,11 +82,14 @@ pub fn replace(replacements: &[Replacement]) -> io::Result<()> {
     if replacements.iter().any(|replacement| fs::read(&replacement.path).ok() != replacement.old) {
         return Err(io::Error::other("a file changed while it was being worked on"));
     }
-    for (draft, replacement) in drafts.into_iter().zip(replacements) {
-        let folder = folder_of(&replacement.path);
-        draft.named(folder)?.persist(&replacement.path).map_err(|failure| failure.error)?;
+    let name = |(draft, replacement): (Draft, &Replacement)| draft.named(folder_of(&replacement.path));
+    let names = drafts.into_iter().zip(replacements).map(name).collect::<io::Result<Vec<_>>>()?;
+    for (name, replacement) in names.into_iter().zip(replacements) {
+        name.persist(&replacement.path).map_err(|failure| failure.error)?;
+    }
+    for replacement in replacements {
         // Makes the rename itself last. Not every system can do that to a folder.
-        let _ = File::open(folder).and_then(|folder| folder.sync_all());
+        let _ = File::open(folder_of(&replacement.path)).and_then(|folder| folder.sync_all());
     }
     Ok(())
 }

@@ -49,12 +49,9 @@ impl Refused<'_> {
         }
         let mut advice = Vec::new();
         if needs_work {
-            let repair = if report.findings.iter().any(|finding| finding.help.contains("taskdrift sync")) {
-                "run `taskdrift sync`, or follow the help above"
-            } else {
-                "follow the help above"
-            };
-            advice.push(format!("To commit: {repair}, then `git add` the files and commit again."));
+            advice.push(
+                "To commit: follow the help above (`taskdrift sync` repairs drift), `git add` the files, and commit again.".to_owned(),
+            );
         }
         if !to_add.is_empty() {
             advice.push(format!(

@@ -12,14 +12,13 @@ use views::Changes;
 pub use views::{Selection, Views};
 
 use crate::config::{self, Config};
-use crate::diagnostic::{Report, Trouble};
+use crate::diagnostic::{Report, Trouble, sort_findings};
 use crate::discover::{Finder, Targets};
 use crate::paths::{self, Viewpoint};
 use crate::project::Project;
 use crate::rules;
 use crate::source::Source;
 
-#[derive(Default)]
 pub struct Request {
     pub selection: Selection,
     /// With a base, check everything and not only what was touched.
@@ -71,7 +70,7 @@ pub fn run(project: &Project, request: &Request, viewpoint: &Viewpoint) -> Resul
     if let Some(changes) = &changes {
         point_at_changed_files(&mut report, changes);
     }
-    report.findings.sort_by(|left, right| left.sort_key().cmp(&right.sort_key()));
+    sort_findings(&mut report.findings);
     if views.is_staged() && report.fails(request.strict) {
         let refused = advice::Refused {
             views: &views,

@@ -13,7 +13,6 @@ use crate::diagnostic::{Report, Trouble};
 use crate::paths::Viewpoint;
 use crate::render::{Look, github, gitlab, human, json, junit, sarif, short};
 use crate::rules;
-use crate::source::io_reason;
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("base").multiple(true)))]
@@ -112,7 +111,7 @@ pub fn run(arguments: Arguments, common: &Common, console: &mut Console) -> Outc
             .parent()
             .map_or(Ok(()), std::fs::create_dir_all)
             .and_then(|()| std::fs::write(&file, sarif::render(&report, &rules::ALL)));
-        written.map_err(|error| cannot_write(&file, &error))?;
+        written.map_err(|error| Trouble::of_file("write", &file, &error))?;
     }
     Ok(Exit::failed_if(report.fails(strict)))
 }
@@ -136,9 +135,5 @@ fn append_to_named_by(variable: &str, text: &str) -> Result<(), Trouble> {
         .append(true)
         .open(&path)
         .and_then(|mut file| file.write_all(text.as_bytes()));
-    written.map_err(|error| cannot_write(Path::new(&path), &error))
-}
-
-fn cannot_write(file: &Path, error: &std::io::Error) -> Trouble {
-    Trouble::new(format!("cannot write `{}`: {}", file.display(), io_reason(error)))
+    written.map_err(|error| Trouble::of_file("write", Path::new(&path), &error))
 }

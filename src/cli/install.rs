@@ -17,12 +17,12 @@ pub struct Arguments {
 }
 
 pub fn install(arguments: &Arguments, common: &Common, console: &mut Console) -> Outcome {
-    let outcome = install::install(&work_tree("install", console)?, &own_path()?, arguments.merge_driver)?;
-    print_steps(&outcome.steps, common, console);
-    if let Some((reason, lines)) = outcome.owner.as_ref().map(install::Owner::instructions) {
+    let log = install::install(&work_tree("install", console)?, &own_path()?, arguments.merge_driver)?;
+    print_steps(&log.steps, common, console);
+    if let Some((reason, lines)) = log.owner.as_ref().map(install::Owner::instructions) {
         console.print(&format!("No hook was written: {}:\n\n{lines}\n", printable(&reason)));
     }
-    Ok(Exit::failed_if(outcome.owner.is_some()))
+    Ok(Exit::failed_if(log.owner.is_some()))
 }
 
 pub fn uninstall(common: &Common, console: &mut Console) -> Outcome {

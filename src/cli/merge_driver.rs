@@ -8,7 +8,6 @@ use crate::diagnostic::Trouble;
 use crate::edit::merge::{Sides, merge};
 use crate::model::TaskList;
 use crate::paths::{self, TASKS_MD};
-use crate::source::io_reason;
 use crate::store::{self, Replacement};
 
 #[derive(clap::Args)]
@@ -24,9 +23,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let failure = |file: &Path, error| {
-        Trouble::new(format!("cannot merge with `{}`: {}", file.display(), io_reason(&error)))
-    };
+    let failure = |file: &Path, error| Trouble::of_file("merge with", file, &error);
     let read = |file: &Path| std::fs::read(file).map_err(|error| failure(file, error));
     let sides = Sides {
         base: read(&arguments.base)?,

@@ -11,6 +11,7 @@ mod sync;
 mod update;
 mod validate;
 mod workspace;
+mod write;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

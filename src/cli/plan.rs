@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use super::console::Console;
-use super::workspace::{Fate, as_paths, with_workspace};
+use super::workspace::{as_paths, with_workspace};
+use super::write::Fate;
 use super::{Common, Exit, Outcome};
 use crate::edit::{self, Refusal};
-use crate::render::plan;
+use crate::render::{self, human, plan};
+use crate::rules;
 use crate::spec::Spec;
 
 #[derive(clap::Args)]
@@ -51,7 +53,7 @@ pub fn run(arguments: &Arguments, common: &Common, console: &mut Console) -> Out
             let (folder, viewpoint) = (workspace.one_spec(&arguments.spec)?, &workspace.project.viewpoint);
             if arguments.write || arguments.diff {
                 let fate = workspace.edit(&folder, arguments.diff, console, |files| {
-                    edit::plan::store(files, &workspace.surroundings)
+                    edit::plan::with_plan(files, &workspace.surroundings)
                 });
                 if arguments.diff || matches!(fate, Fate::Refused | Fate::Failed) {
                     return Ok(fate.exit(arguments.diff));
@@ -66,10 +68,21 @@ pub fn run(arguments: &Arguments, common: &Common, console: &mut Console) -> Out
             });
             Ok(match text {
                 Ok(text) => {
+                    let mut left_out = rules::check_spec(&spec, viewpoint);
+                    left_out.retain(|finding| finding.rule.id == rules::UNKNOWN_PREREQUISITE.id);
+                    console.print_error(&human::findings(&left_out, console.error_look(viewpoint)));
                     console.print(&text);
                     Exit::Fine
                 }
-                Err(refusal) => workspace.refuse(&folder, "has no plan", refusal, console).exit(false),
+                Err(refusal) => {
+                    console.print(&render::edit::refusal(
+                        &folder,
+                        "has no plan",
+                        refusal,
+                        console.look(viewpoint),
+                    ));
+                    Exit::Failed
+                }
             })
         },
     )

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::console::Console;
-use super::workspace::{Fate, Workspace, with_workspace};
+use super::workspace::{Workspace, with_workspace};
+use super::write::Fate;
 use super::{Common, Exit, Outcome};
 use crate::diagnostic::Trouble;
 use crate::discover::Needs;

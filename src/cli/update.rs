@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::console::Console;
-use super::workspace::{Fate, as_paths, with_workspace};
+use super::workspace::{as_paths, with_workspace};
+use super::write::Fate;
 use super::{Common, Outcome};
 use crate::diagnostic::Trouble;
 use crate::edit::update::{Request, update};

@@ -10,7 +10,7 @@ use super::console::Console;
 use super::workspace::{read_file, with_workspace};
 use super::{Common, Exit, Outcome};
 use crate::config::Config;
-use crate::diagnostic::{Finding, Level};
+use crate::diagnostic::{Finding, Level, sort_findings};
 use crate::json::Flaw;
 use crate::model::Stage;
 use crate::paths::{TASKS_JSON, Viewpoint};
@@ -52,7 +52,7 @@ fn validate(arguments: &Arguments, config: &Config, console: &mut Console) -> Ex
             Some(source) => judge(&source, file.file_name().is_some_and(|name| name == TASKS_JSON), config),
             None => (Some(format!("File not found: {name}")), Vec::new()),
         };
-        findings.sort_by(|left, right| left.sort_key().cmp(&right.sort_key()));
+        sort_findings(&mut findings);
         let details = human::findings(&findings, console.error_look(&as_given));
         has_failed |= error.is_some();
         match error {

@@ -1,4 +1,4 @@
-//! What the commands that work on the work tree share: finding specs, and carrying out an edit.
+//! What a command runs in: the project, its specs, the configuration and the clock.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,19 +6,15 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::console::Console;
-use super::{Common, Exit, Outcome};
+use super::{Common, Outcome};
 use crate::check::{Selection, Views};
 use crate::config::Config;
 use crate::diagnostic::Trouble;
 use crate::discover::{Finder, Targets};
-use crate::edit::{Edit, Refusal, Surroundings};
+use crate::edit::Surroundings;
 use crate::project::Project;
-use crate::render::{BOLD, diff, human};
 use crate::snapshot::WorkTree;
-use crate::source::{SIZE_LIMIT, Source, io_reason};
-use crate::spec::SpecFiles;
-use crate::store::{self, Lock, Replacement};
-use crate::text::printable;
+use crate::source::{Source, io_reason};
 use crate::{paths, rules};
 
 pub fn locate(named: &[PathBuf], console: &mut Console) -> Result<Project, Trouble> {
@@ -59,28 +55,8 @@ pub struct Workspace<'w> {
     pub project: &'w Project,
     pub finder: Finder<'w>,
     pub surroundings: Surroundings<'w>,
-    work_tree: &'w WorkTree<'w>,
-    is_quiet: bool,
-}
-
-/// What became of one spec.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Fate {
-    Unchanged,
-    /// Or would be, under `--diff`.
-    Changed,
-    Refused,
-    /// It could not be written.
-    Failed,
-}
-
-impl Fate {
-    pub fn exit(self, fails_on_change: bool) -> Exit {
-        match self {
-            Self::Failed => Exit::CouldNotRun,
-            _ => Exit::failed_if(self == Self::Refused || (self == Self::Changed && fails_on_change)),
-        }
-    }
+    pub work_tree: &'w WorkTree<'w>,
+    pub is_quiet: bool,
 }
 
 pub fn with_workspace(
@@ -150,102 +126,4 @@ impl Workspace<'_> {
             }
         }
     }
-
-    /// Reads, edits and writes one spec under its lock, and says what happened.
-    pub fn edit(
-        &self,
-        folder: &str,
-        is_diff: bool,
-        console: &mut Console,
-        edit: impl FnOnce(&SpecFiles) -> Result<Edit, Refusal>,
-    ) -> Fate {
-        let attempt = || -> std::io::Result<Result<(SpecFiles, Edit), Refusal>> {
-            let _lock = (!is_diff).then(|| Lock::acquire(&self.project.root.join(folder))).transpose()?;
-            let old = self.finder.read_spec(folder);
-            let edit = match edit(&old) {
-                Ok(edit) => edit,
-                Err(refusal) => return Ok(Err(refusal)),
-            };
-            if !is_diff {
-                let replacements =
-                    changed_files(&old, &edit.files).map(|(old, new)| self.replacement(old, new));
-                store::replace(&replacements.collect::<std::io::Result<Vec<_>>>()?)?;
-            }
-            Ok(Ok((old, edit)))
-        };
-        match attempt() {
-            Ok(Ok((old, edit))) => self.announce(&old, &edit, is_diff, console),
-            Ok(Err(refusal)) => self.refuse(folder, "was left as it is", refusal, console),
-            Err(error) => {
-                let message =
-                    format!("cannot write to {}: {}", self.project.viewpoint.show(folder), io_reason(&error));
-                console.report(
-                    &Trouble::new(message).help("its files are whole; remove the cause and run this again"),
-                );
-                Fate::Failed
-            }
-        }
-    }
-
-    /// `outcome` is worded to follow the spec's path.
-    pub fn refuse(&self, folder: &str, outcome: &str, mut refusal: Refusal, console: &mut Console) -> Fate {
-        let look = console.look(&self.project.viewpoint);
-        refusal.findings.sort_by(|left, right| left.sort_key().cmp(&right.sort_key()));
-        let trouble =
-            Trouble::new(format!("{} {outcome}: {}", look.path(folder), refusal.reason)).help(refusal.help);
-        console.print(&(human::findings(&refusal.findings, look) + &human::trouble(&trouble, look)));
-        Fate::Refused
-    }
-
-    fn replacement(&self, old: Option<&Source>, new: &Source) -> std::io::Result<Replacement> {
-        let path = match old {
-            Some(_) => {
-                self.work_tree.real_path(&new.path).map_err(|why| std::io::Error::other(why.to_string()))?
-            }
-            None => self.project.root.join(&new.path),
-        };
-        if new.text.len() as u64 > SIZE_LIMIT {
-            return Err(std::io::Error::other(format!(
-                "{} would be over the limit of {} MiB",
-                paths::name(&new.path),
-                SIZE_LIMIT >> 20
-            )));
-        }
-        Ok(Replacement { path, old: old.map(Source::bytes), new: new.bytes(), is_executable: false })
-    }
-
-    fn announce(&self, old: &SpecFiles, edit: &Edit, is_diff: bool, console: &mut Console) -> Fate {
-        let look = console.look(&self.project.viewpoint);
-        let changed: Vec<_> = changed_files(old, &edit.files).collect();
-        if is_diff {
-            changed.iter().for_each(|(old, new)| {
-                console.print(&diff::unified(&new.path, old.map(|old| &*old.text), &new.text, look))
-            });
-        } else if !self.is_quiet && changed.len() + edit.remarks.len() > 0 {
-            let names = crate::text::list(changed.iter().map(|(_, new)| paths::name(&new.path)), "and");
-            let wrote = if changed.is_empty() { "unchanged".to_owned() } else { format!("wrote {names}") };
-            let changes = edit
-                .changes
-                .iter()
-                .filter(|_| !changed.is_empty())
-                .map(|change| format!("  {}\n", printable(change)));
-            let remarks = edit.remarks.iter().map(|remark| format!("  note: {}\n", printable(remark)));
-            console.print(&format!(
-                "{}: {wrote}\n{}",
-                look.paint(BOLD, &look.path(&old.folder)),
-                changes.chain(remarks).collect::<String>()
-            ));
-        }
-        if changed.is_empty() { Fate::Unchanged } else { Fate::Changed }
-    }
-}
-
-/// The markdown comes first: after a crash between the two, it is the truth that `sync` goes by.
-fn changed_files<'f>(
-    old: &'f SpecFiles,
-    new: &'f SpecFiles,
-) -> impl Iterator<Item = (Option<&'f Source>, &'f Source)> {
-    let pairs = [(&old.markdown, &new.markdown), (&old.json, &new.json)].into_iter();
-    let pairs = pairs.filter_map(|(old, new)| Some((old.as_deref(), new.as_deref()?)));
-    pairs.filter(|(old, new)| old.is_none_or(|old| old.text != new.text))
 }

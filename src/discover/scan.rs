@@ -130,9 +130,8 @@ impl Finder<'_> {
         match sniff::dialect(self.snapshot, &json) {
             Some(Dialect::NamesItsSpec) => true,
             Some(Dialect::Ours) => has_markdown,
-            Some(Dialect::Foreign) => false,
-            // Deleting the JSON of a pair must not hide the pair.
-            None => self.witnessed_need(folder).is_some(),
+            // Deleting or overwriting the JSON of a pair must not hide the pair.
+            Some(Dialect::Foreign) | None => self.witnessed_need(folder).is_some(),
         }
     }
 }

@@ -1,7 +1,5 @@
 //! Which old task each new one is, when ids may have moved.
 
-use std::hash::Hash;
-
 use rustc_hash::FxHashMap;
 
 use crate::markdown::{id, plain_words};
@@ -47,43 +45,23 @@ impl<'a> Candidate<'a> {
 /// Parents are matched before their subtasks, so that a renumbered parent takes its subtasks along even where
 /// every parent has a "Write tests". Then come id and description, a unique description, and the id alone.
 pub fn match_tasks(old: &[Candidate], new: &[Candidate]) -> Vec<Option<usize>> {
-    let mut matcher =
-        Matcher { old, new, new_of: vec![None; old.len()], is_taken: vec![false; new.len()], depth: 0 };
+    use Clue::{Id, Number, Parent, Words};
+    const PASSES: [&[Clue]; 6] =
+        [&[Parent, Number, Words], &[Parent, Words], &[Id, Words], &[Words], &[Parent, Number], &[Id]];
+    let mut matcher = Matcher { old, new, new_of: vec![None; old.len()], is_taken: vec![false; new.len()] };
     let old_by_id: FxHashMap<&str, usize> = old.iter().enumerate().map(|(at, task)| (task.id, at)).collect();
-    let deepest = new.iter().map(|task| id::depth(task.id)).max().unwrap_or(0);
-    for depth in 0..=deepest {
-        matcher.depth = depth;
+    let new_parents: Vec<Option<&str>> = new.iter().map(|task| id::prefixes(task.id).next()).collect();
+    for depth in 0..=new.iter().map(|task| id::depth(task.id)).max().unwrap_or(0) {
         let moved_parent = |task: &Candidate| {
-            let (parent, _) = task.id.rsplit_once('.')?;
-            let now = new[matcher.new_of[*old_by_id.get(parent)?]?].id;
-            (now != parent).then_some(now)
+            let parent = id::prefixes(task.id).next()?;
+            Some(new[matcher.new_of[*old_by_id.get(parent)?]?].id).filter(|&now| now != parent)
         };
-        let moved_to: Vec<Option<&str>> = old.iter().map(moved_parent).collect();
-        let parent_of = |at: usize| id::prefixes(new[at].id).next();
-        let number = |id| str::rsplit(id, '.').next();
-        let words = [|task: &Candidate| task.words.clone(), |task: &Candidate| task.first_line.clone()];
-        for words in words {
-            matcher.pair_by(
-                |at| Some((moved_to[at]?, number(old[at].id), words(&old[at]))),
-                |at| Some((parent_of(at)?, number(new[at].id), words(&new[at]))),
-            );
-            matcher.pair_by(
-                |at| Some((moved_to[at]?, words(&old[at]))),
-                |at| Some((parent_of(at)?, words(&new[at]))),
-            );
+        let moved_parents: Vec<Option<&str>> = old.iter().map(moved_parent).collect();
+        for clues in PASSES {
+            for is_first_line in [false, true].into_iter().filter(|&first| !first || clues.contains(&Words)) {
+                matcher.pair(Pass { depth, clues, is_first_line }, &moved_parents, &new_parents);
+            }
         }
-        for words in words {
-            matcher
-                .pair_by(|at| Some((old[at].id, words(&old[at]))), |at| Some((new[at].id, words(&new[at]))));
-        }
-        for words in words {
-            matcher.pair_by(|at| Some(words(&old[at])), |at| Some(words(&new[at])));
-        }
-        matcher.pair_by(
-            |at| Some((moved_to[at]?, number(old[at].id))),
-            |at| Some((parent_of(at)?, number(new[at].id))),
-        );
-        matcher.pair_by(|at| Some(old[at].id), |at| Some(new[at].id));
     }
     matcher.new_of
 }
@@ -93,36 +71,63 @@ pub fn is_renumbered(old: &[Candidate], new: &[Candidate]) -> bool {
     old.iter().zip(match_tasks(old, new)).any(moved)
 }
 
+/// Something that two tasks must have in common to be paired.
+#[derive(Clone, Copy, PartialEq)]
+enum Clue {
+    /// The parent's id, which for an old task is where its renumbered parent went.
+    Parent,
+    /// The last part of the id.
+    Number,
+    Id,
+    Words,
+}
+
+#[derive(Clone, Copy)]
+struct Pass {
+    depth: usize,
+    clues: &'static [Clue],
+    is_first_line: bool,
+}
+
+impl Pass {
+    /// The free tasks of this depth by their clues. Clues that several have lead to none.
+    fn index<'t>(
+        self,
+        tasks: &'t [Candidate],
+        parents: &[Option<&'t str>],
+        is_free: impl Fn(usize) -> bool,
+    ) -> FxHashMap<Vec<&'t str>, Option<usize>> {
+        let mut found: FxHashMap<Vec<&str>, Option<usize>> = FxHashMap::default();
+        for (at, task) in
+            tasks.iter().enumerate().filter(|&(at, task)| is_free(at) && id::depth(task.id) == self.depth)
+        {
+            let read = |clue: &Clue| match clue {
+                Clue::Parent => parents[at],
+                Clue::Number => task.id.rsplit('.').next(),
+                Clue::Id => Some(task.id),
+                Clue::Words => Some(if self.is_first_line { &*task.first_line } else { &task.words }),
+            };
+            if let Some(key) = self.clues.iter().map(read).collect() {
+                found.entry(key).and_modify(|only| *only = None).or_insert(Some(at));
+            }
+        }
+        found
+    }
+}
+
 struct Matcher<'m> {
     old: &'m [Candidate<'m>],
     new: &'m [Candidate<'m>],
     new_of: Vec<Option<usize>>,
     is_taken: Vec<bool>,
-    depth: usize,
 }
 
 impl Matcher<'_> {
-    /// Pairs the unmatched tasks of the current depth whose key is unique on both sides.
-    fn pair_by<K: Hash + Eq>(
-        &mut self,
-        old_key: impl Fn(usize) -> Option<K>,
-        new_key: impl Fn(usize) -> Option<K>,
-    ) {
-        let unique = |tasks: &[Candidate],
-                      is_free: &dyn Fn(usize) -> bool,
-                      key: &dyn Fn(usize) -> Option<K>| {
-            let mut found: FxHashMap<K, Option<usize>> = FxHashMap::default();
-            for at in (0..tasks.len()).filter(|&at| is_free(at) && id::depth(tasks[at].id) == self.depth) {
-                if let Some(key) = key(at) {
-                    found.entry(key).and_modify(|only| *only = None).or_insert(Some(at));
-                }
-            }
-            found
-        };
-        let old = unique(self.old, &|at| self.new_of[at].is_none(), &old_key);
-        let new = unique(self.new, &|at| !self.is_taken[at], &new_key);
-        for (key, old) in old {
-            if let (Some(old), Some(&Some(new))) = (old, new.get(&key)) {
+    fn pair(&mut self, pass: Pass, old_parents: &[Option<&str>], new_parents: &[Option<&str>]) {
+        let old = pass.index(self.old, old_parents, |at| self.new_of[at].is_none());
+        let new = pass.index(self.new, new_parents, |at| !self.is_taken[at]);
+        for (clues, old) in old {
+            if let (Some(old), Some(&Some(new))) = (old, new.get(&clues)) {
                 (self.new_of[old], self.is_taken[new]) = (Some(new), true);
             }
         }

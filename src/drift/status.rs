@@ -106,11 +106,13 @@ fn settle_parent(
     let is_kept = if follows {
         held.following(wanted) == held.status || (own == Some(Status::Pass) && held.status == Status::Pass)
     } else {
-        held.fits_parent(derived)
-            || by_markdown.is_some_and(|status| held.fits_parent(status))
-            || own.is_some_and(|status| held.fits(status))
-            || rollup(&|child| settled[child], true) == Some(held.status)
-            || (by_json.is_none() && held.status == Status::Pass)
+        let fits_subtasks =
+            held.fits_parent(derived) || by_markdown.is_some_and(|status| held.fits_parent(status));
+        let fits_own_box = own.is_some_and(|status| held.fits(status));
+        // A tool that reads only the JSON cannot know which subtasks are optional.
+        let counts_optional = rollup(&|child| settled[child], true) == Some(held.status);
+        let has_nothing_left = by_json.is_none() && held.status == Status::Pass;
+        fits_subtasks || fits_own_box || counts_optional || has_nothing_left
     };
     if is_kept { held.status } else { wanted }
 }

@@ -9,6 +9,7 @@ use crate::{json, timestamp};
 pub type Object = Map<String, Value>;
 
 /// The files after a change to the JSON's value, in the layout that it had.
+/// Callers have already refused JSON that does not parse.
 pub fn change(files: &SpecFiles, edit: impl FnOnce(&mut Value)) -> SpecFiles {
     let Some(text) = files.json.as_ref().map(|source| &source.text) else { return files.clone() };
     let Ok(old) = serde_json::from_str::<Value>(text) else { return files.clone() };
@@ -67,9 +68,7 @@ pub fn set_status(task: &mut Object, status: Status, is_leaf: bool, completed_at
 pub fn with_right_totals(files: &SpecFiles, is_optional: &dyn Fn(&str) -> bool) -> SpecFiles {
     let spec = Spec::parse(files, None);
     let Some(file) = &spec.file else { return files.clone() };
-    let summary = totals::stale_summary(file)
-        .into_iter()
-        .map(|(field, right)| (format!("/summary/{}", field.key()), right));
+    let summary = totals::stale_summary(file).into_iter().map(|(field, right)| (field.pointer(), right));
     let progress = file.tasks.iter().enumerate().filter_map(|(at, task)| {
         let progress = totals::stale_progress(file, at, |child| is_optional(&file.tasks[child].id))?;
         Some((task.pointer("progress_percent"), progress.percent()))
@@ -80,7 +79,9 @@ pub fn with_right_totals(files: &SpecFiles, is_optional: &dyn Fn(&str) -> bool) 
     }
     change(files, |document| {
         for (pointer, right) in corrections {
-            document.pointer_mut(&pointer).into_iter().for_each(|slot| *slot = right.rounded().into());
+            if let Some(slot) = document.pointer_mut(&pointer) {
+                *slot = right.rounded().into();
+            }
         }
     })
 }
@@ -95,6 +96,8 @@ pub fn stamped(old: &SpecFiles, new: SpecFiles, now: jiff::Timestamp) -> SpecFil
         return new;
     }
     change(&new, |document| {
-        document.as_object_mut().into_iter().for_each(|root| replace(root, "updated", timestamp::format(now)))
+        if let Some(root) = document.as_object_mut() {
+            replace(root, "updated", timestamp::format(now));
+        }
     })
 }

@@ -13,6 +13,7 @@ use crate::diagnostic::{Finding, Level};
 use crate::model::{TaskFile, TaskList};
 use crate::paths::Viewpoint;
 use crate::rules;
+use crate::source::Source;
 use crate::spec::{Spec, SpecFiles};
 
 /// What every edit needs from outside.
@@ -34,6 +35,14 @@ pub struct Edit {
 }
 
 impl Edit {
+    /// Each file that differs from `old`: what it was, if it existed, and what it is to be.
+    /// The markdown comes first: after a crash between two writes, it is the truth that `sync` goes by.
+    pub fn changed_files<'f>(&'f self, old: &'f SpecFiles) -> Vec<(Option<&'f Source>, &'f Source)> {
+        let pairs = [(&old.markdown, &self.files.markdown), (&old.json, &self.files.json)].into_iter();
+        let pairs = pairs.filter_map(|(old, new)| Some((old.as_deref(), new.as_deref()?)));
+        pairs.filter(|(old, new)| old.is_none_or(|old| old.text != new.text)).collect()
+    }
+
     fn unchanged(files: &SpecFiles) -> Self {
         Self { files: files.clone(), changes: Vec::new(), remarks: Vec::new() }
     }
@@ -64,8 +73,7 @@ impl Refusal {
 }
 
 /// Refuses a spec of which any part could be misread, whatever the configuration says of the rule.
-pub fn require_readable(spec: &Spec) -> Result<(), Refusal> {
-    let mut findings = rules::reading_faults(spec);
+fn refuse_errors(mut findings: Vec<Finding>) -> Result<(), Refusal> {
     findings.retain(|finding| finding.level == Level::Error);
     if findings.is_empty() {
         return Ok(());
@@ -78,7 +86,7 @@ pub fn require_readable(spec: &Spec) -> Result<(), Refusal> {
 
 /// The markdown's tasks and the JSON's, if there is JSON, of a spec that may be written.
 fn writable<'s, 'a>(spec: &'s Spec<'a>) -> Result<(&'s TaskList<'a>, Option<&'s TaskFile<'a>>), Refusal> {
-    require_readable(spec)?;
+    refuse_errors(rules::reading_faults(spec))?;
     if spec.is_foreign {
         return Err(Refusal::new(
             "tasks.json is in another tool's format",

@@ -4,7 +4,6 @@ use serde_json::{Value, json};
 
 use super::Surroundings;
 use super::document::{Object, array_at};
-use super::renumber::WAVES;
 use crate::model::totals::Field;
 use crate::model::{Status, TaskList, Version};
 use crate::{paths, timestamp};
@@ -42,7 +41,9 @@ pub fn task(
         Version::V4_0 => set("task_type", "implementation".into()),
         _ => set("type", kind(parent).into()),
     }
-    parent.into_iter().for_each(|parent| set("parent", parent.into()));
+    if let Some(parent) = parent {
+        set("parent", parent.into());
+    }
     set("description", list.description(listed).into());
     set("status", Status::Pending.name().into());
     if version == Version::V4_0 {
@@ -94,9 +95,9 @@ impl LastWaves {
         task.entry("parallelization").or_insert(fresh)["wave"] = number.into();
     }
 
-    pub fn write(self, document: &mut Value) {
-        array_at(document, WAVES[usize::from(self.is_computed)])
-            .into_iter()
-            .for_each(|waves| waves.extend(self.added.iter().cloned()));
+    pub fn write(self, document: &mut Value, pointer: &str) {
+        if let Some(waves) = array_at(document, pointer) {
+            waves.extend(self.added);
+        }
     }
 }

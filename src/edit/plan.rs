@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Edit, Refusal, Surroundings, both, document, require_readable, sync, writable};
+use super::{Edit, Refusal, Surroundings, both, document, refuse_errors, sync, writable};
 use crate::board::{self, Board};
 use crate::drift::Comparison;
 use crate::model::Version;
@@ -14,9 +14,12 @@ use crate::text::count;
 
 /// Refuses what has no plan, or has one only if a declared dependency is dropped.
 pub fn compute<'s>(spec: &'s Spec, viewpoint: &Viewpoint) -> Result<Plan<'s>, Refusal> {
-    if spec.files.markdown.is_some() || spec.file.is_none() {
-        require_readable(spec)?;
-    }
+    // JSON by itself is enough to plan from.
+    refuse_errors(if spec.files.markdown.is_some() {
+        rules::reading_faults(spec)
+    } else {
+        rules::json_faults(spec)
+    })?;
     let mut findings = rules::check_spec(spec, viewpoint);
     // A new plan replaces the waves, so an unknown id there is no obstacle. Such a finding has no task.
     findings.retain(|f| {
@@ -53,8 +56,8 @@ impl From<Obstacle> for Refusal {
     }
 }
 
-/// Creates the JSON if there is none.
-pub fn store(files: &SpecFiles, surroundings: &Surroundings) -> Result<Edit, Refusal> {
+/// The files with the plan stored in the JSON, which is created if there is none.
+pub fn with_plan(files: &SpecFiles, surroundings: &Surroundings) -> Result<Edit, Refusal> {
     if writable(&Spec::parse(files, None))?.0.outline.is_generated {
         return Err(Refusal::generated());
     }

@@ -7,11 +7,11 @@ use super::document::{self, array_at};
 use super::{Edit, Refusal};
 use crate::drift::belongs_in_markdown;
 use crate::drift::matching::{Candidate, match_tasks};
-use crate::model::{TaskFile, TaskList};
+use crate::model::{COMPUTED_WAVES, PLANNED_WAVES, TaskFile, TaskList};
 use crate::text::{clip, list, quoted};
 
 /// What the markdown or a new plan can give back, and the bookkeeping of a tick.
-const DISPOSABLE_KEYS: [&str; 16] = [
+const DISPOSABLE_KEYS: [&str; 15] = [
     "id",
     "type",
     "task_type",
@@ -23,7 +23,6 @@ const DISPOSABLE_KEYS: [&str; 16] = [
     "attempts",
     "completed_at",
     "duration_minutes",
-    "blocker",
     "parallelization",
     "depends_on",
     "isolation_score",
@@ -38,7 +37,6 @@ const TASK_LISTS: [&str; 5] = [
     "/parallelization/blocks",
     "/parallelization/can_parallel_with",
 ];
-pub const WAVES: [&str; 2] = ["/execution_strategy/waves", "/computed/waves"];
 
 pub fn apply(edit: &mut Edit, tasks: &TaskList, file: &TaskFile, force: bool) -> Result<(), Refusal> {
     let (old, new) = (Candidate::all_stored(file, Some(tasks)), Candidate::all_listed(tasks));
@@ -63,13 +61,24 @@ pub fn apply(edit: &mut Edit, tasks: &TaskList, file: &TaskFile, force: bool) ->
             edit.changes.push(format!("{}: renumbered from {}", clip(id), clip(&task.id)));
         }
     }
+    let mut unread = tasks.outline.oddities.iter().filter_map(|oddity| oddity.id);
+    if let Some(id) = unread.find(|id| removed.contains(id)).filter(|_| !force) {
+        let help = "`taskdrift check` shows the line to mend; --force deletes the task";
+        return Err(Refusal::new(
+            format!(
+                "it would delete task {}, which tasks.md seems to have in a form that is not read",
+                clip(id)
+            ),
+            help,
+        ));
+    }
     let mut losses = Vec::new();
     // Two passes, because the rewriter tells array elements apart by id in the first and by position in the second.
     edit.files = document::change(&edit.files, |document| {
         let is_removed = |task: &Value| task["id"].as_str().is_some_and(|id| removed.contains(id));
-        array_at(document, "/tasks")
-            .into_iter()
-            .for_each(|tasks| losses.extend(tasks.extract_if(.., |t| is_removed(t)).filter_map(loss)));
+        if let Some(tasks) = array_at(document, "/tasks") {
+            losses.extend(tasks.extract_if(.., |task| is_removed(task)).filter_map(loss));
+        }
         rewrite_references(document, &|id| (!removed.contains(id)).then(|| id.to_owned()));
     });
     if !losses.is_empty() && !force {
@@ -124,14 +133,13 @@ fn rewrite_references(document: &mut Value, mapping: Mapping) {
         }
         map_keys(task.get_mut("predecessor_artifacts"), mapping);
     }
-    for pointer in WAVES {
-        array_at(document, pointer).into_iter().for_each(|waves| {
-            waves.retain_mut(|wave| {
-                let is_empty = |wave: &Value| wave["tasks"].as_array().is_some_and(Vec::is_empty);
-                let was_empty = is_empty(wave);
-                map_ids(wave.get_mut("tasks"), mapping);
-                was_empty || !is_empty(wave)
-            });
+    for pointer in [PLANNED_WAVES, COMPUTED_WAVES] {
+        let Some(waves) = array_at(document, pointer) else { continue };
+        waves.retain_mut(|wave| {
+            let is_empty = |wave: &Value| wave["tasks"].as_array().is_some_and(Vec::is_empty);
+            let was_empty = is_empty(wave);
+            map_ids(wave.get_mut("tasks"), mapping);
+            was_empty || !is_empty(wave)
         });
     }
     let mut graph = document.pointer_mut("/computed/dependency_graph");

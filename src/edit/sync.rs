@@ -118,7 +118,9 @@ impl<'w> Writer<'w> {
                 Some(stored) => tasks[stored].as_object_mut().map(std::mem::take).unwrap_or_default(),
                 None => self.new_task(listed),
             };
-            stored.into_iter().for_each(|stored| self.rehang(&mut task, listed, stored));
+            if let Some(stored) = stored {
+                self.rehang(&mut task, listed, stored);
+            }
             self.set_status(&mut task, listed);
             let is_newly_top_level = self.list.tree.parent(listed).is_none()
                 && stored.is_none_or(|at| !self.file.is_top_level(at));
@@ -132,7 +134,7 @@ impl<'w> Writer<'w> {
         }
         let old = std::mem::take(tasks).into_iter().map(Some).chain([None]);
         tasks.extend(new_before.into_iter().zip(old).flat_map(|(new, old)| new.into_iter().chain(old)));
-        waves.write(document);
+        waves.write(document, self.file.waves_pointer());
     }
 
     /// The id by which the JSON knows a task of the markdown.

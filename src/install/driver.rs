@@ -4,7 +4,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use super::{Outcome, cannot, set_config, unset_config, write};
+use super::{Log, set_config, unset_config, write};
 use crate::diagnostic::Trouble;
 use crate::discover::places::{AGENT_OS_ROOTS, OTHER_ROOTS};
 use crate::paths::{TASKS_JSON, TASKS_MD};
@@ -30,7 +30,7 @@ fn read_attributes(path: &Path) -> Result<Option<Vec<u8>>, Trouble> {
         Ok(metadata) if !metadata.is_file() => {
             Err(Trouble::new(format!("{ATTRIBUTES} is not a regular file, so git does not read it")))
         }
-        _ => fs::read(path).map(Some).map_err(|error| cannot("read", path, &error)),
+        _ => fs::read(path).map(Some).map_err(|error| Trouble::of_file("read", path, &error)),
     }
 }
 
@@ -38,13 +38,13 @@ fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     bytes.split_inclusive(|&byte| byte == b'\n')
 }
 
-pub fn install(root: &Path, outcome: &mut Outcome) -> Result<(), Trouble> {
+pub fn install(root: &Path, log: &mut Log) -> Result<(), Trouble> {
     let path = root.join(ATTRIBUTES);
     let old = read_attributes(&path)?;
     let body: Vec<&str> = SCRIPT.lines().filter(|line| !line.starts_with('#')).collect();
     set_config(root, DRIVER_KEY, &format!("set -- %O %A %B %P\n{}", body.join("\n")))?;
     set_config(root, NAME_KEY, "taskdrift: merges task files by task")?;
-    outcome.steps.push("Registered the merge driver in this clone's git configuration".to_owned());
+    log.steps.push("Registered the merge driver in this clone's git configuration".to_owned());
     let mut new = old.clone().unwrap_or_default();
     let ending = if new.windows(2).any(|pair| pair == b"\r\n") { "\r\n" } else { "\n" };
     let mut missing = attribute_lines();
@@ -54,16 +54,16 @@ pub fn install(root: &Path, outcome: &mut Outcome) -> Result<(), Trouble> {
         new.extend(format!("{gap}{}{ending}", missing.join(ending)).bytes());
         write(path, old, new, false)?;
         set_config(root, ADDED_KEY, "true")?;
-        outcome.steps.push(format!("Added the spec roots to {ATTRIBUTES}; commit that file"));
+        log.steps.push(format!("Added the spec roots to {ATTRIBUTES}; commit that file"));
     }
     Ok(())
 }
 
-pub fn uninstall(root: &Path, outcome: &mut Outcome) -> Result<(), Trouble> {
+pub fn uninstall(root: &Path, log: &mut Log) -> Result<(), Trouble> {
     // A name with no driver stops git from merging at all, so the name goes first.
     unset_config(root, NAME_KEY)?;
     if unset_config(root, DRIVER_KEY)? {
-        outcome.steps.push("Removed the merge driver from git's configuration".to_owned());
+        log.steps.push("Removed the merge driver from git's configuration".to_owned());
     }
     if !unset_config(root, ADDED_KEY)? {
         return Ok(());
@@ -78,10 +78,10 @@ pub fn uninstall(root: &Path, outcome: &mut Outcome) -> Result<(), Trouble> {
     if kept == old {
         return Ok(());
     } else if kept.is_empty() {
-        fs::remove_file(&path).map_err(|error| cannot("remove", &path, &error))?;
+        fs::remove_file(&path).map_err(|error| Trouble::of_file("remove", &path, &error))?;
     } else {
         write(path, Some(old), kept, false)?;
     }
-    outcome.steps.push(format!("Removed the spec roots from {ATTRIBUTES}"));
+    log.steps.push(format!("Removed the spec roots from {ATTRIBUTES}"));
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Outcome, cannot, write};
+use super::{Log, write};
 use crate::diagnostic::Trouble;
 use crate::snapshot::run_git;
 
@@ -110,16 +110,16 @@ fn manager(root: &Path, hooks: &[Hook]) -> Option<Owner> {
     }
 }
 
-pub fn install(root: &Path, outcome: &mut Outcome) -> Result<(), Trouble> {
+pub fn install(root: &Path, log: &mut Log) -> Result<(), Trouble> {
     let hooks = find(root)?;
     if hooks.iter().any(|hook| matches!(hook.state, State::Absent | State::Foreign)) {
         let foreign: Vec<String> =
             hooks.iter().filter(|hook| hook.state == State::Foreign).map(|hook| hook.shown.clone()).collect();
         let shared = global_folder(root)?.map(Owner::GlobalFolder);
-        outcome.owner =
+        log.owner =
             manager(root, &hooks).or(shared).or((!foreign.is_empty()).then_some(Owner::Scripts(foreign)));
     }
-    for hook in hooks.into_iter().filter(|_| outcome.owner.is_none()) {
+    for hook in hooks.into_iter().filter(|_| log.owner.is_none()) {
         let step = match hook.state {
             State::Absent => write(hook.path, None, SCRIPT.into(), true).map(|()| "Wrote")?,
             _ if !is_executable(&hook.path) => {
@@ -130,20 +130,21 @@ pub fn install(root: &Path, outcome: &mut Outcome) -> Result<(), Trouble> {
             State::Ours => "Already installed:",
             State::RunsUs | State::Foreign => "Already runs taskdrift:",
         };
-        outcome.steps.push(format!("{step} {}", hook.shown));
+        log.steps.push(format!("{step} {}", hook.shown));
     }
     Ok(())
 }
 
-pub fn uninstall(root: &Path, outcome: &mut Outcome) -> Result<(), Trouble> {
+pub fn uninstall(root: &Path, log: &mut Log) -> Result<(), Trouble> {
     let is_shared = global_folder(root)?.is_some();
     for hook in find(root)? {
         match hook.state {
             State::Ours if !is_shared => {
-                fs::remove_file(&hook.path).map_err(|error| cannot("remove", &hook.path, &error))?;
-                outcome.steps.push(format!("Removed {}", hook.shown));
+                fs::remove_file(&hook.path)
+                    .map_err(|error| Trouble::of_file("remove", &hook.path, &error))?;
+                log.steps.push(format!("Removed {}", hook.shown));
             }
-            State::Ours | State::RunsUs => outcome
+            State::Ours | State::RunsUs => log
                 .steps
                 .push(format!("Left {}, which runs taskdrift but is not as `install` wrote it", hook.shown)),
             State::Absent | State::Foreign => {}

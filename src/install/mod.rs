@@ -9,38 +9,37 @@ pub use hooks::Owner;
 
 use crate::diagnostic::Trouble;
 use crate::snapshot::run_git;
-use crate::source::io_reason;
 use crate::store::{self, Replacement};
 
 /// Where the scripts look when the binary is not on their PATH.
 const BINARY_KEY: &str = "taskdrift.binary";
 
 #[derive(Default)]
-pub struct Outcome {
+pub struct Log {
     /// A line for each thing that was done or found done.
     pub steps: Vec<String>,
     /// Who has the hooks, if taskdrift may not write them.
     pub owner: Option<Owner>,
 }
 
-pub fn install(root: &Path, binary: &Path, with_merge_driver: bool) -> Result<Outcome, Trouble> {
-    let mut outcome = Outcome::default();
-    hooks::install(root, &mut outcome)?;
+pub fn install(root: &Path, binary: &Path, with_merge_driver: bool) -> Result<Log, Trouble> {
+    let mut log = Log::default();
+    hooks::install(root, &mut log)?;
     if with_merge_driver {
-        driver::install(root, &mut outcome)?;
+        driver::install(root, &mut log)?;
     }
-    if with_merge_driver || outcome.owner.is_none() {
+    if with_merge_driver || log.owner.is_none() {
         set_config(root, BINARY_KEY, &binary.to_string_lossy())?;
     }
-    Ok(outcome)
+    Ok(log)
 }
 
-pub fn uninstall(root: &Path) -> Result<Outcome, Trouble> {
-    let mut outcome = Outcome::default();
-    hooks::uninstall(root, &mut outcome)?;
-    driver::uninstall(root, &mut outcome)?;
+pub fn uninstall(root: &Path) -> Result<Log, Trouble> {
+    let mut log = Log::default();
+    hooks::uninstall(root, &mut log)?;
+    driver::uninstall(root, &mut log)?;
     unset_config(root, BINARY_KEY)?;
-    Ok(outcome)
+    Ok(log)
 }
 
 fn set_config(root: &Path, key: &str, value: &str) -> Result<(), Trouble> {
@@ -59,9 +58,5 @@ fn write(path: PathBuf, old: Option<Vec<u8>>, new: Vec<u8>, is_executable: bool)
     let path = &replacement[0].path;
     let written =
         path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| store::replace(&replacement));
-    written.map_err(|error| cannot("write", path, &error))
-}
-
-fn cannot(verb: &str, path: &Path, error: &std::io::Error) -> Trouble {
-    Trouble::new(format!("cannot {verb} `{}`: {}", path.display(), io_reason(error)))
+    written.map_err(|error| Trouble::of_file("write", path, &error))
 }

@@ -71,6 +71,11 @@ impl<'a> Locator<'a> {
         }
     }
 
+    /// Whether the top-level object has this key.
+    pub fn has_key(&self, key: &str) -> bool {
+        self.find("").child(key).is_some()
+    }
+
     /// The value as it is written.
     pub fn text(&self, pointer: &str) -> &'a str {
         &self.source.text[self.find(pointer).span.range()]

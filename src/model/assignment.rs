@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::Listed;
+use super::ArrayItem;
 use crate::json::Node;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,8 +52,8 @@ pub struct Assignment<'a> {
     pub has_completion_time: bool,
     pub created_at: Option<Cow<'a, str>>,
     pub completed_at: Option<Cow<'a, str>>,
-    pub dependencies: Vec<Listed<'a>>,
-    pub output_files: Vec<Listed<'a>>,
+    pub dependencies: Vec<ArrayItem<'a>>,
+    pub output_files: Vec<ArrayItem<'a>>,
 }
 
 impl<'a> Assignment<'a> {
@@ -71,8 +71,8 @@ impl<'a> Assignment<'a> {
             has_completion_time: is_given("completedAt"),
             created_at: string("createdAt"),
             completed_at: string("completedAt"),
-            dependencies: root.get("dependencies").and_then(Listed::all).unwrap_or_default(),
-            output_files: output_files.and_then(Listed::all).unwrap_or_default(),
+            dependencies: root.get("dependencies").and_then(ArrayItem::all).unwrap_or_default(),
+            output_files: output_files.and_then(ArrayItem::all).unwrap_or_default(),
         }
     }
 

@@ -1,6 +1,7 @@
 //! What the files mean: task lists, task files, assignments and the order between tasks.
 
 mod assignment;
+mod declarations;
 pub mod graph;
 mod status;
 mod task_file;
@@ -11,7 +12,7 @@ mod version;
 
 pub use assignment::{Assignment, Stage};
 pub use status::{Rollup, Status};
-pub use task_file::{Dialect, JsonTask, Kind, Listed, TaskFile, Wave};
+pub use task_file::{ArrayItem, COMPUTED_WAVES, Dialect, JsonTask, Kind, PLANNED_WAVES, TaskFile, Wave};
 pub use task_list::{Task, TaskList};
 pub use tree::Tree;
 pub use version::Version;

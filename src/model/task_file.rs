@@ -9,6 +9,9 @@ use super::totals::Field;
 use super::{Status, Tree, Version};
 use crate::json::Node;
 
+pub const PLANNED_WAVES: &str = "/execution_strategy/waves";
+pub const COMPUTED_WAVES: &str = "/computed/waves";
+
 /// Whose format a `tasks.json` is in, going by its top-level keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
@@ -42,12 +45,12 @@ pub enum Kind {
 
 /// A string in an array.
 #[derive(Clone, Debug)]
-pub struct Listed<'a> {
+pub struct ArrayItem<'a> {
     pub index: usize,
     pub text: Cow<'a, str>,
 }
 
-impl<'a> Listed<'a> {
+impl<'a> ArrayItem<'a> {
     /// The strings of an array. Nothing if it is no array, or has other things in it.
     pub fn all(array: Node<'_, 'a>) -> Option<Vec<Self>> {
         let mut items = Vec::with_capacity(array.array_len()?);
@@ -69,7 +72,7 @@ pub struct JsonTask<'a> {
     pub parent: Option<Cow<'a, str>>,
     /// Whether the schema rejected its `type`, `task_type` or `parent`.
     pub has_unknown_place: bool,
-    pub subtasks: Option<Vec<Listed<'a>>>,
+    pub subtasks: Option<Vec<ArrayItem<'a>>>,
     pub description: Option<Cow<'a, str>>,
     pub status: Option<Status>,
     pub progress: Option<f64>,
@@ -77,11 +80,11 @@ pub struct JsonTask<'a> {
     pub completed_at: Option<Cow<'a, str>>,
     pub blocker: Option<Cow<'a, str>>,
     pub wave: Option<u64>,
-    pub blocked_by: Option<Vec<Listed<'a>>>,
-    pub blocks: Option<Vec<Listed<'a>>>,
-    pub can_parallel_with: Vec<Listed<'a>>,
-    pub depends_on: Vec<Listed<'a>>,
-    pub shared_files: Vec<Listed<'a>>,
+    pub blocked_by: Option<Vec<ArrayItem<'a>>>,
+    pub blocks: Option<Vec<ArrayItem<'a>>>,
+    pub can_parallel_with: Vec<ArrayItem<'a>>,
+    pub depends_on: Vec<ArrayItem<'a>>,
+    pub shared_files: Vec<ArrayItem<'a>>,
     pub shared_files_key: &'static str,
 }
 
@@ -97,7 +100,7 @@ pub struct Wave<'a> {
     pub index: usize,
     /// Its `wave_id`, or its `depth` among the computed waves of 4.0.
     pub number: u64,
-    pub tasks: Vec<Listed<'a>>,
+    pub tasks: Vec<ArrayItem<'a>>,
     pub minutes: Option<f64>,
 }
 
@@ -133,8 +136,9 @@ impl<'a> TaskFile<'a> {
                 ["spec"] => spec = None,
                 ["summary", key] => summary.retain(|(field, _)| field.key() != key),
                 ["tasks", index, ref field @ ..] => {
-                    let task = index.parse().ok().and_then(|index: usize| tasks.get_mut(index));
-                    task.into_iter().for_each(|task| forget(task, field));
+                    if let Some(task) = index.parse().ok().and_then(|index: usize| tasks.get_mut(index)) {
+                        forget(task, field);
+                    }
                 }
                 _ => {}
             }
@@ -188,12 +192,12 @@ impl<'a> TaskFile<'a> {
         task.parent.is_none() && task.kind != Some(Kind::Subtask) && !task.has_unknown_place
     }
 
+    pub fn waves_pointer(&self) -> &'static str {
+        if self.has_computed_waves { COMPUTED_WAVES } else { PLANNED_WAVES }
+    }
+
     pub fn wave_pointer(&self, wave: &Wave) -> String {
-        format!(
-            "/{}/waves/{}",
-            if self.has_computed_waves { "computed" } else { "execution_strategy" },
-            wave.index
-        )
+        format!("{}/{}", self.waves_pointer(), wave.index)
     }
 }
 
@@ -217,17 +221,17 @@ fn read_task<'a>(index: usize, node: Node<'_, 'a>, version: Version) -> JsonTask
                 task.is_infrastructure = value.string().is_some_and(|t| t != "implementation")
             }
             "parent" => task.parent = value.string(),
-            "subtasks" => task.subtasks = Listed::all(value),
+            "subtasks" => task.subtasks = ArrayItem::all(value),
             "description" => task.description = value.string(),
             "status" => task.status = value.string().and_then(|name| Status::from_name(&name)),
             "progress_percent" => task.progress = value.number(),
             "started_at" => task.started_at = value.string(),
             "completed_at" => task.completed_at = value.string(),
             "blocker" => task.blocker = value.string(),
-            "depends_on" if is_v4 => task.depends_on = Listed::all(value).unwrap_or_default(),
+            "depends_on" if is_v4 => task.depends_on = ArrayItem::all(value).unwrap_or_default(),
             "shared_files" if is_v4 => {
                 (task.shared_files, task.shared_files_key) =
-                    (Listed::all(value).unwrap_or_default(), "shared_files");
+                    (ArrayItem::all(value).unwrap_or_default(), "shared_files");
             }
             "parallelization" => read_parallelization(&mut task, value),
             _ => {}
@@ -240,11 +244,11 @@ fn read_parallelization<'a>(task: &mut JsonTask<'a>, node: Node<'_, 'a>) {
     for (key, value) in node.members() {
         match &*key {
             "wave" => task.wave = whole_number(value, 1),
-            "blocked_by" => task.blocked_by = Listed::all(value),
-            "blocks" => task.blocks = Listed::all(value),
-            "can_parallel_with" => task.can_parallel_with = Listed::all(value).unwrap_or_default(),
+            "blocked_by" => task.blocked_by = ArrayItem::all(value),
+            "blocks" => task.blocks = ArrayItem::all(value),
+            "can_parallel_with" => task.can_parallel_with = ArrayItem::all(value).unwrap_or_default(),
             "shared_files" => {
-                task.shared_files = Listed::all(value).unwrap_or_default();
+                task.shared_files = ArrayItem::all(value).unwrap_or_default();
                 task.shared_files_key = "parallelization/shared_files";
             }
             _ => {}
@@ -254,7 +258,8 @@ fn read_parallelization<'a>(task: &mut JsonTask<'a>, node: Node<'_, 'a>) {
 
 fn read_waves<'a>(waves: Node<'_, 'a>, number_key: &str, least: u64) -> Option<Vec<Wave<'a>>> {
     let read = |(index, wave): (usize, Node<'_, 'a>)| {
-        let (number, tasks) = (whole_number(wave.get(number_key)?, least)?, Listed::all(wave.get("tasks")?)?);
+        let (number, tasks) =
+            (whole_number(wave.get(number_key)?, least)?, ArrayItem::all(wave.get("tasks")?)?);
         Some(Wave {
             index,
             number,

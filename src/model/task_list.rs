@@ -1,13 +1,13 @@
 //! The tasks that a `tasks.md` declares.
 
-use std::collections::hash_map::Entry as Slot;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::declarations::{beneath, declare};
 use super::{Rollup, Status, Tree};
 use crate::diagnostic::Label;
-use crate::markdown::{self, Blocker, Entry, HeadingForm, Mark, Outline, Shape, id};
+use crate::markdown::{self, Blocker, Entry, Mark, Outline, Shape, id};
 use crate::source::{Source, Span, lines};
 
 #[derive(Debug)]
@@ -63,6 +63,10 @@ impl<'a> TaskList<'a> {
 
     pub fn find(&self, id: &str) -> Option<usize> {
         self.by_id.get(id).copied()
+    }
+
+    pub fn is_ticked(&self, task: usize) -> bool {
+        self.entry(task).checkbox().is_some_and(|checkbox| checkbox.mark == Mark::Ticked)
     }
 
     pub fn is_optional(&self, id: &str) -> bool {
@@ -145,99 +149,4 @@ impl<'a> TaskList<'a> {
             }
         }
     }
-}
-
-/// The entries after a heading, up to the next heading of its level or higher.
-fn beneath<'e, 'a>(entries: &'e [Entry<'a>], heading: usize) -> impl Iterator<Item = &'e Entry<'a>> {
-    let level = entries[heading].heading_level();
-    entries[heading + 1..]
-        .iter()
-        .take_while(move |entry| entry.heading_level().is_none() || entry.heading_level() > level)
-}
-
-fn numbered_boxes_beneath<'a>(entries: &[Entry<'a>], heading: usize) -> impl Iterator<Item = &'a str> {
-    beneath(entries, heading).filter(|entry| entry.checkbox().is_some()).filter_map(|entry| entry.id)
-}
-
-fn is_below(id: &str, parent: &str) -> bool {
-    id.strip_prefix(parent).is_some_and(|rest| rest.starts_with('.'))
-}
-
-/// The boxes written `1.0` that are task `1` itself.
-fn zero_boxes(entries: &[Entry]) -> FxHashSet<usize> {
-    let zero_of = |index: usize| {
-        entries[index]
-            .checkbox()
-            .and(entries[index].id?.strip_suffix(".0"))
-            .filter(|id| id::is_bare_number(id))
-    };
-    let mut found = FxHashSet::default();
-    if !(0..entries.len()).any(|index| zero_of(index).is_some()) {
-        return found;
-    }
-    for (index, entry) in entries.iter().enumerate() {
-        match (entry.shape, entry.id) {
-            (Shape::Heading { form: HeadingForm::Group, .. }, Some(id)) => {
-                let section = index + 1..index + 1 + beneath(entries, index).count();
-                found.extend(section.filter(|&other| zero_of(other) == Some(id)));
-            }
-            (Shape::Box(checkbox), Some(id)) => {
-                found
-                    .extend(checkbox.within.filter(|&outer| zero_of(outer).is_some_and(|n| is_below(id, n))));
-            }
-            _ => {}
-        }
-    }
-    let box_ids: FxHashSet<&str> =
-        entries.iter().filter_map(|entry| entry.checkbox().and(entry.id)).collect();
-    found.retain(|&index| zero_of(index).is_some_and(|id| !box_ids.contains(id)));
-    found
-}
-
-/// Decides which entries are tasks: boxes first, then `Task` headings, then numbered headings.
-fn declare<'a>(entries: &[Entry<'a>]) -> (Vec<Task<'a>>, Vec<(usize, usize)>) {
-    let zeros = zero_boxes(entries);
-    let rank = |entry: &Entry| match entry.shape {
-        Shape::Heading { form: HeadingForm::Numbered, .. } => 2,
-        Shape::Heading { .. } => 1,
-        Shape::Box(_) | Shape::Row => 0,
-    };
-    let has_boxes = |heading| numbered_boxes_beneath(entries, heading).next().is_some();
-    let mut tasks: Vec<Task> = Vec::with_capacity(entries.len());
-    let mut repeats = Vec::new();
-    let mut declared = FxHashMap::with_capacity_and_hasher(entries.len(), Default::default());
-    let in_rank_order =
-        (0..3).flat_map(|pass| (0..entries.len()).filter(move |&i| rank(&entries[i]) == pass));
-    for index in in_rank_order {
-        let entry = &entries[index];
-        let Some(written) = entry.id else { continue };
-        let id = if zeros.contains(&index) { &written[..written.len() - 2] } else { written };
-        match (declared.entry(id), rank(entry)) {
-            (Slot::Vacant(_), 2)
-                if !numbered_boxes_beneath(entries, index).any(|other| is_below(other, id)) => {}
-            (Slot::Vacant(slot), _) => {
-                slot.insert(tasks.len());
-                let is_optional = entry.checkbox().is_some_and(|checkbox| checkbox.is_optional);
-                tasks.push(Task { id, entry: index, heading: None, stated: None, status: None, is_optional });
-            }
-            (Slot::Occupied(_), 0) => repeats.push((id, index)),
-            (Slot::Occupied(slot), 1) => {
-                let task = &mut tasks[*slot.get()];
-                let has_box = rank(&entries[task.entry]) == 0;
-                match if has_box { task.heading.as_mut() } else { Some(&mut task.entry) } {
-                    None => task.heading = Some(index),
-                    Some(_) if !has_boxes(index) => {}
-                    Some(first) if has_boxes(*first) => repeats.push((id, index)),
-                    Some(recap) => *recap = index,
-                }
-            }
-            (Slot::Occupied(_), _) => {}
-        }
-    }
-    tasks.sort_by_key(|task| task.entry);
-    if !repeats.is_empty() {
-        declared.extend(tasks.iter().enumerate().map(|(index, task)| (task.id, index)));
-    }
-    let duplicates = repeats.into_iter().map(|(id, entry)| (declared[id], entry)).collect();
-    (tasks, duplicates)
 }

@@ -50,6 +50,10 @@ impl Field {
         }
     }
 
+    pub fn pointer(self) -> String {
+        format!("/summary/{}", self.key())
+    }
+
     pub fn from_key(key: &str) -> Option<Self> {
         Self::STANDARD.into_iter().chain(Self::OTHERS).find(|field| field.key() == key)
     }
@@ -145,21 +149,21 @@ fn wave_total(field: Field, file: &TaskFile) -> Option<Amount> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Progress {
+pub struct Share {
     pub passed: usize,
     pub subtasks: usize,
 }
 
-impl Progress {
+impl Share {
     pub fn percent(self) -> Amount {
         Amount::percent(self.passed, self.subtasks)
     }
 }
 
 /// The task's progress, if its `progress_percent` says otherwise. That may count skipped and open optional subtasks or not.
-pub fn stale_progress(file: &TaskFile, task: usize, is_optional: impl Fn(usize) -> bool) -> Option<Progress> {
+pub fn stale_progress(file: &TaskFile, task: usize, is_optional: impl Fn(usize) -> bool) -> Option<Share> {
     let stated = file.tasks[task].progress.filter(|_| file.is_complete)?;
-    let (mut progress, mut skipped, mut optional) = (Progress { passed: 0, subtasks: 0 }, 0, 0);
+    let (mut progress, mut skipped, mut optional) = (Share { passed: 0, subtasks: 0 }, 0, 0);
     for child in file.tree.children(task) {
         progress.subtasks += 1;
         match file.tasks[child].status? {

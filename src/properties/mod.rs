@@ -48,7 +48,7 @@ fn synced(markdown: String) -> SpecFiles {
 /// The same with waves, if the list has a task.
 fn planned(markdown: String) -> SpecFiles {
     let files = synced(markdown);
-    crate::edit::plan::store(&files, &surroundings(false)).map_or(files, |planned| planned.files)
+    crate::edit::plan::with_plan(&files, &surroundings(false)).map_or(files, |planned| planned.files)
 }
 
 fn markdown_of(files: &SpecFiles) -> &str {

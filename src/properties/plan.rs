@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::{config, findings, json_of, surroundings, synced, value_of};
-use crate::edit::plan::store;
+use crate::edit::plan::with_plan;
 
 /// For each task: its rank, the tasks that it would like to wait for, and its files. Only a lower rank is waited for.
 fn tasks() -> impl Strategy<Value = Vec<(u8, Vec<usize>, Vec<u8>)>> {
@@ -24,7 +24,7 @@ proptest! {
             let (above, below) = if on_subtasks { ("", &*label) } else { (&*label, "") };
             format!("## Task {id}: Part\n{above}\n- [ ] {id}.1 Edit {}\n  {below}\n", files.join(" and "))
         };
-        let planned = store(&synced((0..tasks.len()).map(section).collect()), &surroundings(false)).unwrap().files;
+        let planned = with_plan(&synced((0..tasks.len()).map(section).collect()), &surroundings(false)).unwrap().files;
         prop_assert_eq!(findings(&planned).into_iter().map(|finding| finding.message).collect::<Vec<_>>(), [""; 0]);
 
         let document = value_of(&planned);
@@ -32,7 +32,7 @@ proptest! {
         for at in 0..tasks.len() {
             prop_assert!(awaited(at).into_iter().all(|other| wave(other) < wave(at + 1)));
         }
-        let again = store(&planned, &surroundings(false)).unwrap().files;
+        let again = with_plan(&planned, &surroundings(false)).unwrap().files;
         prop_assert_eq!(json_of(&again), json_of(&planned));
     }
 }

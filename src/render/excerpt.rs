@@ -93,7 +93,9 @@ fn cut<'f>(lines: Range<usize>, labels: &[&'f Label], has_main: bool) -> Excerpt
             is_main,
             message: "",
         }));
-        underlines.last_mut().into_iter().for_each(|last| last.message = &label.message);
+        if let Some(last) = underlines.last_mut() {
+            last.message = &label.message;
+        }
     }
     let text =
         [lead, &safe(&source.text[shown.range()]), if shown.end < whole.end { "..." } else { "" }].concat();

@@ -1,6 +1,7 @@
 //! Reports as text, one file a format. Nothing here knows a rule.
 
-pub mod diff;
+mod diff;
+pub mod edit;
 mod excerpt;
 mod fingerprint;
 pub mod github;

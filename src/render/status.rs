@@ -81,16 +81,15 @@ fn one(spec: &Progress, look: Look) -> String {
     let is_leaf = |id: &&String| !parents.contains(id.as_str());
     let started = spec.tasks.iter().filter(|task| task.status == Status::InProgress).map(|task| &task.id);
     let sections = [
-        ("done today", GREEN, spec.recently_completed.iter().filter(is_leaf).collect::<Vec<_>>()),
-        ("under way", YELLOW, started.filter(is_leaf).collect()),
-        ("blocked", RED, spec.blocked.iter().collect()),
-        ("next", BOLD, spec.next.iter().collect()),
+        ("done today", GREEN, MOST_LINES, spec.recently_completed.iter().filter(is_leaf).collect::<Vec<_>>()),
+        ("under way", YELLOW, MOST_LINES, started.filter(is_leaf).collect()),
+        ("blocked", RED, usize::MAX, spec.blocked.iter().collect()),
+        ("next", BOLD, MOST_LINES, spec.next.iter().collect()),
     ];
     let mut line = |label: &str, style, text: &str| {
         let _ = writeln!(out, "  {} {}", look.paint(style, &format!("{label:<10}")), printable(text));
     };
-    for (label, style, ids) in sections {
-        let most = if label == "blocked" { usize::MAX } else { MOST_LINES };
+    for (label, style, most, ids) in sections {
         for (index, id) in ids.iter().enumerate().take(most) {
             line(if index == 0 { label } else { "" }, style, &describe(by_id[id.as_str()]));
         }

@@ -62,7 +62,7 @@ fn check_state(file: &AssignmentFile, findings: &mut Vec<Finding>) {
     let assignment = &file.assignment;
     let (Some(status), Some(stage)) = (assignment.status, assignment.stage()) else { return };
     let mut report = |field: &str, problem: String, note: &str, help: &str| {
-        let is_present = !file.json.locator.text(&format!("/{field}")).starts_with('{');
+        let is_present = file.json.locator.has_key(field);
         let label = file.json.locator.value(&format!("/{}", if is_present { field } else { "status" }), note);
         findings.push(
             Finding::new(&ASSIGNMENT_STATE, format!("{} {problem}", clip(file.name())), label, help)

@@ -6,7 +6,7 @@ use super::Context;
 use crate::board::{Board, Origin};
 use crate::diagnostic::{Finding, Label};
 use crate::model::graph::{self, Step, Tangles};
-use crate::model::{JsonTask, Listed, Status};
+use crate::model::{ArrayItem, JsonTask, Status};
 use crate::text::clip;
 
 rules! {
@@ -20,6 +20,7 @@ rules! {
 /// A longer cycle is shown by its two ends.
 const LONGEST_SHOWN_CYCLE: usize = 24;
 const BLOCKED_BY: &str = "parallelization/blocked_by";
+const DEPENDS_ON: &str = "depends_on";
 const BLOCKS: &str = "parallelization/blocks";
 const CAN_PARALLEL_WITH: &str = "parallelization/can_parallel_with";
 
@@ -93,12 +94,12 @@ pub fn unknown_reference(subject: &str, name: &str, label: Label) -> Finding {
     Finding::new(&UNKNOWN_REFERENCE, message, label, "correct the id, or delete it from the list")
 }
 
-fn references<'t>(task: &'t JsonTask) -> impl Iterator<Item = (&'static str, &'t Listed<'t>)> {
+fn references<'t>(task: &'t JsonTask) -> impl Iterator<Item = (&'static str, &'t ArrayItem<'t>)> {
     let lists = [
         (BLOCKED_BY, task.blocked_by.as_deref().unwrap_or_default()),
         (BLOCKS, task.blocks.as_deref().unwrap_or_default()),
         (CAN_PARALLEL_WITH, &task.can_parallel_with),
-        ("depends_on", &task.depends_on),
+        (DEPENDS_ON, &task.depends_on),
     ];
     lists.into_iter().flat_map(|(field, items)| items.iter().map(move |item| (field, item)))
 }
@@ -115,19 +116,29 @@ fn check_references(context: &mut Context) {
     }
 }
 
+/// The element at `index` in one of the lists of the task `at`, which names the task `other`.
+struct Link {
+    at: usize,
+    field: &'static str,
+    other: usize,
+    index: usize,
+}
+
 /// `blocked_by` is what counts; the other two lists must not contradict it.
 fn check_mirrors(context: &mut Context) {
     let Some((file, locator)) = context.stored() else { return };
-    let links = (0..file.tasks.len())
-        .flat_map(|at| references(&file.tasks[at]).map(move |(field, item)| (at, field, item)));
-    let links: Vec<_> =
-        links.filter_map(|(at, field, item)| Some((at, field, file.find(&item.text)?, item.index))).collect();
-    let known: FxHashSet<(usize, bool, usize)> = links
-        .iter()
-        .filter(|link| link.1 != CAN_PARALLEL_WITH)
-        .map(|&(at, field, other, _)| (at, field == BLOCKS, other))
-        .collect();
-    let waits = |waiter, awaited| known.contains(&(waiter, false, awaited));
+    let mut links = Vec::new();
+    for (at, task) in file.tasks.iter().enumerate() {
+        let link = |(field, item): (_, &ArrayItem)| {
+            Some(Link { at, field, other: file.find(&item.text)?, index: item.index })
+        };
+        links.extend(references(task).filter_map(link).filter(|link| link.other != at));
+    }
+    let pairs_in = |fields: &[&str]| -> FxHashSet<(usize, usize)> {
+        links.iter().filter(|link| fields.contains(&link.field)).map(|link| (link.at, link.other)).collect()
+    };
+    let (waiting, blocking) = (pairs_in(&[BLOCKED_BY, DEPENDS_ON]), pairs_in(&[BLOCKS]));
+    let waits = |waiter, awaited| waiting.contains(&(waiter, awaited));
     // Lists with a mistyped key, value or id are reported already, and may hold the missing entry.
     let violations = context.spec.json.iter().flat_map(|json| &json.violations);
     let mistyped: FxHashSet<&str> =
@@ -138,10 +149,10 @@ fn check_mirrors(context: &mut Context) {
     };
     let in_doubt: Vec<bool> = file.tasks.iter().map(is_in_doubt).collect();
     let mut paired = FxHashSet::default();
-    for &(at, field, other, index) in links.iter().filter(|link| link.0 != link.2 && !in_doubt[link.2]) {
+    for &Link { at, field, other, index } in links.iter().filter(|link| !in_doubt[link.other]) {
         let [id, other_id] = [at, other].map(|task| &*file.tasks[task].id);
         let (message, help, counterpart) = match field {
-            BLOCKED_BY if file.tasks[other].blocks.is_some() && !known.contains(&(other, true, at)) => (
+            BLOCKED_BY if file.tasks[other].blocks.is_some() && !blocking.contains(&(other, at)) => (
                 format!("task {} is blocked by {}, whose `blocks` does not say so", clip(id), clip(other_id)),
                 format!("add \"{}\" to `blocks` of task {}", clip(id), clip(other_id)),
                 Some(BLOCKS),

@@ -21,12 +21,12 @@ pub(super) fn check(context: &mut Context) {
     else {
         return;
     };
-    let sides = Sides { context, list, file, locator, comparison };
-    let findings: Vec<Finding> = comparison.changes.iter().map(|&change| sides.finding(change)).collect();
+    let reporter = Reporter { context, list, file, locator, comparison };
+    let findings: Vec<Finding> = comparison.changes.iter().map(|&change| reporter.finding(change)).collect();
     context.findings.extend(findings);
 }
 
-struct Sides<'c> {
+struct Reporter<'c> {
     context: &'c Context<'c>,
     list: &'c TaskList<'c>,
     file: &'c TaskFile<'c>,
@@ -34,7 +34,7 @@ struct Sides<'c> {
     comparison: &'c Comparison,
 }
 
-impl Sides<'_> {
+impl Reporter<'_> {
     fn finding(&self, change: Change) -> Finding {
         let mut finding = match change {
             Change::Missing(listed) => self.missing(listed),
@@ -44,7 +44,7 @@ impl Sides<'_> {
             Change::Blocker(pair) => self.blocker(pair),
         };
         if self.list.outline.is_generated {
-            finding.help = "tasks.md is generated from tasks.json: run its generator again".to_owned();
+            finding.help = super::GENERATE_AGAIN.to_owned();
         }
         finding
     }

@@ -179,7 +179,7 @@ fn check_status_word(list: &TaskList, task: usize) -> Option<Finding> {
     let (word, id) =
         (list.entry(task).status_word.filter(|_| list.tasks[task].stated.is_none())?, list.tasks[task].id);
     let message = format!("task {} has the unknown status {}", clip(id), quoted(word));
-    let help = "tasks.md is generated from tasks.json: run its generator again";
+    let help = super::GENERATE_AGAIN;
     Some(Finding::new(&UNKNOWN_MARK, message, list.label_status(task, "not compared"), help).task(id))
 }
 

@@ -27,7 +27,7 @@ mod waves;
 
 use std::sync::LazyLock;
 
-pub use dependencies::{DEPENDENCY_CYCLE, UNKNOWN_REFERENCE, cycle_path};
+pub use dependencies::{DEPENDENCY_CYCLE, UNKNOWN_PREREQUISITE, UNKNOWN_REFERENCE, cycle_path};
 
 use crate::board::{self, Board};
 use crate::diagnostic::{Finding, Rule};
@@ -45,6 +45,8 @@ pub static ALL: LazyLock<Vec<&'static Rule>> = LazyLock::new(|| {
         .concat()
         .concat()
 });
+
+const GENERATE_AGAIN: &str = "tasks.md is generated from tasks.json: run its generator again";
 
 /// What the rules for one spec share.
 struct Context<'c> {

@@ -6,12 +6,12 @@ use super::assignments::leading_id;
 use super::{dependencies, files, waves};
 use crate::diagnostic::{Finding, Label};
 use crate::model::graph::{self, Graph, Tangles, Target};
-use crate::model::{Listed, Stage, Tree, file_key};
+use crate::model::{ArrayItem, Stage, Tree, file_key};
 use crate::spec::AssignmentFile;
 use crate::text::{clip, quoted};
 
 pub fn check(files: &[AssignmentFile]) -> Vec<Finding> {
-    let mut set = Set { files, graph: Graph::default(), findings: Vec::new() };
+    let mut set = Checker { files, graph: Graph::default(), findings: Vec::new() };
     let by_id = set.index_ids();
     set.link(&by_id);
     let tangles = graph::tangles(&set.graph, &Tree::new(files.iter().map(|_| None)));
@@ -28,14 +28,14 @@ pub fn check(files: &[AssignmentFile]) -> Vec<Finding> {
 /// A repeated id names no one file.
 type ById<'s> = FxHashMap<&'s str, Option<usize>>;
 
-struct Set<'s> {
+struct Checker<'s> {
     files: &'s [AssignmentFile<'s>],
     /// A wait's origin is its index in `dependencies`.
     graph: Graph<usize>,
     findings: Vec<Finding>,
 }
 
-impl<'s> Set<'s> {
+impl<'s> Checker<'s> {
     fn index_ids(&mut self) -> ById<'s> {
         let (mut first_with, mut by_id) = (FxHashMap::default(), ById::default());
         for (at, file) in self.files.iter().enumerate() {
@@ -109,7 +109,7 @@ impl<'s> Set<'s> {
 
     /// The writers of one file are all in order only if each, by rank, waits for the one before it.
     fn check_outputs(&mut self, by_id: &ById, tangles: &Tangles) {
-        let mut writers: std::collections::BTreeMap<&str, Vec<(usize, &Listed)>> = Default::default();
+        let mut writers: std::collections::BTreeMap<&str, Vec<(usize, &ArrayItem)>> = Default::default();
         for (at, file) in self.files.iter().enumerate() {
             let is_unfinished = file.assignment.stage().is_some_and(|stage| !stage.is_final());
             if is_unfinished && by_id.get(file.name()) == Some(&Some(at)) && !tangles.contains(at) {
@@ -119,29 +119,37 @@ impl<'s> Set<'s> {
                     .for_each(|item| writers.entry(file_key(&item.text)).or_default().push((at, item)));
             }
         }
-        let mut reported = FxHashSet::default();
-        for (path, mut writers) in writers {
-            writers.sort_by_key(|&(at, _)| tangles.rank(at));
-            for pair in writers.windows(2) {
-                let (earlier, later) = (pair[0].0, pair[1].0);
-                if !reported.insert((earlier, later)) || self.graph.leads(later, earlier, tangles) {
-                    continue;
-                }
-                let labels = [pair[1], pair[0]].map(|(at, item)| {
-                    let note = format!("{} writes it", clip(self.files[at].name()));
-                    self.files[at].json.locator.value(&format!("/context/outputFiles/{}", item.index), note)
-                });
-                let [first, second] = [earlier, later].map(|at| self.files[at].name());
-                let message = format!(
-                    "{} and {} both write {}, and neither waits for the other",
-                    clip(first),
-                    clip(second),
-                    quoted(path)
-                );
-                let help =
-                    "add one to the `dependencies` of the other, or give them different files".to_owned();
-                self.findings.push(waves::file_conflict(message, path, labels, help).task(second));
+        writers.values_mut().for_each(|writers| writers.sort_by_key(|&(at, _)| tangles.rank(at)));
+        let mut seen = FxHashSet::default();
+        let neighbours =
+            writers.values().flat_map(|writers| writers.windows(2)).map(|pair| [pair[1], pair[0]]);
+        let neighbours: Vec<_> =
+            neighbours.filter(|[(later, _), (earlier, _)]| seen.insert((*later, *earlier))).collect();
+        let pairs: Vec<_> = neighbours.iter().map(|[(later, _), (earlier, _)]| (*later, *earlier)).collect();
+        for (pair, is_ordered) in
+            neighbours.into_iter().zip(self.graph.leads(&pairs, self.files.len(), tangles))
+        {
+            if !is_ordered {
+                self.findings.push(self.shared_output(pair));
             }
         }
+    }
+
+    /// The later writer comes first.
+    fn shared_output(&self, writers: [(usize, &ArrayItem); 2]) -> Finding {
+        let labels = writers.map(|(at, item)| {
+            let note = format!("{} writes it", clip(self.files[at].name()));
+            self.files[at].json.locator.value(&format!("/context/outputFiles/{}", item.index), note)
+        });
+        let ([later, earlier], path) =
+            (writers.map(|(at, _)| self.files[at].name()), file_key(&writers[0].1.text));
+        let message = format!(
+            "{} and {} both write {}, and neither waits for the other",
+            clip(earlier),
+            clip(later),
+            quoted(path)
+        );
+        let help = "add one to the `dependencies` of the other, or give them different files".to_owned();
+        waves::file_conflict(message, path, labels, help).task(later)
     }
 }

@@ -24,16 +24,16 @@ pub(super) fn check(context: &mut Context, unsettled_parents: &FxHashSet<usize>)
 fn check_summary(context: &mut Context) {
     let Some((file, locator)) = context.stored() else { return };
     let stale = totals::stale_summary(file);
-    let pointer = |field: totals::Field| format!("/summary/{}", field.key());
+
     let mut labels = stale
         .iter()
-        .map(|&(field, right)| locator.value(&pointer(field), format!("should be {}", right.rounded())));
+        .map(|&(field, right)| locator.value(&field.pointer(), format!("should be {}", right.rounded())));
     let Some(main) = labels.next() else { return };
     let corrections = stale.iter().map(|&(field, right)| {
         format!(
             "`{}` is {} and should be {}",
             field.key(),
-            clip(locator.text(&pointer(field))),
+            clip(locator.text(&field.pointer())),
             right.rounded()
         )
     });

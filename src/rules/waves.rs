@@ -8,7 +8,7 @@ use crate::board::Board;
 use crate::diagnostic::{Finding, Label};
 use crate::json::Locator;
 use crate::model::graph::Tangles;
-use crate::model::{Listed, TaskFile, Version, Wave, file_key};
+use crate::model::{ArrayItem, TaskFile, Version, Wave, file_key};
 use crate::text::{clip, quoted};
 
 rules! {
@@ -21,7 +21,7 @@ rules! {
 #[derive(Clone, Copy)]
 struct Seat<'w> {
     wave: &'w Wave<'w>,
-    item: &'w Listed<'w>,
+    item: &'w ArrayItem<'w>,
 }
 
 struct Waves<'w> {
@@ -195,7 +195,7 @@ impl<'w> Waves<'w> {
     }
 
     fn check_files(&self, context: &mut Context, ordered_pairs: &FxHashSet<(usize, usize)>) {
-        let mut first_user: FxHashMap<(u64, &str), (usize, &Listed)> = FxHashMap::default();
+        let mut first_user: FxHashMap<(u64, &str), (usize, &ArrayItem)> = FxHashMap::default();
         let mut reported = FxHashSet::default();
         for (at, task) in self.file.tasks.iter().enumerate() {
             let Some(wave) = self.seats[at].map(|seat| seat.wave.number) else { continue };

@@ -58,7 +58,9 @@ fn close_objects(schema: &mut Value) {
         properties.values_mut().for_each(close_objects);
         keywords.insert("additionalProperties".to_owned(), Value::Bool(false));
     }
-    keywords.get_mut("items").into_iter().for_each(close_objects);
+    if let Some(items) = keywords.get_mut("items") {
+        close_objects(items);
+    }
 }
 
 pub struct Schema {

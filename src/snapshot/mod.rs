@@ -3,6 +3,7 @@
 mod git;
 mod ignores;
 mod stored;
+mod walk;
 mod work_tree;
 
 pub use git::{Repository, run_git};

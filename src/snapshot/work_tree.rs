@@ -6,19 +6,16 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
-use walkdir::WalkDir;
 
 use super::ignores::Ignores;
-use super::{
-    Barrier, Kind, Listing, Repository, Snapshot, dangling_link, escaping_link, is_listed, not_a_file,
-};
-use crate::diagnostic::{Trouble, Visit};
+use super::walk::{IGNORED, Walk};
+use super::{Barrier, Kind, Listing, Repository, Snapshot, dangling_link, escaping_link, not_a_file};
+use crate::diagnostic::Trouble;
 use crate::paths;
 use crate::source::{ReadError, SIZE_LIMIT};
 
 /// Where assignment files usually live. It is read even if git ignores it.
 const USUAL_QUEUE: &str = "tmp/coordination/tasks";
-const IGNORED: &str = "ignored by git";
 
 pub struct WorkTree<'r> {
     root: &'r Path,
@@ -78,52 +75,7 @@ impl<'r> WorkTree<'r> {
     }
 
     fn walk(&self, folder: &str, barrier: Barrier, listing: &mut Listing) {
-        let mut ignores = self.ignores_at(folder);
-        // These two decide what happens to the rest of their folder.
-        let rank = |name: &std::ffi::OsStr| (name != ".git", name != ".gitignore");
-        let walk = WalkDir::new(self.root.join(folder)).min_depth(1);
-        let mut entries = walk.sort_by_key(move |entry| rank(entry.file_name())).into_iter();
-        let mut other_repository: Option<String> = None;
-        while let Some(entry) = entries.next() {
-            let entry = match entry {
-                Ok(entry) => entry,
-                Err(error) => {
-                    let path = error.path().and_then(|path| path.strip_prefix(self.root).ok());
-                    let path = path.map_or_else(|| folder.to_owned(), paths::from_native);
-                    listing.unreadable.extend(error.into_io_error().map(|error| (path, error.into())));
-                    continue;
-                }
-            };
-            let (name, is_folder) = (entry.file_name().to_string_lossy(), entry.file_type().is_dir());
-            if !is_folder && !is_listed(&name) && name != ".git" && name != ".gitignore" {
-                continue;
-            }
-            let path = paths::join(folder, &paths::from_native(entry.relative_path()));
-            if name == ".git" && entry.depth() > 1 {
-                let root = other_repository.insert(paths::parent(&path).to_owned());
-                listing.skipped.push(Visit { path: root.clone(), outcome: "another repository" });
-            }
-            let mut reason_to_skip = || {
-                let mut is_ignored =
-                    || ignores.as_mut().is_some_and(|ignores| ignores.matches(&path, is_folder));
-                is_folder.then(|| barrier(&path)).flatten().or_else(|| is_ignored().then_some(IGNORED))
-            };
-            if other_repository.as_ref().is_some_and(|root| paths::is_within(&path, root)) {
-                // Nothing in it is ours, and it is listed as skipped once.
-            } else if name == ".gitignore" && !is_folder {
-                ignores.iter_mut().for_each(|ignores| ignores.add(paths::parent(&path), entry.path()));
-            } else if let Some(outcome) = reason_to_skip() {
-                listing.skipped.push(Visit { path, outcome });
-            } else {
-                // A folder with the name of a task file is listed too, so that it is reported.
-                let is_wanted = if is_folder { paths::is_pair_file(&path) } else { is_listed(&name) };
-                listing.files.extend(is_wanted.then_some(path));
-                continue;
-            }
-            if is_folder {
-                entries.skip_current_dir();
-            }
-        }
+        Walk::new(self.ignores_at(folder), barrier).run(self.root, folder, listing);
     }
 
     /// A tracked file is never ignored.

@@ -60,6 +60,7 @@ fn breaking_or_deleting_a_file_does_not_hide_its_folder() {
         .commit()
         .write("work/recipe-import/tasks.json", "")
         .finds("", &["json-syntax"]);
+    project.write("work/recipe-import/tasks.json", r#"{"tasks": []}"#).finds("", &["foreign-json"]);
     project
         .git("rm -qf work/recipe-import/tasks.json")
         .finds("", &["json-missing"])

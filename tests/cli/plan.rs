@@ -71,3 +71,20 @@ fn a_different_stored_plan_is_replaced_only_by_force() {
         .exits(0);
     assert_eq!(project.finds("", &[]).load(JSON)["execution_strategy"]["owner"], "ops");
 }
+
+#[test]
+fn a_dependency_that_cannot_be_kept_is_never_dropped_silently() {
+    let project = healthy();
+    project
+        .replace(MD, "Tasks 1-2", "Task 7")
+        .run("plan recipe-import --format json")
+        .exits(0)
+        .says("unknown-prerequisite")
+        .json();
+    std::fs::remove_file(project.path(MD)).unwrap();
+    project
+        .set("3", json!({"parallelization": {"blocked_by": [1]}}))
+        .run("plan specs/recipe-import")
+        .exits(1)
+        .says("error[schema]");
+}

@@ -60,6 +60,7 @@ fn what_cannot_be_read_is_refused_and_the_other_specs_go_on() {
     refuses(healthy().replace(JSON, "\"2.0\",", "\"2.0\""), "json-syntax");
     refuses(healthy().set("1.2", json!({"status": "done"})), "schema");
     refuses(healthy().replace(MD, "- [ ] 1.2", "-[ ] 1.2"), "malformed-task");
+    refuses(healthy().replace(MD, "- [ ] 1.2", "- [ ] [P] 1.2"), "a form that is not read");
     let project = healthy();
     refuses(project.write(MD, "").write("specs/z/tasks.md", "- [ ] 1. A\n"), "--force");
     assert!(project.path("specs/z/tasks.json").exists());

@@ -8,7 +8,6 @@ use rustc_hash::FxHashMap;
 use super::{Merged, Sides, text};
 use crate::drift::matching::{Candidate, is_renumbered};
 use crate::edit::boxes::Marks;
-use crate::markdown::Mark;
 use crate::model::{Status, TaskList};
 use crate::source::{Source, Span, splice};
 
@@ -92,7 +91,7 @@ fn with_parents_in_step(merged: &Arc<Source>, sides: Sides<&TaskList>) -> String
     let mut marks = Marks::new(&list);
     let is_in_step = |side: &TaskList, id: &str| {
         side.find(id).is_some_and(|task| {
-            let is_ticked = side.entry(task).checkbox().is_some_and(|checkbox| checkbox.mark == Mark::Ticked);
+            let is_ticked = side.is_ticked(task);
             is_ticked == (side.tasks[task].status == Some(Status::Pass))
         })
     };

@@ -49,19 +49,20 @@ impl<Origin> Graph<Origin> {
         }
     }
 
-    /// Whether `from` is `to` or waits for it, directly or not. Waits must have been added in the order of their waiters.
-    pub fn leads(&self, from: usize, to: usize, tangles: &Tangles) -> bool {
-        let (mut seen, mut waiting) = (rustc_hash::FxHashSet::default(), vec![from]);
-        while let Some(task) = waiting.pop() {
-            if task == to {
-                return true;
+    /// For each pair, whether the first task is the second or waits for it, directly or not.
+    /// One pass over the waits answers as many pairs as a word has bits.
+    pub fn leads(&self, pairs: &[(usize, usize)], tasks: usize, tangles: &Tangles) -> Vec<bool> {
+        let mut waits: Vec<&Wait<Origin>> = self.waits.iter().collect();
+        waits.sort_by_key(|wait| tangles.rank(wait.waiter));
+        let answer = |block: &[(usize, usize)]| -> Vec<bool> {
+            let mut reached = vec![0u128; tasks];
+            block.iter().enumerate().for_each(|(bit, &(_, to))| reached[to] |= 1 << bit);
+            for wait in &waits {
+                reached[wait.waiter] |= self.awaited(wait).iter().fold(0, |bits, &task| bits | reached[task]);
             }
-            let own = self.waits[self.waits.partition_point(|wait| wait.waiter < task)..].iter();
-            let awaited = own.take_while(|wait| wait.waiter == task).flat_map(|wait| self.awaited(wait));
-            waiting
-                .extend(awaited.filter(|&&next| tangles.rank(next) >= tangles.rank(to) && seen.insert(next)));
-        }
-        false
+            block.iter().enumerate().map(|(bit, &(from, _))| reached[from] >> bit & 1 == 1).collect()
+        };
+        pairs.chunks(u128::BITS as usize).flat_map(answer).collect()
     }
 
     /// Each wait with the awaited task whose key is highest, and that key. Tasks with no key are left out.
