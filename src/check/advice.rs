@@ -50,7 +50,9 @@ impl Refused<'_> {
         let mut advice = Vec::new();
         if needs_work {
             advice.push(
-                "To commit: follow the help above (`taskdrift sync` repairs drift), `git add` the files, and commit again.".to_owned(),
+                "To commit: follow the help above (`taskdrift sync` repairs drift), \
+                 `git add` the files, and commit again."
+                    .to_owned(),
             );
         }
         if !to_add.is_empty() {

@@ -44,7 +44,8 @@ pub fn run(project: &Project, request: &Request, viewpoint: &Viewpoint) -> Resul
         _ => finder.find(&project.named, &project.viewpoint)?,
     };
     if request.deny_empty && targets.is_empty() {
-        let help = "list other spec folders under `include` in taskdrift.toml; in the GitHub Action, `allow-empty: true` accepts this";
+        let help = "list other spec folders under `include` in taskdrift.toml; \
+                    in the GitHub Action, `allow-empty: true` accepts this";
         return Err(Trouble::new("there is no spec folder and no assignment file to check").help(help));
     }
     if let Some((changes, base)) = touched.zip(base.as_ref()) {

@@ -136,7 +136,8 @@ impl Changes<'_> {
     }
 }
 
-const FETCH_HISTORY: &str = "this clone is shallow: run `git fetch --unshallow` and fetch the base branch (on GitHub, set `fetch-depth: 0` on actions/checkout)";
+const FETCH_HISTORY: &str = "this clone is shallow: run `git fetch --unshallow` and fetch the base branch \
+                             (on GitHub, set `fetch-depth: 0` on actions/checkout)";
 
 fn require_commit(repository: &Repository, revision: &str) -> Result<String, Trouble> {
     let help =

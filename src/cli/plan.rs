@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::console::Console;
-use super::workspace::{as_paths, with_workspace};
+use super::workspace::{Workspace, as_paths, with_workspace};
 use super::write::Fate;
 use super::{Common, Exit, Outcome};
 use crate::edit::{self, Refusal};
@@ -44,46 +44,36 @@ pub fn run(arguments: &Arguments, common: &Common, console: &mut Console) -> Out
         config: common.config.clone(),
         ..*common
     };
-    with_workspace(
-        &as_paths(&arguments.spec),
-        arguments.force || arguments.diff,
-        &common,
-        console,
-        |workspace, console| {
-            let (folder, viewpoint) = (workspace.one_spec(&arguments.spec)?, &workspace.project.viewpoint);
-            if arguments.write || arguments.diff {
-                let fate = workspace.edit(&folder, arguments.diff, console, |files| {
-                    edit::plan::with_plan(files, &workspace.surroundings)
-                });
-                if arguments.diff || matches!(fate, Fate::Refused | Fate::Failed) {
-                    return Ok(fate.exit(arguments.diff));
-                }
+    let force = arguments.force || arguments.diff;
+    with_workspace(&as_paths(&arguments.spec), force, &common, console, |workspace, console| {
+        let folder = workspace.one_spec(&arguments.spec)?;
+        if arguments.write || arguments.diff {
+            let with_plan = |files: &_| edit::plan::with_plan(files, &workspace.surroundings);
+            let fate = workspace.edit(&folder, arguments.diff, console, with_plan);
+            if arguments.diff || matches!(fate, Fate::Refused | Fate::Failed) {
+                return Ok(fate.exit(arguments.diff));
             }
-            let files = workspace.finder.read_spec(&folder);
-            let spec = Spec::parse(&files, None);
-            let text = edit::plan::compute(&spec, viewpoint).and_then(|plan| match arguments.format {
-                Format::Human => Ok(plan::human(&plan, console.look(viewpoint))),
-                Format::Json => plan::json(&plan).map_err(Refusal::from),
-                Format::Mermaid => Ok(plan::mermaid(&plan)),
-            });
-            Ok(match text {
-                Ok(text) => {
-                    let mut left_out = rules::check_spec(&spec, viewpoint);
-                    left_out.retain(|finding| finding.rule.id == rules::UNKNOWN_PREREQUISITE.id);
-                    console.print_error(&human::findings(&left_out, console.error_look(viewpoint)));
-                    console.print(&text);
-                    Exit::Fine
-                }
-                Err(refusal) => {
-                    console.print(&render::edit::refusal(
-                        &folder,
-                        "has no plan",
-                        refusal,
-                        console.look(viewpoint),
-                    ));
-                    Exit::Failed
-                }
-            })
-        },
-    )
+        }
+        let refusal = print(workspace, &folder, arguments.format, console).err();
+        let look = console.look(&workspace.project.viewpoint);
+        Ok(refusal.map_or(Exit::Fine, |refusal| {
+            console.print(&render::edit::refusal(&folder, "has no plan", refusal, look));
+            Exit::Failed
+        }))
+    })
+}
+
+fn print(workspace: &Workspace, folder: &str, format: Format, console: &mut Console) -> Result<(), Refusal> {
+    let (files, viewpoint) = (workspace.finder.read_spec(folder), &workspace.project.viewpoint);
+    let spec = Spec::parse(&files, None);
+    let computed = edit::plan::compute(&spec, viewpoint)?;
+    let mut left_out = rules::check_spec(&spec, viewpoint);
+    left_out.retain(|finding| finding.rule.id == rules::UNKNOWN_PREREQUISITE.id);
+    console.print_error(&human::findings(&left_out, console.error_look(viewpoint)));
+    console.print(&match format {
+        Format::Human => plan::human(&computed, console.look(viewpoint)),
+        Format::Json => plan::json(&computed)?,
+        Format::Mermaid => plan::mermaid(&computed),
+    });
+    Ok(())
 }

@@ -123,7 +123,14 @@ impl Finder<'_> {
     pub fn read_spec(&self, folder: &str) -> SpecFiles {
         let read = |name| {
             let path = paths::join(folder, name);
-            let content = self.snapshot.read(&path);
+            let mut content = self.snapshot.read(&path);
+            // The walk saw the file, but under a name that cannot be opened again.
+            if name == TASKS_MD
+                && content == Err(ReadError::Missing)
+                && folder.contains(char::REPLACEMENT_CHARACTER)
+            {
+                content = Err(ReadError::Unreadable("its path is not valid UTF-8".to_owned()));
+            }
             (content != Err(ReadError::Missing)).then(|| Source::new(path, content))
         };
         let may_be_foreign = !places::is_in_agent_os_root(folder);

@@ -89,8 +89,12 @@ impl LastWaves {
         if self.is_computed {
             return self.added.push(json!({"depth": number, "tasks": tasks}));
         }
-        let rationale = "Added after the plan was made";
-        self.added.push(json!({"wave_id": number, "tasks": tasks, "rationale": rationale, "estimated_duration_minutes": minutes}));
+        self.added.push(json!({
+            "wave_id": number,
+            "tasks": tasks,
+            "rationale": "Added after the plan was made",
+            "estimated_duration_minutes": minutes,
+        }));
         let fresh = json!({"wave": number, "can_parallel_with": [], "blocked_by": [], "blocks": [], "shared_files": []});
         task.entry("parallelization").or_insert(fresh)["wave"] = number.into();
     }

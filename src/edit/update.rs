@@ -107,7 +107,8 @@ fn require_no_other_drift(
     request: &Request,
     folder: &str,
 ) -> Result<(), Refusal> {
-    let reopens = |change: &Change| matches!(change, Change::Status(pair) if file.tasks[pair.stored].status == Some(Status::Pass));
+    let is_passed = |stored: usize| file.tasks[stored].status == Some(Status::Pass);
+    let reopens = |change: &Change| matches!(change, Change::Status(pair) if is_passed(pair.stored));
     let is_own = |change: &Change| change.id(tasks, file) == tasks.tasks[listed].id;
     let mut changes = Comparison::new(tasks, file).changes;
     changes.retain(|change| !is_own(change) || (request.status.is_none() && reopens(change)));

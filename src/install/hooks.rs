@@ -11,6 +11,16 @@ const SCRIPT: &str = include_str!("../../hooks/pre-commit");
 /// A clean merge runs only the second.
 const NAMES: [&str; 2] = ["pre-commit", "pre-merge-commit"];
 const COMMAND: &str = "taskdrift check --staged";
+const PRE_COMMIT_ENTRY: &str = "\
+- repo: local
+  hooks:
+    - id: taskdrift
+      name: taskdrift
+      entry: taskdrift check --staged --all
+      language: system
+      always_run: true
+      pass_filenames: false
+      stages: [pre-commit, pre-merge-commit]";
 
 pub enum Owner {
     Husky,
@@ -25,27 +35,26 @@ pub enum Owner {
 impl Owner {
     /// Why nothing was written, and the lines to add by hand.
     pub fn instructions(&self) -> (String, String) {
-        let line = format!("{COMMAND} || exit 1");
-        match self {
-            Self::Husky => ("husky manages the hooks here; add this line to .husky/pre-commit and .husky/pre-merge-commit".to_owned(), line),
-            Self::Lefthook => (
-                "lefthook manages the hooks here; add this to lefthook.yml".to_owned(),
-                NAMES.map(|name| format!("{name}:\n  commands:\n    taskdrift:\n      run: {COMMAND}")).join("\n"),
-            ),
-            Self::PreCommit => (
-                "pre-commit manages the hooks here; add this under `repos:` in .pre-commit-config.yaml".to_owned(),
-                format!(
-                    "- repo: local\n  hooks:\n    - id: taskdrift\n      name: taskdrift\n      entry: {COMMAND} --all\n      \
-                     language: system\n      always_run: true\n      pass_filenames: false\n      stages: [{}]",
-                    NAMES.join(", ")
-                ),
-            ),
-            Self::GlobalFolder(folder) => (
-                format!("core.hooksPath is set for all your repositories; add this line to {} in {folder}", NAMES.join(" and ")),
-                line,
-            ),
-            Self::Scripts(paths) => (format!("a hook that is not taskdrift's is in the way; add this line to {}", paths.join(" and ")), line),
-        }
+        let both = NAMES.join(" and ");
+        let (cause, place) = match self {
+            Self::Husky => ("husky manages the hooks here", format!("{both} in .husky/")),
+            Self::Lefthook => ("lefthook manages the hooks here", "lefthook.yml".to_owned()),
+            Self::PreCommit => {
+                ("pre-commit manages the hooks here", "`repos:` in .pre-commit-config.yaml".to_owned())
+            }
+            Self::GlobalFolder(folder) => {
+                ("core.hooksPath is set for all your repositories", format!("{both} in {folder}"))
+            }
+            Self::Scripts(paths) => ("a hook that is not taskdrift's is in the way", paths.join(" and ")),
+        };
+        let lines = match self {
+            Self::Lefthook => NAMES
+                .map(|name| format!("{name}:\n  commands:\n    taskdrift:\n      run: {COMMAND}"))
+                .join("\n"),
+            Self::PreCommit => PRE_COMMIT_ENTRY.to_owned(),
+            _ => format!("{COMMAND} || exit 1"),
+        };
+        (format!("{cause}; add this to {place}"), lines)
     }
 }
 

@@ -5,7 +5,7 @@ use proptest::sample::{Index, select};
 use serde_json::Value;
 
 use super::{
-    AT_ROOT, config, errors, findings, json_of, lists, markdown_of, planned, spec_files, surroundings,
+    AT_ROOT, errors, findings, holds, json_of, lists, markdown_of, planned, spec_files, surroundings,
 };
 use crate::diagnostic::{Finding, Report};
 use crate::edit::merge::{Sides, merge};
@@ -238,33 +238,44 @@ fn any_json() -> impl Strategy<Value = Value> {
     })
 }
 
-proptest! {
-    #![proptest_config(config())]
-
-    #[test]
-    fn reader_takes_any_markdown(text in noise(MARKDOWN_PIECES, 40), raw in prop::collection::vec(any::<u8>(), 0..8)) {
+#[test]
+fn reader_takes_any_markdown() {
+    let input = (noise(MARKDOWN_PIECES, 40), prop::collection::vec(any::<u8>(), 0..8));
+    holds(input, |(text, raw)| {
         assert_spans_hold(&findings(&spec_files([b"\xff\xfe", &raw[..]].concat(), Some(raw))));
         let files = spec_files(text, None);
         assert_spans_hold(&findings(&files));
         if let Ok(edit) = sync(&files, &surroundings(false)) {
-            prop_assert_eq!(drift(&edit.files), [""; 0]);
+            assert_eq!(drift(&edit.files), [""; 0]);
         }
-    }
+    });
+}
 
-    #[test]
-    fn spans_are_found_for_every_pointer_and_rewrites_hold_the_new_value(old in any_json(), new in any_json(), is_pretty in any::<bool>()) {
-        let source = Source::new(String::new(), Ok(if is_pretty { format!("{old:#}") } else { old.to_string() }.into()));
-        prop_assert!(Document::parse(&source).is_ok());
+#[test]
+fn spans_are_found_for_every_pointer_and_rewrites_hold_the_new_value() {
+    let input = (any_json(), any_json(), any::<bool>());
+    holds(input, |(old, new, is_pretty)| {
+        let source = Source::new(
+            String::new(),
+            Ok(if is_pretty { format!("{old:#}") } else { old.to_string() }.into()),
+        );
+        assert!(Document::parse(&source).is_ok());
         let (locator, mut all) = (Locator::new(&source), Vec::new());
         pointers(&old, String::new(), &mut all);
         for pointer in all {
-            prop_assert_eq!(&serde_json::from_str::<Value>(locator.text(&pointer)).unwrap(), old.pointer(&pointer).unwrap());
+            assert_eq!(
+                &serde_json::from_str::<Value>(locator.text(&pointer)).unwrap(),
+                old.pointer(&pointer).unwrap()
+            );
         }
-        prop_assert_eq!(serde_json::from_str::<Value>(&rewrite(&source.text, &old, &new)).unwrap(), new);
-    }
+        assert_eq!(serde_json::from_str::<Value>(&rewrite(&source.text, &old, &new)).unwrap(), new);
+    });
+}
 
-    #[test]
-    fn rendering_keeps_any_text_as_text(list in lists::list(), harm in Harm::any(), is_one_line in any::<bool>()) {
+#[test]
+fn rendering_keeps_any_text_as_text() {
+    let input = (lists::list(), Harm::any(), any::<bool>());
+    holds(input, |(list, harm, is_one_line)| {
         let mut files = harm.to(&planned(list.markdown()));
         if is_one_line {
             files = files.with_json(json_of(&files).replace('\n', ""));
@@ -272,7 +283,8 @@ proptest! {
         let report = Report { findings: findings(&files), ..Report::default() };
         assert_spans_hold(&report.findings);
         let (look, spec) = (Look { viewpoint: &AT_ROOT, has_colour: false }, Spec::parse(&files, None));
-        let plans = plan::compute(&spec, &AT_ROOT).map(|plan| render::plan::human(&plan, look) + &render::plan::mermaid(&plan));
+        let plans = plan::compute(&spec, &AT_ROOT)
+            .map(|plan| render::plan::human(&plan, look) + &render::plan::mermaid(&plan));
         for text in [
             render::human::findings(&report.findings, look),
             render::short::render(&report, look),
@@ -284,34 +296,50 @@ proptest! {
             render::status::human(&[Progress::new(&spec, 0)], true, look),
             plans.unwrap_or_default(),
         ] {
-            prop_assert!(!text.contains(|c| c != '\n' && crate::text::is_unprintable(c)), "{text:?}");
+            assert!(!text.contains(|c| c != '\n' && crate::text::is_unprintable(c)), "{text:?}");
         }
-    }
+    });
+}
 
-    #[test]
-    fn edits_refuse_or_end_drift_and_merges_keep_both_sides(list in lists::list(), ours in Harm::any(), theirs in Harm::any(), reason in noise(MARKDOWN_PIECES, 4)) {
+#[test]
+fn edits_refuse_or_end_drift_and_merges_keep_both_sides() {
+    let input = (lists::list(), Harm::any(), Harm::any(), noise(MARKDOWN_PIECES, 4));
+    holds(input, |(list, ours, theirs, reason)| {
         let base = planned(list.markdown());
         let (ours, theirs) = (ours.to(&base), theirs.to(&base));
-        if let Ok(edit) = sync(&ours, &surroundings(true)) && !Spec::parse(&ours, None).is_generated() {
-            prop_assert_eq!(drift(&edit.files), [""; 0]);
+        if let Ok(edit) = sync(&ours, &surroundings(true))
+            && !Spec::parse(&ours, None).is_generated()
+        {
+            assert_eq!(drift(&edit.files), [""; 0]);
             let again = sync(&edit.files, &surroundings(false)).unwrap().files;
-            prop_assert_eq!(json_of(&again), json_of(&edit.files));
+            assert_eq!(json_of(&again), json_of(&edit.files));
         }
-        for (status, blocker) in [(Status::Pass, None), (Status::Pending, None), (Status::InProgress, None), (Status::Blocked, Some(format!("a{reason}")))] {
+        for (status, blocker) in [
+            (Status::Pass, None),
+            (Status::Pending, None),
+            (Status::InProgress, None),
+            (Status::Blocked, Some(format!("a{reason}"))),
+        ] {
             for id in ["1", "1.1"] {
-                let request = Request { id: id.to_owned(), status: Some(status), notes: None, blocker: blocker.clone() };
+                let request = Request {
+                    id: id.to_owned(),
+                    status: Some(status),
+                    notes: None,
+                    blocker: blocker.clone(),
+                };
                 if let Ok(edit) = update(&ours, &request, &surroundings(false)) {
-                    prop_assert_eq!(drift(&edit.files), [""; 0]);
+                    assert_eq!(drift(&edit.files), [""; 0]);
                 }
             }
         }
         if let Ok(edit) = boxes::from_json(&ours, &surroundings(false)) {
-            prop_assert_eq!(json_of(&edit.files), json_of(&ours));
+            assert_eq!(json_of(&edit.files), json_of(&ours));
         }
         let sides = Sides { base: &base, ours: &ours, theirs: &theirs };
-        for (name, text_of) in [("tasks.md", markdown_of as fn(&SpecFiles) -> &str), ("tasks.json", json_of)] {
+        for (name, text_of) in [("tasks.md", markdown_of as fn(&SpecFiles) -> &str), ("tasks.json", json_of)]
+        {
             let merged = merge(name, sides.map(|files| text_of(files).as_bytes()), None);
-            prop_assert!(merged.is_clean || String::from_utf8_lossy(&merged.content).contains("<<<<<<< ours"));
+            assert!(merged.is_clean || String::from_utf8_lossy(&merged.content).contains("<<<<<<< ours"));
         }
-    }
+    });
 }

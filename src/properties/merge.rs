@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use super::{config, errors, json_of, lists, markdown_of, spec_files, surroundings, synced, value_of};
+use super::{errors, holds, json_of, lists, markdown_of, spec_files, surroundings, synced, value_of};
 use crate::edit::merge::{Sides, merge};
 use crate::edit::update::{Request, update};
 use crate::model::{Status, TaskList};
@@ -26,39 +26,70 @@ fn without_nulls(files: &SpecFiles) -> serde_json::Value {
     value
 }
 
-proptest! {
-    #![proptest_config(config())]
-
-    #[test]
-    fn disjoint_updates_merge_to_what_either_order_gives(
-        list in lists::list(),
-        picks in prop::collection::vec((any::<Index>(), any::<bool>(), select(vec![Status::Pass, Status::Pass, Status::InProgress, Status::Blocked, Status::Pending])), 1..6),
-    ) {
+#[test]
+fn disjoint_updates_merge_to_what_either_order_gives() {
+    let input = (
+        lists::list(),
+        prop::collection::vec(
+            (
+                any::<Index>(),
+                any::<bool>(),
+                select(vec![
+                    Status::Pass,
+                    Status::Pass,
+                    Status::InProgress,
+                    Status::Blocked,
+                    Status::Pending,
+                ]),
+            ),
+            1..6,
+        ),
+    );
+    holds(input, |(list, picks)| {
         let written = synced(list.markdown());
         let tasks = TaskList::parse(written.markdown.as_ref().unwrap());
-        let is_plain = |task: usize| tasks.tree.ancestors(task).all(|above| matches!(tasks.tasks[above].stated, None | Some(Status::Pending)));
-        let leaves = (0..tasks.tasks.len()).filter(|&task| tasks.tree.is_leaf(task) && tasks.entry(task).checkbox().is_some() && is_plain(task));
+        let is_plain = |task: usize| {
+            tasks
+                .tree
+                .ancestors(task)
+                .all(|above| matches!(tasks.tasks[above].stated, None | Some(Status::Pending)))
+        };
+        let leaves = (0..tasks.tasks.len()).filter(|&task| {
+            tasks.tree.is_leaf(task) && tasks.entry(task).checkbox().is_some() && is_plain(task)
+        });
         let mut free: Vec<&str> = leaves.map(|task| tasks.tasks[task].id).collect();
-        let request = |id: &str, status| Request { id: id.to_owned(), status: Some(status), notes: Some(format!("On {id}")), blocker: (status == Status::Blocked).then(|| "Stuck".to_owned()) };
+        let request = |id: &str, status| Request {
+            id: id.to_owned(),
+            status: Some(status),
+            notes: Some(format!("On {id}")),
+            blocker: (status == Status::Blocked).then(|| "Stuck".to_owned()),
+        };
         // As `update` leaves a list: each parent's box in step with its subtasks.
-        let resets: Vec<Request> = free.iter().map(|id| Request { notes: None, ..request(id, Status::Pending) }).collect();
+        let resets: Vec<Request> =
+            free.iter().map(|id| Request { notes: None, ..request(id, Status::Pending) }).collect();
         let base = updated(&written, &resets.iter().collect::<Vec<_>>());
         let mut requests = Vec::new();
         for (pick, is_ours, status) in picks.into_iter().take(free.len()) {
             requests.push((is_ours, request(free.remove(pick.index(free.len())), status)));
         }
-        let [mine, yours] = [true, false].map(|side| requests.iter().filter(|(is_ours, _)| *is_ours == side).map(|(_, r)| r).collect::<Vec<_>>());
+        let [mine, yours] = [true, false].map(|side| {
+            requests.iter().filter(|(is_ours, _)| *is_ours == side).map(|(_, r)| r).collect::<Vec<_>>()
+        });
         let (ours, theirs) = (updated(&base, &mine), updated(&base, &yours));
 
         let sides = Sides { base: &base, ours: &ours, theirs: &theirs };
         let markdown = merge("tasks.md", sides.map(|files| markdown_of(files).as_bytes()), None);
         let json = merge("tasks.json", sides.map(|files| json_of(files).as_bytes()), Some(&tasks));
-        prop_assert!(markdown.is_clean && json.is_clean, "{}", String::from_utf8_lossy(&[markdown.content, json.content].concat()));
+        assert!(
+            markdown.is_clean && json.is_clean,
+            "{}",
+            String::from_utf8_lossy(&[markdown.content, json.content].concat())
+        );
         let merged = spec_files(markdown.content, Some(json.content));
-        prop_assert_eq!(errors(&merged), [""; 0]);
+        assert_eq!(errors(&merged), [""; 0]);
         for in_turn in [updated(&ours, &yours), updated(&theirs, &mine)] {
-            prop_assert_eq!(markdown_of(&merged), markdown_of(&in_turn));
-            prop_assert_eq!(without_nulls(&merged), without_nulls(&in_turn));
+            assert_eq!(markdown_of(&merged), markdown_of(&in_turn));
+            assert_eq!(without_nulls(&merged), without_nulls(&in_turn));
         }
-    }
+    });
 }

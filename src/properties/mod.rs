@@ -8,7 +8,8 @@ mod sync;
 
 use std::sync::LazyLock;
 
-use proptest::test_runner::{Config, RngSeed};
+use proptest::strategy::Strategy;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::Value;
 
 use crate::diagnostic::{Finding, Level};
@@ -20,12 +21,19 @@ use crate::spec::{Spec, SpecFiles};
 
 static AT_ROOT: LazyLock<Viewpoint> = LazyLock::new(Viewpoint::default);
 
-fn config() -> Config {
-    let mut config = Config { failure_persistence: None, max_global_rejects: u32::MAX, ..Config::default() };
+/// Fails with the smallest input for which the property panics.
+fn holds<S: Strategy>(input: S, property: impl Fn(S::Value)) {
+    let mut config = Config { failure_persistence: None, ..Config::default() };
     if config.rng_seed == RngSeed::Random {
         config.rng_seed = RngSeed::Fixed(1);
     }
-    config
+    let outcome = TestRunner::new(config).run(&input, |value| {
+        property(value);
+        Ok(())
+    });
+    if let Err(failure) = outcome {
+        panic!("{failure}");
+    }
 }
 
 fn surroundings(force: bool) -> Surroundings<'static> {

@@ -1,24 +1,18 @@
 //! Sync converges, and loses nothing.
 
-use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::{config, errors, json_of, lists, planned, surroundings, value_of};
+use super::{errors, holds, json_of, lists, planned, surroundings, value_of};
 use crate::edit::sync::sync;
 
 fn tasks(document: &Value) -> impl Iterator<Item = &Value> {
     document["tasks"].as_array().unwrap().iter()
 }
 
-proptest! {
-    #![proptest_config(config())]
-
-    #[test]
-    fn sync_ends_all_drift_at_once_and_keeps_what_surviving_tasks_hold(
-        mut list in lists::list(),
-        edits in lists::edits(),
-        layout in 0..3,
-    ) {
+#[test]
+fn sync_ends_all_drift_at_once_and_keeps_what_surviving_tasks_hold() {
+    let input = (lists::list(), lists::edits(), 0..3);
+    holds(input, |(mut list, edits, layout)| {
         let start = planned(list.markdown());
         let mut before = value_of(&start);
         for task in before["tasks"].as_array_mut().unwrap() {
@@ -34,18 +28,18 @@ proptest! {
         let edited = start.with_json(text).with_markdown(list.markdown());
 
         let once = sync(&edited, &surroundings(true)).unwrap().files;
-        prop_assert_eq!(errors(&once).into_iter().find(|error| !error.starts_with("wave-order")), None);
+        assert_eq!(errors(&once).into_iter().find(|error| !error.starts_with("wave-order")), None);
         let twice = sync(&once, &surroundings(false)).unwrap().files;
-        prop_assert_eq!(json_of(&twice), json_of(&once));
-        prop_assert_eq!(json_of(&once).contains('\n'), layout > 0);
+        assert_eq!(json_of(&twice), json_of(&once));
+        assert_eq!(json_of(&once).contains('\n'), layout > 0);
 
         let after = value_of(&once);
         for old in tasks(&before) {
             if let Some(new) = tasks(&after).find(|new| new["description"] == old["description"]) {
-                prop_assert_eq!((&new["notes"], &new["ticket"]), (&old["notes"], &old["ticket"]));
+                assert_eq!((&new["notes"], &new["ticket"]), (&old["notes"], &old["ticket"]));
             }
         }
         let loses_notes = tasks(&before).any(|old| !tasks(&after).any(|new| new["notes"] == old["notes"]));
-        prop_assert_eq!(sync(&edited, &surroundings(false)).is_err(), loses_notes);
-    }
+        assert_eq!(sync(&edited, &surroundings(false)).is_err(), loses_notes);
+    });
 }

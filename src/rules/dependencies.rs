@@ -84,7 +84,8 @@ pub fn cycle<'i>(
     let help = if steps.iter().all(|step| step.wait.is_some()) {
         "delete one of the underlined dependencies"
     } else {
-        "delete one of the underlined dependencies; a parent ends only after its subtasks, and they wait for all that it does"
+        "delete one of the underlined dependencies; \
+         a parent ends only after its subtasks, and they wait for all that it does"
     };
     Some(Finding::new(&DEPENDENCY_CYCLE, message, labels.next()?, help).related(labels).task(first))
 }

@@ -51,6 +51,18 @@ mod unix {
         assert_eq!(project.read("../secret"), "hidden words");
     }
 
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_folder_whose_name_is_not_utf8_is_no_silent_pass() {
+        let project = Project::new();
+        let folder = project
+            .path("specs")
+            .join(<std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(b"caf\xe9"));
+        std::fs::create_dir_all(&folder).unwrap();
+        std::fs::write(folder.join("tasks.md"), "- [ ] 1. A\n").unwrap();
+        project.finds("", &["unreadable"]);
+    }
+
     #[test]
     fn a_named_pipe_does_not_hang_and_a_closed_one_is_quiet() {
         let project = Project::new();
