@@ -33,5 +33,5 @@ pub fn refusal(folder: &str, outcome: &str, mut refusal: Refusal, look: Look) ->
     sort_findings(&mut refusal.findings);
     let trouble =
         Trouble::new(format!("{} {outcome}: {}", look.path(folder), refusal.reason)).help(refusal.help);
-    human::findings(&refusal.findings, look) + &human::trouble(&trouble, look)
+    human::findings(&refusal.findings, look) + &human::trouble(&trouble, look) + "\n"
 }

@@ -11,6 +11,9 @@ use crate::paths;
 use crate::plan::progress::{Progress, TaskState};
 use crate::text::{clip, clip_to, count, fold_whitespace, list, printable};
 
+const NO_TASKS: &str = "No tasks recognised";
+const FINISHED: &str = "Finished";
+const FINISHED_TODAY: &str = "Finished today";
 const BAR_WIDTH: usize = 20;
 const LONGEST_DESCRIPTION: usize = 72;
 /// For each kind of line under a spec.
@@ -30,18 +33,15 @@ pub fn human(specs: &[Progress], is_verbose: bool, look: Look) -> String {
     if specs.is_empty() {
         return "No spec folder was found.\n".to_owned();
     }
-    let is_quiet =
-        |spec: &Progress| spec.open == 0 && spec.recently_completed.is_empty() && !spec.has_drifted;
+    let is_quiet = |spec: &Progress| spec.open == 0 && !spec.has_drifted;
     let (folded, mut shown): (Vec<&Progress>, Vec<&Progress>) =
         specs.iter().partition(|spec| is_quiet(spec) && !is_verbose && specs.len() > 1);
     // What is under way comes last, nearest the prompt.
     shown.sort_by_key(|spec| (spec.open > 0, spec.tasks.iter().any(|task| task.status != Status::Pending)));
     let mut out = String::new();
-    for (label, has_tasks) in [("Finished", true), ("No tasks recognised", false)] {
-        let names = folded
-            .iter()
-            .filter(|spec| spec.tasks.is_empty() != has_tasks)
-            .map(|spec| paths::name(&spec.path));
+    for label in [NO_TASKS, FINISHED, FINISHED_TODAY] {
+        let names =
+            folded.iter().filter(|spec| fold_label(spec) == label).map(|spec| paths::name(&spec.path));
         let names: Vec<&str> = names.collect();
         if !names.is_empty() {
             let _ = writeln!(
@@ -62,6 +62,16 @@ pub fn human(specs: &[Progress], is_verbose: bool, look: Look) -> String {
         count(open, "task")
     );
     out
+}
+
+fn fold_label(spec: &Progress) -> &'static str {
+    if spec.tasks.is_empty() {
+        NO_TASKS
+    } else if spec.recently_completed.is_empty() {
+        FINISHED
+    } else {
+        FINISHED_TODAY
+    }
 }
 
 fn one(spec: &Progress, look: Look) -> String {

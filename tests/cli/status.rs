@@ -12,6 +12,7 @@ fn the_screen_folds_finished_specs() {
         .write("openspec/changes/old/tasks.md", "- [x] 1. A\n")
         .run("update recipe-import 2.1 --status in_progress")
         .exits(0);
+    project.write("specs/new/tasks.md", "- [x] 1. A\n").run("sync specs/new").exits(0);
     insta::assert_snapshot!(project.run("status").exits(0).stdout);
 }
 
