@@ -28,6 +28,11 @@ pub fn declare<'a>(entries: &[Entry<'a>]) -> (Vec<Task<'a>>, Vec<(usize, usize)>
     let zeros = zero_boxes(entries);
     let mut tasks: Vec<Task> = Vec::with_capacity(entries.len());
     let mut repeats = Vec::new();
+    // Remembered, since a task's first heading is asked about once for each of its repeats.
+    let mut known = FxHashMap::default();
+    let mut has_boxes = |heading| {
+        *known.entry(heading).or_insert_with(|| numbered_boxes_beneath(entries, heading).next().is_some())
+    };
     let mut declared = FxHashMap::with_capacity_and_hasher(entries.len(), Default::default());
     let claims = [Claim::Box, Claim::TaskHeading, Claim::NumberedHeading].into_iter();
     for index in
@@ -46,7 +51,7 @@ pub fn declare<'a>(entries: &[Entry<'a>]) -> (Vec<Task<'a>>, Vec<(usize, usize)>
             }
             (Slot::Occupied(_), Claim::Box) => repeats.push((id, index)),
             (Slot::Occupied(slot), Claim::TaskHeading) => {
-                let is_repeat = add_heading(&mut tasks[*slot.get()], entries, index);
+                let is_repeat = add_heading(&mut tasks[*slot.get()], entries, index, &mut has_boxes);
                 repeats.extend(is_repeat.then_some((id, index)));
             }
             (Slot::Occupied(_), Claim::NumberedHeading) => {}
@@ -62,8 +67,12 @@ pub fn declare<'a>(entries: &[Entry<'a>]) -> (Vec<Task<'a>>, Vec<(usize, usize)>
 
 /// Of two headings for one task, the one with numbered boxes beneath it is the task's and the other a recap.
 /// Returns whether both have them.
-fn add_heading(task: &mut Task, entries: &[Entry], heading: usize) -> bool {
-    let has_boxes = |heading| numbered_boxes_beneath(entries, heading).next().is_some();
+fn add_heading(
+    task: &mut Task,
+    entries: &[Entry],
+    heading: usize,
+    mut has_boxes: impl FnMut(usize) -> bool,
+) -> bool {
     let is_box = claim(&entries[task.entry]) == Claim::Box;
     match if is_box { task.heading.as_mut() } else { Some(&mut task.entry) } {
         None => task.heading = Some(heading),
