@@ -50,11 +50,11 @@ fn a_hook_manager_or_a_global_folder_gets_lines_to_add() {
     }
     let project = committed();
     project
-        .git("config --global core.hooksPath ../shared-hooks")
+        .git("config --global core.hooksPath ../global-hooks")
         .run("install")
         .exits(1)
         .says("all your repositories");
-    assert!(!project.path("../shared-hooks").exists());
+    assert!(!project.path("../global-hooks").exists());
 }
 
 #[test]
