@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::json::{Document, Flaw, Locator};
 use crate::model::{Assignment, Dialect, TaskFile, TaskList};
 use crate::paths;
-use crate::schema::{self, Schema, Violation};
+use crate::schema::{self, Embedded, Schema, Violation};
 use crate::source::Source;
 
 #[derive(Clone)]
@@ -74,7 +74,7 @@ impl<'a> Spec<'a> {
             match schema::version_of(root) {
                 _ if spec.is_foreign => {}
                 Ok(version) => {
-                    json.violations = Schema::tasks(version).check(root, team_schema);
+                    json.violations = Embedded::tasks(version).check(root, team_schema);
                     let rejected =
                         json.violations.iter().filter(|v| v.problem.is_error() && v.file.is_none());
                     spec.file = Some(TaskFile::read(root, version, rejected.map(|v| v.pointer.as_str())));
@@ -112,7 +112,7 @@ impl<'a> AssignmentFile<'a> {
         let (mut json, document) = JsonFile::parse(source);
         let mut assignment = Assignment::default();
         if let Some(root) = document.as_ref().map(Document::root) {
-            json.violations = Schema::assignment().check(root, team_schema);
+            json.violations = Embedded::assignment().check(root, team_schema);
             assignment = Assignment::read(root, source.path.strip_prefix(set_root).unwrap_or(&source.path));
         }
         Self { json, assignment }

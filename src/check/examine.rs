@@ -20,8 +20,15 @@ pub fn in_parallel<'t, T: Sync, U: Send>(items: &'t [T], work: impl Fn(&'t T) ->
     if items.len() < PARALLEL_FROM {
         items.iter().map(work).collect()
     } else {
+        keep_freed_memory();
         items.par_iter().map(work).collect()
     }
+}
+
+/// glibc hands back free memory beyond twice the largest block that it has freed. Left at one file's worth,
+/// that can cost a system call and fresh page faults for every file.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(2 << 20)));
 }
 
 struct SpecOutcome {

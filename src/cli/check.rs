@@ -66,6 +66,7 @@ pub fn run(arguments: Arguments, common: &Common, console: &mut Console) -> Outc
     if format == Format::Github {
         console.runner_token = Some(random_token()?);
     }
+    crate::schema::warm_up();
     let project = workspace::locate(&paths, console)?;
     let config = workspace::given_config(common, &project);
     let request =

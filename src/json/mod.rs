@@ -40,12 +40,17 @@ impl<'a> Document<'a> {
         Node { text: self.text, inner: self.tokens.root() }
     }
 
-    /// The parser shows one member for a repeated key. Each key is a quote that a colon follows,
-    /// so a text with no more of those than members repeats none, and needs no second parse.
+    /// The parser shows one member for a repeated key. A key's colon follows a quote or whitespace,
+    /// so a text with no more such colons than members repeats none, and needs no second parse.
     fn may_repeat_a_key(&self) -> bool {
         let bytes = self.text.as_bytes();
-        let follows_quote = |&colon: &usize| bytes[..colon].trim_ascii_end().ends_with(b"\"");
-        memchr::memchr_iter(b':', bytes).filter(follows_quote).count() > count_members(self.tokens.root())
+        // Branch-free, and summed in bytes a chunk at a time, so that the compiler vectorises it.
+        let in_chunk = |(before, here): (&[u8], &[u8])| {
+            let is_candidate = |(&before, &here): (&u8, &u8)| u8::from((here == b':') & (before <= b'"'));
+            usize::from(before.iter().zip(here).map(is_candidate).sum::<u8>())
+        };
+        let colons: usize = bytes.chunks(128).zip(bytes[1..].chunks(128)).map(in_chunk).sum();
+        colons > count_members(self.tokens.root())
     }
 }
 
