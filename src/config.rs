@@ -61,22 +61,35 @@ impl Config {
         let source = match given {
             Some(source) => source,
             None => match FILE_NAMES.map(|name| (name, snapshot.read(name))) {
-                [(_, Err(ReadError::Missing)), (_, Err(ReadError::Missing))] => return Ok(Self::default()),
+                [(_, Err(ReadError::Missing)), (_, Err(ReadError::Missing))] => {
+                    return Ok(Self::default());
+                }
                 [(name, content), (_, Err(ReadError::Missing))]
-                | [(_, Err(ReadError::Missing)), (name, content)] => Source::new(name.to_owned(), content),
+                | [(_, Err(ReadError::Missing)), (name, content)] => {
+                    Source::new(name.to_owned(), content)
+                }
                 _ => {
-                    return Err(Trouble::new("both taskdrift.toml and .taskdrift.toml exist")
-                        .help("keep one of them"));
+                    return Err(
+                        Trouble::new("both taskdrift.toml and .taskdrift.toml exist")
+                            .help("keep one of them"),
+                    );
                 }
             },
         };
         require_text(&source)?;
-        let reader = Reader { source: &source, snapshot };
-        let written: Written = toml::from_str(&source.text).map_err(|error| reader.syntax_trouble(&error))?;
+        let reader = Reader {
+            source: &source,
+            snapshot,
+        };
+        let written: Written =
+            toml::from_str(&source.text).map_err(|error| reader.syntax_trouble(&error))?;
         let level = |(id, level)| Ok((reader.rule(id, rules)?, reader.level(level)?));
         let mut schema_files = Vec::new();
-        let mut schema =
-            |path: &Option<_>| path.as_ref().map(|path| reader.schema(path, &mut schema_files)).transpose();
+        let mut schema = |path: &Option<_>| {
+            path.as_ref()
+                .map(|path| reader.schema(path, &mut schema_files))
+                .transpose()
+        };
         Ok(Self {
             include: reader.globs(&written.include)?,
             exclude: reader.globs(&written.exclude)?,
@@ -86,14 +99,22 @@ impl Config {
             tasks_schema: schema(&written.schemas.tasks)?,
             assignment_schema: schema(&written.schemas.assignment)?,
             schema_files,
-            levels: written.rules.iter().map(level).collect::<Result<_, Trouble>>()?,
+            levels: written
+                .rules
+                .iter()
+                .map(level)
+                .collect::<Result<_, Trouble>>()?,
         })
     }
 
     /// Gives each finding its configured level, and drops those of rules that are off.
     pub fn apply_levels(&self, findings: &mut Vec<Finding>) {
         findings.retain_mut(|finding| {
-            let level = self.levels.get(finding.rule.id).copied().unwrap_or(Some(finding.level));
+            let level = self
+                .levels
+                .get(finding.rule.id)
+                .copied()
+                .unwrap_or(Some(finding.level));
             level.inspect(|&level| finding.level = level).is_some()
         });
     }
@@ -102,7 +123,10 @@ impl Config {
 fn require_text(source: &Source) -> Result<(), Trouble> {
     match &source.fault {
         None => Ok(()),
-        Some(Fault::Read(why)) => Err(Trouble::new(format!("cannot read `{}`: {why}", source.path))),
+        Some(Fault::Read(why)) => Err(Trouble::new(format!(
+            "cannot read `{}`: {why}",
+            source.path
+        ))),
         Some(Fault::Encoding(_)) => Err(Trouble::new(format!("`{}` is not UTF-8", source.path))),
     }
 }
@@ -121,24 +145,30 @@ impl Reader<'_> {
         let span = error.span().unwrap_or_default();
         // serde words it as: unknown field `x`, expected one of `a`, `b`
         let mut names = error.message().split('`').skip(1).step_by(2);
-        match names.next().filter(|_| error.message().starts_with("unknown field")) {
+        match names
+            .next()
+            .filter(|_| error.message().starts_with("unknown field"))
+        {
             None => self.trouble(span, format!("invalid configuration: {}", error.message())),
-            Some(key) => self.trouble(span, format!("unknown configuration key `{key}`")).help(
-                match nearest(key, names.clone()) {
+            Some(key) => self
+                .trouble(span, format!("unknown configuration key `{key}`"))
+                .help(match nearest(key, names.clone()) {
                     Some(meant) => format!("did you mean `{meant}`?"),
                     None => format!(
                         "the keys here are {}",
                         crate::text::list(names.map(|n| format!("`{n}`")), "and")
                     ),
-                },
-            ),
+                }),
         }
     }
 
     fn rule(&self, id: &Spanned<String>, rules: &[&'static Rule]) -> Result<&'static str, Trouble> {
         find_rule(id.get_ref(), rules)
             .map(|rule| rule.id)
-            .map_err(|unknown| Trouble { help: unknown.help, ..self.trouble(id.span(), unknown.message) })
+            .map_err(|unknown| Trouble {
+                help: unknown.help,
+                ..self.trouble(id.span(), unknown.message)
+            })
     }
 
     fn level(&self, name: &Spanned<String>) -> Result<Option<Level>, Trouble> {
@@ -157,23 +187,37 @@ impl Reader<'_> {
         let mut set = GlobSetBuilder::new();
         for pattern in patterns {
             let text = pattern.get_ref().trim_start_matches("./").trim_matches('/');
-            let glob = GlobBuilder::new(text).literal_separator(true).backslash_escape(true).build();
+            let glob = GlobBuilder::new(text)
+                .literal_separator(true)
+                .backslash_escape(true)
+                .build();
             set.add(glob.map_err(|error| {
                 self.trouble(pattern.span(), format!("invalid pattern: {}", error.kind()))
             })?);
         }
-        set.build()
-            .map_err(|error| Trouble::new(format!("invalid patterns in `{}`: {error}", self.source.path)))
+        set.build().map_err(|error| {
+            Trouble::new(format!(
+                "invalid patterns in `{}`: {error}",
+                self.source.path
+            ))
+        })
     }
 
-    fn schema(&self, written: &Spanned<String>, files: &mut Vec<String>) -> Result<Schema, Trouble> {
+    fn schema(
+        &self,
+        written: &Spanned<String>,
+        files: &mut Vec<String>,
+    ) -> Result<Schema, Trouble> {
         let unusable = |why: String| {
             let help = "name a JSON Schema file in the repository, by its path from the root";
             self.trouble(written.span(), why).help(help)
         };
         let path = paths::resolve("", written.get_ref()).filter(|path| !path.contains(':'));
         let path = path.ok_or_else(|| {
-            unusable(format!("the schema `{}` is not in the repository", written.get_ref()))
+            unusable(format!(
+                "the schema `{}` is not in the repository",
+                written.get_ref()
+            ))
         })?;
         let source = Source::new(path.clone(), self.snapshot.read(&path));
         require_text(&source).map_err(|trouble| unusable(trouble.message))?;
@@ -183,25 +227,31 @@ impl Reader<'_> {
                 Flaw::DuplicateKeys(keys) => keys[0].again,
                 Flaw::NotText => Span::default(),
             };
-            Trouble::new(format!("the schema `{path}` is not strict JSON")).at(Label::new(&source, span, ""))
+            Trouble::new(format!("the schema `{path}` is not strict JSON"))
+                .at(Label::new(&source, span, ""))
         })?;
-        let schema = Schema::of_team(document.root().to_value(), &path).map_err(|(pointer, why)| {
-            let trouble = Trouble::new(format!("the schema `{path}` cannot be used: {why}"));
-            trouble
-                .at(Locator::new(&source).value(&pointer, ""))
-                .help("a schema must be valid, and may refer only to itself")
-        })?;
+        let schema =
+            Schema::of_team(document.root().to_value(), &path).map_err(|(pointer, why)| {
+                let trouble = Trouble::new(format!("the schema `{path}` cannot be used: {why}"));
+                trouble
+                    .at(Locator::new(&source).value(&pointer, ""))
+                    .help("a schema must be valid, and may refer only to itself")
+            })?;
         files.push(path);
         Ok(schema)
     }
 }
 
 pub fn find_rule(id: &str, rules: &[&'static Rule]) -> Result<&'static Rule, Trouble> {
-    rules.iter().copied().find(|rule| rule.id == id).ok_or_else(|| {
-        let help = match nearest(id, rules.iter().map(|rule| rule.id)) {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None => "`taskdrift explain` lists the rules".to_owned(),
-        };
-        Trouble::new(format!("unknown rule `{id}`")).help(help)
-    })
+    rules
+        .iter()
+        .copied()
+        .find(|rule| rule.id == id)
+        .ok_or_else(|| {
+            let help = match nearest(id, rules.iter().map(|rule| rule.id)) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None => "`taskdrift explain` lists the rules".to_owned(),
+            };
+            Trouble::new(format!("unknown rule `{id}`")).help(help)
+        })
 }

@@ -29,13 +29,20 @@ pub struct Rule {
 
 impl Rule {
     pub fn summary(&self) -> &'static str {
-        self.page.lines().skip(1).find(|line| !line.is_empty()).unwrap_or(self.id)
+        self.page
+            .lines()
+            .skip(1)
+            .find(|line| !line.is_empty())
+            .unwrap_or(self.id)
     }
 
     /// The text under one of the page's headings.
     pub fn section(&self, heading: &str) -> &'static str {
         let mut sections = self.page.split("\n## ");
-        sections.find_map(|section| section.strip_prefix(heading)).unwrap_or_default().trim()
+        sections
+            .find_map(|section| section.strip_prefix(heading))
+            .unwrap_or_default()
+            .trim()
     }
 }
 
@@ -50,7 +57,12 @@ pub struct Label {
 
 impl Label {
     pub fn new(source: &Arc<Source>, span: Span, message: impl Into<String>) -> Self {
-        Self { source: Arc::clone(source), span, message: message.into(), marks: Vec::new() }
+        Self {
+            source: Arc::clone(source),
+            span,
+            message: message.into(),
+            marks: Vec::new(),
+        }
     }
 
     pub fn path(&self) -> &str {
@@ -139,14 +151,26 @@ impl Finding {
     pub fn identities(&self) -> impl Iterator<Item = [&str; 4]> {
         let fields = self.fields.iter().map(String::as_str);
         let fields = fields.chain(self.fields.is_empty().then_some(""));
-        fields.map(|field| [self.rule.id, &self.scope, self.task.as_deref().unwrap_or(""), field])
+        fields.map(|field| {
+            [
+                self.rule.id,
+                &self.scope,
+                self.task.as_deref().unwrap_or(""),
+                field,
+            ]
+        })
     }
 }
 
 /// By file and position, which is the order of every report.
 pub fn sort_findings(findings: &mut [Finding]) {
     fn key(finding: &Finding) -> impl Ord {
-        (finding.main.path(), finding.main.span.start, finding.rule.id, &finding.message)
+        (
+            finding.main.path(),
+            finding.main.span.start,
+            finding.rule.id,
+            &finding.message,
+        )
     }
     findings.sort_by(|left, right| key(left).cmp(&key(right)));
 }
@@ -181,11 +205,16 @@ pub struct Report {
 
 impl Report {
     pub fn count(&self, level: Level) -> usize {
-        self.findings.iter().filter(|finding| finding.level == level).count()
+        self.findings
+            .iter()
+            .filter(|finding| finding.level == level)
+            .count()
     }
 
     pub fn fails(&self, strict: bool) -> bool {
-        self.findings.iter().any(|finding| strict || finding.level == Level::Error)
+        self.findings
+            .iter()
+            .any(|finding| strict || finding.level == Level::Error)
     }
 }
 
@@ -199,11 +228,19 @@ pub struct Trouble {
 
 impl Trouble {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), help: None, label: None }
+        Self {
+            message: message.into(),
+            help: None,
+            label: None,
+        }
     }
 
     pub fn of_file(verb: &str, file: &std::path::Path, error: &std::io::Error) -> Self {
-        Self::new(format!("cannot {verb} `{}`: {}", file.display(), crate::source::io_reason(error)))
+        Self::new(format!(
+            "cannot {verb} `{}`: {}",
+            file.display(),
+            crate::source::io_reason(error)
+        ))
     }
 
     pub fn help(mut self, help: impl Into<String>) -> Self {

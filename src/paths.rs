@@ -6,7 +6,11 @@ pub const TASKS_MD: &str = "tasks.md";
 pub const TASKS_JSON: &str = "tasks.json";
 
 pub fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() || name.is_empty() { [folder, name].concat() } else { [folder, "/", name].concat() }
+    if folder.is_empty() || name.is_empty() {
+        [folder, name].concat()
+    } else {
+        [folder, "/", name].concat()
+    }
 }
 
 pub fn parent(path: &str) -> &str {
@@ -24,7 +28,8 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 
 /// Whether the path's last components are `tail`.
 pub fn ends_with(path: &str, tail: &str) -> bool {
-    path.strip_suffix(tail).is_some_and(|head| head.is_empty() || head.ends_with('/'))
+    path.strip_suffix(tail)
+        .is_some_and(|head| head.is_empty() || head.ends_with('/'))
 }
 
 pub fn is_within(path: &str, folder: &str) -> bool {
@@ -60,7 +65,9 @@ pub fn from_native(relative: &Path) -> String {
     if cfg!(unix) {
         return relative.to_string_lossy().into_owned();
     }
-    let parts = relative.components().map(|part| part.as_os_str().to_string_lossy());
+    let parts = relative
+        .components()
+        .map(|part| part.as_os_str().to_string_lossy());
     parts.collect::<Vec<_>>().join("/")
 }
 
@@ -81,7 +88,10 @@ impl Viewpoint {
             let name = |part: Component| part.as_os_str().to_string_lossy().into_owned();
             path.components().skip(shared).map(name).collect()
         };
-        Self { climb: below(current), descent: below(root).join("/") }
+        Self {
+            climb: below(current),
+            descent: below(root).join("/"),
+        }
     }
 
     pub fn show(&self, path: &str) -> String {
@@ -90,16 +100,28 @@ impl Viewpoint {
         }
         let target = join(&self.descent, path);
         let parts: Vec<&str> = target.split('/').filter(|part| !part.is_empty()).collect();
-        let shared = parts.iter().zip(&self.climb).take_while(|(a, b)| a == b).count();
+        let shared = parts
+            .iter()
+            .zip(&self.climb)
+            .take_while(|(a, b)| a == b)
+            .count();
         let mut steps = vec![".."; self.climb.len() - shared];
         steps.extend(&parts[shared..]);
-        if steps.is_empty() { ".".to_owned() } else { steps.join("/") }
+        if steps.is_empty() {
+            ".".to_owned()
+        } else {
+            steps.join("/")
+        }
     }
 
     /// The path as an argument in a command that the user can paste.
     pub fn argument(&self, path: &str) -> String {
         let shown = self.show(path);
-        let shown = if shown.starts_with('-') { format!("./{shown}") } else { shown };
+        let shown = if shown.starts_with('-') {
+            format!("./{shown}")
+        } else {
+            shown
+        };
         crate::text::shell_word(&shown).into_owned()
     }
 }
@@ -110,7 +132,8 @@ mod tests {
 
     #[test]
     fn paths_are_shown_from_the_current_folder() {
-        let show = |current, path| Viewpoint::new(Path::new("/a/repo"), Path::new(current)).show(path);
+        let show =
+            |current, path| Viewpoint::new(Path::new("/a/repo"), Path::new(current)).show(path);
         assert_eq!(show("/a/repo", "specs/x"), "specs/x");
         assert_eq!(show("/a/repo/src", "specs/x"), "../specs/x");
         assert_eq!(show("/a/repo/specs", "specs/x"), "x");

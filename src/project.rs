@@ -21,32 +21,44 @@ pub struct Project {
 impl Project {
     /// The repository that the current folder is in, or else that folder. Paths outside it make their own project.
     pub fn locate(current: &Path, named: &[PathBuf]) -> Self {
-        let absolute: Vec<PathBuf> = named.iter().map(|path| real_location(&current.join(path))).collect();
+        let absolute: Vec<PathBuf> = named
+            .iter()
+            .map(|path| real_location(&current.join(path)))
+            .collect();
         let mut project = Self::around(current, current);
         if !absolute.iter().all(|path| path.starts_with(&project.root)) {
-            let holds_all =
-                |folder: &&Path| folder.is_dir() && absolute.iter().all(|path| path.starts_with(folder));
+            let holds_all = |folder: &&Path| {
+                folder.is_dir() && absolute.iter().all(|path| path.starts_with(folder))
+            };
             let shared = absolute[0].ancestors().find(holds_all).unwrap_or(current);
             project = Self::around(shared, above_known_places(shared));
         }
         project.viewpoint = Viewpoint::new(&project.root, current);
-        let relative = |path: &PathBuf| paths::from_native(path.strip_prefix(&project.root).unwrap_or(path));
+        let relative =
+            |path: &PathBuf| paths::from_native(path.strip_prefix(&project.root).unwrap_or(path));
         project.named = absolute.iter().map(relative).collect();
         project
     }
 
     pub fn root_name(&self) -> String {
-        self.root.file_name().map_or_else(|| "root".to_owned(), |name| name.to_string_lossy().into_owned())
+        self.root.file_name().map_or_else(
+            || "root".to_owned(),
+            |name| name.to_string_lossy().into_owned(),
+        )
     }
 
     /// `purpose` is worded to go before "needs a git repository".
     pub fn require_repository(&self, purpose: &str) -> Result<&Repository, Trouble> {
-        self.repository.as_ref().ok_or_else(|| match &self.git_trouble {
-            Some(why) => {
-                Trouble::new(format!("{purpose} needs the git repository, which cannot be opened: {why}"))
-            }
-            None => Trouble::new(format!("{purpose} needs a git repository, and this folder is not in one")),
-        })
+        self.repository
+            .as_ref()
+            .ok_or_else(|| match &self.git_trouble {
+                Some(why) => Trouble::new(format!(
+                    "{purpose} needs the git repository, which cannot be opened: {why}"
+                )),
+                None => Trouble::new(format!(
+                    "{purpose} needs a git repository, and this folder is not in one"
+                )),
+            })
     }
 
     fn around(folder: &Path, root_without_git: &Path) -> Self {
@@ -54,12 +66,23 @@ impl Project {
             Ok(repository) => (repository, None),
             Err(trouble) => (None, Some(trouble.message)),
         };
-        let unopened =
-            || folder.ancestors().find(|above| git_trouble.is_some() && above.join(".git").exists());
-        let root =
-            repository.as_ref().and_then(|repository| repository.work_tree.as_deref()).or_else(unopened);
+        let unopened = || {
+            folder
+                .ancestors()
+                .find(|above| git_trouble.is_some() && above.join(".git").exists())
+        };
+        let root = repository
+            .as_ref()
+            .and_then(|repository| repository.work_tree.as_deref())
+            .or_else(unopened);
         let root = root.unwrap_or(root_without_git).to_owned();
-        Self { root, repository, git_trouble, viewpoint: Viewpoint::default(), named: Vec::new() }
+        Self {
+            root,
+            repository,
+            git_trouble,
+            viewpoint: Viewpoint::default(),
+            named: Vec::new(),
+        }
     }
 }
 
@@ -72,7 +95,9 @@ fn above_known_places(folder: &Path) -> &Path {
     let root = folder
         .ancestors()
         .find(is_place)
-        .map_or(folder.parent(), |place| place.ancestors().nth(2).or(place.parent()));
+        .map_or(folder.parent(), |place| {
+            place.ancestors().nth(2).or(place.parent())
+        });
     root.unwrap_or(folder)
 }
 
@@ -82,7 +107,9 @@ fn real_location(path: &Path) -> PathBuf {
         .ancestors()
         .filter(|above| above.is_dir())
         .find_map(|above| Some((above, dunce::canonicalize(above).ok()?)));
-    let Some((above, mut real)) = existing else { return path.to_owned() };
+    let Some((above, mut real)) = existing else {
+        return path.to_owned();
+    };
     for part in path.components().skip(above.components().count()) {
         match part {
             Component::ParentDir => drop(real.pop()),

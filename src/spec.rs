@@ -20,19 +20,33 @@ pub struct SpecFiles {
 impl SpecFiles {
     /// A `tasks.json` that is read apart from its folder.
     pub fn json_alone(json: &Arc<Source>, may_be_foreign: bool) -> Self {
-        Self { folder: String::new(), markdown: None, json: Some(Arc::clone(json)), may_be_foreign }
+        Self {
+            folder: String::new(),
+            markdown: None,
+            json: Some(Arc::clone(json)),
+            may_be_foreign,
+        }
     }
 
     pub fn with_markdown(&self, text: String) -> Self {
-        Self { markdown: self.markdown.as_ref().map(|source| source.with_text(text)), ..self.clone() }
+        Self {
+            markdown: self.markdown.as_ref().map(|source| source.with_text(text)),
+            ..self.clone()
+        }
     }
 
     pub fn with_json(&self, text: String) -> Self {
         let json = match &self.json {
             Some(source) => source.with_text(text),
-            None => Source::new(paths::join(&self.folder, paths::TASKS_JSON), Ok(text.into())),
+            None => Source::new(
+                paths::join(&self.folder, paths::TASKS_JSON),
+                Ok(text.into()),
+            ),
         };
-        Self { json: Some(json), ..self.clone() }
+        Self {
+            json: Some(json),
+            ..self.clone()
+        }
     }
 }
 
@@ -49,7 +63,14 @@ impl<'a> JsonFile<'a> {
             Ok(document) => (Some(document), None),
             Err(flaw) => (None, Some(flaw)),
         };
-        (Self { locator: Locator::new(source), flaw, violations: Vec::new() }, document)
+        (
+            Self {
+                locator: Locator::new(source),
+                flaw,
+                violations: Vec::new(),
+            },
+            document,
+        )
     }
 }
 
@@ -65,9 +86,21 @@ pub struct Spec<'a> {
 
 impl<'a> Spec<'a> {
     pub fn parse(files: &'a SpecFiles, team_schema: Option<&Schema>) -> Self {
-        let list = files.markdown.as_ref().filter(|source| source.fault.is_none()).map(TaskList::parse);
-        let mut spec = Self { files, list, json: None, file: None, is_foreign: false };
-        let Some(source) = &files.json else { return spec };
+        let list = files
+            .markdown
+            .as_ref()
+            .filter(|source| source.fault.is_none())
+            .map(TaskList::parse);
+        let mut spec = Self {
+            files,
+            list,
+            json: None,
+            file: None,
+            is_foreign: false,
+        };
+        let Some(source) = &files.json else {
+            return spec;
+        };
         let (mut json, document) = JsonFile::parse(source);
         if let Some(root) = document.as_ref().map(Document::root) {
             spec.is_foreign = files.may_be_foreign && Dialect::of(root) == Dialect::Foreign;
@@ -75,9 +108,15 @@ impl<'a> Spec<'a> {
                 _ if spec.is_foreign => {}
                 Ok(version) => {
                     json.violations = Embedded::tasks(version).check(root, team_schema);
-                    let rejected =
-                        json.violations.iter().filter(|v| v.problem.is_error() && v.file.is_none());
-                    spec.file = Some(TaskFile::read(root, version, rejected.map(|v| v.pointer.as_str())));
+                    let rejected = json
+                        .violations
+                        .iter()
+                        .filter(|v| v.problem.is_error() && v.file.is_none());
+                    spec.file = Some(TaskFile::read(
+                        root,
+                        version,
+                        rejected.map(|v| v.pointer.as_str()),
+                    ));
                 }
                 Err(violation) => json.violations.push(violation),
             }
@@ -96,7 +135,9 @@ impl<'a> Spec<'a> {
     }
 
     pub fn is_generated(&self) -> bool {
-        self.list.as_ref().is_some_and(|list| list.outline.is_generated)
+        self.list
+            .as_ref()
+            .is_some_and(|list| list.outline.is_generated)
     }
 }
 
@@ -113,7 +154,10 @@ impl<'a> AssignmentFile<'a> {
         let mut assignment = Assignment::default();
         if let Some(root) = document.as_ref().map(Document::root) {
             json.violations = Embedded::assignment().check(root, team_schema);
-            assignment = Assignment::read(root, source.path.strip_prefix(set_root).unwrap_or(&source.path));
+            assignment = Assignment::read(
+                root,
+                source.path.strip_prefix(set_root).unwrap_or(&source.path),
+            );
         }
         Self { json, assignment }
     }

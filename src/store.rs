@@ -27,7 +27,13 @@ impl Lock {
                     BuildHasherDefault::<DefaultHasher>::default().hash_one(folder)
                 );
                 let path = std::env::temp_dir().join(name);
-                Self::wait_for(File::options().create(true).write(true).truncate(false).open(path)?)
+                Self::wait_for(
+                    File::options()
+                        .create(true)
+                        .write(true)
+                        .truncate(false)
+                        .open(path)?,
+                )
             }
             lock => lock,
         }?;
@@ -56,11 +62,9 @@ impl Lock {
 /// With the lock held, any temporary file of ours is from a run that was killed.
 fn remove_leftovers(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry
-            .file_name()
-            .to_str()
-            .is_some_and(|name| name.starts_with(TEMPORARY_PREFIX) && name.ends_with(TEMPORARY_SUFFIX))
-        {
+        if entry.file_name().to_str().is_some_and(|name| {
+            name.starts_with(TEMPORARY_PREFIX) && name.ends_with(TEMPORARY_SUFFIX)
+        }) {
             let _ = fs::remove_file(entry.path());
         }
     }
@@ -78,14 +82,28 @@ pub struct Replacement {
 
 /// Replaces the files in order. All the new content is safely on disk before the first of them changes.
 pub fn replace(replacements: &[Replacement]) -> io::Result<()> {
-    let drafts = replacements.iter().map(Draft::write).collect::<io::Result<Vec<_>>>()?;
-    if replacements.iter().any(|replacement| fs::read(&replacement.path).ok() != replacement.old) {
-        return Err(io::Error::other("a file changed while it was being worked on"));
+    let drafts = replacements
+        .iter()
+        .map(Draft::write)
+        .collect::<io::Result<Vec<_>>>()?;
+    if replacements
+        .iter()
+        .any(|replacement| fs::read(&replacement.path).ok() != replacement.old)
+    {
+        return Err(io::Error::other(
+            "a file changed while it was being worked on",
+        ));
     }
-    let name = |(draft, replacement): (Draft, &Replacement)| draft.named(folder_of(&replacement.path));
-    let names = drafts.into_iter().zip(replacements).map(name).collect::<io::Result<Vec<_>>>()?;
+    let name =
+        |(draft, replacement): (Draft, &Replacement)| draft.named(folder_of(&replacement.path));
+    let names = drafts
+        .into_iter()
+        .zip(replacements)
+        .map(name)
+        .collect::<io::Result<Vec<_>>>()?;
     for (name, replacement) in names.into_iter().zip(replacements) {
-        name.persist(&replacement.path).map_err(|failure| failure.error)?;
+        name.persist(&replacement.path)
+            .map_err(|failure| failure.error)?;
     }
     for replacement in replacements {
         // Makes the rename itself last. Not every system can do that to a folder.
@@ -95,7 +113,9 @@ pub fn replace(replacements: &[Replacement]) -> io::Result<()> {
 }
 
 fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 fn temporary_name() -> Builder<'static, 'static> {
@@ -112,14 +132,24 @@ struct Draft {
 
 impl Draft {
     fn write(replacement: &Replacement) -> io::Result<Self> {
-        let (folder, mode) =
-            (folder_of(&replacement.path), if replacement.is_executable { 0o777 } else { 0o666 });
+        let (folder, mode) = (
+            folder_of(&replacement.path),
+            if replacement.is_executable {
+                0o777
+            } else {
+                0o666
+            },
+        );
         let mut draft = match platform::open_unnamed(folder, mode) {
             Some(file) => Self { file, name: None },
             None => {
-                let (file, name) =
-                    temporary_name().make_in(folder, |path| platform::create(path, mode))?.into_parts();
-                Self { file, name: Some(name) }
+                let (file, name) = temporary_name()
+                    .make_in(folder, |path| platform::create(path, mode))?
+                    .into_parts();
+                Self {
+                    file,
+                    name: Some(name),
+                }
             }
         };
         if let Ok(metadata) = replacement.path.metadata() {
@@ -133,7 +163,9 @@ impl Draft {
 
     fn named(self, folder: &Path) -> io::Result<TempPath> {
         let link = || {
-            Ok(temporary_name().make_in(folder, |path| platform::link(&self.file, path))?.into_temp_path())
+            Ok(temporary_name()
+                .make_in(folder, |path| platform::link(&self.file, path))?
+                .into_temp_path())
         };
         self.name.map_or_else(link, Ok)
     }
@@ -169,7 +201,11 @@ mod platform {
         use rustix::fs::{Mode, OFlags, open};
         let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
         let can_be_named = Path::new("/proc/self/fd").is_dir();
-        can_be_named.then(|| open(folder, flags, Mode::from_raw_mode(mode)).ok().map(File::from))?
+        can_be_named.then(|| {
+            open(folder, flags, Mode::from_raw_mode(mode))
+                .ok()
+                .map(File::from)
+        })?
     }
 
     #[cfg(target_os = "linux")]
@@ -206,7 +242,13 @@ mod tests {
                 is_executable: false,
             }
         };
-        assert!(replace(&[replacement("a", "read"), replacement("b", "edited meanwhile")]).is_err());
+        assert!(
+            replace(&[
+                replacement("a", "read"),
+                replacement("b", "edited meanwhile")
+            ])
+            .is_err()
+        );
         assert_eq!(fs::read_to_string(folder.path().join("a")).unwrap(), "read");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
     }

@@ -9,7 +9,8 @@ const LIST_LIMIT: usize = 8;
 
 /// Whether a terminal would act on this character, or reorder a line for it.
 pub fn is_unprintable(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    c.is_control()
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// One visible character for one character, so that columns stay right.
@@ -63,7 +64,12 @@ pub fn fold_whitespace(text: &str) -> String {
 /// A sentence, made fit to follow a colon.
 pub fn as_clause(sentence: &str) -> String {
     let mut chars = sentence.trim_end_matches('.').chars();
-    chars.next().into_iter().flat_map(char::to_lowercase).chain(chars).collect()
+    chars
+        .next()
+        .into_iter()
+        .flat_map(char::to_lowercase)
+        .chain(chars)
+        .collect()
 }
 
 /// `1 spec`, `2 specs`.

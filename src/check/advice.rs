@@ -27,14 +27,27 @@ impl Refused<'_> {
         let fails = |finding: &&Finding| self.request.strict || finding.level == Level::Error;
         let disk = self.views.disk_finder(self.config);
         let base = super::base_finder(self.views, self.config);
-        let mut on_disk =
-            examine(&disk, &same_targets(&disk, self.targets)?, base.as_ref(), viewpoint)?.findings;
+        let mut on_disk = examine(
+            &disk,
+            &same_targets(&disk, self.targets)?,
+            base.as_ref(),
+            viewpoint,
+        )?
+        .findings;
         drop_old(&mut on_disk, self.old_findings);
-        let failing_on_disk: FxHashSet<&str> =
-            on_disk.iter().filter(fails).map(|finding| finding.scope.as_str()).collect();
+        let failing_on_disk: FxHashSet<&str> = on_disk
+            .iter()
+            .filter(fails)
+            .map(|finding| finding.scope.as_str())
+            .collect();
         let unstaged = Changes::Between(self.views.current(), &self.views.work_tree);
         let (mut to_add, mut needs_work, mut seen) = (BTreeSet::new(), false, FxHashSet::default());
-        for finding in report.findings.iter().filter(fails).filter(|finding| seen.insert(&finding.scope)) {
+        for finding in report
+            .findings
+            .iter()
+            .filter(fails)
+            .filter(|finding| seen.insert(&finding.scope))
+        {
             let mut files = match self.targets.specs.binary_search(&finding.scope) {
                 Ok(_) => pair_files(&finding.scope).to_vec(),
                 Err(_) => [&finding.main]
@@ -43,7 +56,9 @@ impl Refused<'_> {
                     .map(|label| label.path().to_owned())
                     .collect(),
             };
-            files.retain(|path| !failing_on_disk.contains(finding.scope.as_str()) && unstaged.contains(path));
+            files.retain(|path| {
+                !failing_on_disk.contains(finding.scope.as_str()) && unstaged.contains(path)
+            });
             needs_work |= files.is_empty();
             to_add.extend(files.iter().map(|path| viewpoint.argument(path)));
         }

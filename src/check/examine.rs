@@ -16,7 +16,10 @@ use crate::spec::{AssignmentFile, Spec};
 /// Fewer items than this are done before a pool of threads could start.
 const PARALLEL_FROM: usize = 8;
 
-pub fn in_parallel<'t, T: Sync, U: Send>(items: &'t [T], work: impl Fn(&'t T) -> U + Sync + Send) -> Vec<U> {
+pub fn in_parallel<'t, T: Sync, U: Send>(
+    items: &'t [T],
+    work: impl Fn(&'t T) -> U + Sync + Send,
+) -> Vec<U> {
     if items.len() < PARALLEL_FROM {
         items.iter().map(work).collect()
     } else {
@@ -46,38 +49,66 @@ pub fn examine(
     base: Option<&Finder>,
     viewpoint: &Viewpoint,
 ) -> Result<Report, Trouble> {
-    let mut report = Report { specs: targets.specs.len(), ..Report::default() };
+    let mut report = Report {
+        specs: targets.specs.len(),
+        ..Report::default()
+    };
     let mut needs = Needs::new(finder);
     for (folder, mut outcome) in targets
         .specs
         .iter()
-        .zip(in_parallel(&targets.specs, |folder| examine_spec(finder, folder, viewpoint)))
+        .zip(in_parallel(&targets.specs, |folder| {
+            examine_spec(finder, folder, viewpoint)
+        }))
     {
-        let need = if outcome.unaccompanied.is_some() { needs.of(folder)? } else { None };
+        let need = if outcome.unaccompanied.is_some() {
+            needs.of(folder)?
+        } else {
+            None
+        };
         if let Some(((markdown, first_task), need)) = outcome.unaccompanied.zip(need) {
-            outcome.findings.push(rules::pair::json_missing(&markdown, first_task, need, viewpoint));
+            outcome.findings.push(rules::pair::json_missing(
+                &markdown, first_task, need, viewpoint,
+            ));
         }
         report.broken_specs += usize::from(outcome.has_json && !outcome.is_comparable);
         report.uncompared_specs += usize::from(!outcome.has_json && need.is_none());
         report.checked.push(Visit {
             path: folder.clone(),
-            outcome: if outcome.has_json { "spec" } else { "spec, markdown only" },
+            outcome: if outcome.has_json {
+                "spec"
+            } else {
+                "spec, markdown only"
+            },
         });
         report
             .findings
-            .extend(outcome.findings.into_iter().map(|finding| Finding { scope: folder.clone(), ..finding }));
+            .extend(outcome.findings.into_iter().map(|finding| Finding {
+                scope: folder.clone(),
+                ..finding
+            }));
     }
     let sets: Vec<(&String, &Set)> = targets.sets.iter().collect();
     for findings in in_parallel(&sets, |(root, set)| examine_set(finder, root, set, base)) {
         report.findings.extend(findings?);
     }
-    for path in targets.sets.values().flat_map(|set| set.members.difference(&set.bystanders)) {
+    for path in targets
+        .sets
+        .values()
+        .flat_map(|set| set.members.difference(&set.bystanders))
+    {
         report.assignments += 1;
-        report.checked.push(Visit { path: path.clone(), outcome: "assignment" });
+        report.checked.push(Visit {
+            path: path.clone(),
+            outcome: "assignment",
+        });
     }
     for (path, why) in &targets.unreadable {
         let finding = rules::files::source_fault(&Source::new(path.clone(), Err(why.clone())));
-        report.findings.extend(finding.map(|finding| Finding { scope: path.clone(), ..finding }));
+        report.findings.extend(finding.map(|finding| Finding {
+            scope: path.clone(),
+            ..finding
+        }));
     }
     finder.config.apply_levels(&mut report.findings);
     Ok(report)
@@ -86,7 +117,10 @@ pub fn examine(
 fn examine_spec(finder: &Finder, folder: &str, viewpoint: &Viewpoint) -> SpecOutcome {
     let files = finder.read_spec(folder);
     let spec = Spec::parse(&files, finder.config.tasks_schema.as_ref());
-    let list = spec.list.as_ref().filter(|list| files.json.is_none() && !list.tasks.is_empty());
+    let list = spec
+        .list
+        .as_ref()
+        .filter(|list| files.json.is_none() && !list.tasks.is_empty());
     SpecOutcome {
         findings: rules::check_spec(&spec, viewpoint),
         has_json: files.json.is_some() && !spec.is_foreign,
@@ -102,18 +136,28 @@ fn examine_set(
     base: Option<&Finder>,
 ) -> Result<Vec<Finding>, Trouble> {
     let read = |finder: &Finder, members: &BTreeSet<String>| -> Vec<Arc<Source>> {
-        members.iter().map(|path| Source::new(path.clone(), finder.snapshot.read(path))).collect()
+        members
+            .iter()
+            .map(|path| Source::new(path.clone(), finder.snapshot.read(path)))
+            .collect()
     };
     let sources = read(finder, &set.members);
     let schema = finder.config.assignment_schema.as_ref();
-    let mut files = in_parallel(&sources, |source| AssignmentFile::parse(source, root, schema));
+    let mut files = in_parallel(&sources, |source| {
+        AssignmentFile::parse(source, root, schema)
+    });
     files.sort_by(|left, right| left.name().cmp(right.name()));
-    let mut findings: Vec<Finding> = files.iter().flat_map(rules::assignments::check_file).collect();
+    let mut findings: Vec<Finding> = files
+        .iter()
+        .flat_map(rules::assignments::check_file)
+        .collect();
     findings.extend(rules::sets::check(&files));
     if let Some(base) = base {
         let sources = read(base, &base.members(root)?);
-        let earlier: Vec<AssignmentFile> =
-            sources.iter().map(|source| AssignmentFile::parse(source, root, None)).collect();
+        let earlier: Vec<AssignmentFile> = sources
+            .iter()
+            .map(|source| AssignmentFile::parse(source, root, None))
+            .collect();
         findings.extend(rules::assignments::check_transitions(&files, &earlier));
     }
     findings.retain(|finding| {
@@ -123,7 +167,12 @@ fn examine_set(
             .any(|label| !set.bystanders.contains(label.path()))
     });
     // Named by id and not by path, so that moving a file to its next stage does not make its findings new.
-    let names: FxHashMap<&str, &str> = files.iter().map(|file| (file.path(), file.name())).collect();
-    findings.iter_mut().for_each(|finding| finding.scope = paths::join(root, names[finding.main.path()]));
+    let names: FxHashMap<&str, &str> = files
+        .iter()
+        .map(|file| (file.path(), file.name()))
+        .collect();
+    findings
+        .iter_mut()
+        .for_each(|finding| finding.scope = paths::join(root, names[finding.main.path()]));
     Ok(findings)
 }

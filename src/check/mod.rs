@@ -34,9 +34,14 @@ pub struct Request {
 pub fn run(project: &Project, request: &Request, viewpoint: &Viewpoint) -> Result<Report, Trouble> {
     let views = Views::open(project, &request.selection)?;
     let config = Config::load(views.current(), request.config.clone(), &rules::ALL)?;
-    let (finder, base, changes) = (views.finder(&config), base_finder(&views, &config), views.changes());
-    let touched =
-        changes.as_ref().filter(|changes| !request.all && !has_new_configuration(changes, &config, request));
+    let (finder, base, changes) = (
+        views.finder(&config),
+        base_finder(&views, &config),
+        views.changes(),
+    );
+    let touched = changes
+        .as_ref()
+        .filter(|changes| !request.all && !has_new_configuration(changes, &config, request));
     let mut targets = match touched {
         Some(Changes::Listed(paths)) if project.named.is_empty() && !request.deny_empty => {
             finder.around(paths.iter().copied())?
@@ -46,23 +51,34 @@ pub fn run(project: &Project, request: &Request, viewpoint: &Viewpoint) -> Resul
     if request.deny_empty && targets.is_empty() {
         let help = "list other spec folders under `include` in taskdrift.toml; \
                     in the GitHub Action, `allow-empty: true` accepts this";
-        return Err(Trouble::new("there is no spec folder and no assignment file to check").help(help));
+        return Err(
+            Trouble::new("there is no spec folder and no assignment file to check").help(help),
+        );
     }
     if let Some((changes, base)) = touched.zip(base.as_ref()) {
         keep_touched(&mut targets, changes, base)?;
     }
-    if let Some((head, base)) =
-        views.head_of_sparse_checkout(project).zip(base.as_ref()).filter(|_| project.named.is_empty())
+    if let Some((head, base)) = views
+        .head_of_sparse_checkout(project)
+        .zip(base.as_ref())
+        .filter(|_| project.named.is_empty())
     {
         require_checked_out(
-            &Finder { snapshot: head, config: &config, witnesses: Vec::new() },
+            &Finder {
+                snapshot: head,
+                config: &config,
+                witnesses: Vec::new(),
+            },
             base,
             &finder,
         )?;
     }
     let mut report = examine::examine(&finder, &targets, base.as_ref(), viewpoint)?;
     let mut old_findings = Vec::new();
-    if let Some(base) = base.as_ref().filter(|_| request.new_only || config.new_only) {
+    if let Some(base) = base
+        .as_ref()
+        .filter(|_| request.new_only || config.new_only)
+    {
         if !report.findings.is_empty() {
             old_findings = baseline::old_findings(base, &targets)?;
         }
@@ -82,25 +98,40 @@ pub fn run(project: &Project, request: &Request, viewpoint: &Viewpoint) -> Resul
         };
         report.advice = refused.advice(&report, viewpoint)?;
     }
-    (report.is_touched_only, report.stray_lists, report.passed_over) =
-        (touched.is_some(), targets.stray_lists, targets.passed_over);
+    (
+        report.is_touched_only,
+        report.stray_lists,
+        report.passed_over,
+    ) = (touched.is_some(), targets.stray_lists, targets.passed_over);
     report.passed_over.sort();
     Ok(report)
 }
 
 fn base_finder<'f>(views: &'f Views, config: &'f Config) -> Option<Finder<'f>> {
-    Some(Finder { snapshot: views.base()?, config, witnesses: Vec::new() })
+    Some(Finder {
+        snapshot: views.base()?,
+        config,
+        witnesses: Vec::new(),
+    })
 }
 
 fn has_new_configuration(changes: &Changes, config: &Config, request: &Request) -> bool {
-    let given = request.config.iter().filter_map(|source| paths::resolve("", &source.path));
-    let mut files =
-        given.chain(config.schema_files.iter().cloned()).chain(config::FILE_NAMES.map(str::to_owned));
+    let given = request
+        .config
+        .iter()
+        .filter_map(|source| paths::resolve("", &source.path));
+    let mut files = given
+        .chain(config.schema_files.iter().cloned())
+        .chain(config::FILE_NAMES.map(str::to_owned));
     files.any(|path| changes.contains(&path))
 }
 
 fn keep_touched(targets: &mut Targets, changes: &Changes, base: &Finder) -> Result<(), Trouble> {
-    targets.specs.retain(|folder| paths::pair_files(folder).iter().any(|path| changes.contains(path)));
+    targets.specs.retain(|folder| {
+        paths::pair_files(folder)
+            .iter()
+            .any(|path| changes.contains(path))
+    });
     for (root, set) in std::mem::take(&mut targets.sets) {
         if set.members.iter().any(|path| changes.contains(path))
             || !base.members(&root)?.is_subset(&set.members)
@@ -114,8 +145,16 @@ fn keep_touched(targets: &mut Targets, changes: &Changes, base: &Finder) -> Resu
 /// What a branch touched outside a sparse checkout must not pass unseen.
 fn require_checked_out(head: &Finder, base: &Finder, disk: &Finder) -> Result<(), Trouble> {
     let mut touched = head.find(&[], &Viewpoint::default())?;
-    keep_touched(&mut touched, &Changes::Between(base.snapshot, head.snapshot), base)?;
-    match touched.specs.iter().chain(touched.sets.keys()).find(|folder| disk.snapshot.kind(folder).is_none())
+    keep_touched(
+        &mut touched,
+        &Changes::Between(base.snapshot, head.snapshot),
+        base,
+    )?;
+    match touched
+        .specs
+        .iter()
+        .chain(touched.sets.keys())
+        .find(|folder| disk.snapshot.kind(folder).is_none())
     {
         Some(folder) => {
             let message = format!("`{folder}` was touched, but is not in this sparse checkout");
@@ -128,8 +167,16 @@ fn require_checked_out(head: &Finder, base: &Finder, disk: &Finder) -> Result<()
 /// A pull request shows annotations only on the files that it changes.
 fn point_at_changed_files(report: &mut Report, changes: &Changes) {
     let mut known: rustc_hash::FxHashMap<String, bool> = Default::default();
-    let mut is_changed = |path: &str| *known.entry(path.to_owned()).or_insert_with(|| changes.contains(path));
-    for finding in report.findings.iter_mut().filter(|finding| finding.is_two_sided) {
+    let mut is_changed = |path: &str| {
+        *known
+            .entry(path.to_owned())
+            .or_insert_with(|| changes.contains(path))
+    };
+    for finding in report
+        .findings
+        .iter_mut()
+        .filter(|finding| finding.is_two_sided)
+    {
         if !is_changed(finding.main.path()) && is_changed(finding.related[0].path()) {
             std::mem::swap(&mut finding.main, &mut finding.related[0]);
         }

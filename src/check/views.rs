@@ -29,13 +29,20 @@ pub struct Views<'p> {
 impl<'p> Views<'p> {
     pub fn open(project: &'p Project, selection: &Selection) -> Result<Self, Trouble> {
         let work_tree = WorkTree::new(&project.root, project.repository.as_ref());
-        let mut views =
-            Self { work_tree, stored: None, head: None, merge_base: None, is_staged: selection.staged };
-        let is_bare = project.repository.as_ref().is_some_and(|repository| repository.work_tree.is_none());
+        let mut views = Self {
+            work_tree,
+            stored: None,
+            head: None,
+            merge_base: None,
+            is_staged: selection.staged,
+        };
+        let is_bare = project
+            .repository
+            .as_ref()
+            .is_some_and(|repository| repository.work_tree.is_none());
         if is_bare && selection.rev.is_none() {
-            return Err(
-                Trouble::new("this repository has no work tree").help("check one of its commits with --rev")
-            );
+            return Err(Trouble::new("this repository has no work tree")
+                .help("check one of its commits with --rev"));
         }
         let flags = [
             ("--staged", selection.staged),
@@ -44,7 +51,11 @@ impl<'p> Views<'p> {
         ];
         let Some((flag, _)) = flags.into_iter().find(|&(_, is_given)| is_given) else {
             let head = |repository| {
-                Stored::commit(repository, Some(&Repository::resolve(repository, "HEAD").ok()??)).ok()
+                Stored::commit(
+                    repository,
+                    Some(&Repository::resolve(repository, "HEAD").ok()??),
+                )
+                .ok()
             };
             views.head = project.repository.as_ref().and_then(head);
             return Ok(views);
@@ -61,24 +72,36 @@ impl<'p> Views<'p> {
             (None, false) => (None, at_tip),
         };
         if let Some(since) = &selection.since {
-            views.merge_base =
-                Some(Stored::commit(repository, Some(&merge_base(repository, since, tip.as_deref())?))?);
+            views.merge_base = Some(Stored::commit(
+                repository,
+                Some(&merge_base(repository, since, tip.as_deref())?),
+            )?);
         }
         Ok(views)
     }
 
     pub fn current(&self) -> &dyn Snapshot {
-        self.stored.as_ref().map_or(&self.work_tree, |stored| stored)
+        self.stored
+            .as_ref()
+            .map_or(&self.work_tree, |stored| stored)
     }
 
     pub fn base(&self) -> Option<&dyn Snapshot> {
-        Some(self.merge_base.as_ref().or(self.head.as_ref().filter(|_| self.is_staged))?)
+        Some(
+            self.merge_base
+                .as_ref()
+                .or(self.head.as_ref().filter(|_| self.is_staged))?,
+        )
     }
 
     /// `HEAD`, when the work tree is checked against a base but holds only some of the files.
     pub fn head_of_sparse_checkout(&self, project: &Project) -> Option<&dyn Snapshot> {
-        let is_sparse =
-            || project.repository.as_ref().is_some_and(|repository| repository.settings().is_sparse);
+        let is_sparse = || {
+            project
+                .repository
+                .as_ref()
+                .is_some_and(|repository| repository.settings().is_sparse)
+        };
         Some(
             self.head
                 .as_ref()
@@ -91,17 +114,28 @@ impl<'p> Views<'p> {
     }
 
     pub fn finder<'f>(&'f self, config: &'f Config) -> Finder<'f> {
-        let mut finder = Finder { snapshot: self.current(), ..self.disk_finder(config) };
+        let mut finder = Finder {
+            snapshot: self.current(),
+            ..self.disk_finder(config)
+        };
         if self.is_staged {
-            finder.witnesses.insert(0, (&self.work_tree, Need::Untracked));
+            finder
+                .witnesses
+                .insert(0, (&self.work_tree, Need::Untracked));
         }
         finder
     }
 
     pub fn disk_finder<'f>(&'f self, config: &'f Config) -> Finder<'f> {
         let committed = [&self.head, &self.merge_base].into_iter().flatten();
-        let witnesses = committed.map(|stored| (stored as &dyn Snapshot, Need::Committed)).collect();
-        Finder { snapshot: &self.work_tree, config, witnesses }
+        let witnesses = committed
+            .map(|stored| (stored as &dyn Snapshot, Need::Committed))
+            .collect();
+        Finder {
+            snapshot: &self.work_tree,
+            config,
+            witnesses,
+        }
     }
 
     /// Nothing without a base.
@@ -124,7 +158,12 @@ impl Changes<'_> {
     pub fn contains(&self, path: &str) -> bool {
         // With `core.autocrlf` a file and its blob differ in nothing but line endings.
         let without_cr = |content: Result<Vec<u8>, ReadError>| {
-            content.map(|bytes| bytes.into_iter().filter(|&b| b != b'\r').collect::<Vec<_>>())
+            content.map(|bytes| {
+                bytes
+                    .into_iter()
+                    .filter(|&b| b != b'\r')
+                    .collect::<Vec<_>>()
+            })
         };
         match self {
             Self::Listed(paths) => paths.contains(path),
@@ -140,17 +179,29 @@ const FETCH_HISTORY: &str = "this clone is shallow: run `git fetch --unshallow` 
                              (on GitHub, set `fetch-depth: 0` on actions/checkout)";
 
 fn require_commit(repository: &Repository, revision: &str) -> Result<String, Trouble> {
-    let help =
-        if repository.is_shallow() { FETCH_HISTORY } else { "check its spelling, or `git fetch` it first" };
+    let help = if repository.is_shallow() {
+        FETCH_HISTORY
+    } else {
+        "check its spelling, or `git fetch` it first"
+    };
     repository.resolve(revision)?.ok_or_else(|| {
-        Trouble::new(format!("the revision `{revision}` is not in this repository")).help(help)
+        Trouble::new(format!(
+            "the revision `{revision}` is not in this repository"
+        ))
+        .help(help)
     })
 }
 
 fn merge_base(repository: &Repository, since: &str, tip: Option<&str>) -> Result<String, Trouble> {
     let other = require_commit(repository, since)?;
-    let found = tip.map(|tip| repository.merge_base(&other, tip)).transpose()?.flatten();
-    let help =
-        if repository.is_shallow() { FETCH_HISTORY } else { "name a revision that this branch grew from" };
+    let found = tip
+        .map(|tip| repository.merge_base(&other, tip))
+        .transpose()?
+        .flatten();
+    let help = if repository.is_shallow() {
+        FETCH_HISTORY
+    } else {
+        "name a revision that this branch grew from"
+    };
     found.ok_or_else(|| Trouble::new(format!("no history is shared with `{since}`")).help(help))
 }

@@ -61,16 +61,32 @@ enum Format {
 }
 
 pub fn run(arguments: Arguments, common: &Common, console: &mut Console) -> Outcome {
-    let Arguments { paths, staged, since, rev, all, new_only, strict, deny_empty, format, sarif_file } =
-        arguments;
+    let Arguments {
+        paths,
+        staged,
+        since,
+        rev,
+        all,
+        new_only,
+        strict,
+        deny_empty,
+        format,
+        sarif_file,
+    } = arguments;
     if format == Format::Github {
         console.runner_token = Some(random_token()?);
     }
     crate::schema::warm_up();
     let project = workspace::locate(&paths, console)?;
     let config = workspace::given_config(common, &project);
-    let request =
-        Request { selection: Selection { staged, rev, since }, all, new_only, strict, deny_empty, config };
+    let request = Request {
+        selection: Selection { staged, rev, since },
+        all,
+        new_only,
+        strict,
+        deny_empty,
+        config,
+    };
     let from_root = Viewpoint::default();
     let viewpoint = if matches!(format, Format::Human | Format::Short | Format::Json) {
         &project.viewpoint
@@ -100,7 +116,11 @@ pub fn run(arguments: Arguments, common: &Common, console: &mut Console) -> Outc
         Format::Gitlab => gitlab::render(&report),
         Format::Junit => junit::render(&report, strict),
     });
-    if format == Format::Short && !common.quiet && report.checked.is_empty() && report.findings.is_empty() {
+    if format == Format::Short
+        && !common.quiet
+        && report.checked.is_empty()
+        && report.findings.is_empty()
+    {
         console.print_error(&human::totals(&report, console.error_look(viewpoint)));
     }
     if format == Format::Github {
@@ -118,19 +138,31 @@ pub fn run(arguments: Arguments, common: &Common, console: &mut Console) -> Outc
 }
 
 fn for_people(report: &Report, common: &Common, look: Look) -> String {
-    let visits = if common.verbose { human::visits(report, look) + "\n" } else { String::new() };
-    let totals = if common.quiet { String::new() } else { human::totals(report, look) };
+    let visits = if common.verbose {
+        human::visits(report, look) + "\n"
+    } else {
+        String::new()
+    };
+    let totals = if common.quiet {
+        String::new()
+    } else {
+        human::totals(report, look)
+    };
     visits + &human::findings(&report.findings, look) + &totals
 }
 
 fn random_token() -> Result<String, Trouble> {
-    let half =
-        || getrandom::u64().map_err(|error| Trouble::new(format!("cannot get a random number: {error}")));
+    let half = || {
+        getrandom::u64()
+            .map_err(|error| Trouble::new(format!("cannot get a random number: {error}")))
+    };
     Ok(format!("{:016x}{:016x}", half()?, half()?))
 }
 
 fn append_to_named_by(variable: &str, text: &str) -> Result<(), Trouble> {
-    let Some(path) = std::env::var_os(variable).filter(|path| !path.is_empty()) else { return Ok(()) };
+    let Some(path) = std::env::var_os(variable).filter(|path| !path.is_empty()) else {
+        return Ok(());
+    };
     let written = File::options()
         .create(true)
         .append(true)

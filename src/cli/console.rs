@@ -28,31 +28,46 @@ pub struct Console {
 
 impl Console {
     pub fn new(colour: Colour) -> Self {
-        Self { colour, viewpoint: Viewpoint::default(), runner_token: None, write_error: None }
+        Self {
+            colour,
+            viewpoint: Viewpoint::default(),
+            runner_token: None,
+            write_error: None,
+        }
     }
 
     pub fn look<'v>(&self, viewpoint: &'v Viewpoint) -> Look<'v> {
-        Look { viewpoint, has_colour: self.has_colour(&io::stdout()) }
+        Look {
+            viewpoint,
+            has_colour: self.has_colour(&io::stdout()),
+        }
     }
 
     pub fn error_look<'v>(&self, viewpoint: &'v Viewpoint) -> Look<'v> {
-        Look { viewpoint, has_colour: self.has_colour(&io::stderr()) }
+        Look {
+            viewpoint,
+            has_colour: self.has_colour(&io::stderr()),
+        }
     }
 
     /// A closed pipe only means that the reader has seen enough. Any other failure fails the run.
     pub fn print(&mut self, text: &str) {
         let mut stdout = AutoStream::always(io::stdout().lock());
-        let written = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush());
-        self.write_error = self
-            .write_error
-            .take()
-            .or(written.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe));
+        let written = stdout
+            .write_all(text.as_bytes())
+            .and_then(|()| stdout.flush());
+        self.write_error = self.write_error.take().or(written
+            .err()
+            .filter(|error| error.kind() != io::ErrorKind::BrokenPipe));
     }
 
     pub fn print_error(&self, text: &str) {
-        let guarded = self.runner_token.as_ref().map(|token| github::as_plain_text(text, token));
-        let _ =
-            AutoStream::always(io::stderr().lock()).write_all(guarded.as_deref().unwrap_or(text).as_bytes());
+        let guarded = self
+            .runner_token
+            .as_ref()
+            .map(|token| github::as_plain_text(text, token));
+        let _ = AutoStream::always(io::stderr().lock())
+            .write_all(guarded.as_deref().unwrap_or(text).as_bytes());
     }
 
     pub fn report(&self, trouble: &Trouble) {
@@ -64,10 +79,12 @@ impl Console {
             .write_error
             .take()
             .map(|error| Trouble::new(format!("cannot write the output: {}", io_reason(&error))));
-        outcome.and_then(|exit| unwritten.map_or(Ok(exit), Err)).unwrap_or_else(|trouble| {
-            self.report(&trouble);
-            Exit::CouldNotRun
-        })
+        outcome
+            .and_then(|exit| unwritten.map_or(Ok(exit), Err))
+            .unwrap_or_else(|trouble| {
+                self.report(&trouble);
+                Exit::CouldNotRun
+            })
     }
 
     fn has_colour(&self, stream: &impl anstream::stream::RawStream) -> bool {

@@ -17,10 +17,17 @@ pub struct Arguments {
 }
 
 pub fn install(arguments: &Arguments, common: &Common, console: &mut Console) -> Outcome {
-    let log = install::install(&work_tree("install", console)?, &own_path()?, arguments.merge_driver)?;
+    let log = install::install(
+        &work_tree("install", console)?,
+        &own_path()?,
+        arguments.merge_driver,
+    )?;
     print_steps(&log.steps, common, console);
     if let Some((reason, lines)) = log.owner.as_ref().map(install::Owner::instructions) {
-        console.print(&format!("No hook was written: {}:\n\n{lines}\n", printable(&reason)));
+        console.print(&format!(
+            "No hook was written: {}:\n\n{lines}\n",
+            printable(&reason)
+        ));
     }
     Ok(Exit::failed_if(log.owner.is_some()))
 }
@@ -35,25 +42,36 @@ pub fn uninstall(common: &Common, console: &mut Console) -> Outcome {
 }
 
 fn print_steps(steps: &[String], common: &Common, console: &mut Console) {
-    steps.iter().filter(|_| !common.quiet).for_each(|step| console.print(&format!("{}\n", printable(step))));
+    steps
+        .iter()
+        .filter(|_| !common.quiet)
+        .for_each(|step| console.print(&format!("{}\n", printable(step))));
 }
 
 fn work_tree(command: &str, console: &mut Console) -> Result<PathBuf, Trouble> {
     let project = workspace::locate(&[], console)?;
-    let work_tree = project.require_repository(&format!("`{command}`"))?.work_tree.clone();
-    work_tree
-        .ok_or_else(|| Trouble::new("this repository has no work tree, so nothing is ever committed in it"))
+    let work_tree = project
+        .require_repository(&format!("`{command}`"))?
+        .work_tree
+        .clone();
+    work_tree.ok_or_else(|| {
+        Trouble::new("this repository has no work tree, so nothing is ever committed in it")
+    })
 }
 
 /// The path that the program was started by. Where that is a link, it outlives an upgrade and the real file does not.
 fn own_path() -> Result<PathBuf, Trouble> {
-    let real = std::env::current_exe()
-        .map_err(|error| Trouble::new(format!("cannot find this program: {}", io_reason(&error))))?;
+    let real = std::env::current_exe().map_err(|error| {
+        Trouble::new(format!("cannot find this program: {}", io_reason(&error)))
+    })?;
     let started_as = PathBuf::from(std::env::args_os().next().unwrap_or_default());
     let search_path = std::env::var_os("PATH").unwrap_or_default();
-    let folders = [PathBuf::new()].into_iter().chain(std::env::split_paths(&search_path));
+    let folders = [PathBuf::new()]
+        .into_iter()
+        .chain(std::env::split_paths(&search_path));
     let is_this = |path: &Path| {
-        dunce::canonicalize(path).is_ok_and(|path| dunce::canonicalize(&real).is_ok_and(|real| path == real))
+        dunce::canonicalize(path)
+            .is_ok_and(|path| dunce::canonicalize(&real).is_ok_and(|real| path == real))
     };
     let found = folders
         .filter_map(|folder| std::path::absolute(folder.join(&started_as)).ok())

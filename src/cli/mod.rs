@@ -105,7 +105,11 @@ pub fn run() -> ExitCode {
             Ok(cli) => cli,
             Err(error) => {
                 let _ = error.print();
-                return ExitCode::from(if error.use_stderr() { Exit::CouldNotRun } else { Exit::Fine } as u8);
+                return ExitCode::from(if error.use_stderr() {
+                    Exit::CouldNotRun
+                } else {
+                    Exit::Fine
+                } as u8);
             }
         };
     let console = &mut Console::new(common.color);
@@ -121,7 +125,9 @@ pub fn run() -> ExitCode {
         Command::MergeDriver(arguments) => merge_driver::run(&arguments),
         Command::Explain { rule } => reference::explain(rule.as_deref(), console),
         Command::Schema { name } => reference::schema(name.as_deref(), console),
-        Command::Completions { shell } => Ok(reference::completions(shell, Cli::command(), console)),
+        Command::Completions { shell } => {
+            Ok(reference::completions(shell, Cli::command(), console))
+        }
     };
     ExitCode::from(console.finish(outcome) as u8)
 }
@@ -129,15 +135,22 @@ pub fn run() -> ExitCode {
 /// Puts `check` before flags and paths that come with no command. A mistyped command is left for clap to correct.
 fn with_default_command(mut arguments: Vec<OsString>) -> Vec<OsString> {
     let takes_value = |flag: &OsString| flag == "--config" || flag == "--color";
-    let is_common =
-        |word: &str| matches!(word, "-q" | "--quiet" | "-v" | "--verbose") || word.starts_with("--co");
-    let words =
-        arguments.windows(2).filter(|pair| !takes_value(&pair[0])).map(|pair| pair[1].to_string_lossy());
-    let needs_check = words.into_iter().find(|word| !is_common(word)).is_none_or(|first| {
-        let is_own = matches!(&*first, "-h" | "--help" | "-V" | "--version" | "help")
-            || Command::has_subcommand(&first);
-        !is_own && (first.starts_with('-') || first.contains('/') || Path::new(&*first).exists())
-    });
+    let is_common = |word: &str| {
+        matches!(word, "-q" | "--quiet" | "-v" | "--verbose") || word.starts_with("--co")
+    };
+    let words = arguments
+        .windows(2)
+        .filter(|pair| !takes_value(&pair[0]))
+        .map(|pair| pair[1].to_string_lossy());
+    let needs_check = words
+        .into_iter()
+        .find(|word| !is_common(word))
+        .is_none_or(|first| {
+            let is_own = matches!(&*first, "-h" | "--help" | "-V" | "--version" | "help")
+                || Command::has_subcommand(&first);
+            !is_own
+                && (first.starts_with('-') || first.contains('/') || Path::new(&*first).exists())
+        });
     if needs_check {
         arguments.insert(arguments.len().min(1), "check".into());
     }

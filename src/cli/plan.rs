@@ -45,26 +45,45 @@ pub fn run(arguments: &Arguments, common: &Common, console: &mut Console) -> Out
         ..*common
     };
     let force = arguments.force || arguments.diff;
-    with_workspace(&as_paths(&arguments.spec), force, &common, console, |workspace, console| {
-        let folder = workspace.one_spec(&arguments.spec)?;
-        if arguments.write || arguments.diff {
-            let with_plan = |files: &_| edit::plan::with_plan(files, &workspace.surroundings);
-            let fate = workspace.edit(&folder, arguments.diff, console, with_plan);
-            if arguments.diff || matches!(fate, Fate::Refused | Fate::Failed) {
-                return Ok(fate.exit(arguments.diff));
+    with_workspace(
+        &as_paths(&arguments.spec),
+        force,
+        &common,
+        console,
+        |workspace, console| {
+            let folder = workspace.one_spec(&arguments.spec)?;
+            if arguments.write || arguments.diff {
+                let with_plan = |files: &_| edit::plan::with_plan(files, &workspace.surroundings);
+                let fate = workspace.edit(&folder, arguments.diff, console, with_plan);
+                if arguments.diff || matches!(fate, Fate::Refused | Fate::Failed) {
+                    return Ok(fate.exit(arguments.diff));
+                }
             }
-        }
-        let refusal = print(workspace, &folder, arguments.format, console).err();
-        let look = console.look(&workspace.project.viewpoint);
-        Ok(refusal.map_or(Exit::Fine, |refusal| {
-            console.print(&render::edit::refusal(&folder, "has no plan", refusal, look));
-            Exit::Failed
-        }))
-    })
+            let refusal = print(workspace, &folder, arguments.format, console).err();
+            let look = console.look(&workspace.project.viewpoint);
+            Ok(refusal.map_or(Exit::Fine, |refusal| {
+                console.print(&render::edit::refusal(
+                    &folder,
+                    "has no plan",
+                    refusal,
+                    look,
+                ));
+                Exit::Failed
+            }))
+        },
+    )
 }
 
-fn print(workspace: &Workspace, folder: &str, format: Format, console: &mut Console) -> Result<(), Refusal> {
-    let (files, viewpoint) = (workspace.finder.read_spec(folder), &workspace.project.viewpoint);
+fn print(
+    workspace: &Workspace,
+    folder: &str,
+    format: Format,
+    console: &mut Console,
+) -> Result<(), Refusal> {
+    let (files, viewpoint) = (
+        workspace.finder.read_spec(folder),
+        &workspace.project.viewpoint,
+    );
     let spec = Spec::parse(&files, None);
     let computed = edit::plan::compute(&spec, viewpoint)?;
     let mut left_out = rules::check_spec(&spec, viewpoint);

@@ -10,7 +10,12 @@ use crate::text::list;
 
 pub fn explain(id: Option<&str>, console: &mut Console) -> Outcome {
     let line = |rule: &&crate::diagnostic::Rule| {
-        format!("{:<21} {:<8} {}\n", rule.id, rule.level.name(), rule.summary())
+        format!(
+            "{:<21} {:<8} {}\n",
+            rule.id,
+            rule.level.name(),
+            rule.summary()
+        )
     };
     console.print(&match id {
         Some(id) => find_rule(id, &rules::ALL)?.page.to_owned(),
@@ -29,13 +34,18 @@ pub fn schema(name: Option<&str>, console: &mut Console) -> Outcome {
     let schema = EMBEDDED
         .iter()
         .find(|schema| schema.name == wanted || schema.name.strip_prefix("tasks-") == Some(wanted));
-    let unknown =
-        || Trouble::new(format!("unknown schema `{name}`")).help(format!("use {}", list(names, "or")));
+    let unknown = || {
+        Trouble::new(format!("unknown schema `{name}`")).help(format!("use {}", list(names, "or")))
+    };
     console.print(schema.ok_or_else(unknown)?.text);
     Ok(Exit::Fine)
 }
 
-pub fn completions(shell: clap_complete::Shell, mut command: clap::Command, console: &mut Console) -> Exit {
+pub fn completions(
+    shell: clap_complete::Shell,
+    mut command: clap::Command,
+    console: &mut Console,
+) -> Exit {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command, "taskdrift", &mut script);
     console.print(&String::from_utf8_lossy(&script));

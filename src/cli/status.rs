@@ -29,46 +29,59 @@ enum Format {
 }
 
 pub fn run(arguments: &Arguments, common: &Common, console: &mut Console) -> Outcome {
-    with_workspace(&arguments.paths, false, common, console, |workspace, console| {
-        let (finder, viewpoint, now) =
-            (&workspace.finder, &workspace.project.viewpoint, workspace.surroundings.now);
-        let read = |folder: &String| -> Result<Progress, Box<Finding>> {
-            let files = finder.read_spec(folder);
-            let spec = Spec::parse(&files, None);
-            // Showing one file's view while the other is unreadable would hand out work that may be taken.
-            let is_whole = (files.markdown.is_none() || spec.sound_list().is_some())
-                && (files.json.is_none()
-                    || spec.is_foreign
-                    || spec.sound_file().is_some_and(|file| file.is_complete));
-            let fault =
-                || rules::reading_faults(&spec).into_iter().find(|finding| finding.level == Level::Error);
-            match (!is_whole).then(fault).flatten() {
-                Some(fault) => Err(Box::new(fault)),
-                None => {
-                    Ok(Progress { path: viewpoint.show(folder), ..Progress::new(&spec, now.as_second()) })
+    with_workspace(
+        &arguments.paths,
+        false,
+        common,
+        console,
+        |workspace, console| {
+            let (finder, viewpoint, now) = (
+                &workspace.finder,
+                &workspace.project.viewpoint,
+                workspace.surroundings.now,
+            );
+            let read = |folder: &String| -> Result<Progress, Box<Finding>> {
+                let files = finder.read_spec(folder);
+                let spec = Spec::parse(&files, None);
+                // Showing one file's view while the other is unreadable would hand out work that may be taken.
+                let is_whole = (files.markdown.is_none() || spec.sound_list().is_some())
+                    && (files.json.is_none()
+                        || spec.is_foreign
+                        || spec.sound_file().is_some_and(|file| file.is_complete));
+                let fault = || {
+                    rules::reading_faults(&spec)
+                        .into_iter()
+                        .find(|finding| finding.level == Level::Error)
+                };
+                match (!is_whole).then(fault).flatten() {
+                    Some(fault) => Err(Box::new(fault)),
+                    None => Ok(Progress {
+                        path: viewpoint.show(folder),
+                        ..Progress::new(&spec, now.as_second())
+                    }),
+                }
+            };
+            let (mut specs, mut faults) = (Vec::new(), Vec::new());
+            for outcome in in_parallel(&workspace.targets()?.specs, read) {
+                match outcome {
+                    Ok(progress) => specs.push(progress),
+                    Err(fault) => faults.push(fault),
                 }
             }
-        };
-        let (mut specs, mut faults) = (Vec::new(), Vec::new());
-        for outcome in in_parallel(&workspace.targets()?.specs, read) {
-            match outcome {
-                Ok(progress) => specs.push(progress),
-                Err(fault) => faults.push(fault),
+            let text = match arguments.format {
+                Format::Human if specs.is_empty() && !faults.is_empty() => String::new(),
+                Format::Human => status::human(&specs, common.verbose, console.look(viewpoint)),
+                Format::Json => status::json(&specs),
+            };
+            console.print(&text);
+            for fault in &faults {
+                let folder = viewpoint.show(crate::paths::parent(fault.main.path()));
+                console.report(
+                    &Trouble::new(format!("{folder} is left out: {}", fault.message))
+                        .help("`taskdrift check` shows where"),
+                );
             }
-        }
-        let text = match arguments.format {
-            Format::Human if specs.is_empty() && !faults.is_empty() => String::new(),
-            Format::Human => status::human(&specs, common.verbose, console.look(viewpoint)),
-            Format::Json => status::json(&specs),
-        };
-        console.print(&text);
-        for fault in &faults {
-            let folder = viewpoint.show(crate::paths::parent(fault.main.path()));
-            console.report(
-                &Trouble::new(format!("{folder} is left out: {}", fault.message))
-                    .help("`taskdrift check` shows where"),
-            );
-        }
-        Ok(Exit::failed_if(!faults.is_empty()))
-    })
+            Ok(Exit::failed_if(!faults.is_empty()))
+        },
+    )
 }

@@ -39,24 +39,36 @@ enum Truth {
 }
 
 pub fn run(arguments: &Arguments, common: &Common, console: &mut Console) -> Outcome {
-    with_workspace(&arguments.paths, arguments.force, common, console, |workspace, console| {
-        let (folders, without_json) = due_specs(workspace)?;
-        let edit = if arguments.from == Truth::Json { boxes::from_json } else { sync::sync };
-        let fates: Vec<Fate> = folders
-            .iter()
-            .map(|folder| {
-                workspace.edit(folder, arguments.diff, console, |files| edit(files, &workspace.surroundings))
-            })
-            .collect();
-        if !common.quiet && !arguments.diff {
-            console.print(&totals(&fates, without_json));
-        }
-        Ok(fates
-            .iter()
-            .map(|fate| fate.exit(arguments.diff || arguments.fail_on_change))
-            .max()
-            .unwrap_or(Exit::Fine))
-    })
+    with_workspace(
+        &arguments.paths,
+        arguments.force,
+        common,
+        console,
+        |workspace, console| {
+            let (folders, without_json) = due_specs(workspace)?;
+            let edit = if arguments.from == Truth::Json {
+                boxes::from_json
+            } else {
+                sync::sync
+            };
+            let fates: Vec<Fate> = folders
+                .iter()
+                .map(|folder| {
+                    workspace.edit(folder, arguments.diff, console, |files| {
+                        edit(files, &workspace.surroundings)
+                    })
+                })
+                .collect();
+            if !common.quiet && !arguments.diff {
+                console.print(&totals(&fates, without_json));
+            }
+            Ok(fates
+                .iter()
+                .map(|fate| fate.exit(arguments.diff || arguments.fail_on_change))
+                .max()
+                .unwrap_or(Exit::Fine))
+        },
+    )
 }
 
 /// The specs to sync, and how many others keep no JSON of ours and need none.
@@ -85,11 +97,16 @@ fn totals(fates: &[Fate], without_json: usize) -> String {
         (Fate::Refused, "refused"),
         (Fate::Failed, "not writable"),
     ];
-    let counts = kinds.map(|(kind, words)| (fates.iter().filter(|&&fate| fate == kind).count(), words));
     let counts =
-        counts.into_iter().chain([(without_json, "with no tasks.json of ours (name its folder to get one)")]);
-    let counts: Vec<String> =
-        counts.filter(|&(number, _)| number > 0).map(|(number, words)| format!("{number} {words}")).collect();
+        kinds.map(|(kind, words)| (fates.iter().filter(|&&fate| fate == kind).count(), words));
+    let counts = counts.into_iter().chain([(
+        without_json,
+        "with no tasks.json of ours (name its folder to get one)",
+    )]);
+    let counts: Vec<String> = counts
+        .filter(|&(number, _)| number > 0)
+        .map(|(number, words)| format!("{number} {words}"))
+        .collect();
     match fates.len() + without_json {
         0 => "No spec folder was found.\n".to_owned(),
         specs => format!("{}: {}.\n", count(specs, "spec"), counts.join(", ")),

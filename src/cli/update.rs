@@ -22,15 +22,31 @@ pub struct Arguments {
     #[arg(long, group = "change", value_parser = ["pending", "in_progress", "pass", "blocked"])]
     status: Option<String>,
     /// Replace its notes in tasks.json
-    #[arg(long, group = "change", value_name = "TEXT", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        group = "change",
+        value_name = "TEXT",
+        allow_hyphen_values = true
+    )]
     notes: Option<String>,
     /// Block it for this reason
-    #[arg(long, group = "change", value_name = "TEXT", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        group = "change",
+        value_name = "TEXT",
+        allow_hyphen_values = true
+    )]
     blocker: Option<String>,
 }
 
 pub fn run(arguments: Arguments, common: &Common, console: &mut Console) -> Outcome {
-    let Arguments { spec, id, status, notes, blocker } = arguments;
+    let Arguments {
+        spec,
+        id,
+        status,
+        notes,
+        blocker,
+    } = arguments;
     let status = match (status.as_deref().and_then(Status::from_name), &blocker) {
         (_, Some(reason)) if reason.trim().is_empty() => {
             return Err(Trouble::new("--blocker needs a reason")
@@ -44,14 +60,28 @@ pub fn run(arguments: Arguments, common: &Common, console: &mut Console) -> Outc
         }
         (status, None) => status,
     };
-    let request = Request { id, status, notes, blocker };
-    with_workspace(&as_paths(&spec), false, common, console, |workspace, console| {
-        let fate = workspace.edit(&workspace.one_spec(&spec)?, false, console, |files| {
-            update(files, &request, &workspace.surroundings)
-        });
-        if fate == Fate::Unchanged && !common.quiet {
-            console.print(&format!("Task {} is already as asked.\n", printable(&request.id)));
-        }
-        Ok(fate.exit(false))
-    })
+    let request = Request {
+        id,
+        status,
+        notes,
+        blocker,
+    };
+    with_workspace(
+        &as_paths(&spec),
+        false,
+        common,
+        console,
+        |workspace, console| {
+            let fate = workspace.edit(&workspace.one_spec(&spec)?, false, console, |files| {
+                update(files, &request, &workspace.surroundings)
+            });
+            if fate == Fate::Unchanged && !common.quiet {
+                console.print(&format!(
+                    "Task {} is already as asked.\n",
+                    printable(&request.id)
+                ));
+            }
+            Ok(fate.exit(false))
+        },
+    )
 }

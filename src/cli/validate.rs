@@ -49,7 +49,11 @@ fn validate(arguments: &Arguments, config: &Config, console: &mut Console) -> Ex
     for file in &arguments.files {
         let name = file.to_string_lossy();
         let (error, mut findings) = match read(file) {
-            Some(source) => judge(&source, file.file_name().is_some_and(|name| name == TASKS_JSON), config),
+            Some(source) => judge(
+                &source,
+                file.file_name().is_some_and(|name| name == TASKS_JSON),
+                config,
+            ),
             None => (Some(format!("File not found: {name}")), Vec::new()),
         };
         sort_findings(&mut findings);
@@ -73,7 +77,10 @@ fn read(file: &Path) -> Option<Arc<Source>> {
         return file.is_file().then(|| read_file(file, name));
     }
     let mut bytes = Vec::new();
-    let content = match std::io::stdin().take(SIZE_LIMIT + 1).read_to_end(&mut bytes) {
+    let content = match std::io::stdin()
+        .take(SIZE_LIMIT + 1)
+        .read_to_end(&mut bytes)
+    {
         Ok(length) if length as u64 > SIZE_LIMIT => Err(ReadError::TooLarge),
         read => read.map(|_| bytes).map_err(Into::into),
     };
@@ -81,23 +88,36 @@ fn read(file: &Path) -> Option<Arc<Source>> {
 }
 
 /// The words after `Error: `, if the file is invalid, and all the findings.
-fn judge(source: &Arc<Source>, is_task_file: bool, config: &Config) -> (Option<String>, Vec<Finding>) {
+fn judge(
+    source: &Arc<Source>,
+    is_task_file: bool,
+    config: &Config,
+) -> (Option<String>, Vec<Finding>) {
     let (script_error, mut findings) = if is_task_file {
         let files = SpecFiles::json_alone(source, false);
         let spec = Spec::parse(&files, config.tasks_schema.as_ref());
-        (spec.json.as_ref().and_then(invalid_json), rules::json_faults(&spec))
+        (
+            spec.json.as_ref().and_then(invalid_json),
+            rules::json_faults(&spec),
+        )
     } else {
         // With the whole path as the set's root, no folder gives the file a stage.
         let file = AssignmentFile::parse(source, &source.path, config.assignment_schema.as_ref());
         let field_error = || field_error(&serde_json::from_str(&source.text).ok()?);
-        (invalid_json(&file.json).or_else(field_error), rules::assignments::check_file(&file))
+        (
+            invalid_json(&file.json).or_else(field_error),
+            rules::assignments::check_file(&file),
+        )
     };
     config.apply_levels(&mut findings);
     let first_error = findings
         .iter()
         .filter(|finding| finding.level == Level::Error)
         .min_by_key(|finding| finding.main.span);
-    (script_error.or_else(|| Some(format!("{}: {}", source.path, first_error?.message))), findings)
+    (
+        script_error.or_else(|| Some(format!("{}: {}", source.path, first_error?.message))),
+        findings,
+    )
 }
 
 fn invalid_json(json: &JsonFile) -> Option<String> {
@@ -111,14 +131,26 @@ fn invalid_json(json: &JsonFile) -> Option<String> {
 /// The first fault that the script would name, in its words. To it, null and false are missing too.
 fn field_error(task: &Value) -> Option<String> {
     let is_missing = |value: &Value| matches!(value, Value::Null | Value::Bool(false));
-    let first_missing =
-        |object: &Value, keys: &[&'static str]| keys.iter().copied().find(|key| is_missing(&object[key]));
-    if let Some(key) =
-        first_missing(task, &["id", "type", "description", "context", "acceptance", "status", "createdAt"])
-    {
+    let first_missing = |object: &Value, keys: &[&'static str]| {
+        keys.iter().copied().find(|key| is_missing(&object[key]))
+    };
+    if let Some(key) = first_missing(
+        task,
+        &[
+            "id",
+            "type",
+            "description",
+            "context",
+            "acceptance",
+            "status",
+            "createdAt",
+        ],
+    ) {
         return Some(format!("Missing required field: {key}"));
-    } else if let Some(key) = first_missing(&task["context"], &["targetFiles", "outputFiles", "requirements"])
-    {
+    } else if let Some(key) = first_missing(
+        &task["context"],
+        &["targetFiles", "outputFiles", "requirements"],
+    ) {
         return Some(format!("Missing context field: {key}"));
     } else if is_missing(&task["acceptance"]["criteria"]) {
         return Some("Missing acceptance.criteria".to_owned());
@@ -127,10 +159,18 @@ fn field_error(task: &Value) -> Option<String> {
     if status.as_str().and_then(Stage::from_name).is_none() {
         return Some(format!(
             "Invalid status: {}",
-            clip(&status.as_str().map_or_else(|| status.to_string(), str::to_owned))
+            clip(
+                &status
+                    .as_str()
+                    .map_or_else(|| status.to_string(), str::to_owned)
+            )
         ));
     }
-    let arrays = [("context", "targetFiles"), ("context", "outputFiles"), ("acceptance", "criteria")];
+    let arrays = [
+        ("context", "targetFiles"),
+        ("context", "outputFiles"),
+        ("acceptance", "criteria"),
+    ];
     arrays
         .iter()
         .find(|(object, key)| !task[object][key].is_array())

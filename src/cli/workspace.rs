@@ -19,8 +19,12 @@ use crate::{paths, rules};
 
 pub fn locate(named: &[PathBuf], console: &mut Console) -> Result<Project, Trouble> {
     let current = std::env::current_dir().and_then(dunce::canonicalize);
-    let current = current
-        .map_err(|error| Trouble::new(format!("cannot find the current folder: {}", io_reason(&error))))?;
+    let current = current.map_err(|error| {
+        Trouble::new(format!(
+            "cannot find the current folder: {}",
+            io_reason(&error)
+        ))
+    })?;
     let project = Project::locate(&current, named);
     console.viewpoint = project.viewpoint.clone();
     Ok(project)
@@ -30,24 +34,35 @@ pub fn locate(named: &[PathBuf], console: &mut Console) -> Result<Project, Troub
 pub fn read_file(file: &Path, path: String) -> Arc<Source> {
     Source::new(
         path,
-        file.metadata().map_err(Into::into).and_then(|metadata| WorkTree::read_native(file, &metadata)),
+        file.metadata()
+            .map_err(Into::into)
+            .and_then(|metadata| WorkTree::read_native(file, &metadata)),
     )
 }
 
 pub fn given_config(common: &Common, project: &Project) -> Option<Arc<Source>> {
     let file = common.config.as_deref()?;
     let real = dunce::canonicalize(file).unwrap_or_else(|_| file.to_owned());
-    Some(read_file(file, paths::from_native(real.strip_prefix(&project.root).unwrap_or(&real))))
+    Some(read_file(
+        file,
+        paths::from_native(real.strip_prefix(&project.root).unwrap_or(&real)),
+    ))
 }
 
 pub fn now() -> Result<Timestamp, Trouble> {
     let Some(text) = std::env::var_os("SOURCE_DATE_EPOCH").filter(|text| !text.is_empty()) else {
         return Ok(Timestamp::now());
     };
-    let seconds = text.to_str().and_then(|text| text.parse::<i64>().ok()).filter(|&seconds| seconds >= 0);
+    let seconds = text
+        .to_str()
+        .and_then(|text| text.parse::<i64>().ok())
+        .filter(|&seconds| seconds >= 0);
     let now = seconds.and_then(|seconds| Timestamp::from_second(seconds).ok());
     now.ok_or_else(|| {
-        Trouble::new(format!("SOURCE_DATE_EPOCH must be seconds since 1970, not `{}`", text.display()))
+        Trouble::new(format!(
+            "SOURCE_DATE_EPOCH must be seconds since 1970, not `{}`",
+            text.display()
+        ))
     })
 }
 
@@ -70,8 +85,12 @@ pub fn with_workspace(
     let views = Views::open(&project, &Selection::default())?;
     let config = Config::load(views.current(), given_config(common, &project), &rules::ALL)?;
     let root_name = project.root_name();
-    let surroundings =
-        Surroundings { now: now()?, force, viewpoint: &project.viewpoint, root_name: &root_name };
+    let surroundings = Surroundings {
+        now: now()?,
+        force,
+        viewpoint: &project.viewpoint,
+        root_name: &root_name,
+    };
     let finder = views.finder(&config);
     work(
         &Workspace {
@@ -87,20 +106,29 @@ pub fn with_workspace(
 
 /// The paths to open for a `SPEC` argument. A folder's name is looked up later, in the whole project.
 pub fn as_paths(spec: &Path) -> Vec<PathBuf> {
-    let is_spec =
-        spec.is_file() || [paths::TASKS_MD, paths::TASKS_JSON].iter().any(|name| spec.join(name).exists());
+    let is_spec = spec.is_file()
+        || [paths::TASKS_MD, paths::TASKS_JSON]
+            .iter()
+            .any(|name| spec.join(name).exists());
     let is_name = spec.file_name() == Some(spec.as_os_str());
-    if is_name && !is_spec { Vec::new() } else { vec![spec.to_owned()] }
+    if is_name && !is_spec {
+        Vec::new()
+    } else {
+        vec![spec.to_owned()]
+    }
 }
 
 impl Workspace<'_> {
     /// A folder that cannot be listed may hide specs, so it stops the command.
     pub fn targets(&self) -> Result<Targets, Trouble> {
-        let targets = self.finder.find(&self.project.named, &self.project.viewpoint)?;
+        let targets = self
+            .finder
+            .find(&self.project.named, &self.project.viewpoint)?;
         match targets.unreadable.first() {
-            Some((path, why)) => {
-                Err(Trouble::new(format!("cannot list `{}`: {why}", self.project.viewpoint.show(path))))
-            }
+            Some((path, why)) => Err(Trouble::new(format!(
+                "cannot list `{}`: {why}",
+                self.project.viewpoint.show(path)
+            ))),
             None => Ok(targets),
         }
     }
@@ -111,18 +139,28 @@ impl Workspace<'_> {
         if let Some(named) = targets.named_specs.pop_first() {
             return Ok(named);
         }
-        targets
-            .specs
-            .retain(|folder| !self.project.named.is_empty() || Path::new(paths::name(folder)) == spec);
+        targets.specs.retain(|folder| {
+            !self.project.named.is_empty() || Path::new(paths::name(folder)) == spec
+        });
         match &targets.specs[..] {
             [only] => Ok(only.clone()),
-            [] => Err(Trouble::new(format!("no spec folder is named `{}`", spec.display()))
-                .help("`taskdrift status --verbose` lists them")),
+            [] => Err(
+                Trouble::new(format!("no spec folder is named `{}`", spec.display()))
+                    .help("`taskdrift status --verbose` lists them"),
+            ),
             several => {
-                let paths =
-                    crate::text::list(several.iter().map(|folder| self.project.viewpoint.show(folder)), "or");
-                Err(Trouble::new(format!("`{}` could mean {} specs", spec.display(), several.len()))
-                    .help(format!("give the path of one: {paths}")))
+                let paths = crate::text::list(
+                    several
+                        .iter()
+                        .map(|folder| self.project.viewpoint.show(folder)),
+                    "or",
+                );
+                Err(Trouble::new(format!(
+                    "`{}` could mean {} specs",
+                    spec.display(),
+                    several.len()
+                ))
+                .help(format!("give the path of one: {paths}")))
             }
         }
     }

@@ -28,7 +28,9 @@ impl Fate {
     pub fn exit(self, fails_on_change: bool) -> Exit {
         match self {
             Self::Failed => Exit::CouldNotRun,
-            _ => Exit::failed_if(self == Self::Refused || (self == Self::Changed && fails_on_change)),
+            _ => {
+                Exit::failed_if(self == Self::Refused || (self == Self::Changed && fails_on_change))
+            }
         }
     }
 }
@@ -54,16 +56,25 @@ impl Workspace<'_> {
                 } else if !self.is_quiet {
                     console.print(&show::changes(&old, &edit, look));
                 }
-                if edit.changed_files(&old).is_empty() { Fate::Unchanged } else { Fate::Changed }
+                if edit.changed_files(&old).is_empty() {
+                    Fate::Unchanged
+                } else {
+                    Fate::Changed
+                }
             }
             Err(Stop::Refused(refusal)) => {
                 console.print(&show::refusal(folder, "was left as it is", refusal, look));
                 Fate::Refused
             }
             Err(Stop::Failed(error)) => {
-                let message = format!("cannot write to {}: {}", look.path(folder), io_reason(&error));
+                let message = format!(
+                    "cannot write to {}: {}",
+                    look.path(folder),
+                    io_reason(&error)
+                );
                 console.report(
-                    &Trouble::new(message).help("its files are whole; remove the cause and run this again"),
+                    &Trouble::new(message)
+                        .help("its files are whole; remove the cause and run this again"),
                 );
                 Fate::Failed
             }
@@ -83,8 +94,10 @@ impl Workspace<'_> {
         let old = self.finder.read_spec(folder);
         let edit = edit(&old).map_err(Stop::Refused)?;
         if !is_diff {
-            let replacements =
-                edit.changed_files(&old).into_iter().map(|(old, new)| self.replacement(old, new));
+            let replacements = edit
+                .changed_files(&old)
+                .into_iter()
+                .map(|(old, new)| self.replacement(old, new));
             replacements
                 .collect::<io::Result<Vec<_>>>()
                 .and_then(|all| store::replace(&all))
@@ -95,9 +108,10 @@ impl Workspace<'_> {
 
     fn replacement(&self, old: Option<&Source>, new: &Source) -> io::Result<Replacement> {
         let path = match old {
-            Some(_) => {
-                self.work_tree.real_path(&new.path).map_err(|why| io::Error::other(why.to_string()))?
-            }
+            Some(_) => self
+                .work_tree
+                .real_path(&new.path)
+                .map_err(|why| io::Error::other(why.to_string()))?,
             None => self.project.root.join(&new.path),
         };
         if new.text.len() as u64 > SIZE_LIMIT {
@@ -107,6 +121,11 @@ impl Workspace<'_> {
                 SIZE_LIMIT >> 20
             )));
         }
-        Ok(Replacement { path, old: old.map(Source::bytes), new: new.bytes(), is_executable: false })
+        Ok(Replacement {
+            path,
+            old: old.map(Source::bytes),
+            new: new.bytes(),
+            is_executable: false,
+        })
     }
 }

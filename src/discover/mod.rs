@@ -45,10 +45,13 @@ impl Targets {
     fn absorb(&mut self, other: Self) {
         self.specs.extend(other.specs);
         self.named_specs.extend(other.named_specs);
-        other
-            .sets
-            .into_iter()
-            .for_each(|(root, set)| self.sets.entry(root).or_default().members.extend(set.members));
+        other.sets.into_iter().for_each(|(root, set)| {
+            self.sets
+                .entry(root)
+                .or_default()
+                .members
+                .extend(set.members)
+        });
         self.unreadable.extend(other.unreadable);
         self.passed_over.extend(other.passed_over);
         self.stray_lists += other.stray_lists;
@@ -78,9 +81,10 @@ impl Finder<'_> {
             };
             if found.is_empty() {
                 let help = "name a spec folder, its tasks.md or tasks.json, an assignment file, or a folder above them";
-                return Err(
-                    Trouble::new(format!("`{shown}` holds no spec folder and no assignment file")).help(help)
-                );
+                return Err(Trouble::new(format!(
+                    "`{shown}` holds no spec folder and no assignment file"
+                ))
+                .help(help));
             }
             targets.absorb(found);
         }
@@ -97,26 +101,46 @@ impl Finder<'_> {
     /// What changes at these paths could bear on, found without a walk of the whole project.
     pub fn around<'p>(&self, changed: impl Iterator<Item = &'p str>) -> Result<Targets, Trouble> {
         let (mut folders, mut roots) = (BTreeSet::new(), BTreeSet::new());
-        for path in
-            changed.filter(|path| crate::snapshot::is_listed(paths::name(path)) && self.is_in_reach(path))
+        for path in changed
+            .filter(|path| crate::snapshot::is_listed(paths::name(path)) && self.is_in_reach(path))
         {
             if paths::is_pair_file(path) {
                 folders.insert(paths::parent(path));
-            } else if self.claim(path, &|folder| self.is_spec_folder(folder)).is_some() {
+            } else if self
+                .claim(path, &|folder| self.is_spec_folder(folder))
+                .is_some()
+            {
                 roots.insert(scan::set_root(path, &|folder| self.is_spec_folder(folder)));
             }
         }
-        let specs =
-            folders.into_iter().filter(|folder| self.is_spec_folder(folder)).map(str::to_owned).collect();
-        let mut targets = Targets { specs, ..Targets::default() };
+        let specs = folders
+            .into_iter()
+            .filter(|folder| self.is_spec_folder(folder))
+            .map(str::to_owned)
+            .collect();
+        let mut targets = Targets {
+            specs,
+            ..Targets::default()
+        };
         for root in roots {
-            targets.sets.insert(root.to_owned(), Set { members: self.members(root)?, ..Set::default() });
+            targets.sets.insert(
+                root.to_owned(),
+                Set {
+                    members: self.members(root)?,
+                    ..Set::default()
+                },
+            );
         }
         Ok(targets)
     }
 
     pub fn members(&self, set_root: &str) -> Result<BTreeSet<String>, Trouble> {
-        Ok(self.scan(set_root)?.sets.remove(set_root).unwrap_or_default().members)
+        Ok(self
+            .scan(set_root)?
+            .sets
+            .remove(set_root)
+            .unwrap_or_default()
+            .members)
     }
 
     /// Both files are read whatever git or the configuration says of one of them.
@@ -129,7 +153,9 @@ impl Finder<'_> {
                 && content == Err(ReadError::Missing)
                 && folder.contains(char::REPLACEMENT_CHARACTER)
             {
-                content = Err(ReadError::Unreadable("its path is not valid UTF-8".to_owned()));
+                content = Err(ReadError::Unreadable(
+                    "its path is not valid UTF-8".to_owned(),
+                ));
             }
             (content != Err(ReadError::Missing)).then(|| Source::new(path, content))
         };

@@ -22,9 +22,13 @@ pub enum Need {
 impl Finder<'_> {
     pub(super) fn witnessed_need(&self, folder: &str) -> Option<Need> {
         let json = paths::join(folder, TASKS_JSON);
-        let is_ours =
-            |snapshot| sniff::dialect(snapshot, &json).is_some_and(|dialect| dialect != Dialect::Foreign);
-        self.witnesses.iter().find(|(snapshot, _)| is_ours(*snapshot)).map(|&(_, need)| need)
+        let is_ours = |snapshot| {
+            sniff::dialect(snapshot, &json).is_some_and(|dialect| dialect != Dialect::Foreign)
+        };
+        self.witnesses
+            .iter()
+            .find(|(snapshot, _)| is_ours(*snapshot))
+            .map(|&(_, need)| need)
     }
 }
 
@@ -36,7 +40,10 @@ pub struct Needs<'f> {
 
 impl<'f> Needs<'f> {
     pub fn new(finder: &'f Finder<'f>) -> Self {
-        Self { finder, root_has_json: FxHashMap::default() }
+        Self {
+            finder,
+            root_has_json: FxHashMap::default(),
+        }
     }
 
     /// For a spec folder that has tasks and no `tasks.json`.
@@ -47,20 +54,27 @@ impl<'f> Needs<'f> {
                 Some(need) => Some(need),
                 None if configured.is_some() => Some(Need::Configured),
                 None if places::is_below_dot_agent_os(folder) => Some(Need::AgentOs),
-                None => self.has_neighbour_with_json(folder)?.then_some(Need::Neighbours),
+                None => self
+                    .has_neighbour_with_json(folder)?
+                    .then_some(Need::Neighbours),
             },
         })
     }
 
     fn has_neighbour_with_json(&mut self, folder: &str) -> Result<bool, Trouble> {
-        let Some(root) = places::spec_root(folder) else { return Ok(false) };
+        let Some(root) = places::spec_root(folder) else {
+            return Ok(false);
+        };
         if !self.root_has_json.contains_key(root) {
             let has_ours = |other: &String| {
                 places::spec_root(other) == Some(root)
                     && sniff::dialect(self.finder.snapshot, &paths::join(other, TASKS_JSON))
                         == Some(Dialect::NamesItsSpec)
             };
-            self.root_has_json.insert(root.to_owned(), self.finder.scan(root)?.specs.iter().any(has_ours));
+            self.root_has_json.insert(
+                root.to_owned(),
+                self.finder.scan(root)?.specs.iter().any(has_ours),
+            );
         }
         Ok(self.root_has_json[root])
     }

@@ -8,8 +8,12 @@ const QUEUE: &str = "coordination/tasks";
 
 /// The nearest spec root at or above a folder.
 pub fn spec_root(folder: &str) -> Option<&str> {
-    ancestors(folder)
-        .find(|above| OTHER_ROOTS.iter().chain(&AGENT_OS_ROOTS).any(|root| ends_with(above, root)))
+    ancestors(folder).find(|above| {
+        OTHER_ROOTS
+            .iter()
+            .chain(&AGENT_OS_ROOTS)
+            .any(|root| ends_with(above, root))
+    })
 }
 
 pub fn is_in_agent_os_root(folder: &str) -> bool {
@@ -27,8 +31,10 @@ pub fn queue(path: &str) -> Option<&str> {
 
 /// Whether a folder that cannot be listed is likely to hide task files.
 pub fn is_likely_to_matter(folder: &str) -> bool {
-    let leads_to_root =
-        matches!(paths::name(folder), "" | ".agent-os" | "agent-os" | "openspec" | "coordination");
+    let leads_to_root = matches!(
+        paths::name(folder),
+        "" | ".agent-os" | "agent-os" | "openspec" | "coordination"
+    );
     leads_to_root || spec_root(folder).is_some() || queue(folder).is_some()
 }
 
@@ -47,7 +53,9 @@ pub fn has_assignment_name(path: &str) -> bool {
 }
 
 pub fn has_report_name(path: &str, set_root: &str) -> bool {
-    let in_reports = path[set_root.len()..].split('/').any(|name| name == "reports");
+    let in_reports = path[set_root.len()..]
+        .split('/')
+        .any(|name| name == "reports");
     in_reports
         || paths::name(set_root) == "reports"
         || path.ends_with("-report.json")

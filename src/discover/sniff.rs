@@ -26,6 +26,8 @@ pub fn has_assignment_keys(snapshot: &dyn Snapshot, path: &str) -> bool {
     match Document::parse(&source) {
         Ok(document) => keys.iter().any(|key| document.root().get(key).is_some()),
         Err(_) if matches!(source.fault, Some(Fault::Read(_))) => true,
-        Err(_) => keys.iter().any(|key| source.text.contains(&format!("\"{key}\""))),
+        Err(_) => keys
+            .iter()
+            .any(|key| source.text.contains(&format!("\"{key}\""))),
     }
 }

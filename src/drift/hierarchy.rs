@@ -32,7 +32,10 @@ pub fn breaks(file: &TaskFile, markdown: Option<(&TaskList, &Comparison)>) -> Ve
     let mut wrong_listing = vec![None; file.tasks.len()];
     for (parent, task) in file.tasks.iter().enumerate() {
         for subtask in task.subtasks.iter().flatten() {
-            let listing = Listing { parent, index: subtask.index };
+            let listing = Listing {
+                parent,
+                index: subtask.index,
+            };
             match file.find(&subtask.text) {
                 None => breaks.extend(file.is_complete.then_some(Break::UnknownSubtask(listing))),
                 Some(child) if file.tree.parent(child) != Some(parent) => {
@@ -46,7 +49,12 @@ pub fn breaks(file: &TaskFile, markdown: Option<(&TaskList, &Comparison)>) -> Ve
         }
     }
     let mut unknown_parents = FxHashSet::default();
-    for (at, task) in file.tasks.iter().enumerate().filter(|(_, task)| !task.has_unknown_place) {
+    for (at, task) in file
+        .tasks
+        .iter()
+        .enumerate()
+        .filter(|(_, task)| !task.has_unknown_place)
+    {
         let parent = file.tree.parent(at);
         breaks.extend(match task.parent.as_deref() {
             Some(_) if task.kind == Some(Kind::Parent) => Some(Break::ParentOfTypeParent(at)),
@@ -57,8 +65,8 @@ pub fn breaks(file: &TaskFile, markdown: Option<(&TaskList, &Comparison)>) -> Ve
             _ => markdown
                 .and_then(|(list, comparison)| against_markdown(at, parent, list, comparison))
                 .or_else(|| {
-                    let is_left_out =
-                        !is_listed[at] && parent.is_some_and(|parent| file.tasks[parent].subtasks.is_some());
+                    let is_left_out = !is_listed[at]
+                        && parent.is_some_and(|parent| file.tasks[parent].subtasks.is_some());
                     wrong_listing[at].or(is_left_out.then_some(Break::NotListed(at)))
                 }),
         });
@@ -101,9 +109,13 @@ impl Break {
             | Self::OwnAncestor(task)
             | Self::OtherParentInMarkdown(task, _) => (task, None),
         };
-        [listing, file.tree.parent(task), parent_by_id(file, &file.tasks[task].id)]
-            .into_iter()
-            .flatten()
-            .collect()
+        [
+            listing,
+            file.tree.parent(task),
+            parent_by_id(file, &file.tasks[task].id),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
     }
 }

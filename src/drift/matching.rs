@@ -17,24 +17,36 @@ impl<'a> Candidate<'a> {
     pub fn all_listed(list: &TaskList<'a>) -> Vec<Self> {
         let candidate = |task: usize| {
             let description = &list.entry(task).description;
-            let (words, first_line) = (plain_words(&description.text), plain_words(description.first_line()));
-            Self { id: list.tasks[task].id, words, first_line }
+            let (words, first_line) = (
+                plain_words(&description.text),
+                plain_words(description.first_line()),
+            );
+            Self {
+                id: list.tasks[task].id,
+                words,
+                first_line,
+            }
         };
         (0..list.tasks.len()).map(candidate).collect()
     }
 
     /// Beside a list that calls task 1 `1.0`, the JSON's `1.0` is task `1`.
     pub fn all_stored(file: &'a TaskFile, list: Option<&TaskList>) -> Vec<Self> {
-        let uses_zeros = list
-            .is_some_and(|list| (0..list.tasks.len()).any(|t| list.entry(t).id != Some(list.tasks[t].id)));
+        let uses_zeros = list.is_some_and(|list| {
+            (0..list.tasks.len()).any(|t| list.entry(t).id != Some(list.tasks[t].id))
+        });
         let candidate = |task: &'a crate::model::JsonTask| {
-            let is_own_id = list.and_then(|list| list.find(&task.id).map(|at| list.tasks[at].id == task.id));
-            let short = task
-                .id
-                .strip_suffix(".0")
-                .filter(|short| uses_zeros && is_own_id != Some(true) && file.find(short).is_none());
+            let is_own_id =
+                list.and_then(|list| list.find(&task.id).map(|at| list.tasks[at].id == task.id));
+            let short = task.id.strip_suffix(".0").filter(|short| {
+                uses_zeros && is_own_id != Some(true) && file.find(short).is_none()
+            });
             let words = plain_words(task.description.as_deref().unwrap_or_default());
-            Self { id: short.unwrap_or(&task.id), first_line: words.clone(), words }
+            Self {
+                id: short.unwrap_or(&task.id),
+                first_line: words.clone(),
+                words,
+            }
         };
         file.tasks.iter().map(candidate).collect()
     }
@@ -46,11 +58,29 @@ impl<'a> Candidate<'a> {
 /// every parent has a "Write tests". Then come id and description, a unique description, and the id alone.
 pub fn match_tasks(old: &[Candidate], new: &[Candidate]) -> Vec<Option<usize>> {
     use Clue::{Id, Number, Parent, Words};
-    const PASSES: [&[Clue]; 6] =
-        [&[Parent, Number, Words], &[Parent, Words], &[Id, Words], &[Words], &[Parent, Number], &[Id]];
-    let mut matcher = Matcher { old, new, new_of: vec![None; old.len()], is_taken: vec![false; new.len()] };
-    let old_by_id: FxHashMap<&str, usize> = old.iter().enumerate().map(|(at, task)| (task.id, at)).collect();
-    let new_parents: Vec<Option<&str>> = new.iter().map(|task| id::prefixes(task.id).next()).collect();
+    const PASSES: [&[Clue]; 6] = [
+        &[Parent, Number, Words],
+        &[Parent, Words],
+        &[Id, Words],
+        &[Words],
+        &[Parent, Number],
+        &[Id],
+    ];
+    let mut matcher = Matcher {
+        old,
+        new,
+        new_of: vec![None; old.len()],
+        is_taken: vec![false; new.len()],
+    };
+    let old_by_id: FxHashMap<&str, usize> = old
+        .iter()
+        .enumerate()
+        .map(|(at, task)| (task.id, at))
+        .collect();
+    let new_parents: Vec<Option<&str>> = new
+        .iter()
+        .map(|task| id::prefixes(task.id).next())
+        .collect();
     for depth in 0..=new.iter().map(|task| id::depth(task.id)).max().unwrap_or(0) {
         let moved_parent = |task: &Candidate| {
             let parent = id::prefixes(task.id).next()?;
@@ -58,8 +88,19 @@ pub fn match_tasks(old: &[Candidate], new: &[Candidate]) -> Vec<Option<usize>> {
         };
         let moved_parents: Vec<Option<&str>> = old.iter().map(moved_parent).collect();
         for clues in PASSES {
-            for is_first_line in [false, true].into_iter().filter(|&first| !first || clues.contains(&Words)) {
-                matcher.pair(Pass { depth, clues, is_first_line }, &moved_parents, &new_parents);
+            for is_first_line in [false, true]
+                .into_iter()
+                .filter(|&first| !first || clues.contains(&Words))
+            {
+                matcher.pair(
+                    Pass {
+                        depth,
+                        clues,
+                        is_first_line,
+                    },
+                    &moved_parents,
+                    &new_parents,
+                );
             }
         }
     }
@@ -67,7 +108,8 @@ pub fn match_tasks(old: &[Candidate], new: &[Candidate]) -> Vec<Option<usize>> {
 }
 
 pub fn is_renumbered(old: &[Candidate], new: &[Candidate]) -> bool {
-    let moved = |(task, now): (&Candidate, Option<usize>)| now.is_some_and(|now| new[now].id != task.id);
+    let moved =
+        |(task, now): (&Candidate, Option<usize>)| now.is_some_and(|now| new[now].id != task.id);
     old.iter().zip(match_tasks(old, new)).any(moved)
 }
 
@@ -98,17 +140,26 @@ impl Pass {
         is_free: impl Fn(usize) -> bool,
     ) -> FxHashMap<Vec<&'t str>, Option<usize>> {
         let mut found: FxHashMap<Vec<&str>, Option<usize>> = FxHashMap::default();
-        for (at, task) in
-            tasks.iter().enumerate().filter(|&(at, task)| is_free(at) && id::depth(task.id) == self.depth)
+        for (at, task) in tasks
+            .iter()
+            .enumerate()
+            .filter(|&(at, task)| is_free(at) && id::depth(task.id) == self.depth)
         {
             let read = |clue: &Clue| match clue {
                 Clue::Parent => parents[at],
                 Clue::Number => task.id.rsplit('.').next(),
                 Clue::Id => Some(task.id),
-                Clue::Words => Some(if self.is_first_line { &*task.first_line } else { &task.words }),
+                Clue::Words => Some(if self.is_first_line {
+                    &*task.first_line
+                } else {
+                    &task.words
+                }),
             };
             if let Some(key) = self.clues.iter().map(read).collect() {
-                found.entry(key).and_modify(|only| *only = None).or_insert(Some(at));
+                found
+                    .entry(key)
+                    .and_modify(|only| *only = None)
+                    .or_insert(Some(at));
             }
         }
         found

@@ -17,11 +17,17 @@ pub struct Marks<'m> {
 
 impl<'m> Marks<'m> {
     pub fn new(list: &'m TaskList<'m>) -> Self {
-        Self { list, edits: Vec::new() }
+        Self {
+            list,
+            edits: Vec::new(),
+        }
     }
 
     pub fn mark_of(&self, task: usize) -> Option<Mark> {
-        self.list.entry(task).checkbox().map(|checkbox| checkbox.mark)
+        self.list
+            .entry(task)
+            .checkbox()
+            .map(|checkbox| checkbox.mark)
     }
 
     /// Does nothing to a heading, or to a box that has the mark already.
@@ -31,13 +37,23 @@ impl<'m> Marks<'m> {
             Mark::Started => "[-]",
             _ => "[ ]",
         };
-        let checkbox = self.list.entry(task).checkbox().filter(|checkbox| checkbox.mark != mark);
-        self.edits.extend(checkbox.map(|checkbox| (checkbox.span, written.to_owned())));
+        let checkbox = self
+            .list
+            .entry(task)
+            .checkbox()
+            .filter(|checkbox| checkbox.mark != mark);
+        self.edits
+            .extend(checkbox.map(|checkbox| (checkbox.span, written.to_owned())));
     }
 
     pub fn remove_blockers(&mut self, task: usize) {
-        self.edits
-            .extend(self.list.entry(task).blockers.iter().map(|blocker| (blocker.extent, String::new())));
+        self.edits.extend(
+            self.list
+                .entry(task)
+                .blockers
+                .iter()
+                .map(|blocker| (blocker.extent, String::new())),
+        );
     }
 
     /// Puts the reason at the end of the first line of the task's description.
@@ -52,7 +68,8 @@ impl<'m> Marks<'m> {
         let end = inline.unwrap_or(entry.description.span.end.min(entry.line.end));
         let end = text[..end].trim_end().len();
         self.remove_blockers(task);
-        self.edits.push((Span::new(end, end), format!(" {BLOCKER_SIGN} {reason}")));
+        self.edits
+            .push((Span::new(end, end), format!(" {BLOCKER_SIGN} {reason}")));
     }
 
     /// Ticks a parent whose subtasks all pass, and unticks one whose subtasks do not.
@@ -62,7 +79,9 @@ impl<'m> Marks<'m> {
                 self.set(parent, Mark::Ticked);
                 self.remove_blockers(parent);
             }
-            (Some(status), Some(Mark::Ticked)) if status != Status::Pass => self.set(parent, Mark::Open),
+            (Some(status), Some(Mark::Ticked)) if status != Status::Pass => {
+                self.set(parent, Mark::Open)
+            }
             _ => {}
         }
     }
@@ -76,14 +95,19 @@ impl<'m> Marks<'m> {
 /// make it part of the description.
 pub fn from_json(files: &SpecFiles, surroundings: &Surroundings) -> Result<Edit, Refusal> {
     let spec = Spec::parse(files, None);
-    let (tasks, Some(file)) = writable(&spec)? else { return Ok(Edit::unchanged(files)) };
+    let (tasks, Some(file)) = writable(&spec)? else {
+        return Ok(Edit::unchanged(files));
+    };
     let comparison = Comparison::new(tasks, file);
     let mut edit = Edit::unchanged(files);
     if comparison.changes.is_empty() {
         return Ok(edit);
     } else if tasks.outline.is_generated {
         return Err(Refusal::generated());
-    } else if is_renumbered(&Candidate::all_stored(file, Some(tasks)), &Candidate::all_listed(tasks)) {
+    } else if is_renumbered(
+        &Candidate::all_stored(file, Some(tasks)),
+        &Candidate::all_listed(tasks),
+    ) {
         let help = "tick the boxes by hand, then run a plain `taskdrift sync`";
         return Err(Refusal::new(
             "tasks were renumbered, so an id may name another task in tasks.json",
@@ -126,12 +150,18 @@ pub fn from_json(files: &SpecFiles, surroundings: &Surroundings) -> Result<Edit,
 fn drift_left(files: &SpecFiles, surroundings: &Surroundings) -> Option<String> {
     let spec = Spec::parse(files, None);
     let (tasks, file) = (spec.sound_list()?, spec.sound_file()?);
-    let mut ids: Vec<_> =
-        Comparison::new(tasks, file).changes.iter().map(|change| clip(change.id(tasks, file))).collect();
+    let mut ids: Vec<_> = Comparison::new(tasks, file)
+        .changes
+        .iter()
+        .map(|change| clip(change.id(tasks, file)))
+        .collect();
     ids.dedup();
     let folder = surroundings.viewpoint.argument(&files.folder);
     let remark = || {
-        format!("no box can settle {}: edit tasks.md, or run `taskdrift sync {folder}`", list(&ids, "and"))
+        format!(
+            "no box can settle {}: edit tasks.md, or run `taskdrift sync {folder}`",
+            list(&ids, "and")
+        )
     };
     (!ids.is_empty()).then(remark)
 }

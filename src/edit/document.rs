@@ -11,11 +11,19 @@ pub type Object = Map<String, Value>;
 /// The files after a change to the JSON's value, in the layout that it had.
 /// Callers have already refused JSON that does not parse.
 pub fn change(files: &SpecFiles, edit: impl FnOnce(&mut Value)) -> SpecFiles {
-    let Some(text) = files.json.as_ref().map(|source| &source.text) else { return files.clone() };
-    let Ok(old) = serde_json::from_str::<Value>(text) else { return files.clone() };
+    let Some(text) = files.json.as_ref().map(|source| &source.text) else {
+        return files.clone();
+    };
+    let Ok(old) = serde_json::from_str::<Value>(text) else {
+        return files.clone();
+    };
     let mut new = old.clone();
     edit(&mut new);
-    if new == old { files.clone() } else { files.with_json(json::rewrite(text, &old, &new)) }
+    if new == old {
+        files.clone()
+    } else {
+        files.with_json(json::rewrite(text, &old, &new))
+    }
 }
 
 pub fn array_at<'v>(value: &'v mut Value, pointer: &str) -> Option<&'v mut Vec<Value>> {
@@ -38,13 +46,19 @@ pub fn replace(object: &mut Object, key: &str, value: impl Into<Value>) {
 }
 
 pub fn attempts(task: &Object) -> u64 {
-    task.get("attempts").and_then(Value::as_f64).map_or(0, |attempts| attempts as u64)
+    task.get("attempts")
+        .and_then(Value::as_f64)
+        .map_or(0, |attempts| attempts as u64)
 }
 
 /// Sets a status and the fields that would contradict it.
 pub fn set_status(task: &mut Object, status: Status, is_leaf: bool, completed_at: Option<&str>) {
-    let was_passed = task.get("status").is_some_and(|old| old == Status::Pass.name());
-    let was_blocked = task.get("status").is_some_and(|old| old == Status::Blocked.name());
+    let was_passed = task
+        .get("status")
+        .is_some_and(|old| old == Status::Pass.name());
+    let was_blocked = task
+        .get("status")
+        .is_some_and(|old| old == Status::Blocked.name());
     task.insert("status".to_owned(), status.name().into());
     if was_blocked && status != Status::Blocked {
         replace(task, "blocker", Value::Null);
@@ -67,10 +81,15 @@ pub fn set_status(task: &mut Object, status: Status, is_leaf: bool, completed_at
 /// The files with each stale total and percentage corrected.
 pub fn with_right_totals(files: &SpecFiles, is_optional: &dyn Fn(&str) -> bool) -> SpecFiles {
     let spec = Spec::parse(files, None);
-    let Some(file) = &spec.file else { return files.clone() };
-    let summary = totals::stale_summary(file).into_iter().map(|(field, right)| (field.pointer(), right));
+    let Some(file) = &spec.file else {
+        return files.clone();
+    };
+    let summary = totals::stale_summary(file)
+        .into_iter()
+        .map(|(field, right)| (field.pointer(), right));
     let progress = file.tasks.iter().enumerate().filter_map(|(at, task)| {
-        let progress = totals::stale_progress(file, at, |child| is_optional(&file.tasks[child].id))?;
+        let progress =
+            totals::stale_progress(file, at, |child| is_optional(&file.tasks[child].id))?;
         Some((task.pointer("progress_percent"), progress.percent()))
     });
     let corrections: Vec<_> = summary.chain(progress).collect();

@@ -37,14 +37,27 @@ pub struct Edit {
 impl Edit {
     /// Each file that differs from `old`: what it was, if it existed, and what it is to be.
     /// The markdown comes first: after a crash between two writes, it is the truth that `sync` goes by.
-    pub fn changed_files<'f>(&'f self, old: &'f SpecFiles) -> Vec<(Option<&'f Source>, &'f Source)> {
-        let pairs = [(&old.markdown, &self.files.markdown), (&old.json, &self.files.json)].into_iter();
+    pub fn changed_files<'f>(
+        &'f self,
+        old: &'f SpecFiles,
+    ) -> Vec<(Option<&'f Source>, &'f Source)> {
+        let pairs = [
+            (&old.markdown, &self.files.markdown),
+            (&old.json, &self.files.json),
+        ]
+        .into_iter();
         let pairs = pairs.filter_map(|(old, new)| Some((old.as_deref(), new.as_deref()?)));
-        pairs.filter(|(old, new)| old.is_none_or(|old| old.text != new.text)).collect()
+        pairs
+            .filter(|(old, new)| old.is_none_or(|old| old.text != new.text))
+            .collect()
     }
 
     fn unchanged(files: &SpecFiles) -> Self {
-        Self { files: files.clone(), changes: Vec::new(), remarks: Vec::new() }
+        Self {
+            files: files.clone(),
+            changes: Vec::new(),
+            remarks: Vec::new(),
+        }
     }
 }
 
@@ -57,17 +70,27 @@ pub struct Refusal {
 
 impl Refusal {
     pub fn new(reason: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { reason: reason.into(), help: help.into(), findings: Vec::new() }
+        Self {
+            reason: reason.into(),
+            help: help.into(),
+            findings: Vec::new(),
+        }
     }
 
     fn generated() -> Self {
-        Self::new("tasks.md is generated from tasks.json", "change tasks.json and run its generator again")
+        Self::new(
+            "tasks.md is generated from tasks.json",
+            "change tasks.json and run its generator again",
+        )
     }
 
     fn drifted(spec: &Spec, reason: &str, surroundings: &Surroundings) -> Self {
         Self::new(
             reason,
-            format!("run `taskdrift sync {}` first", surroundings.viewpoint.argument(&spec.files.folder)),
+            format!(
+                "run `taskdrift sync {}` first",
+                surroundings.viewpoint.argument(&spec.files.folder)
+            ),
         )
     }
 }
@@ -80,12 +103,17 @@ fn refuse_errors(mut findings: Vec<Finding>) -> Result<(), Refusal> {
     }
     Err(Refusal {
         findings,
-        ..Refusal::new("its files have errors that only you can mend", "correct them and run this again")
+        ..Refusal::new(
+            "its files have errors that only you can mend",
+            "correct them and run this again",
+        )
     })
 }
 
 /// The markdown's tasks and the JSON's, if there is JSON, of a spec that may be written.
-fn writable<'s, 'a>(spec: &'s Spec<'a>) -> Result<(&'s TaskList<'a>, Option<&'s TaskFile<'a>>), Refusal> {
+fn writable<'s, 'a>(
+    spec: &'s Spec<'a>,
+) -> Result<(&'s TaskList<'a>, Option<&'s TaskFile<'a>>), Refusal> {
     refuse_errors(rules::reading_faults(spec))?;
     if spec.is_foreign {
         return Err(Refusal::new(
@@ -93,7 +121,10 @@ fn writable<'s, 'a>(spec: &'s Spec<'a>) -> Result<(&'s TaskList<'a>, Option<&'s 
             "move it away to have one of ours written",
         ));
     }
-    let list = spec.list.as_ref().ok_or_else(|| Refusal::new("it has no tasks.md", "restore it from git"))?;
+    let list = spec
+        .list
+        .as_ref()
+        .ok_or_else(|| Refusal::new("it has no tasks.md", "restore it from git"))?;
     Ok((list, spec.file.as_ref()))
 }
 
@@ -102,6 +133,11 @@ fn both<'s, 'a>(spec: &'s Spec<'a>) -> Result<(&'s TaskList<'a>, &'s TaskFile<'a
     let (list, file) = writable(spec)?;
     Ok((
         list,
-        file.ok_or_else(|| Refusal::new("it has no tasks.json", "run `taskdrift sync` on its folder first"))?,
+        file.ok_or_else(|| {
+            Refusal::new(
+                "it has no tasks.json",
+                "run `taskdrift sync` on its folder first",
+            )
+        })?,
     ))
 }

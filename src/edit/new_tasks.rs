@@ -11,9 +11,15 @@ use crate::{paths, timestamp};
 /// A `tasks.json` with no tasks yet.
 pub fn empty_file(folder: &str, surroundings: &Surroundings) -> String {
     let now = timestamp::format(surroundings.now);
-    let summary: Object = Field::STANDARD.iter().map(|field| (field.key().to_owned(), 0.into())).collect();
-    let (name, path) =
-        if folder.is_empty() { (surroundings.root_name, ".") } else { (paths::name(folder), folder) };
+    let summary: Object = Field::STANDARD
+        .iter()
+        .map(|field| (field.key().to_owned(), 0.into()))
+        .collect();
+    let (name, path) = if folder.is_empty() {
+        (surroundings.root_name, ".")
+    } else {
+        (paths::name(folder), folder)
+    };
     let document = json!({
         "version": Version::V2_0.name(),
         "spec": name,
@@ -62,7 +68,11 @@ pub fn task(
 }
 
 pub fn kind(parent: Option<&str>) -> &'static str {
-    if parent.is_some() { "subtask" } else { "parent" }
+    if parent.is_some() {
+        "subtask"
+    } else {
+        "parent"
+    }
 }
 
 /// The waves that new top-level tasks are added to.

@@ -28,12 +28,18 @@ pub fn compute<'s>(spec: &'s Spec, viewpoint: &Viewpoint) -> Result<Plan<'s>, Re
     if !findings.is_empty() {
         return Err(Refusal {
             findings,
-            ..Refusal::new("its dependencies cannot be met", "correct them and run this again")
+            ..Refusal::new(
+                "its dependencies cannot be met",
+                "correct them and run this again",
+            )
         });
     }
     let board = Board::new(spec, board::compare(spec).as_ref());
     if board.cards.is_empty() {
-        return Err(Refusal::new("it has no tasks", "`taskdrift explain no-tasks` shows how to write them"));
+        return Err(Refusal::new(
+            "it has no tasks",
+            "`taskdrift explain no-tasks` shows how to write them",
+        ));
     }
     Ok(Plan::new(&board)?)
 }
@@ -61,8 +67,11 @@ pub fn with_plan(files: &SpecFiles, surroundings: &Surroundings) -> Result<Edit,
     if writable(&Spec::parse(files, None))?.0.outline.is_generated {
         return Err(Refusal::generated());
     }
-    let mut edit =
-        if files.json.is_none() { sync::sync(files, surroundings)? } else { Edit::unchanged(files) };
+    let mut edit = if files.json.is_none() {
+        sync::sync(files, surroundings)?
+    } else {
+        Edit::unchanged(files)
+    };
     let synced = edit.files.clone();
     let spec = Spec::parse(&synced, None);
     let (list, file) = both(&spec)?;
@@ -72,21 +81,35 @@ pub fn with_plan(files: &SpecFiles, surroundings: &Surroundings) -> Result<Edit,
             "leave out --write to see the plan",
         ));
     } else if !Comparison::new(list, file).changes.is_empty() {
-        return Err(Refusal::drifted(&spec, "its files have drifted", surroundings));
+        return Err(Refusal::drifted(
+            &spec,
+            "its files have drifted",
+            surroundings,
+        ));
     }
     let plan = compute(&spec, surroundings.viewpoint)?;
     let by_task = plan.task_parallelization()?;
     let mut replaces_a_plan = false;
     edit.files = document::change(&synced, |document| {
-        let Some(root) = document.as_object_mut() else { return };
+        let Some(root) = document.as_object_mut() else {
+            return;
+        };
         if !root.contains_key("execution_strategy") {
-            let place = root.keys().position(|key| key == "tasks").unwrap_or(root.len());
+            let place = root
+                .keys()
+                .position(|key| key == "tasks")
+                .unwrap_or(root.len());
             root.shift_insert(place, "execution_strategy".to_owned(), Value::Null);
         }
         let mut differs = overlay(&mut root["execution_strategy"], &plan.execution_strategy());
         for (stored, task) in file.tasks.iter().enumerate() {
-            if let Some((object, fields)) = document::task_at(document, stored).zip(by_task.get(&*task.id)) {
-                differs |= overlay(object.entry("parallelization").or_insert(Value::Null), fields);
+            if let Some((object, fields)) =
+                document::task_at(document, stored).zip(by_task.get(&*task.id))
+            {
+                differs |= overlay(
+                    object.entry("parallelization").or_insert(Value::Null),
+                    fields,
+                );
             }
         }
         replaces_a_plan = differs && !file.waves.is_empty();
@@ -99,7 +122,10 @@ pub fn with_plan(files: &SpecFiles, surroundings: &Surroundings) -> Result<Edit,
     }
     edit.files = document::with_right_totals(&edit.files, &|id| list.is_optional(id));
     if !document::has_same_json(&synced, &edit.files) {
-        edit.changes.push(format!("stored a plan of {}", count(plan.waves.len(), "wave")));
+        edit.changes.push(format!(
+            "stored a plan of {}",
+            count(plan.waves.len(), "wave")
+        ));
     }
     edit.files = document::stamped(files, edit.files, surroundings.now);
     Ok(edit)
@@ -109,14 +135,19 @@ pub fn with_plan(files: &SpecFiles, surroundings: &Surroundings) -> Result<Edit,
 fn overlay(old: &mut Value, new: &Value) -> bool {
     match (old, new) {
         (Value::Object(old), Value::Object(new)) => {
-            let replaced =
-                new.iter().map(|(key, value)| overlay(old.entry(key).or_insert(Value::Null), value));
+            let replaced = new
+                .iter()
+                .map(|(key, value)| overlay(old.entry(key).or_insert(Value::Null), value));
             replaced.fold(false, |any, one| any | one)
         }
-        (Value::Array(old), Value::Array(new)) if new.iter().all(Value::is_object) && !new.is_empty() => {
+        (Value::Array(old), Value::Array(new))
+            if new.iter().all(Value::is_object) && !new.is_empty() =>
+        {
             let is_resized = old.len() != new.len();
             old.resize(new.len(), Value::Null);
-            old.iter_mut().zip(new).fold(is_resized, |any, (old, new)| overlay(old, new) | any)
+            old.iter_mut()
+                .zip(new)
+                .fold(is_resized, |any, (old, new)| overlay(old, new) | any)
         }
         (Value::Number(old), Value::Number(new)) if old.as_f64() == new.as_f64() => false,
         (old, new) => {

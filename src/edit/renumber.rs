@@ -28,8 +28,14 @@ const DISPOSABLE_KEYS: [&str; 15] = [
     "isolation_score",
     "shared_files",
 ];
-const PLAN_KEYS: [&str; 6] =
-    ["wave", "can_parallel_with", "blocked_by", "blocks", "shared_files", "isolation_score"];
+const PLAN_KEYS: [&str; 6] = [
+    "wave",
+    "can_parallel_with",
+    "blocked_by",
+    "blocks",
+    "shared_files",
+    "isolation_score",
+];
 const TASK_LISTS: [&str; 5] = [
     "/subtasks",
     "/depends_on",
@@ -38,8 +44,16 @@ const TASK_LISTS: [&str; 5] = [
     "/parallelization/can_parallel_with",
 ];
 
-pub fn apply(edit: &mut Edit, tasks: &TaskList, file: &TaskFile, force: bool) -> Result<(), Refusal> {
-    let (old, new) = (Candidate::all_stored(file, Some(tasks)), Candidate::all_listed(tasks));
+pub fn apply(
+    edit: &mut Edit,
+    tasks: &TaskList,
+    file: &TaskFile,
+    force: bool,
+) -> Result<(), Refusal> {
+    let (old, new) = (
+        Candidate::all_stored(file, Some(tasks)),
+        Candidate::all_listed(tasks),
+    );
     let (mut removed, mut renamed) = (FxHashSet::default(), FxHashMap::default());
     for (stored, listed) in match_tasks(&old, &new).into_iter().enumerate() {
         let task = &file.tasks[stored];
@@ -55,10 +69,15 @@ pub fn apply(edit: &mut Edit, tasks: &TaskList, file: &TaskFile, force: bool) ->
             continue;
         };
         let is_written_with_zero = old[stored].id != task.id;
-        let id = tasks.entry(listed).id.filter(|_| is_written_with_zero).unwrap_or(new[listed].id);
+        let id = tasks
+            .entry(listed)
+            .id
+            .filter(|_| is_written_with_zero)
+            .unwrap_or(new[listed].id);
         if id != task.id {
             renamed.insert(&*task.id, id);
-            edit.changes.push(format!("{}: renumbered from {}", clip(id), clip(&task.id)));
+            edit.changes
+                .push(format!("{}: renumbered from {}", clip(id), clip(&task.id)));
         }
     }
     let mut unread = tasks.outline.oddities.iter().filter_map(|oddity| oddity.id);
@@ -77,13 +96,22 @@ pub fn apply(edit: &mut Edit, tasks: &TaskList, file: &TaskFile, force: bool) ->
     edit.files = document::change(&edit.files, |document| {
         let is_removed = |task: &Value| task["id"].as_str().is_some_and(|id| removed.contains(id));
         if let Some(tasks) = array_at(document, "/tasks") {
-            losses.extend(tasks.extract_if(.., |task| is_removed(task)).filter_map(loss));
+            losses.extend(
+                tasks
+                    .extract_if(.., |task| is_removed(task))
+                    .filter_map(loss),
+            );
         }
-        rewrite_references(document, &|id| (!removed.contains(id)).then(|| id.to_owned()));
+        rewrite_references(document, &|id| {
+            (!removed.contains(id)).then(|| id.to_owned())
+        });
     });
     if !losses.is_empty() && !force {
         let help = "put the task back in tasks.md, or delete it for good with --force";
-        return Err(Refusal::new(format!("it would delete {}", list(losses, "and")), help));
+        return Err(Refusal::new(
+            format!("it would delete {}", list(losses, "and")),
+            help,
+        ));
     }
     let rename = |id: &str| Some(renamed.get(id).copied().unwrap_or(id).to_owned());
     edit.files = document::change(&edit.files, |document| {
@@ -115,11 +143,18 @@ fn loss(task: Value) -> Option<String> {
         .into_iter()
         .flatten()
         .filter(|(key, _)| !PLAN_KEYS.contains(&key.as_str()));
-    let own = task.as_object()?.iter().filter(|(key, _)| !DISPOSABLE_KEYS.contains(&key.as_str()));
+    let own = task
+        .as_object()?
+        .iter()
+        .filter(|(key, _)| !DISPOSABLE_KEYS.contains(&key.as_str()));
     let kept = own.chain(planning).filter(|(_, value)| !is_empty(value));
     let keys = list(kept.map(|(key, _)| format!("`{}`", clip(key))), "and");
-    (!keys.is_empty())
-        .then(|| format!("task {} with its {keys}", clip(task["id"].as_str().unwrap_or_default())))
+    (!keys.is_empty()).then(|| {
+        format!(
+            "task {} with its {keys}",
+            clip(task["id"].as_str().unwrap_or_default())
+        )
+    })
 }
 
 /// Gives each id's new name, or nothing to drop it.
@@ -127,14 +162,21 @@ type Mapping<'m> = &'m dyn Fn(&str) -> Option<String>;
 
 fn rewrite_references(document: &mut Value, mapping: Mapping) {
     for task in array_at(document, "/tasks").into_iter().flatten() {
-        TASK_LISTS.iter().for_each(|pointer| map_ids(task.pointer_mut(pointer), mapping));
-        for group in array_at(task, "/subtask_execution/groups").into_iter().flatten() {
+        TASK_LISTS
+            .iter()
+            .for_each(|pointer| map_ids(task.pointer_mut(pointer), mapping));
+        for group in array_at(task, "/subtask_execution/groups")
+            .into_iter()
+            .flatten()
+        {
             map_ids(group.get_mut("subtasks"), mapping);
         }
         map_keys(task.get_mut("predecessor_artifacts"), mapping);
     }
     for pointer in [PLANNED_WAVES, COMPUTED_WAVES] {
-        let Some(waves) = array_at(document, pointer) else { continue };
+        let Some(waves) = array_at(document, pointer) else {
+            continue;
+        };
         waves.retain_mut(|wave| {
             let is_empty = |wave: &Value| wave["tasks"].as_array().is_some_and(Vec::is_empty);
             let was_empty = is_empty(wave);
@@ -158,7 +200,10 @@ fn map_ids(ids: Option<&mut Value>, mapping: Mapping) {
     if let Some(Value::Array(ids)) = ids {
         *ids = ids
             .drain(..)
-            .filter_map(|id| id.as_str().map_or(Some(id.clone()), |id| mapping(id).map(Value::from)))
+            .filter_map(|id| {
+                id.as_str()
+                    .map_or(Some(id.clone()), |id| mapping(id).map(Value::from))
+            })
             .collect();
     }
 }

@@ -23,16 +23,30 @@ pub fn sync(files: &SpecFiles, surroundings: &Surroundings) -> Result<Edit, Refu
                 && hierarchy::breaks(file, None).is_empty()
                 && totals::stale_summary(file).is_empty()
         };
-        return if file.is_some_and(agrees) { Ok(edit) } else { Err(Refusal::generated()) };
+        return if file.is_some_and(agrees) {
+            Ok(edit)
+        } else {
+            Err(Refusal::generated())
+        };
     }
     match file {
         None => edit.files = files.with_json(new_tasks::empty_file(&files.folder, surroundings)),
         Some(file) if list.tasks.is_empty() && !file.tasks.is_empty() && !surroundings.force => {
-            let reason = format!("tasks.md has no tasks, and tasks.json has {}", file.tasks.len());
-            return Err(Refusal::new(reason, "restore tasks.md, or empty tasks.json too with --force"));
+            let reason = format!(
+                "tasks.md has no tasks, and tasks.json has {}",
+                file.tasks.len()
+            );
+            return Err(Refusal::new(
+                reason,
+                "restore tasks.md, or empty tasks.json too with --force",
+            ));
         }
         Some(file) => {
-            if Comparison::new(list, file).changes.iter().any(|change| !matches!(change, Change::Status(_))) {
+            if Comparison::new(list, file)
+                .changes
+                .iter()
+                .any(|change| !matches!(change, Change::Status(_)))
+            {
                 renumber::apply(&mut edit, list, file, surroundings.force)?;
             }
         }
@@ -66,7 +80,13 @@ pub(super) fn apply(
         || !hierarchy::breaks(file, Some((list, &comparison))).is_empty()
     {
         let now = timestamp::format(surroundings.now);
-        let mut writer = Writer { list, file, comparison: &comparison, now, changes: &mut edit.changes };
+        let mut writer = Writer {
+            list,
+            file,
+            comparison: &comparison,
+            now,
+            changes: &mut edit.changes,
+        };
         edit.files = document::change(&files, |document| writer.write(document, has_waves));
     }
     let recounted = document::with_right_totals(&edit.files, &|id| list.is_optional(id));
@@ -77,7 +97,10 @@ pub(super) fn apply(
     Ok(())
 }
 
-fn blocked_in_json_only(files: &SpecFiles, surroundings: &Surroundings) -> Result<Vec<String>, Refusal> {
+fn blocked_in_json_only(
+    files: &SpecFiles,
+    surroundings: &Surroundings,
+) -> Result<Vec<String>, Refusal> {
     let spec = Spec::parse(files, None);
     let (list, file) = both(&spec)?;
     let remark = |task: &crate::model::JsonTask| {
@@ -101,9 +124,16 @@ struct Writer<'w> {
 
 impl<'w> Writer<'w> {
     fn write(&mut self, document: &mut Value, has_waves: bool) {
-        let Some(tasks) = array_at(document, "/tasks") else { return };
-        let in_a_wave: FxHashSet<&str> =
-            self.file.waves.iter().flat_map(|wave| &wave.tasks).map(|item| &*item.text).collect();
+        let Some(tasks) = array_at(document, "/tasks") else {
+            return;
+        };
+        let in_a_wave: FxHashSet<&str> = self
+            .file
+            .waves
+            .iter()
+            .flat_map(|wave| &wave.tasks)
+            .map(|item| &*item.text)
+            .collect();
         let mut waves = LastWaves::after(
             self.file.waves.iter().map(|wave| wave.number).max(),
             self.file.has_computed_waves,
@@ -115,7 +145,10 @@ impl<'w> Writer<'w> {
         for listed in 0..self.list.tasks.len() {
             let stored = self.comparison.stored_of[listed];
             let mut task = match stored {
-                Some(stored) => tasks[stored].as_object_mut().map(std::mem::take).unwrap_or_default(),
+                Some(stored) => tasks[stored]
+                    .as_object_mut()
+                    .map(std::mem::take)
+                    .unwrap_or_default(),
                 None => self.new_task(listed),
             };
             if let Some(stored) = stored {
@@ -133,14 +166,20 @@ impl<'w> Writer<'w> {
             }
         }
         let old = std::mem::take(tasks).into_iter().map(Some).chain([None]);
-        tasks.extend(new_before.into_iter().zip(old).flat_map(|(new, old)| new.into_iter().chain(old)));
+        tasks.extend(
+            new_before
+                .into_iter()
+                .zip(old)
+                .flat_map(|(new, old)| new.into_iter().chain(old)),
+        );
         waves.write(document, self.file.waves_pointer());
     }
 
     /// The id by which the JSON knows a task of the markdown.
     fn id(&self, listed: usize) -> &'w str {
-        self.comparison.stored_of[listed]
-            .map_or(self.list.tasks[listed].id, |stored| &self.file.tasks[stored].id)
+        self.comparison.stored_of[listed].map_or(self.list.tasks[listed].id, |stored| {
+            &self.file.tasks[stored].id
+        })
     }
 
     fn relatives(&self, listed: usize) -> (Option<&'w str>, Vec<&'w str>) {
@@ -152,16 +191,23 @@ impl<'w> Writer<'w> {
     }
 
     fn note(&mut self, listed: usize, what: impl std::fmt::Display) {
-        self.changes.push(format!("{}: {what}", clip(self.id(listed))));
+        self.changes
+            .push(format!("{}: {what}", clip(self.id(listed))));
     }
 
     fn reword(&mut self, tasks: &mut [Value]) {
         for change in &self.comparison.changes {
             let (pair, key, text) = match *change {
-                Change::Description(pair) => (pair, "description", self.list.description(pair.listed)),
-                Change::Blocker(pair) => {
-                    (pair, "blocker", self.list.blocker(pair.listed).map_or("", |blocker| blocker.reason))
+                Change::Description(pair) => {
+                    (pair, "description", self.list.description(pair.listed))
                 }
+                Change::Blocker(pair) => (
+                    pair,
+                    "blocker",
+                    self.list
+                        .blocker(pair.listed)
+                        .map_or("", |blocker| blocker.reason),
+                ),
                 _ => continue,
             };
             tasks[pair.stored][key] = text.into();
@@ -170,19 +216,32 @@ impl<'w> Writer<'w> {
     }
 
     fn new_task(&mut self, listed: usize) -> Object {
-        self.note(listed, format!("added {}", quoted(self.list.description(listed))));
+        self.note(
+            listed,
+            format!("added {}", quoted(self.list.description(listed))),
+        );
         let (parent, subtasks) = self.relatives(listed);
         new_tasks::task(self.list, listed, parent, subtasks, self.file.version)
     }
 
     fn set_status(&mut self, task: &mut Object, listed: usize) {
-        let held = self.comparison.stored_of[listed].and_then(|stored| self.file.tasks[stored].status);
+        let held =
+            self.comparison.stored_of[listed].and_then(|stored| self.file.tasks[stored].status);
         let status = self.comparison.settled[listed];
         if held == Some(status) {
             return;
         }
-        document::set_status(task, status, self.list.tree.is_leaf(listed), Some(&self.now));
-        if let Some(blocker) = self.list.blocker(listed).filter(|_| status == Status::Blocked) {
+        document::set_status(
+            task,
+            status,
+            self.list.tree.is_leaf(listed),
+            Some(&self.now),
+        );
+        if let Some(blocker) = self
+            .list
+            .blocker(listed)
+            .filter(|_| status == Status::Blocked)
+        {
             task.insert("blocker".to_owned(), blocker.reason.into());
         }
         if let Some(held) = held {
@@ -219,7 +278,12 @@ impl<'w> Writer<'w> {
         };
         if !is_right {
             task.insert("subtasks".to_owned(), subtasks.into());
-            if self.list.tree.children(listed).all(|child| self.comparison.stored_of[child].is_some()) {
+            if self
+                .list
+                .tree
+                .children(listed)
+                .all(|child| self.comparison.stored_of[child].is_some())
+            {
                 self.note(listed, "`subtasks` corrected");
             }
         }

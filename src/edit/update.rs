@@ -21,7 +21,11 @@ pub struct Request {
     pub blocker: Option<String>,
 }
 
-pub fn update(files: &SpecFiles, request: &Request, surroundings: &Surroundings) -> Result<Edit, Refusal> {
+pub fn update(
+    files: &SpecFiles,
+    request: &Request,
+    surroundings: &Surroundings,
+) -> Result<Edit, Refusal> {
     let spec = Spec::parse(files, None);
     let (tasks, file) = writable(&spec)?;
     if tasks.outline.is_generated {
@@ -34,9 +38,15 @@ pub fn update(files: &SpecFiles, request: &Request, surroundings: &Surroundings)
         )
     };
     let listed = tasks.find(&request.id).ok_or_else(unknown)?;
-    let blocker =
-        request.blocker.as_ref().map(|reason| fold_whitespace(&reason.replace(char::is_control, " ")));
-    let request = Request { status: status_for(tasks, listed, request)?, blocker, ..request.clone() };
+    let blocker = request
+        .blocker
+        .as_ref()
+        .map(|reason| fold_whitespace(&reason.replace(char::is_control, " ")));
+    let request = Request {
+        status: status_for(tasks, listed, request)?,
+        blocker,
+        ..request.clone()
+    };
     let mut edit = Edit::unchanged(files);
     match file {
         Some(file) => require_no_other_drift(
@@ -48,7 +58,11 @@ pub fn update(files: &SpecFiles, request: &Request, surroundings: &Surroundings)
         None if needs_json(&request)
             || (request.status.is_some() && tasks.entry(listed).checkbox().is_none()) =>
         {
-            return Err(Refusal::drifted(&spec, "it has no tasks.json to record that in", surroundings));
+            return Err(Refusal::drifted(
+                &spec,
+                "it has no tasks.json to record that in",
+                surroundings,
+            ));
         }
         None => {}
     }
@@ -58,9 +72,11 @@ pub fn update(files: &SpecFiles, request: &Request, surroundings: &Surroundings)
     }
     match file {
         Some(file) => record(&mut edit, file, listed, &request, surroundings)?,
-        None => {
-            edit.changes.extend(request.status.map(|status| format!("{}: now {status}", clip(&request.id))))
-        }
+        None => edit.changes.extend(
+            request
+                .status
+                .map(|status| format!("{}: now {status}", clip(&request.id))),
+        ),
     }
     edit.files = document::stamped(files, edit.files, surroundings.now);
     Ok(edit)
@@ -73,29 +89,41 @@ fn needs_json(request: &Request) -> bool {
 }
 
 /// A task that takes its status from what is beneath it can be started, blocked and freed, but not finished or reopened.
-fn status_for(tasks: &TaskList, listed: usize, request: &Request) -> Result<Option<Status>, Refusal> {
+fn status_for(
+    tasks: &TaskList,
+    listed: usize,
+    request: &Request,
+) -> Result<Option<Status>, Refusal> {
     let has_own_say = tasks.entry(listed).checkbox().is_some()
-        && tasks
-            .tree
-            .children(listed)
-            .all(|child| tasks.tasks[child].is_optional && tasks.tasks[child].status != Some(Status::Pass));
-    let (Some(wanted), Some(derived), false) = (request.status, tasks.tasks[listed].status, has_own_say)
+        && tasks.tree.children(listed).all(|child| {
+            tasks.tasks[child].is_optional && tasks.tasks[child].status != Some(Status::Pass)
+        });
+    let (Some(wanted), Some(derived), false) =
+        (request.status, tasks.tasks[listed].status, has_own_say)
     else {
         return Ok(request.status);
     };
     if (wanted == Status::Pass) == (derived == Status::Pass) {
-        return Ok(Some(if wanted == Status::Pending && derived == Status::InProgress {
-            derived
-        } else {
-            wanted
-        }));
+        return Ok(Some(
+            if wanted == Status::Pending && derived == Status::InProgress {
+                derived
+            } else {
+                wanted
+            },
+        ));
     }
     let (what, help) = match tasks.tree.is_leaf(listed) {
-        true => ("checklist makes", "tick or untick its checklist in tasks.md, then run `taskdrift sync`"),
+        true => (
+            "checklist makes",
+            "tick or untick its checklist in tasks.md, then run `taskdrift sync`",
+        ),
         false => ("subtasks make", "update its subtasks; the parent follows"),
     };
     Err(Refusal::new(
-        format!("task {} cannot be {wanted} while its {what} it {derived}", clip(&request.id)),
+        format!(
+            "task {} cannot be {wanted} while its {what} it {derived}",
+            clip(&request.id)
+        ),
         help,
     ))
 }
@@ -108,22 +136,31 @@ fn require_no_other_drift(
     folder: &str,
 ) -> Result<(), Refusal> {
     let is_passed = |stored: usize| file.tasks[stored].status == Some(Status::Pass);
-    let reopens = |change: &Change| matches!(change, Change::Status(pair) if is_passed(pair.stored));
+    let reopens =
+        |change: &Change| matches!(change, Change::Status(pair) if is_passed(pair.stored));
     let is_own = |change: &Change| change.id(tasks, file) == tasks.tasks[listed].id;
     let mut changes = Comparison::new(tasks, file).changes;
     changes.retain(|change| !is_own(change) || (request.status.is_none() && reopens(change)));
     if changes.is_empty() {
         return Ok(());
     }
-    let mut ids: Vec<_> = changes.iter().map(|change| clip(change.id(tasks, file))).collect();
+    let mut ids: Vec<_> = changes
+        .iter()
+        .map(|change| clip(change.id(tasks, file)))
+        .collect();
     ids.dedup();
     let help = match changes.iter().any(reopens) {
         true => {
-            format!("some work is done in tasks.json alone; `taskdrift check {folder}` says how to keep it")
+            format!(
+                "some work is done in tasks.json alone; `taskdrift check {folder}` says how to keep it"
+            )
         }
         false => format!("run `taskdrift sync {folder}` first"),
     };
-    Err(Refusal::new(format!("these tasks have drifted: {}", list(ids, "and")), help))
+    Err(Refusal::new(
+        format!("these tasks have drifted: {}", list(ids, "and")),
+        help,
+    ))
 }
 
 fn mark(
@@ -145,13 +182,19 @@ fn mark(
         _ => {}
     }
     let marked = files.with_markdown(marks.into_text());
-    let Some(tasks) =
-        marked.markdown.as_ref().map(TaskList::parse).filter(|new| new.tasks.len() == tasks.tasks.len())
+    let Some(tasks) = marked
+        .markdown
+        .as_ref()
+        .map(TaskList::parse)
+        .filter(|new| new.tasks.len() == tasks.tasks.len())
     else {
         return marked.clone();
     };
     let mut marks = Marks::new(&tasks);
-    tasks.tree.ancestors(listed).for_each(|parent| marks.keep_in_step(parent));
+    tasks
+        .tree
+        .ancestors(listed)
+        .for_each(|parent| marks.keep_in_step(parent));
     marked.with_markdown(marks.into_text())
 }
 
@@ -164,7 +207,8 @@ fn require_same_tasks(
 ) -> Result<(), Refusal> {
     let reads_the_same = |new: TaskList| {
         let is_same = |task: usize| {
-            new.tasks[task].id == old.tasks[task].id && new.description(task) == old.description(task)
+            new.tasks[task].id == old.tasks[task].id
+                && new.description(task) == old.description(task)
         };
         let shows_blocker = || {
             blocker.is_none()
@@ -176,11 +220,19 @@ fn require_same_tasks(
             && (0..old.tasks.len()).all(is_same)
             && shows_blocker()
     };
-    if files.markdown.as_ref().map(TaskList::parse).is_some_and(reads_the_same) {
+    if files
+        .markdown
+        .as_ref()
+        .map(TaskList::parse)
+        .is_some_and(reads_the_same)
+    {
         return Ok(());
     }
     let help = "reword the blocker, or take the warning sign out of the task's description";
-    Err(Refusal::new("tasks.md would read differently after this change", help))
+    Err(Refusal::new(
+        "tasks.md would read differently after this change",
+        help,
+    ))
 }
 
 /// `edit` holds the marked markdown beside the old JSON.
@@ -195,7 +247,10 @@ fn record(
     let stored_index = |files: &SpecFiles| -> Result<(Option<usize>, bool), Refusal> {
         let spec = Spec::parse(files, None);
         let (tasks, file) = both(&spec)?;
-        Ok((Comparison::new(tasks, file).stored_of[listed], tasks.tree.is_leaf(listed)))
+        Ok((
+            Comparison::new(tasks, file).stored_of[listed],
+            tasks.tree.is_leaf(listed),
+        ))
     };
     let (mut stored, is_leaf) = stored_index(&edit.files)?;
     if stored.is_none() {
@@ -205,19 +260,41 @@ fn record(
     edit.files = document::change(&edit.files, |document| {
         if let Some(task) = stored.and_then(|stored| document::task_at(document, stored)) {
             let changes = record_in(task, request, is_leaf, surroundings.now);
-            edit.changes.extend(changes.iter().map(|change| format!("{}: {change}", clip(&request.id))));
+            edit.changes.extend(
+                changes
+                    .iter()
+                    .map(|change| format!("{}: {change}", clip(&request.id))),
+            );
         }
     });
-    sync::apply(edit, request.status.map(|_| listed), has_waves, surroundings)
+    sync::apply(
+        edit,
+        request.status.map(|_| listed),
+        has_waves,
+        surroundings,
+    )
 }
 
-fn record_in(task: &mut Object, request: &Request, is_leaf: bool, now: jiff::Timestamp) -> Vec<String> {
+fn record_in(
+    task: &mut Object,
+    request: &Request,
+    is_leaf: bool,
+    now: jiff::Timestamp,
+) -> Vec<String> {
     let mut changes = Vec::new();
-    let held = task.get("status").and_then(Value::as_str).and_then(Status::from_name);
+    let held = task
+        .get("status")
+        .and_then(Value::as_str)
+        .and_then(Status::from_name);
     let now = timestamp::format(now);
     if let Some((held, status)) = held.zip(request.status) {
-        if status == Status::InProgress && (held != status || document::is_unset(task, "started_at")) {
-            task.insert("attempts".to_owned(), document::attempts(task).saturating_add(1).into());
+        if status == Status::InProgress
+            && (held != status || document::is_unset(task, "started_at"))
+        {
+            task.insert(
+                "attempts".to_owned(),
+                document::attempts(task).saturating_add(1).into(),
+            );
             if document::is_unset(task, "started_at") {
                 task.insert("started_at".to_owned(), now.as_str().into());
             }
@@ -229,8 +306,9 @@ fn record_in(task: &mut Object, request: &Request, is_leaf: bool, now: jiff::Tim
             document::set_status(task, status, is_leaf, Some(&now));
             changes.push(format!("{held} -> {status}"));
             let moment = |key: &str| Moment::parse(task.get(key)?.as_str()?);
-            if let Some((start, end)) =
-                moment("started_at").zip(moment("completed_at")).filter(|_| status == Status::Pass)
+            if let Some((start, end)) = moment("started_at")
+                .zip(moment("completed_at"))
+                .filter(|_| status == Status::Pass)
             {
                 task.insert(
                     "duration_minutes".to_owned(),
@@ -240,7 +318,10 @@ fn record_in(task: &mut Object, request: &Request, is_leaf: bool, now: jiff::Tim
         }
     }
     for (key, text) in [("blocker", &request.blocker), ("notes", &request.notes)] {
-        if let Some(text) = text.as_deref().filter(|&text| task.get(key).is_none_or(|old| old != text)) {
+        if let Some(text) = text
+            .as_deref()
+            .filter(|&text| task.get(key).is_none_or(|old| old != text))
+        {
             task.insert(key.to_owned(), text.into());
             changes.push(format!("{key} set to {}", quoted(text)));
         }

@@ -18,19 +18,27 @@ const ATTRIBUTES: &str = ".gitattributes";
 
 /// For the spec roots alone: a `tasks.json` elsewhere is likely another tool's.
 fn attribute_lines() -> Vec<String> {
-    let roots = OTHER_ROOTS.iter().chain(AGENT_OS_ROOTS.iter().filter(|root| !root.ends_with("/specs")));
+    let roots = OTHER_ROOTS.iter().chain(
+        AGENT_OS_ROOTS
+            .iter()
+            .filter(|root| !root.ends_with("/specs")),
+    );
     roots
-        .flat_map(|root| [TASKS_MD, TASKS_JSON].map(|name| format!("**/{root}/**/{name} merge=taskdrift")))
+        .flat_map(|root| {
+            [TASKS_MD, TASKS_JSON].map(|name| format!("**/{root}/**/{name} merge=taskdrift"))
+        })
         .collect()
 }
 
 fn read_attributes(path: &Path) -> Result<Option<Vec<u8>>, Trouble> {
     match path.symlink_metadata() {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        Ok(metadata) if !metadata.is_file() => {
-            Err(Trouble::new(format!("{ATTRIBUTES} is not a regular file, so git does not read it")))
-        }
-        _ => fs::read(path).map(Some).map_err(|error| Trouble::of_file("read", path, &error)),
+        Ok(metadata) if !metadata.is_file() => Err(Trouble::new(format!(
+            "{ATTRIBUTES} is not a regular file, so git does not read it"
+        ))),
+        _ => fs::read(path)
+            .map(Some)
+            .map_err(|error| Trouble::of_file("read", path, &error)),
     }
 }
 
@@ -41,20 +49,38 @@ fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
 pub fn install(root: &Path, log: &mut Log) -> Result<(), Trouble> {
     let path = root.join(ATTRIBUTES);
     let old = read_attributes(&path)?;
-    let body: Vec<&str> = SCRIPT.lines().filter(|line| !line.starts_with('#')).collect();
-    set_config(root, DRIVER_KEY, &format!("set -- %O %A %B %P\n{}", body.join("\n")))?;
+    let body: Vec<&str> = SCRIPT
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+        .collect();
+    set_config(
+        root,
+        DRIVER_KEY,
+        &format!("set -- %O %A %B %P\n{}", body.join("\n")),
+    )?;
     set_config(root, NAME_KEY, "taskdrift: merges task files by task")?;
-    log.steps.push("Registered the merge driver in this clone's git configuration".to_owned());
+    log.steps
+        .push("Registered the merge driver in this clone's git configuration".to_owned());
     let mut new = old.clone().unwrap_or_default();
-    let ending = if new.windows(2).any(|pair| pair == b"\r\n") { "\r\n" } else { "\n" };
+    let ending = if new.windows(2).any(|pair| pair == b"\r\n") {
+        "\r\n"
+    } else {
+        "\n"
+    };
     let mut missing = attribute_lines();
     missing.retain(|wanted| !lines(&new).any(|line| line.trim_ascii() == wanted.as_bytes()));
     if !missing.is_empty() {
-        let gap = if new.is_empty() || new.ends_with(b"\n") { "" } else { ending };
+        let gap = if new.is_empty() || new.ends_with(b"\n") {
+            ""
+        } else {
+            ending
+        };
         new.extend(format!("{gap}{}{ending}", missing.join(ending)).bytes());
         write(path, old, new, false)?;
         set_config(root, ADDED_KEY, "true")?;
-        log.steps.push(format!("Added the spec roots to {ATTRIBUTES}; commit that file"));
+        log.steps.push(format!(
+            "Added the spec roots to {ATTRIBUTES}; commit that file"
+        ));
     }
     Ok(())
 }
@@ -63,13 +89,16 @@ pub fn uninstall(root: &Path, log: &mut Log) -> Result<(), Trouble> {
     // A name with no driver stops git from merging at all, so the name goes first.
     unset_config(root, NAME_KEY)?;
     if unset_config(root, DRIVER_KEY)? {
-        log.steps.push("Removed the merge driver from git's configuration".to_owned());
+        log.steps
+            .push("Removed the merge driver from git's configuration".to_owned());
     }
     if !unset_config(root, ADDED_KEY)? {
         return Ok(());
     }
     let (path, ours) = (root.join(ATTRIBUTES), attribute_lines());
-    let Some(old) = read_attributes(&path)? else { return Ok(()) };
+    let Some(old) = read_attributes(&path)? else {
+        return Ok(());
+    };
     let kept: Vec<u8> = lines(&old)
         .filter(|line| !ours.iter().any(|own| line.trim_ascii() == own.as_bytes()))
         .flatten()
@@ -82,6 +111,7 @@ pub fn uninstall(root: &Path, log: &mut Log) -> Result<(), Trouble> {
     } else {
         write(path, Some(old), kept, false)?;
     }
-    log.steps.push(format!("Removed the spec roots from {ATTRIBUTES}"));
+    log.steps
+        .push(format!("Removed the spec roots from {ATTRIBUTES}"));
     Ok(())
 }

@@ -39,13 +39,18 @@ impl Owner {
         let (cause, place) = match self {
             Self::Husky => ("husky manages the hooks here", format!("{both} in .husky/")),
             Self::Lefthook => ("lefthook manages the hooks here", "lefthook.yml".to_owned()),
-            Self::PreCommit => {
-                ("pre-commit manages the hooks here", "`repos:` in .pre-commit-config.yaml".to_owned())
-            }
-            Self::GlobalFolder(folder) => {
-                ("core.hooksPath is set for all your repositories", format!("{both} in {folder}"))
-            }
-            Self::Scripts(paths) => ("a hook that is not taskdrift's is in the way", paths.join(" and ")),
+            Self::PreCommit => (
+                "pre-commit manages the hooks here",
+                "`repos:` in .pre-commit-config.yaml".to_owned(),
+            ),
+            Self::GlobalFolder(folder) => (
+                "core.hooksPath is set for all your repositories",
+                format!("{both} in {folder}"),
+            ),
+            Self::Scripts(paths) => (
+                "a hook that is not taskdrift's is in the way",
+                paths.join(" and "),
+            ),
         };
         let lines = match self {
             Self::Lefthook => NAMES
@@ -80,23 +85,34 @@ fn find(root: &Path) -> Result<[Hook; 2], Trouble> {
     Ok(NAMES.map(|name| {
         let shown = format!("{}/{name}", folder.trim_end_matches('/'));
         let path = root.join(&shown);
-        let bytes = path.is_file().then(|| fs::read(&path).ok()).flatten().unwrap_or_default();
+        let bytes = path
+            .is_file()
+            .then(|| fs::read(&path).ok())
+            .flatten()
+            .unwrap_or_default();
         let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
-        let runs_us =
-            |line: &str| !line.trim_start().starts_with('#') && line.replace('"', "").contains(COMMAND);
+        let runs_us = |line: &str| {
+            !line.trim_start().starts_with('#') && line.replace('"', "").contains(COMMAND)
+        };
         let state = match path.symlink_metadata() {
             Err(_) => State::Absent,
             Ok(metadata) if metadata.is_file() && text == SCRIPT => State::Ours,
             Ok(_) if text.lines().any(runs_us) => State::RunsUs,
             Ok(_) => State::Foreign,
         };
-        Hook { shown, path, text, state }
+        Hook {
+            shown,
+            path,
+            text,
+            state,
+        }
     }))
 }
 
 /// The `core.hooksPath` that is set outside this repository, if any.
 fn global_folder(root: &Path) -> Result<Option<String>, Trouble> {
-    let setting = run_git(root, &["config", "--show-scope", "--get", "core.hooksPath"])?.unwrap_or_default();
+    let setting =
+        run_git(root, &["config", "--show-scope", "--get", "core.hooksPath"])?.unwrap_or_default();
     Ok(setting
         .split_once('\t')
         .filter(|(scope, _)| !matches!(*scope, "local" | "worktree"))
@@ -105,36 +121,58 @@ fn global_folder(root: &Path) -> Result<Option<String>, Trouble> {
 
 fn manager(root: &Path, hooks: &[Hook]) -> Option<Owner> {
     let has_any = |names: &[&str]| names.iter().any(|name| root.join(name).exists());
-    let mentions =
-        |words: &str| hooks.iter().any(|hook| hook.state == State::Foreign && hook.text.contains(words));
+    let mentions = |words: &str| {
+        hooks
+            .iter()
+            .any(|hook| hook.state == State::Foreign && hook.text.contains(words))
+    };
     if hooks[0].shown.contains(".husky") || has_any(&[".husky"]) || mentions("husky") {
         Some(Owner::Husky)
-    } else if has_any(&["lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml", "lefthook.toml"])
-        || mentions("lefthook")
+    } else if has_any(&[
+        "lefthook.yml",
+        "lefthook.yaml",
+        ".lefthook.yml",
+        ".lefthook.yaml",
+        "lefthook.toml",
+    ]) || mentions("lefthook")
     {
         Some(Owner::Lefthook)
     } else {
-        (has_any(&[".pre-commit-config.yaml", "prek.toml"]) || mentions("pre-commit.com") || mentions("prek"))
-            .then_some(Owner::PreCommit)
+        (has_any(&[".pre-commit-config.yaml", "prek.toml"])
+            || mentions("pre-commit.com")
+            || mentions("prek"))
+        .then_some(Owner::PreCommit)
     }
 }
 
 pub fn install(root: &Path, log: &mut Log) -> Result<(), Trouble> {
     let hooks = find(root)?;
-    if hooks.iter().any(|hook| matches!(hook.state, State::Absent | State::Foreign)) {
-        let foreign: Vec<String> =
-            hooks.iter().filter(|hook| hook.state == State::Foreign).map(|hook| hook.shown.clone()).collect();
+    if hooks
+        .iter()
+        .any(|hook| matches!(hook.state, State::Absent | State::Foreign))
+    {
+        let foreign: Vec<String> = hooks
+            .iter()
+            .filter(|hook| hook.state == State::Foreign)
+            .map(|hook| hook.shown.clone())
+            .collect();
         let shared = global_folder(root)?.map(Owner::GlobalFolder);
-        log.owner =
-            manager(root, &hooks).or(shared).or((!foreign.is_empty()).then_some(Owner::Scripts(foreign)));
+        log.owner = manager(root, &hooks)
+            .or(shared)
+            .or((!foreign.is_empty()).then_some(Owner::Scripts(foreign)));
     }
     for hook in hooks.into_iter().filter(|_| log.owner.is_none()) {
         let step = match hook.state {
             State::Absent => write(hook.path, None, SCRIPT.into(), true).map(|()| "Wrote")?,
             _ if !is_executable(&hook.path) => {
-                let trouble =
-                    Trouble::new(format!("git does not run {}, which is not executable", hook.shown));
-                return Err(trouble.help(format!("run `chmod +x {}`", crate::text::shell_word(&hook.shown))));
+                let trouble = Trouble::new(format!(
+                    "git does not run {}, which is not executable",
+                    hook.shown
+                ));
+                return Err(trouble.help(format!(
+                    "run `chmod +x {}`",
+                    crate::text::shell_word(&hook.shown)
+                )));
             }
             State::Ours => "Already installed:",
             State::RunsUs | State::Foreign => "Already runs taskdrift:",
@@ -153,9 +191,10 @@ pub fn uninstall(root: &Path, log: &mut Log) -> Result<(), Trouble> {
                     .map_err(|error| Trouble::of_file("remove", &hook.path, &error))?;
                 log.steps.push(format!("Removed {}", hook.shown));
             }
-            State::Ours | State::RunsUs => log
-                .steps
-                .push(format!("Left {}, which runs taskdrift but is not as `install` wrote it", hook.shown)),
+            State::Ours | State::RunsUs => log.steps.push(format!(
+                "Left {}, which runs taskdrift but is not as `install` wrote it",
+                hook.shown
+            )),
             State::Absent | State::Foreign => {}
         }
     }
@@ -165,7 +204,8 @@ pub fn uninstall(root: &Path, log: &mut Log) -> Result<(), Trouble> {
 /// Git passes over a hook that is not.
 #[cfg(unix)]
 fn is_executable(path: &Path) -> bool {
-    path.metadata().is_ok_and(|metadata| std::os::unix::fs::MetadataExt::mode(&metadata) & 0o100 != 0)
+    path.metadata()
+        .is_ok_and(|metadata| std::os::unix::fs::MetadataExt::mode(&metadata) & 0o100 != 0)
 }
 
 #[cfg(not(unix))]

@@ -44,7 +44,8 @@ pub fn uninstall(root: &Path) -> Result<Log, Trouble> {
 
 fn set_config(root: &Path, key: &str, value: &str) -> Result<(), Trouble> {
     let done = run_git(root, &["config", "--local", "--replace-all", key, value])?;
-    done.map(drop).ok_or_else(|| Trouble::new(format!("git cannot set `{key}`")))
+    done.map(drop)
+        .ok_or_else(|| Trouble::new(format!("git cannot set `{key}`")))
 }
 
 /// Returns whether the key was set.
@@ -53,10 +54,22 @@ fn unset_config(root: &Path, key: &str) -> Result<bool, Trouble> {
     Ok(is_set && run_git(root, &["config", "--local", "--unset-all", key])?.is_some())
 }
 
-fn write(path: PathBuf, old: Option<Vec<u8>>, new: Vec<u8>, is_executable: bool) -> Result<(), Trouble> {
-    let replacement = [Replacement { path, old, new, is_executable }];
+fn write(
+    path: PathBuf,
+    old: Option<Vec<u8>>,
+    new: Vec<u8>,
+    is_executable: bool,
+) -> Result<(), Trouble> {
+    let replacement = [Replacement {
+        path,
+        old,
+        new,
+        is_executable,
+    }];
     let path = &replacement[0].path;
-    let written =
-        path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| store::replace(&replacement));
+    let written = path
+        .parent()
+        .map_or(Ok(()), std::fs::create_dir_all)
+        .and_then(|()| store::replace(&replacement));
     written.map_err(|error| Trouble::of_file("write", path, &error))
 }

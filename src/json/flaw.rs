@@ -51,7 +51,10 @@ pub fn explain(text: &str, error: &serde_json::Error) -> Flaw {
         return Flaw::Syntax(Span::default(), Cause::Empty);
     }
     if error.is_eof() {
-        return Flaw::Syntax(Span::of_char(text, text.trim_end().len() - 1), Cause::CutOff);
+        return Flaw::Syntax(
+            Span::of_char(text, text.trim_end().len() - 1),
+            Cause::CutOff,
+        );
     }
     if let Some(fence) = lines(text).find(|line| line.trim_start().starts_with("```")) {
         return Flaw::Syntax(Span::of(fence.trim(), text), Cause::CodeFence);
@@ -64,7 +67,10 @@ pub fn explain(text: &str, error: &serde_json::Error) -> Flaw {
     if message.starts_with("recursion limit") {
         Flaw::TooDeep(here)
     } else if rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with('#') {
-        Flaw::Syntax(lines(rest).next().map_or(here, |line| Span::of(line, text)), Cause::Comment)
+        Flaw::Syntax(
+            lines(rest).next().map_or(here, |line| Span::of(line, text)),
+            Cause::Comment,
+        )
     } else if message == "trailing comma" && before.ends_with(',') {
         Flaw::Syntax(Span::of_char(text, before.len() - 1), Cause::TrailingComma)
     } else if rest.starts_with(['\'', '“', '”', '‘']) {
@@ -77,7 +83,10 @@ pub fn explain(text: &str, error: &serde_json::Error) -> Flaw {
     } else if message == "trailing characters" && rest.starts_with(['{', '[']) {
         Flaw::Syntax(here, Cause::SecondDocument)
     } else if message.starts_with("expected `,`") && rest.starts_with(['"', '{', '[']) {
-        Flaw::Syntax(Span::of_char(text, before.len().saturating_sub(1)), Cause::MissingComma)
+        Flaw::Syntax(
+            Span::of_char(text, before.len().saturating_sub(1)),
+            Cause::MissingComma,
+        )
     } else {
         let message = message.replace("expected ident", "expected value");
         Flaw::Syntax(here, Cause::Other(message))
@@ -86,7 +95,9 @@ pub fn explain(text: &str, error: &serde_json::Error) -> Flaw {
 
 /// serde_json counts lines by LF and columns in bytes.
 fn offset_of(text: &str, error: &serde_json::Error) -> usize {
-    let earlier_lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
+    let earlier_lines = text
+        .split_inclusive('\n')
+        .take(error.line().saturating_sub(1));
     let line_start: usize = earlier_lines.map(str::len).sum();
     floor_boundary(text, (line_start + error.column()).saturating_sub(1))
 }
@@ -109,7 +120,12 @@ fn collect_duplicates(value: &Value, pointer: &str, found: &mut Vec<DuplicateKey
                 let first = *seen.entry(key).or_insert(again);
                 if first != again {
                     let pointer = child_pointer(pointer, key);
-                    found.push(DuplicateKey { key: key.to_owned(), pointer, first, again });
+                    found.push(DuplicateKey {
+                        key: key.to_owned(),
+                        pointer,
+                        first,
+                        again,
+                    });
                 }
                 if is_container(&member.value) {
                     collect_duplicates(&member.value, &child_pointer(pointer, key), found);
@@ -117,7 +133,12 @@ fn collect_duplicates(value: &Value, pointer: &str, found: &mut Vec<DuplicateKey
             }
         }
         Value::Array(array) => {
-            for (index, element) in array.elements.iter().enumerate().filter(|(_, e)| is_container(e)) {
+            for (index, element) in array
+                .elements
+                .iter()
+                .enumerate()
+                .filter(|(_, e)| is_container(e))
+            {
                 collect_duplicates(element, &format!("{pointer}/{index}"), found);
             }
         }

@@ -26,10 +26,19 @@ struct Located {
 
 impl Located {
     fn new(value: &Value, key: Option<Span>) -> Self {
-        let elements = value.as_array().into_iter().flat_map(|array| &array.elements);
-        let members = value.as_object().into_iter().flat_map(|object| &object.properties);
+        let elements = value
+            .as_array()
+            .into_iter()
+            .flat_map(|array| &array.elements);
+        let members = value
+            .as_object()
+            .into_iter()
+            .flat_map(|object| &object.properties);
         let member = |member: &ObjectProp| {
-            (member.name.as_str().to_owned(), Self::new(&member.value, Some(key_span(member))))
+            (
+                member.name.as_str().to_owned(),
+                Self::new(&member.value, Some(key_span(member))),
+            )
         };
         let mut members: Vec<_> = members.map(member).collect();
         members.sort_by(|left, right| left.0.cmp(&right.0));
@@ -42,15 +51,22 @@ impl Located {
     }
 
     fn child(&self, step: &str) -> Option<&Self> {
-        let member =
-            self.members.binary_search_by(|(key, _)| key.as_str().cmp(step)).map(|at| &self.members[at].1);
-        member.ok().or_else(|| self.elements.get(step.parse::<usize>().ok()?))
+        let member = self
+            .members
+            .binary_search_by(|(key, _)| key.as_str().cmp(step))
+            .map(|at| &self.members[at].1);
+        member
+            .ok()
+            .or_else(|| self.elements.get(step.parse::<usize>().ok()?))
     }
 }
 
 impl<'a> Locator<'a> {
     pub fn new(source: &'a Arc<Source>) -> Self {
-        Self { source, root: OnceCell::new() }
+        Self {
+            source,
+            root: OnceCell::new(),
+        }
     }
 
     /// Labels the value. For a long object or array that is its key, or else its opening bracket.
@@ -60,8 +76,18 @@ impl<'a> Locator<'a> {
         let text = &self.source.text[found.span.range()];
         let is_long_container =
             text.starts_with(['{', '[']) && (text.len() > 80 || text.contains(['\n', '\r']));
-        let opening = found.key.unwrap_or(Span::new(found.span.start, found.span.start + 1));
-        Label::new(self.source, if is_long_container { opening } else { found.span }, message)
+        let opening = found
+            .key
+            .unwrap_or(Span::new(found.span.start, found.span.start + 1));
+        Label::new(
+            self.source,
+            if is_long_container {
+                opening
+            } else {
+                found.span
+            },
+            message,
+        )
     }
 
     pub fn key(&self, pointer: &str, message: impl Into<String>) -> Label {
@@ -82,11 +108,16 @@ impl<'a> Locator<'a> {
     }
 
     fn find(&self, pointer: &str) -> &Located {
-        let parse =
-            || syntax_tree(&self.source.text).map(|tree| Located::new(&tree, None)).unwrap_or_default();
+        let parse = || {
+            syntax_tree(&self.source.text)
+                .map(|tree| Located::new(&tree, None))
+                .unwrap_or_default()
+        };
         let mut found = self.root.get_or_init(parse);
         for step in pointer_steps(pointer) {
-            let Some(child) = found.child(&step) else { break };
+            let Some(child) = found.child(&step) else {
+                break;
+            };
             found = child;
         }
         found
@@ -98,5 +129,8 @@ pub fn child_pointer(pointer: &str, key: &str) -> String {
 }
 
 pub fn pointer_steps(pointer: &str) -> impl Iterator<Item = String> + '_ {
-    pointer.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~"))
+    pointer
+        .split('/')
+        .skip(1)
+        .map(|step| step.replace("~1", "/").replace("~0", "~"))
 }

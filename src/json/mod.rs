@@ -7,7 +7,9 @@ mod rewrite;
 use std::borrow::Cow;
 
 pub use flaw::{Cause, DEPTH_LIMIT, Flaw};
-use jsonschema::json::{Array as _, JsonText, JsonTextDocument, JsonTextNode, Node as _, Object as _};
+use jsonschema::json::{
+    Array as _, JsonText, JsonTextDocument, JsonTextNode, Node as _, Object as _,
+};
 pub use locate::{Locator, child_pointer, pointer_steps};
 pub use rewrite::{identity, rewrite};
 
@@ -25,7 +27,8 @@ impl<'a> Document<'a> {
             return Err(Flaw::NotText);
         }
         let text = &source.text;
-        let tokens = JsonText::parse(text.as_bytes()).map_err(|error| flaw::explain(text, &error))?;
+        let tokens =
+            JsonText::parse(text.as_bytes()).map_err(|error| flaw::explain(text, &error))?;
         let document = Self { text, tokens };
         if document.may_repeat_a_key() {
             let duplicates = flaw::duplicate_keys(text);
@@ -37,7 +40,10 @@ impl<'a> Document<'a> {
     }
 
     pub fn root(&self) -> Node<'_, 'a> {
-        Node { text: self.text, inner: self.tokens.root() }
+        Node {
+            text: self.text,
+            inner: self.tokens.root(),
+        }
     }
 
     /// The parser shows one member for a repeated key. A key's colon follows a quote or whitespace,
@@ -46,17 +52,25 @@ impl<'a> Document<'a> {
         let bytes = self.text.as_bytes();
         // Branch-free, and summed in bytes a chunk at a time, so that the compiler vectorises it.
         let in_chunk = |(before, here): (&[u8], &[u8])| {
-            let is_candidate = |(&before, &here): (&u8, &u8)| u8::from((here == b':') & (before <= b'"'));
+            let is_candidate =
+                |(&before, &here): (&u8, &u8)| u8::from((here == b':') & (before <= b'"'));
             usize::from(before.iter().zip(here).map(is_candidate).sum::<u8>())
         };
-        let colons: usize = bytes.chunks(128).zip(bytes[1..].chunks(128)).map(in_chunk).sum();
+        let colons: usize = bytes
+            .chunks(128)
+            .zip(bytes[1..].chunks(128))
+            .map(in_chunk)
+            .sum();
         colons > count_members(self.tokens.root())
     }
 }
 
 fn count_members(node: JsonTextNode) -> usize {
     if let Some(object) = node.as_object() {
-        object.members().map(|(_, value)| 1 + count_members(value)).sum()
+        object
+            .members()
+            .map(|(_, value)| 1 + count_members(value))
+            .sum()
     } else if let Some(array) = node.as_array() {
         array.elements().map(count_members).sum()
     } else {
@@ -80,11 +94,13 @@ impl<'d, 'a> Node<'d, 'a> {
 
     pub fn elements(self) -> impl Iterator<Item = Self> {
         let mut elements = self.inner.as_array().map(|array| array.elements());
-        std::iter::from_fn(move || elements.as_mut()?.next()).map(move |inner| Self { inner, ..self })
+        std::iter::from_fn(move || elements.as_mut()?.next())
+            .map(move |inner| Self { inner, ..self })
     }
 
     pub fn get(self, key: &str) -> Option<Self> {
-        self.members().find_map(|(name, value)| (name == key).then_some(value))
+        self.members()
+            .find_map(|(name, value)| (name == key).then_some(value))
     }
 
     /// The string, borrowed from the text rather than the document, so that it outlives the document.
@@ -114,7 +130,9 @@ impl<'d, 'a> Node<'d, 'a> {
 
 /// The spanned syntax tree of a text that is already known to be strict JSON.
 fn syntax_tree(text: &str) -> Option<jsonc_parser::ast::Value<'_>> {
-    jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default()).ok()?.value
+    jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default())
+        .ok()?
+        .value
 }
 
 fn span_of(node: &impl jsonc_parser::common::Ranged) -> Span {

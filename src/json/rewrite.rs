@@ -12,12 +12,21 @@ use crate::source::Span;
 ///
 /// The elements of an array are paired by position if it keeps its length, and else by id.
 pub fn rewrite(text: &str, old: &Value, new: &Value) -> String {
-    let Some(tree) = syntax_tree(text) else { return format!("{new:#}\n") };
+    let Some(tree) = syntax_tree(text) else {
+        return format!("{new:#}\n");
+    };
     let whole = span_of(&tree);
     let mut printer = Printer::new(text, &tree);
     printer.out.push_str(&text[..whole.start]);
     let line_break = printer.line_break;
-    printer.value(Some(Old { tree: &tree, value: old }), new, line_break);
+    printer.value(
+        Some(Old {
+            tree: &tree,
+            value: old,
+        }),
+        new,
+        line_break,
+    );
     printer.out + &text[whole.end..]
 }
 
@@ -54,20 +63,44 @@ struct Printer<'t> {
 
 impl<'t> Printer<'t> {
     fn new(text: &'t str, tree: &ast::Value) -> Self {
-        let first = tree.as_object().and_then(|object| object.properties.first());
-        let colon = first.map_or(": ", |member| &text[key_span(member).end..span_of(&member.value).start]);
-        let opening = first.map_or("", |member| &text[span_of(tree).start + 1..key_span(member).start]);
-        let ending = ["\r\n", "\n", "\r"].into_iter().find(|ending| opening.contains(ending));
-        let indent = opening.rsplit(['\n', '\r']).next().unwrap_or_default().to_owned();
-        Self { text, out: String::with_capacity(text.len()), line_break: ending, indent, colon }
+        let first = tree
+            .as_object()
+            .and_then(|object| object.properties.first());
+        let colon = first.map_or(": ", |member| {
+            &text[key_span(member).end..span_of(&member.value).start]
+        });
+        let opening = first.map_or("", |member| {
+            &text[span_of(tree).start + 1..key_span(member).start]
+        });
+        let ending = ["\r\n", "\n", "\r"]
+            .into_iter()
+            .find(|ending| opening.contains(ending));
+        let indent = opening
+            .rsplit(['\n', '\r'])
+            .next()
+            .unwrap_or_default()
+            .to_owned();
+        Self {
+            text,
+            out: String::with_capacity(text.len()),
+            line_break: ending,
+            indent,
+            colon,
+        }
     }
 
     /// `own_break` starts a line at this value's indentation; there is none inside a one-line container.
     fn value(&mut self, old: Option<Old>, new: &Value, own_break: Option<&str>) {
         match (old, new) {
-            (Some(old), _) if old.value == new => self.out.push_str(&self.text[span_of(old.tree).range()]),
-            (_, Value::Object(members)) if !members.is_empty() => self.object(old, members, own_break),
-            (_, Value::Array(elements)) if !elements.is_empty() => self.array(old, elements, own_break),
+            (Some(old), _) if old.value == new => {
+                self.out.push_str(&self.text[span_of(old.tree).range()])
+            }
+            (_, Value::Object(members)) if !members.is_empty() => {
+                self.object(old, members, own_break)
+            }
+            (_, Value::Array(elements)) if !elements.is_empty() => {
+                self.array(old, elements, own_break)
+            }
             _ => self.out.push_str(&new.to_string()),
         }
     }
@@ -77,21 +110,29 @@ impl<'t> Printer<'t> {
         let members = old.map_or(&[][..], |(tree, _)| &tree.properties);
         let spans: Vec<Span> = members.iter().map(span_of).collect();
         let gaps = self.gaps(old.map(|(tree, _)| span_of(tree)), &spans, own_break);
-        let places: FxHashMap<&str, usize> =
-            members.iter().enumerate().map(|(place, member)| (member.name.as_str(), place)).collect();
+        let places: FxHashMap<&str, usize> = members
+            .iter()
+            .enumerate()
+            .map(|(place, member)| (member.name.as_str(), place))
+            .collect();
         self.out.push('{');
         for (index, (key, value)) in new.iter().enumerate() {
             let place = places.get(key.as_str()).copied();
             self.gap_before(index, place, &spans, &gaps);
             let member = place.map(|place| &members[place]);
             match member {
-                Some(member) => {
-                    self.out.push_str(&self.text[key_span(member).start..span_of(&member.value).start])
-                }
-                None => self.out.extend([Value::from(key.as_str()).to_string().as_str(), self.colon]),
+                Some(member) => self
+                    .out
+                    .push_str(&self.text[key_span(member).start..span_of(&member.value).start]),
+                None => self
+                    .out
+                    .extend([Value::from(key.as_str()).to_string().as_str(), self.colon]),
             }
             let old_value = old.and_then(|(_, values)| values.get(key));
-            let old = member.zip(old_value).map(|(member, value)| Old { tree: &member.value, value });
+            let old = member.zip(old_value).map(|(member, value)| Old {
+                tree: &member.value,
+                value,
+            });
             self.value(old, value, gaps.item_break());
         }
         self.out.extend([&gaps.closing, "}"]);
@@ -99,7 +140,9 @@ impl<'t> Printer<'t> {
 
     fn array(&mut self, old: Option<Old>, new: &[Value], own_break: Option<&str>) {
         let old = old.and_then(|old| Some((old.tree.as_array()?, old.value.as_array()?)));
-        let (trees, values) = old.map_or((&[][..], &[][..]), |(tree, values)| (&tree.elements, values));
+        let (trees, values) = old.map_or((&[][..], &[][..]), |(tree, values)| {
+            (&tree.elements, values)
+        });
         let spans: Vec<Span> = trees.iter().map(span_of).collect();
         let gaps = self.gaps(old.map(|(tree, _)| span_of(tree)), &spans, own_break);
         let places: FxHashMap<String, usize> = if values.len() == new.len() {
@@ -113,7 +156,10 @@ impl<'t> Printer<'t> {
                 .collect()
         };
         // A new element takes the layout of the first one, which costs no more than its own size.
-        let model = spans.first().filter(|span| span.end - span.start < 4096).map(|_| 0);
+        let model = spans
+            .first()
+            .filter(|span| span.end - span.start < 4096)
+            .map(|_| 0);
         self.out.push('[');
         for (index, value) in new.iter().enumerate() {
             let place = if values.len() == new.len() {
@@ -122,7 +168,10 @@ impl<'t> Printer<'t> {
                 places.get(&identity(value).to_string()).copied()
             };
             self.gap_before(index, place, &spans, &gaps);
-            let old = place.or(model).map(|place| Old { tree: &trees[place], value: &values[place] });
+            let old = place.or(model).map(|place| Old {
+                tree: &trees[place],
+                value: &values[place],
+            });
             self.value(old, value, gaps.item_break());
         }
         self.out.extend([&gaps.closing, "]"]);
@@ -142,7 +191,9 @@ impl<'t> Printer<'t> {
                 self.text[container.start + 1..first.start].to_owned(),
                 self.text[last.end..container.end - 1].to_owned(),
             ),
-            (_, _, Some(own_break)) => (format!("{own_break}{}", self.indent), own_break.to_owned()),
+            (_, _, Some(own_break)) => {
+                (format!("{own_break}{}", self.indent), own_break.to_owned())
+            }
             _ => (String::new(), String::new()),
         };
         let between = match items {
@@ -150,13 +201,20 @@ impl<'t> Printer<'t> {
             _ if opening.is_empty() && self.colon.ends_with(' ') => ", ".to_owned(),
             _ => format!(",{opening}"),
         };
-        Gaps { opening, between, closing }
+        Gaps {
+            opening,
+            between,
+            closing,
+        }
     }
 }
 
 /// What tells an array's element from the others: its id, or else itself.
 pub fn identity(element: &Value) -> &Value {
-    ["id", "wave_id", "depth", "group_id"].iter().find_map(|key| element.get(key)).unwrap_or(element)
+    ["id", "wave_id", "depth", "group_id"]
+        .iter()
+        .find_map(|key| element.get(key))
+        .unwrap_or(element)
 }
 
 #[cfg(test)]
@@ -183,16 +241,23 @@ mod tests {
     fn a_new_element_is_laid_out_like_its_neighbours() {
         let text = "{\n  \"tasks\": [\n    { \"id\": \"1\", \"subtasks\": [\"a\"] }\n  ]\n}\n";
         let add = |value: &mut Value| {
-            value["tasks"].as_array_mut().unwrap().insert(0, json!({"id": "0", "subtasks": ["b", "c"]}));
+            value["tasks"]
+                .as_array_mut()
+                .unwrap()
+                .insert(0, json!({"id": "0", "subtasks": ["b", "c"]}));
         };
         let line = "    { \"id\": \"0\", \"subtasks\": [\"b\", \"c\"] },\n";
-        assert_eq!(edited(text, add), text.replace("[\n", &format!("[\n{line}")));
+        assert_eq!(
+            edited(text, add),
+            text.replace("[\n", &format!("[\n{line}"))
+        );
     }
 
     #[test]
     fn a_minified_file_stays_minified() {
         assert_eq!(
-            edited(r#"{"a":[],"b":1}"#, |value| value["a"] = json!([{"x": 1, "y": 2}])),
+            edited(r#"{"a":[],"b":1}"#, |value| value["a"] =
+                json!([{"x": 1, "y": 2}])),
             r#"{"a":[{"x":1,"y":2}],"b":1}"#
         );
     }

@@ -18,11 +18,19 @@ pub struct Blocker<'a> {
 /// Splits a task's line into its description and the blocker at its end.
 /// A sign in code, or with no description before it, is only text.
 pub fn split_off<'a>(line: &'a str, source: &str) -> (&'a str, Option<Blocker<'a>>) {
-    let Some(at) = sign_outside_code(line) else { return (line, None) };
+    let Some(at) = sign_outside_code(line) else {
+        return (line, None);
+    };
     let description = line[..at].trim_end();
     let reason = after_sign(&line[at..]).unwrap_or_default();
     let reason = after_label(reason, LABEL).unwrap_or(reason);
-    (description, Some(Blocker { reason, extent: Span::of(&line[description.len()..], source) }))
+    (
+        description,
+        Some(Blocker {
+            reason,
+            extent: Span::of(&line[description.len()..], source),
+        }),
+    )
 }
 
 /// The reason on a line that holds nothing but a blocker.
@@ -51,10 +59,19 @@ fn sign_outside_code(line: &str) -> Option<usize> {
 }
 
 fn after_sign(text: &str) -> Option<&str> {
-    Some(text.strip_prefix('⚠')?.trim_start_matches('\u{fe0f}').trim_start())
+    Some(
+        text.strip_prefix('⚠')?
+            .trim_start_matches('\u{fe0f}')
+            .trim_start(),
+    )
 }
 
 fn after_label<'a>(text: &'a str, label: &str) -> Option<&'a str> {
     let rest = strip_prefix_any_case(text.trim_start_matches(EMPHASIS), label)?;
-    Some(rest.trim_start_matches(EMPHASIS).strip_prefix(':')?.trim_start_matches(EMPHASIS).trim_start())
+    Some(
+        rest.trim_start_matches(EMPHASIS)
+            .strip_prefix(':')?
+            .trim_start_matches(EMPHASIS)
+            .trim_start(),
+    )
 }

@@ -40,7 +40,9 @@ pub fn item(content: &str) -> Option<Item<'_>> {
     let Some((brackets, after_box)) = split_brackets(text) else {
         return has_gap.then_some(Item::Plain(text));
     };
-    let after_star = ["*", "\\*"].iter().find_map(|star| after_box.strip_prefix(star));
+    let after_star = ["*", "\\*"]
+        .iter()
+        .find_map(|star| after_box.strip_prefix(star));
     let after_star = after_star.filter(|rest| rest.starts_with(char::is_whitespace));
     let rest = after_star.unwrap_or(after_box);
     let is_spaced = has_gap && (rest.is_empty() || rest.starts_with(char::is_whitespace));
@@ -50,12 +52,22 @@ pub fn item(content: &str) -> Option<Item<'_>> {
         // `[P]` in Spec Kit's legend, or `[1]` in a list of references.
         (Some(Mark::Unknown), None) if inside.starts_with(char::is_alphanumeric) => {}
         (Some(mark), lead) if is_spaced => {
-            let is_optional = after_star.is_some() || lead.as_ref().is_some_and(|lead| lead.is_optional);
-            return Some(Item::Box(BoxItem { mark, brackets, is_optional, lead, text: rest.trim_start() }));
+            let is_optional =
+                after_star.is_some() || lead.as_ref().is_some_and(|lead| lead.is_optional);
+            return Some(Item::Box(BoxItem {
+                mark,
+                brackets,
+                is_optional,
+                lead,
+                text: rest.trim_start(),
+            }));
         }
         (mark, Some(lead)) if mark.is_some() || inside.chars().all(is_box_filling) => {
             let written = &content[..content.len() - after_box.len()];
-            return Some(Item::Mistyped { written, id: lead.id });
+            return Some(Item::Mistyped {
+                written,
+                id: lead.id,
+            });
         }
         _ => {}
     }
@@ -80,7 +92,8 @@ pub fn after_box(text: &str) -> Option<&str> {
 
 /// The id after something like a box, on a line that is no checkbox item: `[ ] 2.`, `**[x] 2.**`, `[WIP] 2.`
 pub fn id_after_false_box(text: &str) -> Option<&str> {
-    let (_, rest) = split_brackets(text.trim_start_matches(|c: char| c != '[' && !c.is_alphanumeric()))?;
+    let (_, rest) =
+        split_brackets(text.trim_start_matches(|c: char| c != '[' && !c.is_alphanumeric()))?;
     Some(task_lead(rest.trim_start_matches([':', ' ', '*', '~']))?.id)
 }
 
@@ -90,15 +103,22 @@ pub fn misplaced_id(text: &str) -> Option<&str> {
         id::split(text.strip_prefix('[')?)
             .filter(|(id, rest)| rest.starts_with(']') && !id::is_bare_number(id))
     };
-    let after_emoji =
-        || task_lead(text.trim_start_matches(|c: char| c == ' ' || !(c.is_ascii() || c.is_alphanumeric())));
+    let after_emoji = || {
+        task_lead(
+            text.trim_start_matches(|c: char| c == ' ' || !(c.is_ascii() || c.is_alphanumeric())),
+        )
+    };
     let with_capital = || {
         let word = text.split_whitespace().next()?;
         let number = word.strip_suffix(|c| matches!(c, 'A'..='F'))?;
         (matches!(id::split(number), Some((_, ""))) && number.contains('.')).then_some(word)
     };
-    let plain = in_brackets().map(|(id, _)| id).or_else(|| after_emoji().map(|lead| lead.id));
-    plain.or_else(|| id_after_false_box(text)).or_else(with_capital)
+    let plain = in_brackets()
+        .map(|(id, _)| id)
+        .or_else(|| after_emoji().map(|lead| lead.id));
+    plain
+        .or_else(|| id_after_false_box(text))
+        .or_else(with_capital)
 }
 
 pub fn task_lead(text: &str) -> Option<Lead<'_>> {
@@ -109,14 +129,19 @@ pub fn task_lead(text: &str) -> Option<Lead<'_>> {
 pub fn after_list_marker(content: &str) -> Option<&str> {
     content.strip_prefix(['-', '*', '+']).or_else(|| {
         let rest = content.trim_start_matches(|c: char| c.is_ascii_digit());
-        rest.strip_prefix(['.', ')']).filter(|_| rest.len() < content.len())
+        rest.strip_prefix(['.', ')'])
+            .filter(|_| rest.len() < content.len())
     })
 }
 
 fn split_brackets(text: &str) -> Option<(&str, &str)> {
     // Room for the longest emoji sequences.
     const LONGEST_BOX: usize = 32;
-    let close = text.strip_prefix('[')?.bytes().take(LONGEST_BOX).position(|byte| byte == b']')?;
+    let close = text
+        .strip_prefix('[')?
+        .bytes()
+        .take(LONGEST_BOX)
+        .position(|byte| byte == b']')?;
     Some(text.split_at(close + 2))
 }
 
@@ -133,8 +158,10 @@ fn mark(inside: &str) -> Option<Mark> {
 
 /// One character, or one emoji made of several.
 fn is_one_symbol(text: &str) -> bool {
-    let is_modifier = |c: char| matches!(c, '\u{fe00}'..='\u{fe0f}' | '\u{20e3}' | '\u{1f3fb}'..='\u{1f3ff}');
-    text.split('\u{200d}').all(|part| part.chars().filter(|&c| !is_modifier(c)).count() == 1)
+    let is_modifier =
+        |c: char| matches!(c, '\u{fe00}'..='\u{fe0f}' | '\u{20e3}' | '\u{1f3fb}'..='\u{1f3ff}');
+    text.split('\u{200d}')
+        .all(|part| part.chars().filter(|&c| !is_modifier(c)).count() == 1)
 }
 
 fn is_box_filling(c: char) -> bool {

@@ -21,20 +21,36 @@ pub fn box_lead(text: &str) -> Option<Lead<'_>> {
 
 fn free_lead<'a>((id, rest): (&'a str, &'a str)) -> Option<Lead<'a>> {
     let is_id = !id.is_empty() && !id.contains(char::is_whitespace);
-    is_id.then_some(Lead { id, punctuation: None, is_optional: false, open_marks: "", rest })
+    is_id.then_some(Lead {
+        id,
+        punctuation: None,
+        is_optional: false,
+        open_marks: "",
+        rest,
+    })
 }
 
 /// The status on a `**Status**: ⏳ pending [░░] 0%` line.
 pub fn status_line(content: &str) -> Option<&str> {
-    status_word(content.strip_prefix("**Status**:").or_else(|| content.strip_prefix("**Status:**"))?)
+    status_word(
+        content
+            .strip_prefix("**Status**:")
+            .or_else(|| content.strip_prefix("**Status:**"))?,
+    )
 }
 
 fn status_word(text: &str) -> Option<&str> {
-    text.split_whitespace().find(|word| word.starts_with(|c: char| c.is_ascii_alphabetic()))
+    text.split_whitespace()
+        .find(|word| word.starts_with(|c: char| c.is_ascii_alphabetic()))
 }
 
 pub fn is_task_table_header(content: &str) -> bool {
-    content.split('|').map(str::trim).skip(1).take(4).eq(["ID", "Type", "Description", "Status"])
+    content
+        .split('|')
+        .map(str::trim)
+        .skip(1)
+        .take(4)
+        .eq(["ID", "Type", "Description", "Status"])
 }
 
 pub struct Row<'a> {
@@ -50,5 +66,9 @@ pub fn row(content: &str) -> Option<Row<'_>> {
     let id = from_left.next()?.split_whitespace().next_back()?;
     let mut from_right = from_left.nth(1)?.rsplitn(4, '|');
     let status = status_word(from_right.nth(2)?)?;
-    Some(Row { id, status, description: from_right.next()? })
+    Some(Row {
+        id,
+        status,
+        description: from_right.next()?,
+    })
 }

@@ -26,11 +26,22 @@ pub struct Hidden<'a> {
 
 impl<'a> Hidden<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, open: None, fenced_task: None, oddities: Vec::new() }
+        Self {
+            text,
+            open: None,
+            fenced_task: None,
+            oddities: Vec::new(),
+        }
     }
 
     pub fn is_in_fence(&self) -> bool {
-        matches!(self.open, Some(Open { region: Region::Fence { .. }, .. }))
+        matches!(
+            self.open,
+            Some(Open {
+                region: Region::Fence { .. },
+                ..
+            })
+        )
     }
 
     /// The part of the next line, less its indentation, that is ordinary markdown.
@@ -48,9 +59,16 @@ impl<'a> Hidden<'a> {
             self.enter(Region::Comment, &content[..4]);
             content = self.follow_comment(&content[2..])?;
         }
-        let after_marker = checkbox::after_list_marker(content).filter(|rest| rest.starts_with(' '));
+        let after_marker =
+            checkbox::after_list_marker(content).filter(|rest| rest.starts_with(' '));
         if let Some((run, info)) = fence(after_marker.map_or(content, str::trim_start)) {
-            self.enter(Region::Fence { run, is_markdown: matches!(info, "md" | "markdown" | "mdx") }, run);
+            self.enter(
+                Region::Fence {
+                    run,
+                    is_markdown: matches!(info, "md" | "markdown" | "mdx"),
+                },
+                run,
+            );
             return None;
         }
         if let Some(before) = content.strip_suffix("<!--") {
@@ -61,13 +79,22 @@ impl<'a> Hidden<'a> {
     }
 
     pub fn finish(mut self) -> Vec<Oddity<'a>> {
-        if let Some(Open { region, opener, swallowed: Some((span, id)) }) = self.open {
+        if let Some(Open {
+            region,
+            opener,
+            swallowed: Some((span, id)),
+        }) = self.open
+        {
             let kind = match region {
                 Region::Fence { .. } => OddityKind::InUnclosedFence(opener),
                 Region::Comment => OddityKind::InUnclosedComment(opener),
             };
             self.oddities.retain(|oddity| oddity.span != span);
-            self.oddities.push(Oddity { kind, id: Some(id), span });
+            self.oddities.push(Oddity {
+                kind,
+                id: Some(id),
+                span,
+            });
         } else if self.is_in_fence() {
             // One fence line is missing somewhere, and it may be an earlier one.
             self.oddities.extend(self.fenced_task);
@@ -76,20 +103,36 @@ impl<'a> Hidden<'a> {
     }
 
     fn enter(&mut self, region: Region<'a>, opener: &str) {
-        self.open = Some(Open { region, opener: Span::of(opener, self.text), swallowed: None });
+        self.open = Some(Open {
+            region,
+            opener: Span::of(opener, self.text),
+            swallowed: None,
+        });
     }
 
     fn follow_fence(&mut self, content: &'a str, opening_run: &str, is_markdown: bool) {
         let Some((_, info)) = fence(content).filter(|(run, _)| run.starts_with(opening_run)) else {
             return self.swallow(content);
         };
-        if let Some(Open { opener, swallowed: Some((span, id)), .. }) = self.open
+        if let Some(Open {
+            opener,
+            swallowed: Some((span, id)),
+            ..
+        }) = self.open
             && !is_markdown
             && self.oddities.last().is_none_or(|last| last.span != span)
         {
-            let oddity = Oddity { kind: OddityKind::InRunawayFence(opener), id: Some(id), span };
+            let oddity = Oddity {
+                kind: OddityKind::InRunawayFence(opener),
+                id: Some(id),
+                span,
+            };
             // A line that names a language was meant to open a fence, so this one was meant to be closed.
-            if info.is_empty() { self.fenced_task = Some(oddity) } else { self.oddities.push(oddity) }
+            if info.is_empty() {
+                self.fenced_task = Some(oddity)
+            } else {
+                self.oddities.push(oddity)
+            }
         }
         if info.is_empty() {
             self.open = None;
@@ -106,7 +149,9 @@ impl<'a> Hidden<'a> {
     }
 
     fn swallow(&mut self, content: &'a str) {
-        let Some(open) = self.open.as_mut().filter(|open| open.swallowed.is_none()) else { return };
+        let Some(open) = self.open.as_mut().filter(|open| open.swallowed.is_none()) else {
+            return;
+        };
         let heading_id = || {
             let (form, lead) = heading::task(heading::atx(content)?.1)?;
             (form != HeadingForm::Numbered).then_some(lead.id)
@@ -129,15 +174,23 @@ pub fn after_front_matter(text: &str) -> &str {
     if rest.next().map(str::trim_end) != Some("---") {
         return text;
     }
-    let first = rest.clone().find(|line| !line.trim().is_empty() && !line.starts_with('#'));
+    let first = rest
+        .clone()
+        .find(|line| !line.trim().is_empty() && !line.starts_with('#'));
     let is_key = |key: &str| key.starts_with(|c: char| c.is_alphanumeric() || "_\"'$".contains(c));
-    let is_yaml = first.and_then(|line| line.split_once(':')).is_some_and(|(key, _)| is_key(key));
-    let Some(closer) = rest.find(|line| matches!(line.trim_end(), "---" | "...")).filter(|_| is_yaml) else {
+    let is_yaml = first
+        .and_then(|line| line.split_once(':'))
+        .is_some_and(|(key, _)| is_key(key));
+    let Some(closer) = rest
+        .find(|line| matches!(line.trim_end(), "---" | "..."))
+        .filter(|_| is_yaml)
+    else {
         return text;
     };
     let (block, body) = text.split_at(Span::of(closer, text).end);
     let mut pairs = lines(block).zip(lines(block).skip(1));
-    let has_task_list = pairs.any(|(above, line)| above.is_empty() && checkbox::numbered_box(line).is_some());
+    let has_task_list =
+        pairs.any(|(above, line)| above.is_empty() && checkbox::numbered_box(line).is_some());
     if has_task_list { text } else { body }
 }
 

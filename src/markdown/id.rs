@@ -15,9 +15,13 @@ pub fn split(text: &str) -> Option<(&str, &str)> {
         _ => 0,
     };
     let is_t_id = end > 0;
-    let is_suffix = |byte: &u8| matches!(byte, b'a'..=b'f') || (is_t_id && byte.is_ascii_alphabetic());
+    let is_suffix =
+        |byte: &u8| matches!(byte, b'a'..=b'f') || (is_t_id && byte.is_ascii_alphabetic());
     for _ in 0..MAX_PARTS {
-        let digits = bytes[end..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let digits = bytes[end..]
+            .iter()
+            .take_while(|byte| byte.is_ascii_digit())
+            .count();
         if digits == 0 {
             return None;
         }
@@ -56,8 +60,9 @@ pub fn lead<'a>(text: &'a str, words: &[&'static str]) -> Option<(Lead<'a>, Opti
         let rest = strip_prefix_any_case(unmarked, word)?.strip_prefix(char::is_whitespace)?;
         Some((split(rest.trim_start())?, Some(*word)))
     };
-    let ((id, mut rest), word) =
-        split(unmarked).map(|id| (id, None)).or_else(|| words.iter().find_map(after_word))?;
+    let ((id, mut rest), word) = split(unmarked)
+        .map(|id| (id, None))
+        .or_else(|| words.iter().find_map(after_word))?;
     let (mut punctuation, mut is_optional) = (None, false);
     while let Some(next) = rest.chars().next().filter(|c| !c.is_whitespace()) {
         match next {
@@ -66,7 +71,13 @@ pub fn lead<'a>(text: &'a str, words: &[&'static str]) -> Option<(Lead<'a>, Opti
             // No space follows a full-width colon.
             '：' => {
                 return Some((
-                    Lead { id, punctuation: Some(':'), is_optional, open_marks, rest: &rest[3..] },
+                    Lead {
+                        id,
+                        punctuation: Some(':'),
+                        is_optional,
+                        open_marks,
+                        rest: &rest[3..],
+                    },
                     word,
                 ));
             }
@@ -76,12 +87,25 @@ pub fn lead<'a>(text: &'a str, words: &[&'static str]) -> Option<(Lead<'a>, Opti
         }
         rest = &rest[next.len_utf8()..];
     }
-    Some((Lead { id, punctuation, is_optional, open_marks, rest }, word))
+    Some((
+        Lead {
+            id,
+            punctuation,
+            is_optional,
+            open_marks,
+            rest,
+        },
+        word,
+    ))
 }
 
 /// The ids that could be this one's parent, nearest first: `1.2`, then `1`, for `1.2.3`.
 pub fn prefixes(id: &str) -> impl Iterator<Item = &str> {
-    id.bytes().enumerate().rev().filter(|&(_, byte)| byte == b'.').map(|(dot, _)| &id[..dot])
+    id.bytes()
+        .enumerate()
+        .rev()
+        .filter(|&(_, byte)| byte == b'.')
+        .map(|(dot, _)| &id[..dot])
 }
 
 pub fn depth(id: &str) -> usize {
@@ -95,5 +119,12 @@ pub fn sort_key(id: &str) -> (bool, usize, Vec<(usize, &str, &str)>) {
         let number = digits.trim_start_matches('0');
         (number.len(), number, &part[digits.len()..])
     };
-    (id.starts_with('T'), depth(id), id.trim_start_matches(['T', '-']).split('.').map(part_key).collect())
+    (
+        id.starts_with('T'),
+        depth(id),
+        id.trim_start_matches(['T', '-'])
+            .split('.')
+            .map(part_key)
+            .collect(),
+    )
 }

@@ -4,15 +4,26 @@ use super::{EMPHASIS, blocker, prerequisite};
 
 /// The width of the indentation, block quote marks included, and the trimmed rest.
 pub fn split_indent(line: &str) -> (usize, &str) {
-    let content =
-        line.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '>' | '\u{feff}' | '\u{200b}'));
+    let content = line.trim_start_matches(|c: char| {
+        c.is_whitespace() || matches!(c, '>' | '\u{feff}' | '\u{200b}')
+    });
     let margin = line[..line.len() - content.len()].chars();
-    (margin.fold(0, |width, c| if c == '\t' { width / 4 * 4 + 4 } else { width + 1 }), content.trim_end())
+    (
+        margin.fold(0, |width, c| {
+            if c == '\t' {
+                width / 4 * 4 + 4
+            } else {
+                width + 1
+            }
+        }),
+        content.trim_end(),
+    )
 }
 
 pub fn may_continue_description(content: &str) -> bool {
-    let stands_alone =
-        is_label(content) || prerequisite::is_label(content) || blocker::on_own_line(content).is_some();
+    let stands_alone = is_label(content)
+        || prerequisite::is_label(content)
+        || blocker::on_own_line(content).is_some();
     !stands_alone && !content.starts_with('|') && !is_html_block(content)
 }
 
@@ -30,8 +41,12 @@ pub fn is_rule(content: &str) -> bool {
 }
 
 fn is_html_block(content: &str) -> bool {
-    let tag = content.strip_prefix('<').map(|tag| tag.trim_start_matches('/'));
+    let tag = content
+        .strip_prefix('<')
+        .map(|tag| tag.trim_start_matches('/'));
     tag.is_some_and(|tag| {
-        ["details", "summary", "div", "table", "p>"].iter().any(|name| tag.starts_with(name))
+        ["details", "summary", "div", "table", "p>"]
+            .iter()
+            .any(|name| tag.starts_with(name))
     })
 }

@@ -83,7 +83,11 @@ impl<'a> Description<'a> {
             "" => Cow::Borrowed(line),
             _ => Cow::Owned(line.replacen(open_marks, "", 1).trim().to_owned()),
         };
-        Self { first_line_length: text.len(), text, span: Span::of(line, source) }
+        Self {
+            first_line_length: text.len(),
+            text,
+            span: Span::of(line, source),
+        }
     }
 
     fn wrap(&mut self, line: &'a str, source: &str) {
@@ -140,7 +144,10 @@ pub enum OddityKind {
 impl OddityKind {
     /// Whether a task is surely lost, so that the list cannot be compared.
     pub fn is_malformed(self) -> bool {
-        matches!(self, Self::MistypedBox | Self::InUnclosedFence(_) | Self::InUnclosedComment(_))
+        matches!(
+            self,
+            Self::MistypedBox | Self::InUnclosedFence(_) | Self::InUnclosedComment(_)
+        )
     }
 }
 

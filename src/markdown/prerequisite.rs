@@ -40,10 +40,12 @@ pub fn read_inline<'a>(text: &'a str, source: &str, found: &mut Vec<Prerequisite
 
 fn after_label(text: &str, needs_colon: bool) -> Option<&str> {
     let stem = strip_prefix_any_case(text, "depend")?;
-    let rest =
-        ["encies", "ency", "s on", "s"].iter().find_map(|ending| strip_prefix_any_case(stem, ending))?;
+    let rest = ["encies", "ency", "s on", "s"]
+        .iter()
+        .find_map(|ending| strip_prefix_any_case(stem, ending))?;
     let rest = rest.trim_start_matches(EMPHASIS);
-    rest.strip_prefix([':', '：']).or((!needs_colon).then_some(rest))
+    rest.strip_prefix([':', '：'])
+        .or((!needs_colon).then_some(rest))
 }
 
 fn read_list<'a>(list: &'a str, source: &str, found: &mut Vec<Prerequisite<'a>>) {
@@ -60,14 +62,23 @@ fn read_list<'a>(list: &'a str, source: &str, found: &mut Vec<Prerequisite<'a>>)
         {
             // `T013-015` ends at `T015`.
             let lacks_prefix = first.starts_with('T') && !end.starts_with('T');
-            last = Some(if lacks_prefix { Cow::Owned(format!("T{end}")) } else { Cow::Borrowed(end) });
+            last = Some(if lacks_prefix {
+                Cow::Owned(format!("T{end}"))
+            } else {
+                Cow::Borrowed(end)
+            });
             span.end = Span::of(end, source).end;
             rest = after;
         }
-        let next = after_any(after_aside(rest), &[", and ", ",", "、", "and ", "&", "+", "/", ";"]);
+        let next = after_any(
+            after_aside(rest),
+            &[", and ", ",", "、", "and ", "&", "+", "/", ";"],
+        );
         // `2 API keys` counts something.
-        let has_noun =
-            next.is_none() && rest.trim_start().starts_with(|c: char| c.is_alphabetic() || c == '%');
+        let has_noun = next.is_none()
+            && rest
+                .trim_start()
+                .starts_with(|c: char| c.is_alphabetic() || c == '%');
         if has_noun && !is_of_tasks && id::is_bare_number(first) {
             return;
         }
@@ -80,8 +91,17 @@ fn read_list<'a>(list: &'a str, source: &str, found: &mut Vec<Prerequisite<'a>>)
 
 /// An id, what follows it, and whether the word `Task` came before it.
 fn reference(text: &str) -> Option<(&str, &str, bool)> {
-    let after_word =
-        after_any(text, &["Task Groups ", "Task Group ", "Tasks ", "Task ", "Subtasks ", "Subtask "]);
+    let after_word = after_any(
+        text,
+        &[
+            "Task Groups ",
+            "Task Group ",
+            "Tasks ",
+            "Task ",
+            "Subtasks ",
+            "Subtask ",
+        ],
+    );
     let (id, rest) = id::split(after_marks(after_word.unwrap_or(text)))?;
     Some((id, rest, after_word.is_some()))
 }
@@ -89,13 +109,21 @@ fn reference(text: &str) -> Option<(&str, &str, bool)> {
 /// Skips a short note in brackets, as in `T001 (schema), T002`.
 fn after_aside(text: &str) -> &str {
     const LONGEST_ASIDE: usize = 120;
-    let Some(aside) = text.trim_start().strip_prefix('(') else { return text };
-    aside.bytes().take(LONGEST_ASIDE).position(|byte| byte == b')').map_or(text, |close| &aside[close + 1..])
+    let Some(aside) = text.trim_start().strip_prefix('(') else {
+        return text;
+    };
+    aside
+        .bytes()
+        .take(LONGEST_ASIDE)
+        .position(|byte| byte == b')')
+        .map_or(text, |close| &aside[close + 1..])
 }
 
 fn after_any<'a>(text: &'a str, options: &[&str]) -> Option<&'a str> {
     let text = after_marks(text);
-    options.iter().find_map(|option| strip_prefix_any_case(text, option))
+    options
+        .iter()
+        .find_map(|option| strip_prefix_any_case(text, option))
 }
 
 fn after_marks(text: &str) -> &str {

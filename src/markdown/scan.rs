@@ -4,17 +4,22 @@ use super::checkbox::{self, BoxItem, Item};
 use super::hidden::{self, Hidden};
 use super::id::Lead;
 use super::{
-    Blocker, Checkbox, Description, Entry, HeadingForm, Mark, Oddity, OddityKind, Outline, Shape, blocker,
-    generated, heading, line, prerequisite,
+    Blocker, Checkbox, Description, Entry, HeadingForm, Mark, Oddity, OddityKind, Outline, Shape,
+    blocker, generated, heading, line, prerequisite,
 };
 use crate::source::{Span, is_conflict_marker, lines};
 
 pub fn outline(text: &str) -> Outline<'_> {
-    let mut scanner = Scanner { text, ..Scanner::default() };
+    let mut scanner = Scanner {
+        text,
+        ..Scanner::default()
+    };
     let mut hidden = Hidden::new(text);
     let body = hidden::after_front_matter(text);
     let front_matter = &text[..text.len() - body.len()];
-    scanner.outline.conflict = lines(front_matter).find(|l| is_conflict_marker(l)).map(|l| Span::of(l, text));
+    scanner.outline.conflict = lines(front_matter)
+        .find(|l| is_conflict_marker(l))
+        .map(|l| Span::of(l, text));
     let mut rest = lines(body).peekable();
     while let Some(line) = rest.next() {
         let (indent, content) = line::split_indent(line);
@@ -22,7 +27,9 @@ pub fn outline(text: &str) -> Outline<'_> {
             scanner.note_markers(line, content);
         }
         match hidden.visible(content) {
-            Some(content) if !content.is_empty() => scanner.line(indent, content, rest.peek().copied()),
+            Some(content) if !content.is_empty() => {
+                scanner.line(indent, content, rest.peek().copied())
+            }
             _ => scanner.paragraph = Paragraph::Closed,
         }
         scanner.previous_line_end = Span::of(line, text).end;
@@ -94,7 +101,9 @@ impl<'a> Scanner<'a> {
         self.sections.retain(|&(open_level, _)| open_level < level);
         let title = hidden::before_comments(title);
         let free = || generated::heading_lead(title).filter(|_| self.outline.is_generated);
-        let (form, lead) = heading::task(title).or_else(|| Some((HeadingForm::Task, free()?))).unzip();
+        let (form, lead) = heading::task(title)
+            .or_else(|| Some((HeadingForm::Task, free()?)))
+            .unzip();
         if form.is_none()
             && let Some(id) = heading::resembles_task(title)
         {
@@ -106,7 +115,10 @@ impl<'a> Scanner<'a> {
         if let Some(lead) = &lead {
             self.describe(index, lead.rest, lead.open_marks, false);
         }
-        let inherited = || self.section_owner().filter(|_| !heading::is_numbered(title));
+        let inherited = || {
+            self.section_owner()
+                .filter(|_| !heading::is_numbered(title))
+        };
         let owner = lead.map(|_| index).or_else(inherited);
         self.sections.push((level, owner));
     }
@@ -118,14 +130,21 @@ impl<'a> Scanner<'a> {
             self.lists
         });
         let within = self.items.last().and_then(|item| item.task);
-        let mut open = OpenItem { indent, list, task: within, owner: self.owner() };
+        let mut open = OpenItem {
+            indent,
+            list,
+            task: within,
+            owner: self.owner(),
+        };
         self.paragraph = Paragraph::Other;
         match item {
             Item::Box(item) => {
                 open.task = self.checkbox(item, list, within, content).or(within);
                 open.owner = open.task;
             }
-            Item::Mistyped { written, id } => self.oddity(OddityKind::MistypedBox, Some(id), written),
+            Item::Mistyped { written, id } => {
+                self.oddity(OddityKind::MistypedBox, Some(id), written)
+            }
             Item::Plain(text) => match checkbox::id_after_false_box(text) {
                 Some(id) => self.oddity(OddityKind::FalseBox, Some(id), content),
                 None => self.label(text),
@@ -143,9 +162,18 @@ impl<'a> Scanner<'a> {
         content: &'a str,
     ) -> Option<usize> {
         let is_generated = self.outline.is_generated;
-        let lead = is_generated.then(|| generated::box_lead(item.text)).flatten().or(item.lead);
+        let lead = is_generated
+            .then(|| generated::box_lead(item.text))
+            .flatten()
+            .or(item.lead);
         let span = self.span(item.brackets);
-        let checkbox = Checkbox { mark: item.mark, span, is_optional: item.is_optional, list, within };
+        let checkbox = Checkbox {
+            mark: item.mark,
+            span,
+            is_optional: item.is_optional,
+            list,
+            within,
+        };
         let index = self.push(Shape::Box(checkbox), lead.as_ref(), content);
         let Some(lead) = lead else {
             let id = checkbox::misplaced_id(item.text)?;
@@ -153,7 +181,12 @@ impl<'a> Scanner<'a> {
             return None;
         };
         self.has_seen_task = true;
-        self.describe(index, hidden::before_comments(lead.rest), lead.open_marks, self.takes_blocker(index));
+        self.describe(
+            index,
+            hidden::before_comments(lead.rest),
+            lead.open_marks,
+            self.takes_blocker(index),
+        );
         if !is_generated {
             self.paragraph = Paragraph::Description(index);
         }
@@ -177,13 +210,24 @@ impl<'a> Scanner<'a> {
         } else if let Paragraph::Description(index) = paragraph
             && line::may_continue_description(content)
         {
-            let text = self.split_line(index, hidden::before_comments(content), self.takes_blocker(index));
-            self.outline.entries[index].description.wrap(text, self.text);
+            let text = self.split_line(
+                index,
+                hidden::before_comments(content),
+                self.takes_blocker(index),
+            );
+            self.outline.entries[index]
+                .description
+                .wrap(text, self.text);
             self.paragraph = paragraph;
         } else {
             self.label(content);
             // Boxes after an unindented `**Done when:**` are a list of their own.
-            for item in self.items.iter_mut().rev().take_while(|item| item.indent >= indent) {
+            for item in self
+                .items
+                .iter_mut()
+                .rev()
+                .take_while(|item| item.indent >= indent)
+            {
                 self.lists += 1;
                 item.list = self.lists;
             }
@@ -208,7 +252,9 @@ impl<'a> Scanner<'a> {
 
     /// Reads a line beneath a task as its prerequisites or its blocker.
     fn label(&mut self, content: &'a str) {
-        let Some(owner) = self.owner().filter(|_| !self.outline.is_generated) else { return };
+        let Some(owner) = self.owner().filter(|_| !self.outline.is_generated) else {
+            return;
+        };
         let entry = &mut self.outline.entries[owner];
         prerequisite::read_label(content, self.text, &mut entry.prerequisites);
         if let Some(reason) = blocker::on_own_line(content).filter(|_| entry.checkbox().is_some()) {
@@ -224,7 +270,11 @@ impl<'a> Scanner<'a> {
 
     /// Records the blocker and prerequisites on one of a task's own lines, and returns its description.
     fn split_line(&mut self, index: usize, line: &'a str, takes_blocker: bool) -> &'a str {
-        let (text, blocker) = if takes_blocker { blocker::split_off(line, self.text) } else { (line, None) };
+        let (text, blocker) = if takes_blocker {
+            blocker::split_off(line, self.text)
+        } else {
+            (line, None)
+        };
         let entry = &mut self.outline.entries[index];
         entry.blockers.extend(blocker);
         if !self.outline.is_generated {
@@ -241,13 +291,19 @@ impl<'a> Scanner<'a> {
     /// Ends the items that something at this indentation cannot be inside. Returns the list of the outermost.
     fn close_items(&mut self, indent: usize) -> Option<usize> {
         let kept = self.items.partition_point(|item| item.indent < indent);
-        let sibling = self.items.get(kept).filter(|item| item.indent == indent).map(|item| item.list);
+        let sibling = self
+            .items
+            .get(kept)
+            .filter(|item| item.indent == indent)
+            .map(|item| item.list);
         self.items.truncate(kept);
         sibling
     }
 
     fn owner(&self) -> Option<usize> {
-        self.items.last().map_or_else(|| self.section_owner(), |item| item.owner)
+        self.items
+            .last()
+            .map_or_else(|| self.section_owner(), |item| item.owner)
     }
 
     fn section_owner(&self) -> Option<usize> {
@@ -268,7 +324,11 @@ impl<'a> Scanner<'a> {
     }
 
     fn oddity(&mut self, kind: OddityKind, id: Option<&'a str>, part: &str) {
-        self.outline.oddities.push(Oddity { kind, id, span: self.span(part) });
+        self.outline.oddities.push(Oddity {
+            kind,
+            id,
+            span: self.span(part),
+        });
     }
 
     fn span(&self, part: &str) -> Span {

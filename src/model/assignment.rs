@@ -15,8 +15,13 @@ pub enum Stage {
 }
 
 impl Stage {
-    pub const ALL: [Self; 5] =
-        [Self::Pending, Self::Assigned, Self::InProgress, Self::Completed, Self::Failed];
+    pub const ALL: [Self; 5] = [
+        Self::Pending,
+        Self::Assigned,
+        Self::InProgress,
+        Self::Completed,
+        Self::Failed,
+    ];
 
     /// As a status, and as a folder's name.
     pub fn name(self) -> &'static str {
@@ -61,7 +66,9 @@ impl<'a> Assignment<'a> {
     pub fn read(root: Node<'_, 'a>, path: &str) -> Self {
         let string = |key| root.get(key)?.string();
         let is_given = |key| root.get(key).is_some_and(|value| !value.is_null());
-        let output_files = root.get("context").and_then(|context| context.get("outputFiles"));
+        let output_files = root
+            .get("context")
+            .and_then(|context| context.get("outputFiles"));
         Self {
             id: string("id").filter(|id| !id.is_empty()),
             status: string("status").and_then(|name| Stage::from_name(&name)),
@@ -71,7 +78,10 @@ impl<'a> Assignment<'a> {
             has_completion_time: is_given("completedAt"),
             created_at: string("createdAt"),
             completed_at: string("completedAt"),
-            dependencies: root.get("dependencies").and_then(ArrayItem::all).unwrap_or_default(),
+            dependencies: root
+                .get("dependencies")
+                .and_then(ArrayItem::all)
+                .unwrap_or_default(),
             output_files: output_files.and_then(ArrayItem::all).unwrap_or_default(),
         }
     }
@@ -79,6 +89,10 @@ impl<'a> Assignment<'a> {
     /// The later of its folder and its field, since the usual scripts move a file without editing it.
     pub fn stage(&self) -> Option<Stage> {
         let status = self.status?;
-        Some(self.folder.filter(|&folder| !status.is_later_than(folder)).unwrap_or(status))
+        Some(
+            self.folder
+                .filter(|&folder| !status.is_later_than(folder))
+                .unwrap_or(status),
+        )
     }
 }

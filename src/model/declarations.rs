@@ -18,7 +18,10 @@ enum Claim {
 fn claim(entry: &Entry) -> Claim {
     match entry.shape {
         Shape::Box(_) | Shape::Row => Claim::Box,
-        Shape::Heading { form: HeadingForm::Numbered, .. } => Claim::NumberedHeading,
+        Shape::Heading {
+            form: HeadingForm::Numbered,
+            ..
+        } => Claim::NumberedHeading,
         Shape::Heading { .. } => Claim::TaskHeading,
     }
 }
@@ -31,27 +34,44 @@ pub fn declare<'a>(entries: &[Entry<'a>]) -> (Vec<Task<'a>>, Vec<(usize, usize)>
     // Remembered, since a task's first heading is asked about once for each of its repeats.
     let mut known = FxHashMap::default();
     let mut has_boxes = |heading| {
-        *known.entry(heading).or_insert_with(|| numbered_boxes_beneath(entries, heading).next().is_some())
+        *known
+            .entry(heading)
+            .or_insert_with(|| numbered_boxes_beneath(entries, heading).next().is_some())
     };
     let mut declared = FxHashMap::with_capacity_and_hasher(entries.len(), Default::default());
     let claims = [Claim::Box, Claim::TaskHeading, Claim::NumberedHeading].into_iter();
-    for index in
-        claims.flat_map(|strongest| (0..entries.len()).filter(move |&at| claim(&entries[at]) == strongest))
-    {
+    for index in claims.flat_map(|strongest| {
+        (0..entries.len()).filter(move |&at| claim(&entries[at]) == strongest)
+    }) {
         let entry = &entries[index];
         let Some(written) = entry.id else { continue };
-        let id = if zeros.contains(&index) { written.strip_suffix(".0").unwrap_or(written) } else { written };
-        let has_subtasks = || numbered_boxes_beneath(entries, index).any(|other| is_below(other, id));
+        let id = if zeros.contains(&index) {
+            written.strip_suffix(".0").unwrap_or(written)
+        } else {
+            written
+        };
+        let has_subtasks =
+            || numbered_boxes_beneath(entries, index).any(|other| is_below(other, id));
         match (declared.entry(id), claim(entry)) {
             (Slot::Vacant(_), Claim::NumberedHeading) if !has_subtasks() => {}
             (Slot::Vacant(slot), _) => {
                 slot.insert(tasks.len());
-                let is_optional = entry.checkbox().is_some_and(|checkbox| checkbox.is_optional);
-                tasks.push(Task { id, entry: index, heading: None, stated: None, status: None, is_optional });
+                let is_optional = entry
+                    .checkbox()
+                    .is_some_and(|checkbox| checkbox.is_optional);
+                tasks.push(Task {
+                    id,
+                    entry: index,
+                    heading: None,
+                    stated: None,
+                    status: None,
+                    is_optional,
+                });
             }
             (Slot::Occupied(_), Claim::Box) => repeats.push((id, index)),
             (Slot::Occupied(slot), Claim::TaskHeading) => {
-                let is_repeat = add_heading(&mut tasks[*slot.get()], entries, index, &mut has_boxes);
+                let is_repeat =
+                    add_heading(&mut tasks[*slot.get()], entries, index, &mut has_boxes);
                 repeats.extend(is_repeat.then_some((id, index)));
             }
             (Slot::Occupied(_), Claim::NumberedHeading) => {}
@@ -59,9 +79,17 @@ pub fn declare<'a>(entries: &[Entry<'a>]) -> (Vec<Task<'a>>, Vec<(usize, usize)>
     }
     tasks.sort_by_key(|task| task.entry);
     if !repeats.is_empty() {
-        declared.extend(tasks.iter().enumerate().map(|(index, task)| (task.id, index)));
+        declared.extend(
+            tasks
+                .iter()
+                .enumerate()
+                .map(|(index, task)| (task.id, index)),
+        );
     }
-    let duplicates = repeats.into_iter().map(|(id, entry)| (declared[id], entry)).collect();
+    let duplicates = repeats
+        .into_iter()
+        .map(|(id, entry)| (declared[id], entry))
+        .collect();
     (tasks, duplicates)
 }
 
@@ -74,7 +102,11 @@ fn add_heading(
     mut has_boxes: impl FnMut(usize) -> bool,
 ) -> bool {
     let is_box = claim(&entries[task.entry]) == Claim::Box;
-    match if is_box { task.heading.as_mut() } else { Some(&mut task.entry) } {
+    match if is_box {
+        task.heading.as_mut()
+    } else {
+        Some(&mut task.entry)
+    } {
         None => task.heading = Some(heading),
         Some(_) if !has_boxes(heading) => {}
         Some(first) if has_boxes(*first) => return true,
@@ -84,19 +116,28 @@ fn add_heading(
 }
 
 /// The entries after a heading, up to the next heading of its level or higher.
-pub fn beneath<'e, 'a>(entries: &'e [Entry<'a>], heading: usize) -> impl Iterator<Item = &'e Entry<'a>> {
+pub fn beneath<'e, 'a>(
+    entries: &'e [Entry<'a>],
+    heading: usize,
+) -> impl Iterator<Item = &'e Entry<'a>> {
     let level = entries[heading].heading_level();
     entries[heading + 1..]
         .iter()
         .take_while(move |entry| entry.heading_level().is_none() || entry.heading_level() > level)
 }
 
-fn numbered_boxes_beneath<'a>(entries: &[Entry<'a>], heading: usize) -> impl Iterator<Item = &'a str> {
-    beneath(entries, heading).filter(|entry| entry.checkbox().is_some()).filter_map(|entry| entry.id)
+fn numbered_boxes_beneath<'a>(
+    entries: &[Entry<'a>],
+    heading: usize,
+) -> impl Iterator<Item = &'a str> {
+    beneath(entries, heading)
+        .filter(|entry| entry.checkbox().is_some())
+        .filter_map(|entry| entry.id)
 }
 
 fn is_below(id: &str, parent: &str) -> bool {
-    id.strip_prefix(parent).is_some_and(|rest| rest.starts_with('.'))
+    id.strip_prefix(parent)
+        .is_some_and(|rest| rest.starts_with('.'))
 }
 
 /// The boxes written `1.0` that are task `1` itself.
@@ -113,19 +154,30 @@ fn zero_boxes(entries: &[Entry]) -> FxHashSet<usize> {
     }
     for (index, entry) in entries.iter().enumerate() {
         match (entry.shape, entry.id) {
-            (Shape::Heading { form: HeadingForm::Group, .. }, Some(id)) => {
+            (
+                Shape::Heading {
+                    form: HeadingForm::Group,
+                    ..
+                },
+                Some(id),
+            ) => {
                 let section = index + 1..index + 1 + beneath(entries, index).count();
                 found.extend(section.filter(|&other| zero_of(other) == Some(id)));
             }
             (Shape::Box(checkbox), Some(id)) => {
-                found
-                    .extend(checkbox.within.filter(|&outer| zero_of(outer).is_some_and(|n| is_below(id, n))));
+                found.extend(
+                    checkbox
+                        .within
+                        .filter(|&outer| zero_of(outer).is_some_and(|n| is_below(id, n))),
+                );
             }
             _ => {}
         }
     }
-    let box_ids: FxHashSet<&str> =
-        entries.iter().filter_map(|entry| entry.checkbox().and(entry.id)).collect();
+    let box_ids: FxHashSet<&str> = entries
+        .iter()
+        .filter_map(|entry| entry.checkbox().and(entry.id))
+        .collect();
     found.retain(|&index| zero_of(index).is_some_and(|id| !box_ids.contains(id)));
     found
 }

@@ -12,7 +12,9 @@ mod version;
 
 pub use assignment::{Assignment, Stage};
 pub use status::{Rollup, Status};
-pub use task_file::{ArrayItem, COMPUTED_WAVES, Dialect, JsonTask, Kind, PLANNED_WAVES, TaskFile, Wave};
+pub use task_file::{
+    ArrayItem, COMPUTED_WAVES, Dialect, JsonTask, Kind, PLANNED_WAVES, TaskFile, Wave,
+};
 pub use task_list::{Task, TaskList};
 pub use tree::Tree;
 pub use version::Version;

@@ -24,7 +24,13 @@ impl Status {
     }
 
     pub fn from_name(name: &str) -> Option<Self> {
-        let all = [Self::Pending, Self::Pass, Self::InProgress, Self::Blocked, Self::Skipped];
+        let all = [
+            Self::Pending,
+            Self::Pass,
+            Self::InProgress,
+            Self::Blocked,
+            Self::Skipped,
+        ];
         all.into_iter().find(|status| status.name() == name)
     }
 
@@ -63,7 +69,8 @@ impl Rollup {
     pub fn add(&mut self, status: Status, is_optional: bool) {
         self.passed += usize::from(status == Status::Pass);
         self.started += usize::from(status == Status::InProgress);
-        self.counted += usize::from(status == Status::Pass || (status != Status::Skipped && !is_optional));
+        self.counted +=
+            usize::from(status == Status::Pass || (status != Status::Skipped && !is_optional));
     }
 
     /// Nothing, if no subtask counts.
@@ -83,7 +90,9 @@ impl Rollup {
 impl FromIterator<(Status, bool)> for Rollup {
     fn from_iter<T: IntoIterator<Item = (Status, bool)>>(subtasks: T) -> Self {
         let mut rollup = Self::default();
-        subtasks.into_iter().for_each(|(status, is_optional)| rollup.add(status, is_optional));
+        subtasks
+            .into_iter()
+            .for_each(|(status, is_optional)| rollup.add(status, is_optional));
         rollup
     }
 }

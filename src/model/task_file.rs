@@ -25,8 +25,13 @@ pub enum Dialect {
 impl Dialect {
     pub fn of(root: Node) -> Self {
         let names_spec = root.get("spec").or_else(|| root.get("spec_path")).is_some();
-        let has_tasks = root.get("tasks").is_some_and(|tasks| tasks.array_len().is_some());
-        let has_version = || root.get("version").is_some_and(|version| version.string().is_some());
+        let has_tasks = root
+            .get("tasks")
+            .is_some_and(|tasks| tasks.array_len().is_some());
+        let has_version = || {
+            root.get("version")
+                .is_some_and(|version| version.string().is_some())
+        };
         if names_spec && has_tasks {
             Self::NamesItsSpec
         } else if names_spec || (has_tasks && has_version()) || root.members().next().is_none() {
@@ -55,7 +60,10 @@ impl<'a> ArrayItem<'a> {
     pub fn all(array: Node<'_, 'a>) -> Option<Vec<Self>> {
         let mut items = Vec::with_capacity(array.array_len()?);
         for (index, item) in array.elements().enumerate() {
-            items.push(Self { index, text: item.string()? });
+            items.push(Self {
+                index,
+                text: item.string()?,
+            });
         }
         Some(items)
     }
@@ -91,7 +99,11 @@ pub struct JsonTask<'a> {
 impl JsonTask<'_> {
     /// The JSON pointer to one of its fields, or to itself for `""`.
     pub fn pointer(&self, field: &str) -> String {
-        format!("/tasks/{}{}{field}", self.index, if field.is_empty() { "" } else { "/" })
+        format!(
+            "/tasks/{}{}{field}",
+            self.index,
+            if field.is_empty() { "" } else { "/" }
+        )
     }
 }
 
@@ -122,21 +134,30 @@ pub struct TaskFile<'a> {
 
 impl<'a> TaskFile<'a> {
     /// `rejected` holds the pointers that failed the schema.
-    pub fn read<'p>(root: Node<'_, 'a>, version: Version, rejected: impl Iterator<Item = &'p str>) -> Self {
+    pub fn read<'p>(
+        root: Node<'_, 'a>,
+        version: Version,
+        rejected: impl Iterator<Item = &'p str>,
+    ) -> Self {
         let array = root.get("tasks");
         let mut tasks = Vec::with_capacity(array.and_then(Node::array_len).unwrap_or(0));
         let elements = array.into_iter().flat_map(Node::elements).enumerate();
         tasks.extend(elements.map(|(index, node)| read_task(index, node, version)));
         let summary = root.get("summary").into_iter().flat_map(Node::members);
-        let mut summary: Vec<_> =
-            summary.filter_map(|(key, n)| Some((Field::from_key(&key)?, n.number()?))).collect();
+        let mut summary: Vec<_> = summary
+            .filter_map(|(key, n)| Some((Field::from_key(&key)?, n.number()?)))
+            .collect();
         let mut spec = root.get("spec").and_then(Node::string);
         for pointer in rejected {
             match pointer.split('/').skip(1).collect::<Vec<_>>()[..] {
                 ["spec"] => spec = None,
                 ["summary", key] => summary.retain(|(field, _)| field.key() != key),
                 ["tasks", index, ref field @ ..] => {
-                    if let Some(task) = index.parse().ok().and_then(|index: usize| tasks.get_mut(index)) {
+                    if let Some(task) = index
+                        .parse()
+                        .ok()
+                        .and_then(|index: usize| tasks.get_mut(index))
+                    {
                         forget(task, field);
                     }
                 }
@@ -146,16 +167,24 @@ impl<'a> TaskFile<'a> {
         tasks.retain(|task| !task.id.is_empty());
         let is_complete = array.and_then(Node::array_len) == Some(tasks.len());
         let mut by_id = FxHashMap::with_capacity_and_hasher(tasks.len(), Default::default());
-        let firsts =
-            tasks.iter().enumerate().map(|(at, task)| (*by_id.entry(task.id.clone()).or_insert(at), at));
+        let firsts = tasks
+            .iter()
+            .enumerate()
+            .map(|(at, task)| (*by_id.entry(task.id.clone()).or_insert(at), at));
         let duplicates = firsts.filter(|(first, at)| first != at).collect();
-        let tree = Tree::new(tasks.iter().map(|task| by_id.get(task.parent.as_deref()?).copied()));
-        let planned = root.get("execution_strategy").and_then(|strategy| strategy.get("waves"));
+        let tree = Tree::new(
+            tasks
+                .iter()
+                .map(|task| by_id.get(task.parent.as_deref()?).copied()),
+        );
+        let planned = root
+            .get("execution_strategy")
+            .and_then(|strategy| strategy.get("waves"));
         let has_computed_waves = planned.is_none() && version == Version::V4_0;
         let waves = match planned {
-            None if has_computed_waves => {
-                root.get("computed").and_then(|c| read_waves(c.get("waves")?, "depth", 0))
-            }
+            None if has_computed_waves => root
+                .get("computed")
+                .and_then(|c| read_waves(c.get("waves")?, "depth", 0)),
             planned => planned.and_then(|waves| read_waves(waves, "wave_id", 1)),
         };
         let waves = waves.unwrap_or_default();
@@ -193,7 +222,11 @@ impl<'a> TaskFile<'a> {
     }
 
     pub fn waves_pointer(&self) -> &'static str {
-        if self.has_computed_waves { COMPUTED_WAVES } else { PLANNED_WAVES }
+        if self.has_computed_waves {
+            COMPUTED_WAVES
+        } else {
+            PLANNED_WAVES
+        }
     }
 
     pub fn wave_pointer(&self, wave: &Wave) -> String {
@@ -208,14 +241,22 @@ fn whole_number(node: Node, least: u64) -> Option<u64> {
 }
 
 fn read_task<'a>(index: usize, node: Node<'_, 'a>, version: Version) -> JsonTask<'a> {
-    let mut task = JsonTask { index, ..JsonTask::default() };
+    let mut task = JsonTask {
+        index,
+        ..JsonTask::default()
+    };
     let is_v4 = version == Version::V4_0;
     for (key, value) in node.members() {
         match &*key {
             "id" => task.id = value.string().unwrap_or_default(),
             "type" if !is_v4 => {
-                task.kind =
-                    value.string().map(|kind| if kind == "parent" { Kind::Parent } else { Kind::Subtask });
+                task.kind = value.string().map(|kind| {
+                    if kind == "parent" {
+                        Kind::Parent
+                    } else {
+                        Kind::Subtask
+                    }
+                });
             }
             "task_type" if is_v4 => {
                 task.is_infrastructure = value.string().is_some_and(|t| t != "implementation")
@@ -246,7 +287,9 @@ fn read_parallelization<'a>(task: &mut JsonTask<'a>, node: Node<'_, 'a>) {
             "wave" => task.wave = whole_number(value, 1),
             "blocked_by" => task.blocked_by = ArrayItem::all(value),
             "blocks" => task.blocks = ArrayItem::all(value),
-            "can_parallel_with" => task.can_parallel_with = ArrayItem::all(value).unwrap_or_default(),
+            "can_parallel_with" => {
+                task.can_parallel_with = ArrayItem::all(value).unwrap_or_default()
+            }
             "shared_files" => {
                 task.shared_files = ArrayItem::all(value).unwrap_or_default();
                 task.shared_files_key = "parallelization/shared_files";
@@ -258,13 +301,17 @@ fn read_parallelization<'a>(task: &mut JsonTask<'a>, node: Node<'_, 'a>) {
 
 fn read_waves<'a>(waves: Node<'_, 'a>, number_key: &str, least: u64) -> Option<Vec<Wave<'a>>> {
     let read = |(index, wave): (usize, Node<'_, 'a>)| {
-        let (number, tasks) =
-            (whole_number(wave.get(number_key)?, least)?, ArrayItem::all(wave.get("tasks")?)?);
+        let (number, tasks) = (
+            whole_number(wave.get(number_key)?, least)?,
+            ArrayItem::all(wave.get("tasks")?)?,
+        );
         Some(Wave {
             index,
             number,
             tasks,
-            minutes: wave.get("estimated_duration_minutes").and_then(Node::number),
+            minutes: wave
+                .get("estimated_duration_minutes")
+                .and_then(Node::number),
         })
     };
     waves.elements().enumerate().map(read).collect()

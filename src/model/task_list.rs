@@ -42,22 +42,35 @@ impl<'a> TaskList<'a> {
         let mut by_id = FxHashMap::with_capacity_and_hasher(tasks.len(), Default::default());
         for (index, task) in tasks.iter().enumerate() {
             by_id.insert(task.id, index);
-            if let Some(written) =
-                outline.entries[task.entry].id.filter(|written| written.len() != task.id.len())
+            if let Some(written) = outline.entries[task.entry]
+                .id
+                .filter(|written| written.len() != task.id.len())
             {
                 by_id.entry(written).or_insert(index);
             }
         }
-        let parent = |task: &Task| id::prefixes(task.id).find_map(|prefix| by_id.get(prefix).copied());
+        let parent =
+            |task: &Task| id::prefixes(task.id).find_map(|prefix| by_id.get(prefix).copied());
         let tree = Tree::new(tasks.iter().map(parent));
-        let mut list = Self { source, outline, tasks, tree, duplicates, by_id };
+        let mut list = Self {
+            source,
+            outline,
+            tasks,
+            tree,
+            duplicates,
+            by_id,
+        };
         list.derive_statuses();
         list
     }
 
     /// Whether every task was read, and each only once.
     pub fn is_sound(&self) -> bool {
-        let is_malformed = self.outline.oddities.iter().any(|oddity| oddity.kind.is_malformed());
+        let is_malformed = self
+            .outline
+            .oddities
+            .iter()
+            .any(|oddity| oddity.kind.is_malformed());
         self.outline.conflict.is_none() && self.duplicates.is_empty() && !is_malformed
     }
 
@@ -66,11 +79,14 @@ impl<'a> TaskList<'a> {
     }
 
     pub fn is_ticked(&self, task: usize) -> bool {
-        self.entry(task).checkbox().is_some_and(|checkbox| checkbox.mark == Mark::Ticked)
+        self.entry(task)
+            .checkbox()
+            .is_some_and(|checkbox| checkbox.mark == Mark::Ticked)
     }
 
     pub fn is_optional(&self, id: &str) -> bool {
-        self.find(id).is_some_and(|task| self.tasks[task].is_optional)
+        self.find(id)
+            .is_some_and(|task| self.tasks[task].is_optional)
     }
 
     pub fn entry(&self, task: usize) -> &Entry<'a> {
@@ -86,8 +102,11 @@ impl<'a> TaskList<'a> {
         let (text, entries) = (&self.source.text, &self.outline.entries);
         let Task { entry, heading, .. } = self.tasks[task];
         heading.into_iter().chain([entry]).flat_map(move |at| {
-            let next = entries[at + 1..].iter().find(|next| next.id.is_some() || next.checkbox().is_none());
-            let beneath = lines(&text[entries[at].line.end..next.map_or(text.len(), |next| next.line.start)]);
+            let next = entries[at + 1..]
+                .iter()
+                .find(|next| next.id.is_some() || next.checkbox().is_none());
+            let beneath =
+                lines(&text[entries[at].line.end..next.map_or(text.len(), |next| next.line.start)]);
             beneath.take_while(move |line| {
                 entries[at].checkbox().is_none() || !line.starts_with(|c: char| !c.is_whitespace())
             })
@@ -97,12 +116,17 @@ impl<'a> TaskList<'a> {
     /// The blocker that gives a reason, unless the task is ticked.
     pub fn blocker(&self, task: usize) -> Option<&Blocker<'a>> {
         let blockers = self.entry(task).blockers.iter();
-        blockers.filter(|_| self.tasks[task].stated == Some(Status::Blocked)).find(|b| !b.reason.is_empty())
+        blockers
+            .filter(|_| self.tasks[task].stated == Some(Status::Blocked))
+            .find(|b| !b.reason.is_empty())
     }
 
     pub fn prerequisites(&self, task: usize) -> impl Iterator<Item = &markdown::Prerequisite<'a>> {
         let Task { entry, heading, .. } = self.tasks[task];
-        heading.into_iter().chain([entry]).flat_map(|entry| &self.outline.entries[entry].prerequisites)
+        heading
+            .into_iter()
+            .chain([entry])
+            .flat_map(|entry| &self.outline.entries[entry].prerequisites)
     }
 
     pub fn label(&self, span: Span, message: impl Into<String>) -> Label {
@@ -111,23 +135,39 @@ impl<'a> TaskList<'a> {
 
     pub fn label_id(&self, entry: usize, message: impl Into<String>) -> Label {
         let entry = &self.outline.entries[entry];
-        self.label(entry.id.map_or(entry.line, |id| Span::of(id, &self.source.text)), message)
+        self.label(
+            entry
+                .id
+                .map_or(entry.line, |id| Span::of(id, &self.source.text)),
+            message,
+        )
     }
 
     /// Labels what gives the task its status: its box, its status line, or else its heading.
     pub fn label_status(&self, task: usize, message: impl Into<String>) -> Label {
         let entry = self.entry(task);
-        let word = entry.status_word.map(|word| Span::of(word, &self.source.text));
-        self.label(word.or(entry.checkbox().map(|checkbox| checkbox.span)).unwrap_or(entry.line), message)
+        let word = entry
+            .status_word
+            .map(|word| Span::of(word, &self.source.text));
+        self.label(
+            word.or(entry.checkbox().map(|checkbox| checkbox.span))
+                .unwrap_or(entry.line),
+            message,
+        )
     }
 
     fn derive_statuses(&mut self) {
         for task in self.tree.bottom_up() {
             let is_derived = !self.outline.is_generated && !self.tree.is_leaf(task);
             let stated = self.stated_status(task, is_derived);
-            let subtasks = self.tree.children(task).filter(|_| is_derived).map(|child| &self.tasks[child]);
-            let rollup: Rollup =
-                subtasks.filter_map(|child| Some((child.status?, child.is_optional))).collect();
+            let subtasks = self
+                .tree
+                .children(task)
+                .filter(|_| is_derived)
+                .map(|child| &self.tasks[child]);
+            let rollup: Rollup = subtasks
+                .filter_map(|child| Some((child.status?, child.is_optional)))
+                .collect();
             self.tasks[task].stated = stated;
             self.tasks[task].status = rollup.status().or(stated);
         }
@@ -144,8 +184,13 @@ impl<'a> TaskList<'a> {
             _ if has_subtasks => None,
             _ => {
                 let section = beneath(&self.outline.entries, self.tasks[task].entry);
-                let checklist = section.filter(|entry| entry.id.is_none()).filter_map(Entry::checkbox);
-                checklist.map(|item| (item.mark.into(), item.is_optional)).collect::<Rollup>().status()
+                let checklist = section
+                    .filter(|entry| entry.id.is_none())
+                    .filter_map(Entry::checkbox);
+                checklist
+                    .map(|item| (item.mark.into(), item.is_optional))
+                    .collect::<Rollup>()
+                    .status()
             }
         }
     }

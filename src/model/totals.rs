@@ -55,7 +55,10 @@ impl Field {
     }
 
     pub fn from_key(key: &str) -> Option<Self> {
-        Self::STANDARD.into_iter().chain(Self::OTHERS).find(|field| field.key() == key)
+        Self::STANDARD
+            .into_iter()
+            .chain(Self::OTHERS)
+            .find(|field| field.key() == key)
     }
 }
 
@@ -65,7 +68,11 @@ pub struct Amount(f64);
 
 impl Amount {
     pub fn percent(part: usize, whole: usize) -> Self {
-        Self(if whole == 0 { 0.0 } else { 100.0 * part as f64 / whole as f64 })
+        Self(if whole == 0 {
+            0.0
+        } else {
+            100.0 * part as f64 / whole as f64
+        })
     }
 
     pub fn allows(self, stated: f64) -> bool {
@@ -110,8 +117,10 @@ pub fn stale_summary(file: &TaskFile) -> Vec<(Field, Amount)> {
     }
     let counted = |(at, task): (usize, &super::JsonTask)| {
         let is_top_level = task.parent.is_none();
-        let is_clear =
-            !task.has_unknown_place && task.kind.is_none_or(|k| (k == super::Kind::Parent) == is_top_level);
+        let is_clear = !task.has_unknown_place
+            && task
+                .kind
+                .is_none_or(|k| (k == super::Kind::Parent) == is_top_level);
         Counted {
             status: task.status,
             is_top_level: is_clear.then(|| file.is_top_level(at)),
@@ -125,15 +134,19 @@ pub fn stale_summary(file: &TaskFile) -> Vec<(Field, Amount)> {
             Field::Parents | Field::Subtasks => total(field, &all),
             _ => total(field, tasks),
         };
-        let wrong = |&(field, stated)| Some((field, right(field).filter(|right| !right.allows(stated))?));
+        let wrong =
+            |&(field, stated)| Some((field, right(field).filter(|right| !right.allows(stated))?));
         file.summary.iter().filter_map(wrong).collect()
     };
     let stale = stale_over(&all);
     if stale.is_empty() || file.version != Version::V4_0 {
         return stale;
     }
-    let top_level: Vec<Counted> =
-        all.iter().filter(|task| task.is_top_level != Some(false)).copied().collect();
+    let top_level: Vec<Counted> = all
+        .iter()
+        .filter(|task| task.is_top_level != Some(false))
+        .copied()
+        .collect();
     std::cmp::min_by_key(stale, stale_over(&top_level), Vec::len)
 }
 
@@ -143,9 +156,19 @@ fn wave_total(field: Field, file: &TaskFile) -> Option<Amount> {
     for listed in file.waves.iter().flat_map(|wave| &wave.tasks) {
         listings[file.find(&listed.text)?] += 1;
     }
-    let is_whole = (0..file.tasks.len()).all(|task| !file.is_top_level(task) || listings[task] == 1);
-    let widest = file.waves.iter().map(|wave| wave.tasks.len()).max().filter(|_| is_whole)?;
-    Some(Amount(if field == Field::Waves { file.waves.len() } else { widest } as f64))
+    let is_whole =
+        (0..file.tasks.len()).all(|task| !file.is_top_level(task) || listings[task] == 1);
+    let widest = file
+        .waves
+        .iter()
+        .map(|wave| wave.tasks.len())
+        .max()
+        .filter(|_| is_whole)?;
+    Some(Amount(if field == Field::Waves {
+        file.waves.len()
+    } else {
+        widest
+    } as f64))
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -161,9 +184,20 @@ impl Share {
 }
 
 /// The task's progress, if its `progress_percent` says otherwise. That may count skipped and open optional subtasks or not.
-pub fn stale_progress(file: &TaskFile, task: usize, is_optional: impl Fn(usize) -> bool) -> Option<Share> {
+pub fn stale_progress(
+    file: &TaskFile,
+    task: usize,
+    is_optional: impl Fn(usize) -> bool,
+) -> Option<Share> {
     let stated = file.tasks[task].progress.filter(|_| file.is_complete)?;
-    let (mut progress, mut skipped, mut optional) = (Share { passed: 0, subtasks: 0 }, 0, 0);
+    let (mut progress, mut skipped, mut optional) = (
+        Share {
+            passed: 0,
+            subtasks: 0,
+        },
+        0,
+        0,
+    );
     for child in file.tree.children(task) {
         progress.subtasks += 1;
         match file.tasks[child].status? {
@@ -176,5 +210,8 @@ pub fn stale_progress(file: &TaskFile, task: usize, is_optional: impl Fn(usize) 
         0 => true,
         counted => Amount::percent(progress.passed, counted).allows(stated),
     };
-    (![0, skipped, optional, skipped + optional].into_iter().any(allows)).then_some(progress)
+    (![0, skipped, optional, skipped + optional]
+        .into_iter()
+        .any(allows))
+    .then_some(progress)
 }

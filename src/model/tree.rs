@@ -18,8 +18,13 @@ pub struct Tree {
 impl Tree {
     /// Where parents form a loop, one task of it is left with no parent.
     pub fn new(parents: impl Iterator<Item = Option<usize>>) -> Self {
-        let mut places: Vec<Place> =
-            parents.map(|parent| Place { parent, size: 1, ..Place::default() }).collect();
+        let mut places: Vec<Place> = parents
+            .map(|parent| Place {
+                parent,
+                size: 1,
+                ..Place::default()
+            })
+            .collect();
         let parents_first = order_parents_first(&mut places);
         for &task in parents_first.iter().rev() {
             if let Some(parent) = places[task].parent {
@@ -30,7 +35,9 @@ impl Tree {
         let mut taken = vec![1; places.len()];
         let mut taken_at_top = 0;
         for place in &mut places {
-            let taken = place.parent.map_or(&mut taken_at_top, |parent| &mut taken[parent]);
+            let taken = place
+                .parent
+                .map_or(&mut taken_at_top, |parent| &mut taken[parent]);
             place.first = *taken;
             *taken += place.size;
         }
@@ -71,7 +78,8 @@ impl Tree {
 
     pub fn children(&self, task: usize) -> impl Iterator<Item = usize> + Clone {
         let Place { first, size, .. } = self.places[task];
-        let child_at = move |position: usize| (position < first + size).then(|| self.preorder[position]);
+        let child_at =
+            move |position: usize| (position < first + size).then(|| self.preorder[position]);
         std::iter::successors(child_at(first + 1), move |&child| {
             child_at(self.places[child].first + self.places[child].size)
         })

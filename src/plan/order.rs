@@ -15,7 +15,10 @@ pub struct Order {
 
 impl Order {
     pub fn new(tasks: usize) -> Self {
-        Self { before: vec![Vec::new(); tasks], after: vec![Vec::new(); tasks] }
+        Self {
+            before: vec![Vec::new(); tasks],
+            after: vec![Vec::new(); tasks],
+        }
     }
 
     pub fn link(&mut self, first: usize, then: usize) {
@@ -34,16 +37,33 @@ impl Order {
     pub fn separate_sharers(&mut self, files: &[Vec<&str>]) -> Option<()> {
         let mut users: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
         for (task, files) in files.iter().enumerate() {
-            files.iter().for_each(|file| users.entry(file_key(file)).or_default().push(task));
+            files
+                .iter()
+                .for_each(|file| users.entry(file_key(file)).or_default().push(task));
         }
-        if users.values().map(|users| users.len() * (users.len() - 1) / 2).sum::<usize>() > PAIR_LIMIT {
+        if users
+            .values()
+            .map(|users| users.len() * (users.len() - 1) / 2)
+            .sum::<usize>()
+            > PAIR_LIMIT
+        {
             return None;
         }
-        let has_backward_link =
-            self.after.iter().enumerate().any(|(task, after)| after.iter().any(|&t| t < task));
-        let mut search = Search { wanted: vec![false; files.len()], seen_in: vec![0; files.len()], round: 0 };
+        let has_backward_link = self
+            .after
+            .iter()
+            .enumerate()
+            .any(|(task, after)| after.iter().any(|&t| t < task));
+        let mut search = Search {
+            wanted: vec![false; files.len()],
+            seen_in: vec![0; files.len()],
+            round: 0,
+        };
         for (task, files) in files.iter().enumerate() {
-            let sharers = files.iter().flat_map(|file| &users[file_key(file)]).copied();
+            let sharers = files
+                .iter()
+                .flat_map(|file| &users[file_key(file)])
+                .copied();
             let mut later: Vec<usize> = sharers.filter(|&other| other > task).collect();
             later.sort_unstable();
             later.dedup();
@@ -63,10 +83,14 @@ impl Order {
         let mut ready: Vec<usize> = (0..unmet.len()).filter(|&task| unmet[task] == 0).collect();
         let mut waves = Vec::new();
         while !ready.is_empty() {
-            let released = ready.iter().flat_map(|&task| &self.after[task]).copied().filter(|&task| {
-                unmet[task] -= 1;
-                unmet[task] == 0
-            });
+            let released = ready
+                .iter()
+                .flat_map(|&task| &self.after[task])
+                .copied()
+                .filter(|&task| {
+                    unmet[task] -= 1;
+                    unmet[task] == 0
+                });
             let mut next: Vec<usize> = released.collect();
             next.sort_unstable();
             waves.push(std::mem::replace(&mut ready, next));
@@ -83,13 +107,22 @@ impl Order {
         let (mut earlier, mut later) = (vec![0u128; tasks], vec![0u128; tasks]);
         for start in (0..tasks).step_by(BLOCK) {
             let spread = |reach: &mut [u128], task: usize, links: &[usize]| {
-                let own = task.checked_sub(start).filter(|&bit| bit < BLOCK).map_or(0, |bit| 1 << bit);
+                let own = task
+                    .checked_sub(start)
+                    .filter(|&bit| bit < BLOCK)
+                    .map_or(0, |bit| 1 << bit);
                 reach[task] = links.iter().fold(own, |bits, &other| bits | reach[other]);
             };
-            sequence.iter().for_each(|&task| spread(&mut earlier, task, &self.before[task]));
-            sequence.iter().rev().for_each(|&task| spread(&mut later, task, &self.after[task]));
+            sequence
+                .iter()
+                .for_each(|&task| spread(&mut earlier, task, &self.before[task]));
+            sequence
+                .iter()
+                .rev()
+                .for_each(|&task| spread(&mut later, task, &self.after[task]));
             let existing = u128::MAX >> (BLOCK - (tasks - start).min(BLOCK));
-            (0..tasks).for_each(|task| visit(task, start, existing & !(earlier[task] | later[task])));
+            (0..tasks)
+                .for_each(|task| visit(task, start, existing & !(earlier[task] | later[task])));
         }
     }
 }
@@ -114,7 +147,10 @@ impl Search {
         targets.iter().for_each(|&task| self.wanted[task] = true);
         let (mut left, mut queue) = (targets.len(), std::collections::VecDeque::from([from]));
         while let Some(task) = queue.pop_front().filter(|_| left > 0) {
-            for &next in links[task].iter().filter(|&&next| !only_forward || next <= last) {
+            for &next in links[task]
+                .iter()
+                .filter(|&&next| !only_forward || next <= last)
+            {
                 if std::mem::replace(&mut self.seen_in[next], self.round) != self.round {
                     left -= usize::from(std::mem::take(&mut self.wanted[next]));
                     queue.push_back(next);

@@ -40,7 +40,9 @@ impl<'s> Plan<'s> {
         let tops: Vec<usize> = board.tree.top_level().collect();
         let mut order = declared_order(board, &tops)?;
         let files: Vec<Vec<&str>> = tops.iter().map(|&top| files::of_task(board, top)).collect();
-        order.separate_sharers(&files).ok_or(Obstacle::TooManyPairs)?;
+        order
+            .separate_sharers(&files)
+            .ok_or(Obstacle::TooManyPairs)?;
         let task = |(&top, files)| {
             let (id, description) = (board.stored_id(top), board.description(top));
             PlannedTask {
@@ -53,8 +55,14 @@ impl<'s> Plan<'s> {
         };
         let mut tasks: Vec<PlannedTask> = tops.iter().zip(files).map(task).collect();
         let waves = order.waves();
-        order.visit_unordered(&waves, |task, _, bits| tasks[task].companions += bits.count_ones() as usize);
-        Ok(Self { tasks, waves, order })
+        order.visit_unordered(&waves, |task, _, bits| {
+            tasks[task].companions += bits.count_ones() as usize
+        });
+        Ok(Self {
+            tasks,
+            waves,
+            order,
+        })
     }
 
     pub fn blocked_by(&self, task: usize) -> &[usize] {
@@ -71,7 +79,10 @@ impl<'s> Plan<'s> {
     }
 
     pub fn wave_minutes(&self, wave: &[usize]) -> usize {
-        wave.iter().map(|&task| self.tasks[task].minutes).max().unwrap_or(0)
+        wave.iter()
+            .map(|&task| self.tasks[task].minutes)
+            .max()
+            .unwrap_or(0)
     }
 
     pub fn sequential_minutes(&self) -> usize {
@@ -116,12 +127,13 @@ impl<'s> Plan<'s> {
             return Err(Obstacle::TooManyPairs);
         }
         let mut companions = vec![Vec::new(); self.tasks.len()];
-        self.order.visit_unordered(&self.waves, |task, start, mut bits| {
-            while bits != 0 {
-                companions[task].push(start + bits.trailing_zeros() as usize);
-                bits &= bits - 1;
-            }
-        });
+        self.order
+            .visit_unordered(&self.waves, |task, start, mut bits| {
+                while bits != 0 {
+                    companions[task].push(start + bits.trailing_zeros() as usize);
+                    bits &= bits - 1;
+                }
+            });
         let mut wave_of = vec![0; self.tasks.len()];
         for (index, wave) in self.waves.iter().enumerate() {
             wave.iter().for_each(|&task| wave_of[task] = index + 1);
@@ -143,51 +155,91 @@ impl<'s> Plan<'s> {
     fn rationale(&self, wave: &[usize]) -> String {
         match *wave {
             [task] if self.blocked_by(task).is_empty() => "Waits for nothing".to_owned(),
-            [task] => format!("Waits for {}", crate::text::list(self.ids(self.blocked_by(task)), "and")),
+            [task] => format!(
+                "Waits for {}",
+                crate::text::list(self.ids(self.blocked_by(task)), "and")
+            ),
             _ => "These tasks share no file and do not wait for each other".to_owned(),
         }
     }
 }
 
 pub fn estimated_minutes(tree: &Tree, task: usize) -> usize {
-    MINUTES_PER_SUBTASK * if tree.is_leaf(task) { ASSUMED_SUBTASKS } else { tree.children(task).count() }
+    MINUTES_PER_SUBTASK
+        * if tree.is_leaf(task) {
+            ASSUMED_SUBTASKS
+        } else {
+            tree.children(task).count()
+        }
 }
 
 /// Every declared wait, lifted to the top-level tasks that it lies between.
 fn declared_order(board: &Board, tops: &[usize]) -> Result<Order, Obstacle> {
-    if board.graph.waits.iter().map(|wait| board.graph.awaited(wait).len()).sum::<usize>() > PAIR_LIMIT {
+    if board
+        .graph
+        .waits
+        .iter()
+        .map(|wait| board.graph.awaited(wait).len())
+        .sum::<usize>()
+        > PAIR_LIMIT
+    {
         return Err(Obstacle::TooManyPairs);
     }
     let place = |card: usize| tops.partition_point(|&top| top < board.tree.top(card));
-    let waits =
-        board.graph.waits.iter().flat_map(|wait| board.graph.awaited(wait).iter().map(|&t| (t, wait.waiter)));
+    let waits = board
+        .graph
+        .waits
+        .iter()
+        .flat_map(|wait| board.graph.awaited(wait).iter().map(|&t| (t, wait.waiter)));
     let blocks = (0..board.cards.len()).flat_map(|card| {
-        let blocked = board.stored(card).and_then(|task| task.blocks.as_ref()).into_iter().flatten();
+        let blocked = board
+            .stored(card)
+            .and_then(|task| task.blocks.as_ref())
+            .into_iter()
+            .flatten();
         blocked.filter_map(move |item| Some((card, board.find_stored(&item.text)?)))
     });
     let (mut order, mut lifted) = (Order::new(tops.len()), Graph::default());
-    for (first, then) in
-        waits.chain(blocks).map(|(first, then)| (place(first), place(then))).filter(|(a, b)| a != b)
+    for (first, then) in waits
+        .chain(blocks)
+        .map(|(first, then)| (place(first), place(then)))
+        .filter(|(a, b)| a != b)
     {
         order.link(first, then);
         lifted.add(then, Target::One(first), ());
     }
     order.sort();
-    match graph::tangles(&lifted, &Tree::new(tops.iter().map(|_| None))).cycles.first() {
+    match graph::tangles(&lifted, &Tree::new(tops.iter().map(|_| None)))
+        .cycles
+        .first()
+    {
         None => Ok(order),
         Some(cycle) => {
-            let path = [cycle[0].from].into_iter().chain(cycle.iter().map(|step| step.to));
-            Err(Obstacle::Cycle(path.map(|task| board.cards[tops[task]].id.to_owned()).collect()))
+            let path = [cycle[0].from]
+                .into_iter()
+                .chain(cycle.iter().map(|step| step.to));
+            Err(Obstacle::Cycle(
+                path.map(|task| board.cards[tops[task]].id.to_owned())
+                    .collect(),
+            ))
         }
     }
 }
 
 /// To two decimals; 1 when there is nothing to divide by.
 fn ratio(part: usize, whole: usize) -> f64 {
-    if whole == 0 { 1.0 } else { (100.0 * part as f64 / whole as f64).round() / 100.0 }
+    if whole == 0 {
+        1.0
+    } else {
+        (100.0 * part as f64 / whole as f64).round() / 100.0
+    }
 }
 
 /// `1`, not `1.0`, as JavaScript tools write it.
 fn number(value: f64) -> Value {
-    if value.fract() == 0.0 { json!(value as u64) } else { json!(value) }
+    if value.fract() == 0.0 {
+        json!(value as u64)
+    } else {
+        json!(value)
+    }
 }

@@ -5,7 +5,8 @@ use proptest::sample::{Index, select};
 use serde_json::Value;
 
 use super::{
-    AT_ROOT, errors, findings, holds, json_of, lists, markdown_of, planned, spec_files, surroundings,
+    AT_ROOT, errors, findings, holds, json_of, lists, markdown_of, planned, spec_files,
+    surroundings,
 };
 use crate::diagnostic::{Finding, Report};
 use crate::edit::merge::{Sides, merge};
@@ -150,10 +151,16 @@ fn damage(pieces: &'static [&'static str]) -> impl Strategy<Value = Vec<(Index, 
 }
 
 fn damaged(text: &str, damage: &[(Index, usize, String)]) -> String {
-    damage.iter().fold(text.to_owned(), |text, (place, cut, noise)| {
-        let at = place.index(text.chars().count() + 1);
-        text.chars().take(at).chain(noise.chars()).chain(text.chars().skip(at + cut)).collect()
-    })
+    damage
+        .iter()
+        .fold(text.to_owned(), |text, (place, cut, noise)| {
+            let at = place.index(text.chars().count() + 1);
+            text.chars()
+                .take(at)
+                .chain(noise.chars())
+                .chain(text.chars().skip(at + cut))
+                .collect()
+        })
 }
 
 fn pointers(value: &Value, pointer: String, found: &mut Vec<String>) {
@@ -195,7 +202,8 @@ impl Harm {
         for (place, new) in &self.values {
             let mut all = Vec::new();
             pointers(&value, String::new(), &mut all);
-            *value.pointer_mut(&all[place.index(all.len())]).unwrap() = serde_json::from_str(new).unwrap();
+            *value.pointer_mut(&all[place.index(all.len())]).unwrap() =
+                serde_json::from_str(new).unwrap();
         }
         spec_files(
             damaged(markdown_of(files), &self.markdown),
@@ -205,9 +213,16 @@ impl Harm {
 }
 
 fn assert_spans_hold(findings: &[Finding]) {
-    for label in findings.iter().flat_map(|finding| finding.related.iter().chain([&finding.main])) {
+    for label in findings
+        .iter()
+        .flat_map(|finding| finding.related.iter().chain([&finding.main]))
+    {
         assert!(
-            label.marks.iter().chain([&label.span]).all(|span| label.source.text.get(span.range()).is_some()),
+            label.marks.iter().chain([&label.span]).all(|span| label
+                .source
+                .text
+                .get(span.range())
+                .is_some()),
             "{label:?}"
         );
     }
@@ -218,13 +233,22 @@ fn drift(files: &SpecFiles) -> Vec<String> {
     errors(files)
         .into_iter()
         .filter(|error| {
-            !["wave-", "unknown-reference", "dependency-cycle"].iter().any(|rule| error.starts_with(rule))
+            !["wave-", "unknown-reference", "dependency-cycle"]
+                .iter()
+                .any(|rule| error.starts_with(rule))
         })
         .collect()
 }
 
 fn any_json() -> impl Strategy<Value = Value> {
-    let text = || noise(&["a", "/", "~", "0", "\"", ":", "\\", "é", "\n", "😀", "\u{2028}", "\u{7f}"], 4);
+    let text = || {
+        noise(
+            &[
+                "a", "/", "~", "0", "\"", ":", "\\", "é", "\n", "😀", "\u{2028}", "\u{7f}",
+            ],
+            4,
+        )
+    };
     let leaf = prop_oneof![
         Just(Value::Null),
         any::<i64>().prop_map(Value::from),
@@ -234,15 +258,24 @@ fn any_json() -> impl Strategy<Value = Value> {
     leaf.prop_recursive(4, 30, 4, move |inner| {
         let object = prop::collection::vec((text(), inner.clone()), 0..4)
             .prop_map(|members| members.into_iter().collect());
-        prop_oneof![prop::collection::vec(inner, 0..4).prop_map(Value::from), object]
+        prop_oneof![
+            prop::collection::vec(inner, 0..4).prop_map(Value::from),
+            object
+        ]
     })
 }
 
 #[test]
 fn reader_takes_any_markdown() {
-    let input = (noise(MARKDOWN_PIECES, 40), prop::collection::vec(any::<u8>(), 0..8));
+    let input = (
+        noise(MARKDOWN_PIECES, 40),
+        prop::collection::vec(any::<u8>(), 0..8),
+    );
     holds(input, |(text, raw)| {
-        assert_spans_hold(&findings(&spec_files([b"\xff\xfe", &raw[..]].concat(), Some(raw))));
+        assert_spans_hold(&findings(&spec_files(
+            [b"\xff\xfe", &raw[..]].concat(),
+            Some(raw),
+        )));
         let files = spec_files(text, None);
         assert_spans_hold(&findings(&files));
         if let Ok(edit) = sync(&files, &surroundings(false)) {
@@ -257,7 +290,12 @@ fn spans_are_found_for_every_pointer_and_rewrites_hold_the_new_value() {
     holds(input, |(old, new, is_pretty)| {
         let source = Source::new(
             String::new(),
-            Ok(if is_pretty { format!("{old:#}") } else { old.to_string() }.into()),
+            Ok(if is_pretty {
+                format!("{old:#}")
+            } else {
+                old.to_string()
+            }
+            .into()),
         );
         assert!(Document::parse(&source).is_ok());
         let (locator, mut all) = (Locator::new(&source), Vec::new());
@@ -268,7 +306,10 @@ fn spans_are_found_for_every_pointer_and_rewrites_hold_the_new_value() {
                 old.pointer(&pointer).unwrap()
             );
         }
-        assert_eq!(serde_json::from_str::<Value>(&rewrite(&source.text, &old, &new)).unwrap(), new);
+        assert_eq!(
+            serde_json::from_str::<Value>(&rewrite(&source.text, &old, &new)).unwrap(),
+            new
+        );
     });
 }
 
@@ -280,9 +321,18 @@ fn rendering_keeps_any_text_as_text() {
         if is_one_line {
             files = files.with_json(json_of(&files).replace('\n', ""));
         }
-        let report = Report { findings: findings(&files), ..Report::default() };
+        let report = Report {
+            findings: findings(&files),
+            ..Report::default()
+        };
         assert_spans_hold(&report.findings);
-        let (look, spec) = (Look { viewpoint: &AT_ROOT, has_colour: false }, Spec::parse(&files, None));
+        let (look, spec) = (
+            Look {
+                viewpoint: &AT_ROOT,
+                has_colour: false,
+            },
+            Spec::parse(&files, None),
+        );
         let plans = plan::compute(&spec, &AT_ROOT)
             .map(|plan| render::plan::human(&plan, look) + &render::plan::mermaid(&plan));
         for text in [
@@ -296,14 +346,22 @@ fn rendering_keeps_any_text_as_text() {
             render::status::human(&[Progress::new(&spec, 0)], true, look),
             plans.unwrap_or_default(),
         ] {
-            assert!(!text.contains(|c| c != '\n' && crate::text::is_unprintable(c)), "{text:?}");
+            assert!(
+                !text.contains(|c| c != '\n' && crate::text::is_unprintable(c)),
+                "{text:?}"
+            );
         }
     });
 }
 
 #[test]
 fn edits_refuse_or_end_drift_and_merges_keep_both_sides() {
-    let input = (lists::list(), Harm::any(), Harm::any(), noise(MARKDOWN_PIECES, 4));
+    let input = (
+        lists::list(),
+        Harm::any(),
+        Harm::any(),
+        noise(MARKDOWN_PIECES, 4),
+    );
     holds(input, |(list, ours, theirs, reason)| {
         let base = planned(list.markdown());
         let (ours, theirs) = (ours.to(&base), theirs.to(&base));
@@ -335,11 +393,20 @@ fn edits_refuse_or_end_drift_and_merges_keep_both_sides() {
         if let Ok(edit) = boxes::from_json(&ours, &surroundings(false)) {
             assert_eq!(json_of(&edit.files), json_of(&ours));
         }
-        let sides = Sides { base: &base, ours: &ours, theirs: &theirs };
-        for (name, text_of) in [("tasks.md", markdown_of as fn(&SpecFiles) -> &str), ("tasks.json", json_of)]
-        {
+        let sides = Sides {
+            base: &base,
+            ours: &ours,
+            theirs: &theirs,
+        };
+        for (name, text_of) in [
+            ("tasks.md", markdown_of as fn(&SpecFiles) -> &str),
+            ("tasks.json", json_of),
+        ] {
             let merged = merge(name, sides.map(|files| text_of(files).as_bytes()), None);
-            assert!(merged.is_clean || String::from_utf8_lossy(&merged.content).contains("<<<<<<< ours"));
+            assert!(
+                merged.is_clean
+                    || String::from_utf8_lossy(&merged.content).contains("<<<<<<< ours")
+            );
         }
     });
 }

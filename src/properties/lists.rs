@@ -41,22 +41,41 @@ pub enum Edit {
 }
 
 const MARKS: [&str; 6] = [" ", " ", "x", "x", "-", "blocker"];
-const WORDINGS: [&str; 5] =
-    ["Do part", "Fix **the** `a_b` \"bug\" \\", "Übersetze 語", "Wrap\n      over", "Edit src/a.rs for"];
+const WORDINGS: [&str; 5] = [
+    "Do part",
+    "Fix **the** `a_b` \"bug\" \\",
+    "Übersetze 語",
+    "Wrap\n      over",
+    "Edit src/a.rs for",
+];
 
 pub fn list() -> impl Strategy<Value = List> {
     use Dialect::*;
     let item = || {
-        let item =
-            |(wording, mark, is_optional)| Item { name: 0, wording, mark, is_optional, subtasks: Vec::new() };
-        (select(&WORDINGS[..]), select(&MARKS[..]), prop::bool::weighted(0.15)).prop_map(item)
+        let item = |(wording, mark, is_optional)| Item {
+            name: 0,
+            wording,
+            mark,
+            is_optional,
+            subtasks: Vec::new(),
+        };
+        (
+            select(&WORDINGS[..]),
+            select(&MARKS[..]),
+            prop::bool::weighted(0.15),
+        )
+            .prop_map(item)
     };
     let with = |subtasks| (item(), subtasks).prop_map(|(item, subtasks)| Item { subtasks, ..item });
     let subtask = prop_oneof![5 => item(), 1 => with(prop::collection::vec(item().boxed(), 1..3))];
     let tasks = prop::collection::vec(with(prop::collection::vec(subtask.boxed(), 0..4)), 1..5);
     let dialect = select(vec![Headings, AgentOs1, AgentOs2, Kiro, OpenSpec, SpecKit]);
     (dialect, tasks, any::<bool>()).prop_map(|(dialect, tasks, has_crlf)| {
-        let mut list = List { dialect, tasks, has_crlf };
+        let mut list = List {
+            dialect,
+            tasks,
+            has_crlf,
+        };
         for (name, path) in list.paths().iter().enumerate() {
             let (siblings, at) = list.siblings(path);
             siblings[at].name = name;
@@ -78,7 +97,10 @@ pub fn edits() -> impl Strategy<Value = Vec<Edit>> {
 impl List {
     pub fn apply(&mut self, edits: &[Edit]) {
         for (number, edit) in edits.iter().enumerate() {
-            let (Edit::Mark(task, _) | Edit::Insert(task, _) | Edit::Remove(task) | Edit::Swap(task)) = edit;
+            let (Edit::Mark(task, _)
+            | Edit::Insert(task, _)
+            | Edit::Remove(task)
+            | Edit::Swap(task)) = edit;
             let path = task.get(&self.paths()).clone();
             let (siblings, at) = self.siblings(&path);
             let new = Item {
@@ -92,7 +114,9 @@ impl List {
                 Edit::Mark(_, mark) => siblings[at].mark = mark,
                 Edit::Insert(_, true) => siblings[at].subtasks.insert(0, new),
                 Edit::Insert(_, false) => siblings.insert(at, new),
-                Edit::Remove(_) if path.len() > 1 || siblings.len() > 1 => drop(siblings.remove(at)),
+                Edit::Remove(_) if path.len() > 1 || siblings.len() > 1 => {
+                    drop(siblings.remove(at))
+                }
                 Edit::Remove(_) => {}
                 Edit::Swap(_) => siblings.swap(0, at),
             }
@@ -102,14 +126,21 @@ impl List {
     pub fn markdown(&self) -> String {
         let mut text = "# Tasks\n".to_owned();
         self.write(&self.tasks, "", &mut 0, &mut text);
-        if self.has_crlf { text.replace('\n', "\r\n") } else { text }
+        if self.has_crlf {
+            text.replace('\n', "\r\n")
+        } else {
+            text
+        }
     }
 
     fn write(&self, items: &[Item], prefix: &str, serial: &mut usize, text: &mut String) {
         use Dialect::*;
         for (index, item) in items.iter().enumerate() {
             *serial += 1;
-            let (id, depth) = (format!("{prefix}{}", index + 1), prefix.matches('.').count());
+            let (id, depth) = (
+                format!("{prefix}{}", index + 1),
+                prefix.matches('.').count(),
+            );
             let title = format!("{} n{}", item.wording.replace("\n     ", ""), item.name);
             let (mark, blocker) = if item.mark == "blocker" {
                 (" ", "\n        ⚠️ Blocking issue: No key")
@@ -117,19 +148,37 @@ impl List {
                 (item.mark, "")
             };
             let boxed = |id: &str| {
-                let (indent, star) =
-                    ("  ".repeat(depth), if item.is_optional && self.dialect == Kiro { "*" } else { "" });
-                format!("{indent}- [{mark}]{star} {id} {} n{}{blocker}", item.wording, item.name)
+                let (indent, star) = (
+                    "  ".repeat(depth),
+                    if item.is_optional && self.dialect == Kiro {
+                        "*"
+                    } else {
+                        ""
+                    },
+                );
+                format!(
+                    "{indent}- [{mark}]{star} {id} {} n{}{blocker}",
+                    item.wording, item.name
+                )
             };
             let _ = match (self.dialect, depth) {
                 (SpecKit, _) => writeln!(text, "{}", boxed(&format!("T{serial:03}")).trim_start()),
                 (Headings, 0) => writeln!(text, "\n## Task {id}: {title}\n"),
                 (OpenSpec, 0) => writeln!(text, "\n## {id}. {title}\n"),
                 (AgentOs2, 0) => {
-                    writeln!(text, "\n### Task Group {id}: Area\n\n{}", boxed(&format!("{id}.0")))
+                    writeln!(
+                        text,
+                        "\n### Task Group {id}: Area\n\n{}",
+                        boxed(&format!("{id}.0"))
+                    )
                 }
                 (_, 0) => writeln!(text, "{}", boxed(&format!("{id}."))),
-                (Kiro, _) => writeln!(text, "{}\n{}  - _Requirements: 1.1_", boxed(&id), "  ".repeat(depth)),
+                (Kiro, _) => writeln!(
+                    text,
+                    "{}\n{}  - _Requirements: 1.1_",
+                    boxed(&id),
+                    "  ".repeat(depth)
+                ),
                 _ => writeln!(text, "{}", boxed(&id)),
             };
             self.write(&item.subtasks, &format!("{id}."), serial, text);
@@ -151,6 +200,11 @@ impl List {
 
     fn siblings(&mut self, path: &[usize]) -> (&mut Vec<Item>, usize) {
         let (last, above) = path.split_last().unwrap();
-        (above.iter().fold(&mut self.tasks, |items, &at| &mut items[at].subtasks), *last)
+        (
+            above
+                .iter()
+                .fold(&mut self.tasks, |items, &at| &mut items[at].subtasks),
+            *last,
+        )
     }
 }

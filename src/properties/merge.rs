@@ -3,16 +3,18 @@
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use super::{errors, holds, json_of, lists, markdown_of, spec_files, surroundings, synced, value_of};
+use super::{
+    errors, holds, json_of, lists, markdown_of, spec_files, surroundings, synced, value_of,
+};
 use crate::edit::merge::{Sides, merge};
 use crate::edit::update::{Request, update};
 use crate::model::{Status, TaskList};
 use crate::spec::SpecFiles;
 
 fn updated(files: &SpecFiles, requests: &[&Request]) -> SpecFiles {
-    requests
-        .iter()
-        .fold(files.clone(), |files, request| update(&files, request, &surroundings(false)).unwrap().files)
+    requests.iter().fold(files.clone(), |files, request| {
+        update(&files, request, &surroundings(false)).unwrap().files
+    })
 }
 
 /// A null says the same as no key, and which one a file has depends on its past.
@@ -65,21 +67,45 @@ fn disjoint_updates_merge_to_what_either_order_gives() {
             blocker: (status == Status::Blocked).then(|| "Stuck".to_owned()),
         };
         // As `update` leaves a list: each parent's box in step with its subtasks.
-        let resets: Vec<Request> =
-            free.iter().map(|id| Request { notes: None, ..request(id, Status::Pending) }).collect();
+        let resets: Vec<Request> = free
+            .iter()
+            .map(|id| Request {
+                notes: None,
+                ..request(id, Status::Pending)
+            })
+            .collect();
         let base = updated(&written, &resets.iter().collect::<Vec<_>>());
         let mut requests = Vec::new();
         for (pick, is_ours, status) in picks.into_iter().take(free.len()) {
-            requests.push((is_ours, request(free.remove(pick.index(free.len())), status)));
+            requests.push((
+                is_ours,
+                request(free.remove(pick.index(free.len())), status),
+            ));
         }
         let [mine, yours] = [true, false].map(|side| {
-            requests.iter().filter(|(is_ours, _)| *is_ours == side).map(|(_, r)| r).collect::<Vec<_>>()
+            requests
+                .iter()
+                .filter(|(is_ours, _)| *is_ours == side)
+                .map(|(_, r)| r)
+                .collect::<Vec<_>>()
         });
         let (ours, theirs) = (updated(&base, &mine), updated(&base, &yours));
 
-        let sides = Sides { base: &base, ours: &ours, theirs: &theirs };
-        let markdown = merge("tasks.md", sides.map(|files| markdown_of(files).as_bytes()), None);
-        let json = merge("tasks.json", sides.map(|files| json_of(files).as_bytes()), Some(&tasks));
+        let sides = Sides {
+            base: &base,
+            ours: &ours,
+            theirs: &theirs,
+        };
+        let markdown = merge(
+            "tasks.md",
+            sides.map(|files| markdown_of(files).as_bytes()),
+            None,
+        );
+        let json = merge(
+            "tasks.json",
+            sides.map(|files| json_of(files).as_bytes()),
+            Some(&tasks),
+        );
         assert!(
             markdown.is_clean && json.is_clean,
             "{}",

@@ -23,7 +23,10 @@ static AT_ROOT: LazyLock<Viewpoint> = LazyLock::new(Viewpoint::default);
 
 /// Fails with the smallest input for which the property panics.
 fn holds<S: Strategy>(input: S, property: impl Fn(S::Value)) {
-    let mut config = Config { failure_persistence: None, ..Config::default() };
+    let mut config = Config {
+        failure_persistence: None,
+        ..Config::default()
+    };
     if config.rng_seed == RngSeed::Random {
         config.rng_seed = RngSeed::Fixed(1);
     }
@@ -38,25 +41,40 @@ fn holds<S: Strategy>(input: S, property: impl Fn(S::Value)) {
 
 fn surroundings(force: bool) -> Surroundings<'static> {
     let now = jiff::Timestamp::from_second(1_800_000_000).unwrap();
-    Surroundings { now, force, viewpoint: &AT_ROOT, root_name: "root" }
+    Surroundings {
+        now,
+        force,
+        viewpoint: &AT_ROOT,
+        root_name: "root",
+    }
 }
 
 fn spec_files(markdown: impl Into<Vec<u8>>, json: Option<Vec<u8>>) -> SpecFiles {
     let source = |name, bytes| Source::new(format!("specs/a/{name}"), Ok(bytes));
-    let (markdown, json) =
-        (Some(source("tasks.md", markdown.into())), json.map(|json| source("tasks.json", json)));
-    SpecFiles { folder: "specs/a".to_owned(), markdown, json, may_be_foreign: true }
+    let (markdown, json) = (
+        Some(source("tasks.md", markdown.into())),
+        json.map(|json| source("tasks.json", json)),
+    );
+    SpecFiles {
+        folder: "specs/a".to_owned(),
+        markdown,
+        json,
+        may_be_foreign: true,
+    }
 }
 
 /// A list with the JSON that sync writes for it.
 fn synced(markdown: String) -> SpecFiles {
-    crate::edit::sync::sync(&spec_files(markdown, None), &surroundings(false)).unwrap().files
+    crate::edit::sync::sync(&spec_files(markdown, None), &surroundings(false))
+        .unwrap()
+        .files
 }
 
 /// The same with waves, if the list has a task.
 fn planned(markdown: String) -> SpecFiles {
     let files = synced(markdown);
-    crate::edit::plan::with_plan(&files, &surroundings(false)).map_or(files, |planned| planned.files)
+    crate::edit::plan::with_plan(&files, &surroundings(false))
+        .map_or(files, |planned| planned.files)
 }
 
 fn markdown_of(files: &SpecFiles) -> &str {
@@ -76,6 +94,10 @@ fn findings(files: &SpecFiles) -> Vec<Finding> {
 }
 
 fn errors(files: &SpecFiles) -> Vec<String> {
-    let errors = findings(files).into_iter().filter(|finding| finding.level == Level::Error);
-    errors.map(|finding| format!("{}: {}", finding.rule.id, finding.message)).collect()
+    let errors = findings(files)
+        .into_iter()
+        .filter(|finding| finding.level == Level::Error);
+    errors
+        .map(|finding| format!("{}: {}", finding.rule.id, finding.message))
+        .collect()
 }

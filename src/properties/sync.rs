@@ -22,13 +22,20 @@ fn sync_ends_all_drift_at_once_and_keeps_what_surviving_tasks_hold() {
         let text = match layout {
             0 => before.to_string(),
             1 => format!("{before:#}\n"),
-            _ => format!("{before:#}").replace("  ", "\t").replace('\n', "\r\n"),
+            _ => format!("{before:#}")
+                .replace("  ", "\t")
+                .replace('\n', "\r\n"),
         };
         list.apply(&edits);
         let edited = start.with_json(text).with_markdown(list.markdown());
 
         let once = sync(&edited, &surroundings(true)).unwrap().files;
-        assert_eq!(errors(&once).into_iter().find(|error| !error.starts_with("wave-order")), None);
+        assert_eq!(
+            errors(&once)
+                .into_iter()
+                .find(|error| !error.starts_with("wave-order")),
+            None
+        );
         let twice = sync(&once, &surroundings(false)).unwrap().files;
         assert_eq!(json_of(&twice), json_of(&once));
         assert_eq!(json_of(&once).contains('\n'), layout > 0);
@@ -36,10 +43,14 @@ fn sync_ends_all_drift_at_once_and_keeps_what_surviving_tasks_hold() {
         let after = value_of(&once);
         for old in tasks(&before) {
             if let Some(new) = tasks(&after).find(|new| new["description"] == old["description"]) {
-                assert_eq!((&new["notes"], &new["ticket"]), (&old["notes"], &old["ticket"]));
+                assert_eq!(
+                    (&new["notes"], &new["ticket"]),
+                    (&old["notes"], &old["ticket"])
+                );
             }
         }
-        let loses_notes = tasks(&before).any(|old| !tasks(&after).any(|new| new["notes"] == old["notes"]));
+        let loses_notes =
+            tasks(&before).any(|old| !tasks(&after).any(|new| new["notes"] == old["notes"]));
         assert_eq!(sync(&edited, &surroundings(false)).is_err(), loses_notes);
     });
 }

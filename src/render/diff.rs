@@ -15,8 +15,15 @@ const PATIENCE: Duration = Duration::from_secs(2);
 pub fn unified(path: &str, old: Option<&str>, new: &str, look: Look) -> String {
     let path = look.path(path);
     let old_name = old.map_or_else(|| "/dev/null".to_owned(), |_| format!("a/{path}"));
-    let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(old.unwrap_or_default(), new);
-    let text = printable_lines(&diff.unified_diff().header(&old_name, &format!("b/{path}")).to_string());
+    let diff = TextDiff::configure()
+        .timeout(PATIENCE)
+        .diff_lines(old.unwrap_or_default(), new);
+    let text = printable_lines(
+        &diff
+            .unified_diff()
+            .header(&old_name, &format!("b/{path}"))
+            .to_string(),
+    );
     if !look.has_colour {
         return text;
     }

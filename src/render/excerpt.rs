@@ -52,7 +52,11 @@ pub fn excerpts<'f>(labels: impl Iterator<Item = &'f Label>) -> Vec<Excerpt<'f>>
             None => groups.push((lines, vec![label])),
         }
     }
-    groups.into_iter().enumerate().map(|(index, (lines, labels))| cut(lines, &labels, index == 0)).collect()
+    groups
+        .into_iter()
+        .enumerate()
+        .map(|(index, (lines, labels))| cut(lines, &labels, index == 0))
+        .collect()
 }
 
 fn are_short(source: &Source, mut lines: Range<usize>) -> bool {
@@ -60,33 +64,50 @@ fn are_short(source: &Source, mut lines: Range<usize>) -> bool {
 }
 
 fn spans(label: &Label) -> &[Span] {
-    if label.marks.is_empty() { std::slice::from_ref(&label.span) } else { &label.marks }
+    if label.marks.is_empty() {
+        std::slice::from_ref(&label.span)
+    } else {
+        &label.marks
+    }
 }
 
 fn cut<'f>(lines: Range<usize>, labels: &[&'f Label], has_main: bool) -> Excerpt<'f> {
     let source = &*labels[0].source;
     let is_window = !are_short(source, lines.clone());
     let first_mark = spans(labels[0])[0];
-    let first_line = if is_window { source.position(first_mark.start).line } else { lines.start };
+    let first_line = if is_window {
+        source.position(first_mark.start).line
+    } else {
+        lines.start
+    };
     let whole = Span::new(
         source.line(first_line).start,
-        source.line(if is_window { first_line } else { lines.end - 1 }).end,
+        source
+            .line(if is_window { first_line } else { lines.end - 1 })
+            .end,
     );
-    let boundary = |offset: usize| floor_boundary(&source.text, offset.clamp(whole.start, whole.end));
+    let boundary =
+        |offset: usize| floor_boundary(&source.text, offset.clamp(whole.start, whole.end));
     let shown = if is_window {
         let end = first_mark.end.min(first_mark.start + LONGEST_UNDERLINE) + WINDOW_MARGIN;
-        Span::new(boundary(first_mark.start.saturating_sub(WINDOW_MARGIN)), boundary(end))
+        Span::new(
+            boundary(first_mark.start.saturating_sub(WINDOW_MARGIN)),
+            boundary(end),
+        )
     } else {
         whole
     };
     let lead = if shown.start > whole.start { "..." } else { "" };
     let offset = |at: usize| {
-        lead.len() + safe(&source.text[shown.start..boundary(at).clamp(shown.start, shown.end)]).len()
+        lead.len()
+            + safe(&source.text[shown.start..boundary(at).clamp(shown.start, shown.end)]).len()
     };
     let mut underlines = Vec::new();
     for (index, label) in labels.iter().enumerate() {
-        let inside =
-            spans(label).iter().enumerate().filter(|&(mark, span)| mark == 0 || span.start < shown.end);
+        let inside = spans(label)
+            .iter()
+            .enumerate()
+            .filter(|&(mark, span)| mark == 0 || span.start < shown.end);
         let is_main = has_main && index == 0;
         underlines.extend(inside.map(|(_, span)| Underline {
             range: offset(span.start)..offset(span.end),
@@ -97,12 +118,30 @@ fn cut<'f>(lines: Range<usize>, labels: &[&'f Label], has_main: bool) -> Excerpt
             last.message = &label.message;
         }
     }
-    let text =
-        [lead, &safe(&source.text[shown.range()]), if shown.end < whole.end { "..." } else { "" }].concat();
-    Excerpt { path: &source.path, position: labels[0].start(), first_line, text, underlines }
+    let text = [
+        lead,
+        &safe(&source.text[shown.range()]),
+        if shown.end < whole.end { "..." } else { "" },
+    ]
+    .concat();
+    Excerpt {
+        path: &source.path,
+        position: labels[0].start(),
+        first_line,
+        text,
+        underlines,
+    }
 }
 
 fn safe(text: &str) -> String {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    text.chars().map(|c| if matches!(c, '\n' | '\t') { c } else { visible(c) }).collect()
+    text.chars()
+        .map(|c| {
+            if matches!(c, '\n' | '\t') {
+                c
+            } else {
+                visible(c)
+            }
+        })
+        .collect()
 }

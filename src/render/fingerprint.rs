@@ -7,8 +7,16 @@ use crate::diagnostic::Finding;
 pub fn fingerprints(findings: &[Finding]) -> impl Iterator<Item = (&Finding, String)> {
     let mut seen: FxHashMap<u128, usize> = FxHashMap::default();
     findings.iter().map(move |finding| {
-        let hash = fnv1a(finding.identities().flatten().flat_map(|part| part.bytes().chain([0])));
-        let occurrence = seen.entry(hash).and_modify(|count| *count += 1).or_insert(1);
+        let hash = fnv1a(
+            finding
+                .identities()
+                .flatten()
+                .flat_map(|part| part.bytes().chain([0])),
+        );
+        let occurrence = seen
+            .entry(hash)
+            .and_modify(|count| *count += 1)
+            .or_insert(1);
         (finding, format!("{hash:032x}:{occurrence}"))
     })
 }
@@ -17,5 +25,7 @@ pub fn fingerprints(findings: &[Finding]) -> impl Iterator<Item = (&Finding, Str
 fn fnv1a(bytes: impl Iterator<Item = u8>) -> u128 {
     const OFFSET_BASIS: u128 = 0x6c62_272e_07bb_0142_62b8_2175_6295_c58d;
     const PRIME: u128 = (1 << 88) + 0x13b;
-    bytes.fold(OFFSET_BASIS, |hash, byte| (hash ^ u128::from(byte)).wrapping_mul(PRIME))
+    bytes.fold(OFFSET_BASIS, |hash, byte| {
+        (hash ^ u128::from(byte)).wrapping_mul(PRIME)
+    })
 }

@@ -22,7 +22,10 @@ pub fn annotations(report: &Report) -> String {
     let mut out = String::new();
     let mut left_out = 0;
     for level in [Level::Error, Level::Warning] {
-        let mut findings = report.findings.iter().filter(|finding| finding.level == level);
+        let mut findings = report
+            .findings
+            .iter()
+            .filter(|finding| finding.level == level);
         out.extend(findings.by_ref().take(MOST_ANNOTATIONS).map(annotation));
         left_out += findings.count();
     }
@@ -37,12 +40,22 @@ pub fn annotations(report: &Report) -> String {
 }
 
 fn annotation(finding: &Finding) -> String {
-    let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    let data = |text: &str| {
+        text.replace('%', "%25")
+            .replace('\r', "%0D")
+            .replace('\n', "%0A")
+    };
     let file: String = finding
         .main
         .path()
         .chars()
-        .map(|c| if matches!(c, '\r' | '\n') { c } else { crate::text::visible(c) })
+        .map(|c| {
+            if matches!(c, '\r' | '\n') {
+                c
+            } else {
+                crate::text::visible(c)
+            }
+        })
         .collect();
     let file = data(&file).replace(':', "%3A").replace(',', "%2C");
     let (start, end) = (finding.main.start(), finding.main.end());
@@ -51,8 +64,16 @@ fn annotation(finding: &Finding) -> String {
     } else {
         String::new()
     };
-    let message = format!("{}\nhelp: {}", printable(&finding.message), printable(&finding.help));
-    let (level, rule, message) = (finding.level.name(), finding.rule.id, data(&clip_to(&message, 2000)));
+    let message = format!(
+        "{}\nhelp: {}",
+        printable(&finding.message),
+        printable(&finding.help)
+    );
+    let (level, rule, message) = (
+        finding.level.name(),
+        finding.rule.id,
+        data(&clip_to(&message, 2000)),
+    );
     format!(
         "::{level} file={file},line={},endLine={}{columns},title={rule}::{message}\n",
         start.line, end.line
@@ -60,8 +81,17 @@ fn annotation(finding: &Finding) -> String {
 }
 
 pub fn summary(report: &Report, look: Look) -> String {
-    let totals = human::totals(report, Look { has_colour: false, ..look });
-    let mut out = format!("### taskdrift\n\n{}\n\n", totals.lines().next().unwrap_or_default());
+    let totals = human::totals(
+        report,
+        Look {
+            has_colour: false,
+            ..look
+        },
+    );
+    let mut out = format!(
+        "### taskdrift\n\n{}\n\n",
+        totals.lines().next().unwrap_or_default()
+    );
     if report.findings.is_empty() {
         return out;
     }
@@ -69,12 +99,24 @@ pub fn summary(report: &Report, look: Look) -> String {
     let mut findings: Vec<&Finding> = report.findings.iter().collect();
     findings.sort_by_key(|finding| finding.level);
     for finding in findings.iter().take(MOST_ROWS) {
-        let [path, message, help] = [finding.main.path(), &finding.message, &finding.help].map(cell);
-        let (level, rule, line) = (finding.level.name(), finding.rule.id, finding.main.start().line);
-        let _ = writeln!(out, "| {level} | `{rule}` | {path}:{line} | {message} | {help} |");
+        let [path, message, help] =
+            [finding.main.path(), &finding.message, &finding.help].map(cell);
+        let (level, rule, line) = (
+            finding.level.name(),
+            finding.rule.id,
+            finding.main.start().line,
+        );
+        let _ = writeln!(
+            out,
+            "| {level} | `{rule}` | {path}:{line} | {message} | {help} |"
+        );
     }
     if findings.len() > MOST_ROWS {
-        let _ = writeln!(out, "\n{} not listed.", count(findings.len() - MOST_ROWS, "more finding"));
+        let _ = writeln!(
+            out,
+            "\n{} not listed.",
+            count(findings.len() - MOST_ROWS, "more finding")
+        );
     }
     out + "\n"
 }
@@ -82,7 +124,11 @@ pub fn summary(report: &Report, look: Look) -> String {
 /// Whatever could start markup, a link, a mention or a new cell becomes a character reference.
 fn cell(text: &str) -> String {
     let escape = |c: char| {
-        if "\\`*_~[]<>&|$!#@:".contains(c) { format!("&#{};", u32::from(c)) } else { c.to_string() }
+        if "\\`*_~[]<>&|$!#@:".contains(c) {
+            format!("&#{};", u32::from(c))
+        } else {
+            c.to_string()
+        }
     };
     printable(&clip_to(text, LONGEST_CELL))
         .chars()

@@ -15,5 +15,9 @@ pub fn render(report: &Report) -> String {
             "location": {"path": finding.main.path(), "lines": {"begin": finding.main.start().line}},
         })
     };
-    super::pretty_json(&fingerprints(&report.findings).map(issue).collect::<Vec<Value>>())
+    super::pretty_json(
+        &fingerprints(&report.findings)
+            .map(issue)
+            .collect::<Vec<Value>>(),
+    )
 }

@@ -19,24 +19,39 @@ pub fn findings(findings: &[Finding], look: Look) -> String {
     let mut out = String::new();
     let mut groups: Vec<Vec<&Finding>> = Vec::new();
     for finding in findings.iter().filter(|finding| finding.group.is_some()) {
-        match groups.iter_mut().rev().find(|members| members[0].group == finding.group) {
+        match groups
+            .iter_mut()
+            .rev()
+            .find(|members| members[0].group == finding.group)
+        {
             Some(members) => members.push(finding),
             None => groups.push(vec![finding]),
         }
     }
     for in_file in findings.chunk_by(|left, right| left.main.path() == right.main.path()) {
-        let mut single: Vec<&Finding> = in_file.iter().filter(|finding| finding.group.is_none()).collect();
+        let mut single: Vec<&Finding> = in_file
+            .iter()
+            .filter(|finding| finding.group.is_none())
+            .collect();
         // When some must be left out, warnings go first.
         if single.len() > MOST_FINDINGS_A_FILE {
             single.sort_by_key(|finding| finding.level);
         }
-        out.extend(single.iter().take(MOST_FINDINGS_A_FILE).map(|finding| one(finding, look)));
+        out.extend(
+            single
+                .iter()
+                .take(MOST_FINDINGS_A_FILE)
+                .map(|finding| one(finding, look)),
+        );
         if single.len() > MOST_FINDINGS_A_FILE {
             let (rest, path) = (
                 count(single.len() - MOST_FINDINGS_A_FILE, "more finding"),
                 look.path(in_file[0].main.path()),
             );
-            let _ = writeln!(out, "... and {rest} in {path}; `--format short` lists them all\n");
+            let _ = writeln!(
+                out,
+                "... and {rest} in {path}; `--format short` lists them all\n"
+            );
         }
     }
     out.extend(groups.iter().map(|members| folded(members, look)));
@@ -45,7 +60,13 @@ pub fn findings(findings: &[Finding], look: Look) -> String {
 
 pub fn trouble(trouble: &Trouble, look: Look) -> String {
     let labels = trouble.label.as_deref().into_iter();
-    block(Tone::ERROR.primary_title(safe(&trouble.message)), labels, &[], trouble.help.as_deref(), look)
+    block(
+        Tone::ERROR.primary_title(safe(&trouble.message)),
+        labels,
+        &[],
+        trouble.help.as_deref(),
+        look,
+    )
 }
 
 /// The closing line, and any advice after it.
@@ -53,7 +74,10 @@ pub fn totals(report: &Report, look: Look) -> String {
     let (errors, warnings) = (report.count(Level::Error), report.count(Level::Warning));
     let counted = [(report.specs, "spec"), (report.assignments, "assignment")];
     let checked = list(
-        counted.iter().filter(|(number, _)| *number > 0).map(|&(number, noun)| count(number, noun)),
+        counted
+            .iter()
+            .filter(|(number, _)| *number > 0)
+            .map(|&(number, noun)| count(number, noun)),
         "and",
     );
     let found = [(errors, "error", RED), (warnings, "warning", YELLOW)];
@@ -79,15 +103,34 @@ pub fn totals(report: &Report, look: Look) -> String {
         (true, false) => format!("Found {found}."),
         (false, true) => format!(
             "Checked {checked}: {}.",
-            look.paint(GREEN, if report.old_findings > Some(0) { "no new problems" } else { "no problems" })
+            look.paint(
+                GREEN,
+                if report.old_findings > Some(0) {
+                    "no new problems"
+                } else {
+                    "no problems"
+                }
+            )
         ),
         (false, false) => format!("Checked {checked}: {found}."),
     };
     let asides = [
-        (report.old_findings.unwrap_or(0), "older finding", "not shown"),
-        (report.uncompared_specs, "spec", "not compared (no tasks.json of ours)"),
+        (
+            report.old_findings.unwrap_or(0),
+            "older finding",
+            "not shown",
+        ),
+        (
+            report.uncompared_specs,
+            "spec",
+            "not compared (no tasks.json of ours)",
+        ),
         (report.broken_specs, "spec", "too broken to compare"),
-        (report.stray_lists, "tasks.md file", "outside any spec folder passed over"),
+        (
+            report.stray_lists,
+            "tasks.md file",
+            "outside any spec folder passed over",
+        ),
     ];
     line.extend(
         asides
@@ -96,18 +139,25 @@ pub fn totals(report: &Report, look: Look) -> String {
             .map(|&(number, noun, what)| format!(" {} {what}.", count(number, noun))),
     );
     line.push('\n');
-    line.extend(report.advice.iter().map(|advice| look.paint(BOLD, advice) + "\n"));
+    line.extend(
+        report
+            .advice
+            .iter()
+            .map(|advice| look.paint(BOLD, advice) + "\n"),
+    );
     line
 }
 
 /// For `--verbose`.
 pub fn visits(report: &Report, look: Look) -> String {
-    let all = report
-        .checked
-        .iter()
-        .map(|visit| ("checked", visit))
-        .chain(report.passed_over.iter().map(|visit| ("passed over", visit)));
-    all.map(|(verb, visit)| format!("{verb} {} ({})\n", look.path(&visit.path), visit.outcome)).collect()
+    let all = report.checked.iter().map(|visit| ("checked", visit)).chain(
+        report
+            .passed_over
+            .iter()
+            .map(|visit| ("passed over", visit)),
+    );
+    all.map(|(verb, visit)| format!("{verb} {} ({})\n", look.path(&visit.path), visit.outcome))
+        .collect()
 }
 
 fn safe(text: &str) -> String {
@@ -115,26 +165,45 @@ fn safe(text: &str) -> String {
 }
 
 fn title<'t>(finding: &'t Finding, message: &str) -> annotate_snippets::Title<'t> {
-    let tone = if finding.level == Level::Error { Tone::ERROR } else { Tone::WARNING };
+    let tone = if finding.level == Level::Error {
+        Tone::ERROR
+    } else {
+        Tone::WARNING
+    };
     tone.primary_title(safe(message)).id(finding.rule.id)
 }
 
 fn one(finding: &Finding, look: Look) -> String {
     let labels = [&finding.main].into_iter().chain(&finding.related);
-    block(title(finding, &finding.message), labels, &[], Some(&finding.help), look) + "\n"
+    block(
+        title(finding, &finding.message),
+        labels,
+        &[],
+        Some(&finding.help),
+        look,
+    ) + "\n"
 }
 
 fn folded(members: &[&Finding], look: Look) -> String {
     let Some(group) = members[0].group.as_ref().filter(|_| members.len() > 1) else {
         return one(members[0], look);
     };
-    let mut paths: Vec<String> =
-        members.iter().take(5).map(|finding| look.path(finding.main.path())).collect();
+    let mut paths: Vec<String> = members
+        .iter()
+        .take(5)
+        .map(|finding| look.path(finding.main.path()))
+        .collect();
     if members.len() > paths.len() {
         paths.push(format!("... and {} more", members.len() - paths.len()));
     }
     let message = format!("{} {}", count(members.len(), "spec"), group.title);
-    block(title(members[0], &message), std::iter::empty(), &paths, Some(&group.help), look) + "\n"
+    block(
+        title(members[0], &message),
+        std::iter::empty(),
+        &paths,
+        Some(&group.help),
+        look,
+    ) + "\n"
 }
 
 fn block<'f>(
@@ -145,12 +214,23 @@ fn block<'f>(
     look: Look,
 ) -> String {
     let group = Group::with_title(title)
-        .elements(excerpts(labels).into_iter().map(|excerpt| element(excerpt, look)))
+        .elements(
+            excerpts(labels)
+                .into_iter()
+                .map(|excerpt| element(excerpt, look)),
+        )
         .elements(paths.iter().map(Origin::path))
         .elements(help.map(|help| Tone::HELP.message(safe(help))));
-    let renderer = if look.has_colour { Renderer::styled() } else { Renderer::plain() };
+    let renderer = if look.has_colour {
+        Renderer::styled()
+    } else {
+        Renderer::plain()
+    };
     let rendered = renderer.render(&[group]);
-    rendered.lines().flat_map(|line| [line.split(END_OF_HEADER).next().unwrap_or(line), "\n"]).collect()
+    rendered
+        .lines()
+        .flat_map(|line| [line.split(END_OF_HEADER).next().unwrap_or(line), "\n"])
+        .collect()
 }
 
 fn element<'f>(excerpt: Excerpt<'f>, look: Look) -> Element<'f> {
@@ -160,8 +240,13 @@ fn element<'f>(excerpt: Excerpt<'f>, look: Look) -> Element<'f> {
         return Origin::path(header).into();
     }
     let underlines = excerpt.underlines.into_iter().map(|underline| {
-        let kind = if underline.is_main { AnnotationKind::Primary } else { AnnotationKind::Context };
-        kind.span(underline.range).label((!underline.message.is_empty()).then(|| safe(underline.message)))
+        let kind = if underline.is_main {
+            AnnotationKind::Primary
+        } else {
+            AnnotationKind::Context
+        };
+        kind.span(underline.range)
+            .label((!underline.message.is_empty()).then(|| safe(underline.message)))
     });
     Snippet::source(excerpt.text)
         .path(header)

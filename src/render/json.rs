@@ -58,8 +58,16 @@ pub fn render(report: &Report, viewpoint: &Viewpoint) -> String {
         warnings: report.count(Level::Warning),
         old_findings: report.old_findings,
     };
-    let findings = report.findings.iter().map(|finding| entry(finding, viewpoint)).collect();
-    super::pretty_json(&Output { version: 1, findings, summary })
+    let findings = report
+        .findings
+        .iter()
+        .map(|finding| entry(finding, viewpoint))
+        .collect();
+    super::pretty_json(&Output {
+        version: 1,
+        findings,
+        summary,
+    })
 }
 
 fn entry<'r>(finding: &'r Finding, viewpoint: &Viewpoint) -> Entry<'r> {
@@ -83,7 +91,10 @@ fn entry<'r>(finding: &'r Finding, viewpoint: &Viewpoint) -> Entry<'r> {
         related: finding
             .related
             .iter()
-            .map(|label| Related { place: place(label), message: &label.message })
+            .map(|label| Related {
+                place: place(label),
+                message: &label.message,
+            })
             .collect(),
     }
 }

@@ -15,16 +15,27 @@ pub fn render(report: &Report, strict: bool) -> String {
         let (path, start) = (finding.main.path(), finding.main.start());
         let name = format!("{} at {}:{}", finding.rule.id, start.line, start.column);
         // Readers drop a case whose name repeats.
-        let name = match seen.entry((path, name.clone())).and_modify(|count| *count += 1).or_insert(1) {
+        let name = match seen
+            .entry((path, name.clone()))
+            .and_modify(|count| *count += 1)
+            .or_insert(1)
+        {
             1 => name,
             occurrence => format!("{name} ({occurrence})"),
         };
         let (file, message) = (escape(path), escape(&finding.message));
-        let details =
-            format!("{file}:{}:{}: {message}\nhelp: {}", start.line, start.column, escape(&finding.help));
+        let details = format!(
+            "{file}:{}:{}: {message}\nhelp: {}",
+            start.line,
+            start.column,
+            escape(&finding.help)
+        );
         let body = if strict || finding.level == Level::Error {
             failures += 1;
-            format!(r#"<failure type="{}" message="{message}">{details}</failure>"#, finding.rule.id)
+            format!(
+                r#"<failure type="{}" message="{message}">{details}</failure>"#,
+                finding.rule.id
+            )
         } else {
             format!("<system-out>warning: {details}</system-out>")
         };
@@ -34,10 +45,16 @@ pub fn render(report: &Report, strict: bool) -> String {
             start.line
         );
     }
-    let at_fault: FxHashSet<&str> =
-        report.findings.iter().flat_map(|finding| [&finding.scope, finding.main.path()]).collect();
-    let passed: Vec<_> =
-        report.checked.iter().filter(|visit| !at_fault.contains(visit.path.as_str())).collect();
+    let at_fault: FxHashSet<&str> = report
+        .findings
+        .iter()
+        .flat_map(|finding| [&finding.scope, finding.main.path()])
+        .collect();
+    let passed: Vec<_> = report
+        .checked
+        .iter()
+        .filter(|visit| !at_fault.contains(visit.path.as_str()))
+        .collect();
     for visit in &passed {
         let _ = writeln!(
             cases,
@@ -57,5 +74,9 @@ pub fn render(report: &Report, strict: bool) -> String {
 
 /// XML 1.0 cannot hold most control characters, even escaped.
 fn escape(text: &str) -> String {
-    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    printable(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
 }

@@ -36,7 +36,11 @@ impl Look<'_> {
     /// One line of text, made safe for a terminal, in a style.
     pub fn paint(self, style: Style, text: &str) -> String {
         let text = printable(text);
-        if self.has_colour { format!("{style}{text}{style:#}") } else { text.into_owned() }
+        if self.has_colour {
+            format!("{style}{text}{style:#}")
+        } else {
+            text.into_owned()
+        }
     }
 
     pub fn path(self, path: &str) -> String {
@@ -53,5 +57,13 @@ pub fn pretty_json(value: &impl serde::Serialize) -> String {
     if !text.contains(is_raw) {
         return text;
     }
-    text.chars().map(|c| if is_raw(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }).collect()
+    text.chars()
+        .map(|c| {
+            if is_raw(c) {
+                format!("\\u{:04x}", u32::from(c))
+            } else {
+                c.to_string()
+            }
+        })
+        .collect()
 }

@@ -21,13 +21,21 @@ pub fn human(plan: &Plan, look: Look) -> String {
         );
         for &at in wave {
             let task = &plan.tasks[at];
-            let mut facts =
-                vec![format!("{} min", task.minutes), format!("isolation {:.2}", plan.isolation(at))];
+            let mut facts = vec![
+                format!("{} min", task.minutes),
+                format!("isolation {:.2}", plan.isolation(at)),
+            ];
             if !plan.blocked_by(at).is_empty() {
-                facts.push(format!("after {}", list(plan.ids(plan.blocked_by(at)), "and")));
+                facts.push(format!(
+                    "after {}",
+                    list(plan.ids(plan.blocked_by(at)), "and")
+                ));
             }
             if !task.files.is_empty() {
-                facts.push(format!("files: {}", list(task.files.iter().map(|file| clip(file)), "and")));
+                facts.push(format!(
+                    "files: {}",
+                    list(task.files.iter().map(|file| clip(file)), "and")
+                ));
             }
             let _ = writeln!(
                 out,
@@ -37,9 +45,15 @@ pub fn human(plan: &Plan, look: Look) -> String {
             );
         }
     }
-    let (waves, workers) = (count(plan.waves.len(), "wave"), count(plan.workers(), "worker"));
-    let (parallel, sequential, speedup) =
-        (plan.parallel_minutes(), plan.sequential_minutes(), plan.speedup());
+    let (waves, workers) = (
+        count(plan.waves.len(), "wave"),
+        count(plan.workers(), "worker"),
+    );
+    let (parallel, sequential, speedup) = (
+        plan.parallel_minutes(),
+        plan.sequential_minutes(),
+        plan.speedup(),
+    );
     out + &format!(
         "\n{waves} for up to {workers}: about {parallel} min, against {sequential} min one at a time ({speedup}x).\n"
     )
@@ -58,19 +72,28 @@ pub fn mermaid(plan: &Plan) -> String {
     for (index, wave) in plan.waves.iter().enumerate() {
         let _ = writeln!(out, "  subgraph wave{0}[\"Wave {0}\"]", index + 1);
         out.extend(
-            wave.iter().map(|&task| format!("    t{task}[\"{}\"]\n", mermaid_text(&title(plan, task)))),
+            wave.iter()
+                .map(|&task| format!("    t{task}[\"{}\"]\n", mermaid_text(&title(plan, task)))),
         );
         out.push_str("  end\n");
     }
     for task in 0..plan.tasks.len() {
-        out.extend(plan.blocked_by(task).iter().map(|first| format!("  t{first} --> t{task}\n")));
+        out.extend(
+            plan.blocked_by(task)
+                .iter()
+                .map(|first| format!("  t{first} --> t{task}\n")),
+        );
     }
     out
 }
 
 fn title(plan: &Plan, task: usize) -> String {
     let task = &plan.tasks[task];
-    format!("{}: {}", clip(task.id), fold_whitespace(&clip_to(task.description, LONGEST_DESCRIPTION)))
+    format!(
+        "{}: {}",
+        clip(task.id),
+        fold_whitespace(&clip_to(task.description, LONGEST_DESCRIPTION))
+    )
 }
 
 /// Mermaid reads quotes, HTML, markdown, maths and icons in a label, so all other punctuation goes as entity codes.
@@ -82,5 +105,9 @@ fn mermaid_text(text: &str) -> String {
             c.to_string()
         }
     };
-    printable(text).chars().map(escape).collect::<String>().replace("www.", "www#46;")
+    printable(text)
+        .chars()
+        .map(escape)
+        .collect::<String>()
+        .replace("www.", "www#46;")
 }

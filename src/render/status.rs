@@ -34,27 +34,43 @@ pub fn human(specs: &[Progress], is_verbose: bool, look: Look) -> String {
         return "No spec folder was found.\n".to_owned();
     }
     let is_quiet = |spec: &Progress| spec.open == 0 && !spec.has_drifted;
-    let (folded, mut shown): (Vec<&Progress>, Vec<&Progress>) =
-        specs.iter().partition(|spec| is_quiet(spec) && !is_verbose && specs.len() > 1);
+    let (folded, mut shown): (Vec<&Progress>, Vec<&Progress>) = specs
+        .iter()
+        .partition(|spec| is_quiet(spec) && !is_verbose && specs.len() > 1);
     // What is under way comes last, nearest the prompt.
-    shown.sort_by_key(|spec| (spec.open > 0, spec.tasks.iter().any(|task| task.status != Status::Pending)));
+    shown.sort_by_key(|spec| {
+        (
+            spec.open > 0,
+            spec.tasks.iter().any(|task| task.status != Status::Pending),
+        )
+    });
     let mut out = String::new();
     for label in [NO_TASKS, FINISHED, FINISHED_TODAY] {
-        let names =
-            folded.iter().filter(|spec| fold_label(spec) == label).map(|spec| paths::name(&spec.path));
+        let names = folded
+            .iter()
+            .filter(|spec| fold_label(spec) == label)
+            .map(|spec| paths::name(&spec.path));
         let names: Vec<&str> = names.collect();
         if !names.is_empty() {
             let _ = writeln!(
                 out,
                 "{}\n",
-                look.paint(DIM, &format!("{label} ({}): {}", names.len(), clip_to(&list(names, "and"), 300)))
+                look.paint(
+                    DIM,
+                    &format!(
+                        "{label} ({}): {}",
+                        names.len(),
+                        clip_to(&list(names, "and"), 300)
+                    )
+                )
             );
         }
     }
     out.extend(shown.iter().map(|spec| one(spec, look)));
     let unfinished = specs.iter().filter(|spec| spec.open > 0).count();
-    let (open, blocked) =
-        specs.iter().fold((0, 0), |(open, blocked), spec| (open + spec.open, blocked + spec.blocked.len()));
+    let (open, blocked) = specs.iter().fold((0, 0), |(open, blocked), spec| {
+        (open + spec.open, blocked + spec.blocked.len())
+    });
     let _ = writeln!(
         out,
         "{}, {unfinished} unfinished: {} open, {blocked} blocked.",
@@ -75,40 +91,83 @@ fn fold_label(spec: &Progress) -> &'static str {
 }
 
 fn one(spec: &Progress, look: Look) -> String {
-    let (total, done) =
-        (spec.tasks.len(), spec.tasks.iter().filter(|task| task.status == Status::Pass).count());
+    let (total, done) = (
+        spec.tasks.len(),
+        spec.tasks
+            .iter()
+            .filter(|task| task.status == Status::Pass)
+            .count(),
+    );
     let filled = (done * BAR_WIDTH).checked_div(total).unwrap_or(0);
-    let bar = look.paint(GREEN, &"█".repeat(filled)) + &look.paint(DIM, &"░".repeat(BAR_WIDTH - filled));
+    let bar =
+        look.paint(GREEN, &"█".repeat(filled)) + &look.paint(DIM, &"░".repeat(BAR_WIDTH - filled));
     let mut out = format!(
         "{}\n  {bar} {}%  {done} of {}\n",
         look.paint(BOLD, &spec.path),
         spec.summary["overall_percent"],
         count(total, "task")
     );
-    let by_id: FxHashMap<&str, &TaskState> = spec.tasks.iter().map(|task| (task.id.as_str(), task)).collect();
-    let parents: rustc_hash::FxHashSet<&str> =
-        spec.tasks.iter().filter_map(|task| task.parent.as_deref()).collect();
+    let by_id: FxHashMap<&str, &TaskState> = spec
+        .tasks
+        .iter()
+        .map(|task| (task.id.as_str(), task))
+        .collect();
+    let parents: rustc_hash::FxHashSet<&str> = spec
+        .tasks
+        .iter()
+        .filter_map(|task| task.parent.as_deref())
+        .collect();
     let is_leaf = |id: &&String| !parents.contains(id.as_str());
-    let started = spec.tasks.iter().filter(|task| task.status == Status::InProgress).map(|task| &task.id);
+    let started = spec
+        .tasks
+        .iter()
+        .filter(|task| task.status == Status::InProgress)
+        .map(|task| &task.id);
     let sections = [
-        ("done today", GREEN, MOST_LINES, spec.recently_completed.iter().filter(is_leaf).collect::<Vec<_>>()),
-        ("under way", YELLOW, MOST_LINES, started.filter(is_leaf).collect()),
+        (
+            "done today",
+            GREEN,
+            MOST_LINES,
+            spec.recently_completed
+                .iter()
+                .filter(is_leaf)
+                .collect::<Vec<_>>(),
+        ),
+        (
+            "under way",
+            YELLOW,
+            MOST_LINES,
+            started.filter(is_leaf).collect(),
+        ),
         ("blocked", RED, usize::MAX, spec.blocked.iter().collect()),
         ("next", BOLD, MOST_LINES, spec.next.iter().collect()),
     ];
     let mut line = |label: &str, style, text: &str| {
-        let _ = writeln!(out, "  {} {}", look.paint(style, &format!("{label:<10}")), printable(text));
+        let _ = writeln!(
+            out,
+            "  {} {}",
+            look.paint(style, &format!("{label:<10}")),
+            printable(text)
+        );
     };
     for (label, style, most, ids) in sections {
         for (index, id) in ids.iter().enumerate().take(most) {
-            line(if index == 0 { label } else { "" }, style, &describe(by_id[id.as_str()]));
+            line(
+                if index == 0 { label } else { "" },
+                style,
+                &describe(by_id[id.as_str()]),
+            );
         }
         if ids.len() > most {
             line("", style, &format!("and {} more", ids.len() - most));
         }
     }
     if let Some(wave) = spec.current_wave {
-        let manner = if spec.ready.len() > 1 { "can run in parallel" } else { "is left" };
+        let manner = if spec.ready.len() > 1 {
+            "can run in parallel"
+        } else {
+            "is left"
+        };
         let left = if spec.remaining_minutes > 0 {
             format!("; about {} min to go", spec.remaining_minutes)
         } else {
@@ -126,18 +185,27 @@ fn one(spec: &Progress, look: Look) -> String {
         );
     }
     if spec.has_drifted {
-        line("drifted", RED, "tasks.md and tasks.json disagree; `taskdrift check` shows where");
+        line(
+            "drifted",
+            RED,
+            "tasks.md and tasks.json disagree; `taskdrift check` shows where",
+        );
     }
     out + "\n"
 }
 
 fn describe(task: &TaskState) -> String {
     let brief = |text: &str| fold_whitespace(&clip_to(text, LONGEST_DESCRIPTION));
-    let reason = task.blocker.as_deref().filter(|_| task.status == Status::Blocked);
+    let reason = task
+        .blocker
+        .as_deref()
+        .filter(|_| task.status == Status::Blocked);
     format!(
         "{} {}{}",
         clip(&task.id),
         brief(&task.description),
-        reason.map(|reason| format!(" -- {}", brief(reason))).unwrap_or_default()
+        reason
+            .map(|reason| format!(" -- {}", brief(reason)))
+            .unwrap_or_default()
     )
 }

@@ -22,18 +22,34 @@ pub fn check_file(file: &AssignmentFile) -> Vec<Finding> {
     values::check_violations(&file.json, None, &mut findings);
     findings.extend(check_id(file));
     check_state(file, &mut findings);
-    if values::is_before(assignment.completed_at.as_deref(), assignment.created_at.as_deref()) {
-        let (completed, created) =
-            (locator.value("/completedAt", "completed"), locator.value("/createdAt", "created later"));
-        findings.push(values::time_order(&clip(file.name()), "created", completed, created));
+    if values::is_before(
+        assignment.completed_at.as_deref(),
+        assignment.created_at.as_deref(),
+    ) {
+        let (completed, created) = (
+            locator.value("/completedAt", "completed"),
+            locator.value("/createdAt", "created later"),
+        );
+        findings.push(values::time_order(
+            &clip(file.name()),
+            "created",
+            completed,
+            created,
+        ));
     }
-    findings.iter_mut().for_each(|finding| finding.task = assignment.id.as_deref().map(str::to_owned));
+    findings
+        .iter_mut()
+        .for_each(|finding| finding.task = assignment.id.as_deref().map(str::to_owned));
     findings
 }
 
 /// The `task-001` that a name such as `task-001-tests` starts with.
 pub(super) fn leading_id(name: &str) -> Option<&str> {
-    let digits = name.strip_prefix("task-")?.bytes().take_while(u8::is_ascii_digit).count();
+    let digits = name
+        .strip_prefix("task-")?
+        .bytes()
+        .take_while(u8::is_ascii_digit)
+        .count();
     (digits > 0).then(|| &name[.."task-".len() + digits])
 }
 
@@ -45,7 +61,11 @@ fn check_id(file: &AssignmentFile) -> Option<Finding> {
             "use an id such as \"task-001\"".to_owned(),
         ),
         Some(named) if named != id => (
-            format!("the id is {}, but the file is named for {}", clip(id), clip(named)),
+            format!(
+                "the id is {}, but the file is named for {}",
+                clip(id),
+                clip(named)
+            ),
             format!("rename the file to {}.json, or correct the id", clip(id)),
         ),
         _ => return None,
@@ -60,13 +80,23 @@ fn check_id(file: &AssignmentFile) -> Option<Finding> {
 
 fn check_state(file: &AssignmentFile, findings: &mut Vec<Finding>) {
     let assignment = &file.assignment;
-    let (Some(status), Some(stage)) = (assignment.status, assignment.stage()) else { return };
+    let (Some(status), Some(stage)) = (assignment.status, assignment.stage()) else {
+        return;
+    };
     let mut report = |field: &str, problem: String, note: &str, help: &str| {
         let is_present = file.json.locator.has_key(field);
-        let label = file.json.locator.value(&format!("/{}", if is_present { field } else { "status" }), note);
+        let label = file.json.locator.value(
+            &format!("/{}", if is_present { field } else { "status" }),
+            note,
+        );
         findings.push(
-            Finding::new(&ASSIGNMENT_STATE, format!("{} {problem}", clip(file.name())), label, help)
-                .field(field),
+            Finding::new(
+                &ASSIGNMENT_STATE,
+                format!("{} {problem}", clip(file.name())),
+                label,
+                help,
+            )
+            .field(field),
         );
     };
     if matches!(stage, Stage::Assigned | Stage::InProgress) && !assignment.has_worker {
@@ -85,29 +115,48 @@ fn check_state(file: &AssignmentFile, findings: &mut Vec<Finding>) {
             "add the time at which it was finished",
         );
     }
-    if let Some(folder) = assignment.folder.filter(|&folder| status.is_later_than(folder)) {
+    if let Some(folder) = assignment
+        .folder
+        .filter(|&folder| status.is_later_than(folder))
+    {
         let problem = format!("is {}, but still lies in {}/", status.name(), folder.name());
-        report("status", problem, "ahead of its folder", &format!("move the file to {}/", status.name()));
+        report(
+            "status",
+            problem,
+            "ahead of its folder",
+            &format!("move the file to {}/", status.name()),
+        );
     }
 }
 
 /// Each step back that a file took since `base`, the same set in the base commit.
 pub fn check_transitions(set: &[AssignmentFile], base: &[AssignmentFile]) -> Vec<Finding> {
     let mut earlier: FxHashMap<&str, Vec<Stage>> = FxHashMap::default();
-    for (id, stage) in
-        base.iter().filter_map(|file| Some((file.assignment.id.as_deref()?, file.assignment.stage()?)))
+    for (id, stage) in base
+        .iter()
+        .filter_map(|file| Some((file.assignment.id.as_deref()?, file.assignment.stage()?)))
     {
         earlier.entry(id).or_default().push(stage);
     }
     let step_back = |file: &AssignmentFile| {
         let (id, now) = (file.assignment.id.as_deref()?, file.assignment.stage()?);
-        let stages = earlier
-            .get(id)
-            .filter(|stages| !stages.iter().any(|&was| now == was || now.is_later_than(was)))?;
-        let message = format!("{} went from {} to {}", clip(id), stages[0].name(), now.name());
-        let label =
-            file.json.locator.value("/status", format!("was {} in the base commit", stages[0].name()));
-        let help = "restore its status and folder; to have the work done again, write a new assignment";
+        let stages = earlier.get(id).filter(|stages| {
+            !stages
+                .iter()
+                .any(|&was| now == was || now.is_later_than(was))
+        })?;
+        let message = format!(
+            "{} went from {} to {}",
+            clip(id),
+            stages[0].name(),
+            now.name()
+        );
+        let label = file.json.locator.value(
+            "/status",
+            format!("was {} in the base commit", stages[0].name()),
+        );
+        let help =
+            "restore its status and folder; to have the work done again, write a new assignment";
         Some(Finding::new(&STATUS_TRANSITION, message, label, help).task(id))
     };
     set.iter().filter_map(step_back).collect()

@@ -33,14 +33,26 @@ pub fn source_fault(source: &Arc<Source>) -> Option<Finding> {
             "split it, or move the bulk elsewhere",
         ),
         Fault::Read(why) => {
-            let help = "make it readable, and put a regular file in the place of a link or a special file";
-            Finding::new(&UNREADABLE, format!("{name} cannot be read: {why}"), whole, help)
+            let help =
+                "make it readable, and put a regular file in the place of a link or a special file";
+            Finding::new(
+                &UNREADABLE,
+                format!("{name} cannot be read: {why}"),
+                whole,
+                help,
+            )
         }
         Fault::Encoding(bad) => {
             let note = format!("byte 0x{:02X}, at offset {}", bad.value, bad.file_offset);
-            let message = format!("{name} is not UTF-8 text: it looks like {} ({note})", bad.likely_encoding);
-            let label =
-                Label::new(source, Span::of_char(&source.text, bad.text_offset), "the first bad byte");
+            let message = format!(
+                "{name} is not UTF-8 text: it looks like {} ({note})",
+                bad.likely_encoding
+            );
+            let label = Label::new(
+                source,
+                Span::of_char(&source.text, bad.text_offset),
+                "the first bad byte",
+            );
             Finding::new(&ENCODING, message, label, SAVE_AS_UTF8)
         }
     };
@@ -51,15 +63,25 @@ pub fn conflict(source: &Arc<Source>, marker: Span) -> Finding {
     let name = paths::name(&source.path);
     let help = "keep the right side of each conflict and delete the marker lines";
     let label = Label::new(source, marker, "left by git");
-    Finding::new(&CONFLICT_MARKER, format!("{name} has an unresolved merge conflict"), label, help)
-        .field(name)
+    Finding::new(
+        &CONFLICT_MARKER,
+        format!("{name} has an unresolved merge conflict"),
+        label,
+        help,
+    )
+    .field(name)
 }
 
 pub fn duplicate_id(id: &str, place: &str, again: Label, first: Label) -> Finding {
     let message = format!("the id {} is used twice in {place}", clip(id));
-    Finding::new(&DUPLICATE_ID, message, again, "give one of them a new id, or delete the copy")
-        .related([first])
-        .task(id)
+    Finding::new(
+        &DUPLICATE_ID,
+        message,
+        again,
+        "give one of them a new id, or delete the copy",
+    )
+    .related([first])
+    .task(id)
 }
 
 pub fn check_json(json: &JsonFile, findings: &mut Vec<Finding>) {
@@ -68,10 +90,16 @@ pub fn check_json(json: &JsonFile, findings: &mut Vec<Finding>) {
     match &json.flaw {
         None => {}
         Some(Flaw::NotText) => findings.push(source_fault(source).unwrap_or_else(|| {
-            let message =
-                format!("{name} is UTF-16 (its first byte is a byte order mark), but JSON must be UTF-8");
-            Finding::new(&ENCODING, message, Label::new(source, Span::default(), ""), SAVE_AS_UTF8)
-                .field(name)
+            let message = format!(
+                "{name} is UTF-16 (its first byte is a byte order mark), but JSON must be UTF-8"
+            );
+            Finding::new(
+                &ENCODING,
+                message,
+                Label::new(source, Span::default(), ""),
+                SAVE_AS_UTF8,
+            )
+            .field(name)
         })),
         Some(Flaw::Conflict(marker)) => findings.push(conflict(source, *marker)),
         Some(Flaw::TooDeep(span)) => {
@@ -86,14 +114,27 @@ pub fn check_json(json: &JsonFile, findings: &mut Vec<Finding>) {
         Some(Flaw::Syntax(span, cause)) => {
             let (problem, note, help) = describe(cause);
             let message = format!("{name} is not valid JSON: {problem}");
-            findings.push(Finding::new(&JSON_SYNTAX, message, Label::new(source, *span, note), help));
+            findings.push(Finding::new(
+                &JSON_SYNTAX,
+                message,
+                Label::new(source, *span, note),
+                help,
+            ));
         }
         Some(Flaw::DuplicateKeys(keys)) => findings.extend(keys.iter().map(|duplicate| {
-            let message = format!("the key `{}` stands twice in one object", clip(&duplicate.key));
+            let message = format!(
+                "the key `{}` stands twice in one object",
+                clip(&duplicate.key)
+            );
             let help = "delete one of them; tools differ in which one they read";
-            Finding::new(&DUPLICATE_KEY, message, Label::new(source, duplicate.again, "again here"), help)
-                .related([Label::new(source, duplicate.first, "first here")])
-                .field(&duplicate.pointer)
+            Finding::new(
+                &DUPLICATE_KEY,
+                message,
+                Label::new(source, duplicate.again, "again here"),
+                help,
+            )
+            .related([Label::new(source, duplicate.first, "first here")])
+            .field(&duplicate.pointer)
         })),
     }
 }
@@ -102,19 +143,39 @@ pub fn check_stored_ids(file: &TaskFile, locator: &Locator, findings: &mut Vec<F
     findings.extend(file.duplicates.iter().map(|&(first, again)| {
         let label = |task: usize, note| locator.value(&file.tasks[task].pointer("id"), note);
         let (id, name) = (&file.tasks[again].id, paths::TASKS_JSON);
-        duplicate_id(id, name, label(again, "again here"), label(first, "first here")).field(name)
+        duplicate_id(
+            id,
+            name,
+            label(again, "again here"),
+            label(first, "first here"),
+        )
+        .field(name)
     }));
 }
 
 /// The problem, the note under it, and the help.
 fn describe(cause: &Cause) -> (&str, &str, &str) {
     match cause {
-        Cause::Empty => ("it is empty", "", "restore it from git, or delete it and write it again"),
-        Cause::CutOff => {
-            ("it is cut off", "the file ends here", "close what is still open, or restore the file from git")
-        }
-        Cause::TrailingComma => ("it has a trailing comma", "nothing follows this", "delete the comma"),
-        Cause::MissingComma => ("a comma is missing", "expected a comma after this", "add the comma"),
+        Cause::Empty => (
+            "it is empty",
+            "",
+            "restore it from git, or delete it and write it again",
+        ),
+        Cause::CutOff => (
+            "it is cut off",
+            "the file ends here",
+            "close what is still open, or restore the file from git",
+        ),
+        Cause::TrailingComma => (
+            "it has a trailing comma",
+            "nothing follows this",
+            "delete the comma",
+        ),
+        Cause::MissingComma => (
+            "a comma is missing",
+            "expected a comma after this",
+            "add the comma",
+        ),
         Cause::Comment => (
             "it has a comment",
             "JSON has no comments",
@@ -125,19 +186,25 @@ fn describe(cause: &Cause) -> (&str, &str, &str) {
             "this is markdown",
             "delete everything outside the outer braces",
         ),
-        Cause::WrongQuotes => {
-            ("it has the wrong kind of quotes", "not a JSON quote", "use straight double quotes")
-        }
+        Cause::WrongQuotes => (
+            "it has the wrong kind of quotes",
+            "not a JSON quote",
+            "use straight double quotes",
+        ),
         Cause::ForeignLiteral => (
             "it has a value that only Python or JavaScript knows",
             "not a JSON value",
             "write a number, null, true or false",
         ),
-        Cause::SecondDocument => {
-            ("it holds a second document", "the second starts here", "keep one document in the file")
-        }
-        Cause::Other(words) => {
-            (words, "reading stopped here", "correct the syntax here, or restore the file from git")
-        }
+        Cause::SecondDocument => (
+            "it holds a second document",
+            "the second starts here",
+            "keep one document in the file",
+        ),
+        Cause::Other(words) => (
+            words,
+            "reading stopped here",
+            "correct the syntax here, or restore the file from git",
+        ),
     }
 }

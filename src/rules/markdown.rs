@@ -25,25 +25,42 @@ pub fn check_reading(list: &TaskList, findings: &mut Vec<Finding>) {
         return findings.push(files::conflict(list.source, marker));
     }
     findings.extend(
-        list.outline.oddities.iter().filter(|odd| odd.kind.is_malformed()).map(|odd| oddity(list, odd)),
+        list.outline
+            .oddities
+            .iter()
+            .filter(|odd| odd.kind.is_malformed())
+            .map(|odd| oddity(list, odd)),
     );
     findings.extend(list.duplicates.iter().map(|&(task, again)| {
         let task = &list.tasks[task];
         let is_heading = list.outline.entries[again].heading_level().is_some();
-        let first = list.label_id(task.heading.filter(|_| is_heading).unwrap_or(task.entry), "first here");
-        files::duplicate_id(task.id, TASKS_MD, list.label_id(again, "again here"), first).field(TASKS_MD)
+        let first = list.label_id(
+            task.heading.filter(|_| is_heading).unwrap_or(task.entry),
+            "first here",
+        );
+        files::duplicate_id(task.id, TASKS_MD, list.label_id(again, "again here"), first)
+            .field(TASKS_MD)
     }));
 }
 
 pub fn check_tasks(list: &TaskList, findings: &mut Vec<Finding>) {
     if list.tasks.is_empty() {
         let help = "number each task, as in `- [ ] 1.1 Write the parser` or `## Task 1: Parser`";
-        let first_box = list.outline.entries.iter().find(|entry| entry.checkbox().is_some());
+        let first_box = list
+            .outline
+            .entries
+            .iter()
+            .find(|entry| entry.checkbox().is_some());
         let label = match first_box {
             Some(entry) => list.label(entry.line, "a box with no id is not a task"),
             None => list.label(list.source.line(1), ""),
         };
-        findings.push(Finding::new(&NO_TASKS, "no task was recognised in tasks.md", label, help));
+        findings.push(Finding::new(
+            &NO_TASKS,
+            "no task was recognised in tasks.md",
+            label,
+            help,
+        ));
     }
     if list.outline.is_generated {
         findings.extend((0..list.tasks.len()).filter_map(|task| check_status_word(list, task)));
@@ -55,22 +72,37 @@ pub fn check_tasks(list: &TaskList, findings: &mut Vec<Finding>) {
 }
 
 fn oddity(list: &TaskList, oddity: &Oddity) -> Finding {
-    let task = oddity.id.map_or_else(|| "this".to_owned(), |id| format!("task {}", clip(id)));
+    let task = oddity
+        .id
+        .map_or_else(|| "this".to_owned(), |id| format!("task {}", clip(id)));
     let finding = |rule, message: String, note: &str, help: &str| {
         Finding::new(rule, message, list.label(oddity.span, note), help)
     };
     let swallowed = |rule, what: &str, opener: Span, help: &str| {
-        finding(rule, format!("{task} is swallowed by {what}"), "not read as a task", help)
-            .related([list.label(opener, "opened here")])
+        finding(
+            rule,
+            format!("{task} is swallowed by {what}"),
+            "not read as a task",
+            help,
+        )
+        .related([list.label(opener, "opened here")])
     };
     let finding = match oddity.kind {
         OddityKind::MistypedBox => {
             let help = "write `- [ ]` or `- [x]`, with a space before and after the box";
-            finding(&MALFORMED_TASK, format!("the box of {task} is mistyped"), "not a checkbox", help)
+            finding(
+                &MALFORMED_TASK,
+                format!("the box of {task} is mistyped"),
+                "not a checkbox",
+                help,
+            )
         }
-        OddityKind::InUnclosedFence(opener) => {
-            swallowed(&MALFORMED_TASK, "a code fence that is never closed", opener, "close the fence")
-        }
+        OddityKind::InUnclosedFence(opener) => swallowed(
+            &MALFORMED_TASK,
+            "a code fence that is never closed",
+            opener,
+            "close the fence",
+        ),
         OddityKind::InUnclosedComment(opener) => swallowed(
             &MALFORMED_TASK,
             "a comment that is never closed",
@@ -93,7 +125,8 @@ fn oddity(list: &TaskList, oddity: &Oddity) -> Finding {
             )
         }
         OddityKind::MisplacedId => {
-            let help = "if it is a task, put an id such as `1.2`, `1.2a` or `T003` right after the box";
+            let help =
+                "if it is a task, put an id such as `1.2`, `1.2a` or `T003` right after the box";
             finding(
                 &UNREAD_TASK,
                 format!("{task} was read as a checklist item"),
@@ -111,30 +144,59 @@ fn oddity(list: &TaskList, oddity: &Oddity) -> Finding {
             )
         }
     };
-    Finding { task: oddity.id.map(str::to_owned), ..finding }
+    Finding {
+        task: oddity.id.map(str::to_owned),
+        ..finding
+    }
 }
 
 fn check_unread(list: &TaskList, findings: &mut Vec<Finding>) {
     // A line about a task that was read elsewhere is a summary or an example.
-    let unknown = list.outline.oddities.iter().filter(|odd| odd.id.is_none_or(|id| list.find(id).is_none()));
-    let (headings, others): (Vec<_>, Vec<_>) = unknown.partition(|odd| odd.kind == OddityKind::OtherHeading);
-    findings.extend(headings.iter().take(1).chain(&others).map(|odd| oddity(list, odd)));
+    let unknown = list
+        .outline
+        .oddities
+        .iter()
+        .filter(|odd| odd.id.is_none_or(|id| list.find(id).is_none()));
+    let (headings, others): (Vec<_>, Vec<_>) =
+        unknown.partition(|odd| odd.kind == OddityKind::OtherHeading);
+    findings.extend(
+        headings
+            .iter()
+            .take(1)
+            .chain(&others)
+            .map(|odd| oddity(list, odd)),
+    );
     let reported: FxHashSet<Span> = others.iter().map(|odd| odd.span).collect();
-    let boxes = list.outline.entries.iter().filter_map(|entry| Some((entry, entry.checkbox()?)));
-    let mut unnumbered =
-        boxes.clone().filter(|(entry, _)| entry.id.is_none() && !reported.contains(&entry.line)).peekable();
+    let boxes = list
+        .outline
+        .entries
+        .iter()
+        .filter_map(|entry| Some((entry, entry.checkbox()?)));
+    let mut unnumbered = boxes
+        .clone()
+        .filter(|(entry, _)| entry.id.is_none() && !reported.contains(&entry.line))
+        .peekable();
     if unnumbered.peek().is_none() {
         return;
     }
-    let numbered_lists: FxHashSet<usize> =
-        boxes.filter(|(entry, _)| entry.id.is_some()).map(|(_, b)| b.list).collect();
-    for (entry, checkbox) in unnumbered.filter(|(_, checkbox)| numbered_lists.contains(&checkbox.list)) {
+    let numbered_lists: FxHashSet<usize> = boxes
+        .filter(|(entry, _)| entry.id.is_some())
+        .map(|(_, b)| b.list)
+        .collect();
+    for (entry, checkbox) in
+        unnumbered.filter(|(_, checkbox)| numbered_lists.contains(&checkbox.list))
+    {
         let text = list.source.text[checkbox.span.end..entry.line.end].trim();
         let message = format!("{} has no id, so it is not read as a task", quoted(text));
         let help = "number it like its neighbours, or indent it beneath a task as a checklist item";
         findings.push(
-            Finding::new(&UNREAD_TASK, message, list.label(entry.line, "its neighbours are numbered"), help)
-                .field(text),
+            Finding::new(
+                &UNREAD_TASK,
+                message,
+                list.label(entry.line, "its neighbours are numbered"),
+                help,
+            )
+            .field(text),
         );
     }
 }
@@ -144,7 +206,9 @@ fn check_places(list: &TaskList, findings: &mut Vec<Finding>) {
     let mut above: Option<(usize, usize, usize)> = None;
     let mut tasks = list.tasks.iter().enumerate().peekable();
     for (index, entry) in list.outline.entries.iter().enumerate() {
-        let own = tasks.next_if(|(_, task)| task.entry == index).map(|(task, _)| task);
+        let own = tasks
+            .next_if(|(_, task)| task.entry == index)
+            .map(|(task, _)| task);
         let level = entry.heading_level();
         let named = own.or_else(|| level.and(list.find(entry.id?)));
         match (named, above) {
@@ -152,11 +216,14 @@ fn check_places(list: &TaskList, findings: &mut Vec<Finding>) {
                 above = Some((task, index, level.unwrap_or(usize::MAX)))
             }
             (_, Some((.., section))) if level.is_some_and(|level| level <= section) => above = None,
-            (Some(task), Some((top, top_entry, _))) if own.is_some() && list.tree.top(task) != top => {
+            (Some(task), Some((top, top_entry, _)))
+                if own.is_some() && list.tree.top(task) != top =>
+            {
                 let [id, top_id, home] =
                     [task, top, list.tree.top(task)].map(|task| clip(list.tasks[task].id));
-                let message =
-                    format!("task {id} stands under task {top_id}, but its id makes it part of task {home}");
+                let message = format!(
+                    "task {id} stands under task {top_id}, but its id makes it part of task {home}"
+                );
                 let help = format!("move it under task {home}, or renumber it");
                 let finding = Finding::new(
                     &MISPLACED_TASK,
@@ -176,11 +243,23 @@ fn check_places(list: &TaskList, findings: &mut Vec<Finding>) {
 }
 
 fn check_status_word(list: &TaskList, task: usize) -> Option<Finding> {
-    let (word, id) =
-        (list.entry(task).status_word.filter(|_| list.tasks[task].stated.is_none())?, list.tasks[task].id);
+    let (word, id) = (
+        list.entry(task)
+            .status_word
+            .filter(|_| list.tasks[task].stated.is_none())?,
+        list.tasks[task].id,
+    );
     let message = format!("task {} has the unknown status {}", clip(id), quoted(word));
     let help = super::GENERATE_AGAIN;
-    Some(Finding::new(&UNKNOWN_MARK, message, list.label_status(task, "not compared"), help).task(id))
+    Some(
+        Finding::new(
+            &UNKNOWN_MARK,
+            message,
+            list.label_status(task, "not compared"),
+            help,
+        )
+        .task(id),
+    )
 }
 
 fn check_box(list: &TaskList, task: usize) -> Option<Finding> {
@@ -193,7 +272,12 @@ fn check_box(list: &TaskList, task: usize) -> Option<Finding> {
                 &list.source.text[checkbox.span.range()]
             );
             let help = "use `[ ]`, `[x]`, `[-]` for in progress, or `[!]` for blocked";
-            Finding::new(&UNKNOWN_MARK, message, list.label(checkbox.span, "read as pending"), help)
+            Finding::new(
+                &UNKNOWN_MARK,
+                message,
+                list.label(checkbox.span, "read as pending"),
+                help,
+            )
         }
         Mark::Ticked => {
             let is_open = |&child: &usize| {
@@ -204,11 +288,18 @@ fn check_box(list: &TaskList, task: usize) -> Option<Finding> {
             };
             let mut open = list.tree.children(task).filter(is_open);
             let first = open.next()?;
-            let message =
-                format!("task {} is ticked, but has {}", clip(id), count(1 + open.count(), "open subtask"));
+            let message = format!(
+                "task {} is ticked, but has {}",
+                clip(id),
+                count(1 + open.count(), "open subtask")
+            );
             let help = "untick it, or tick the subtasks that are done";
-            let finding =
-                Finding::new(&PARENT_TICKED_EARLY, message, list.label(checkbox.span, "ticked"), help);
+            let finding = Finding::new(
+                &PARENT_TICKED_EARLY,
+                message,
+                list.label(checkbox.span, "ticked"),
+                help,
+            );
             finding.related([list.label_status(first, "still open")])
         }
         _ => return None,

@@ -41,9 +41,13 @@ use crate::spec::Spec;
 pub static ALL: LazyLock<Vec<&'static Rule>> = LazyLock::new(|| {
     let of_one_file = [files::RULES, values::RULES, markdown::RULES];
     let of_the_pair = [pair::RULES, drift::RULES, hierarchy::RULES, totals::RULES];
-    [&of_one_file[..], &of_the_pair, &[dependencies::RULES, waves::RULES, assignments::RULES]]
-        .concat()
-        .concat()
+    [
+        &of_one_file[..],
+        &of_the_pair,
+        &[dependencies::RULES, waves::RULES, assignments::RULES],
+    ]
+    .concat()
+    .concat()
 });
 
 const GENERATE_AGAIN: &str = "tasks.md is generated from tasks.json: run its generator again";
@@ -64,7 +68,10 @@ impl<'c> Context<'c> {
 
     /// A command for this spec, ready to paste.
     fn command(&self, words: &str) -> String {
-        format!("`taskdrift {words} {}`", self.viewpoint.argument(&self.spec.files.folder))
+        format!(
+            "`taskdrift {words} {}`",
+            self.viewpoint.argument(&self.spec.files.folder)
+        )
     }
 
     /// The help for a fault of the JSON that sync repairs, where it may write.
@@ -92,7 +99,9 @@ pub fn reading_faults(spec: &Spec) -> Vec<Finding> {
 /// The faults of a `tasks.json` by itself: its syntax, its schema and its ids.
 pub fn json_faults(spec: &Spec) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let Some(json) = &spec.json else { return findings };
+    let Some(json) = &spec.json else {
+        return findings;
+    };
     files::check_json(json, &mut findings);
     values::check_violations(json, spec.file.as_ref(), &mut findings);
     if let Some(file) = &spec.file {
@@ -103,8 +112,12 @@ pub fn json_faults(spec: &Spec) -> Vec<Finding> {
 
 /// Every finding of one spec but `json-missing`, which rests on more than the spec itself.
 pub fn check_spec(spec: &Spec, viewpoint: &Viewpoint) -> Vec<Finding> {
-    let mut context =
-        Context { spec, comparison: board::compare(spec), viewpoint, findings: reading_faults(spec) };
+    let mut context = Context {
+        spec,
+        comparison: board::compare(spec),
+        viewpoint,
+        findings: reading_faults(spec),
+    };
     if let Some(list) = spec.sound_list() {
         markdown::check_tasks(list, &mut context.findings);
     }

@@ -20,7 +20,12 @@ rules! {
 const OPT_OUT: &str = "or set `require-json = false` in taskdrift.toml";
 
 /// `first_task` is the span of the first task in `markdown`.
-pub fn json_missing(markdown: &Arc<Source>, first_task: Span, need: Need, viewpoint: &Viewpoint) -> Finding {
+pub fn json_missing(
+    markdown: &Arc<Source>,
+    first_task: Span,
+    need: Need,
+    viewpoint: &Viewpoint,
+) -> Finding {
     let folder = paths::parent(&markdown.path);
     let root = places::spec_root(folder).unwrap_or_default();
     let sync = format!("run `taskdrift sync {}`", viewpoint.argument(folder));
@@ -32,7 +37,10 @@ pub fn json_missing(markdown: &Arc<Source>, first_task: Span, need: Need, viewpo
                 format!("run `taskdrift sync` and `git add {json}` (with -f if git ignores it)"),
             )
         }
-        Need::Committed => ("though one was committed before", format!("restore it from git, {sync}")),
+        Need::Committed => (
+            "though one was committed before",
+            format!("restore it from git, {sync}"),
+        ),
         Need::Configured => ("which the configuration requires", sync),
         Need::AgentOs => ("which Agent OS tools read", sync),
         Need::Neighbours => ("though other specs under the same root have one", sync),
@@ -45,23 +53,40 @@ pub fn json_missing(markdown: &Arc<Source>, first_task: Span, need: Need, viewpo
         format!("{fix}, {OPT_OUT}"),
     );
     finding.group = (!matches!(need, Need::Untracked | Need::Committed)).then(|| Group {
-        title: format!("under {}/ have no tasks.json, {reason}", viewpoint.show(root)),
+        title: format!(
+            "under {}/ have no tasks.json, {reason}",
+            viewpoint.show(root)
+        ),
         help: format!("run `taskdrift sync` to write them, {OPT_OUT}"),
     });
     finding
 }
 
 pub fn markdown_missing(spec: &Spec) -> Option<Finding> {
-    let json = spec.json.as_ref().filter(|_| spec.files.markdown.is_none() && !spec.is_foreign)?;
-    let label = json.locator.key("/tasks", "there is nothing to compare these with");
+    let json = spec
+        .json
+        .as_ref()
+        .filter(|_| spec.files.markdown.is_none() && !spec.is_foreign)?;
+    let label = json
+        .locator
+        .key("/tasks", "there is nothing to compare these with");
     let help = "restore tasks.md from git, or delete tasks.json too if the spec is gone";
-    Some(Finding::new(&MARKDOWN_MISSING, "tasks.md is missing beside this tasks.json", label, help))
+    Some(Finding::new(
+        &MARKDOWN_MISSING,
+        "tasks.md is missing beside this tasks.json",
+        label,
+        help,
+    ))
 }
 
 pub fn foreign_json(spec: &Spec) -> Option<Finding> {
-    let label = spec.json.as_ref().filter(|_| spec.is_foreign)?.locator.value("", "has no `spec` key");
-    let help =
-        "if it is meant for taskdrift, give it `version`, `spec` and `tasks`; if not, turn this rule off";
+    let label = spec
+        .json
+        .as_ref()
+        .filter(|_| spec.is_foreign)?
+        .locator
+        .value("", "has no `spec` key");
+    let help = "if it is meant for taskdrift, give it `version`, `spec` and `tasks`; if not, turn this rule off";
     Some(Finding::new(
         &FOREIGN_JSON,
         "tasks.json is in another tool's format, so it was not compared",
@@ -77,7 +102,11 @@ pub(super) fn check(context: &mut Context) {
     if let Some((file, locator)) = context.stored().filter(|_| !folder_name.is_empty())
         && let Some(name) = file.spec.as_deref().filter(|name| *name != folder_name)
     {
-        let message = format!("`spec` is {}, but the folder is named {}", quoted(name), quoted(folder_name));
+        let message = format!(
+            "`spec` is {}, but the folder is named {}",
+            quoted(name),
+            quoted(folder_name)
+        );
         let help = format!("write \"{folder_name}\", unless the file was copied here by mistake");
         context.findings.push(Finding::new(
             &SPEC_NAME,

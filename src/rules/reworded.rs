@@ -13,8 +13,12 @@ const MOST_MARKS: usize = 6;
 
 /// Marks the words that each label has and the other lacks. `stored` covers a JSON string with its quotes.
 pub fn mark(written: &mut Label, stored: &mut Label) {
-    let inside_quotes = Span::new(stored.span.start + 1, (stored.span.end - 1).max(stored.span.start + 1));
-    let (written_spans, written_words) = words(&written.source.text, written.span, |word| word.to_owned());
+    let inside_quotes = Span::new(
+        stored.span.start + 1,
+        (stored.span.end - 1).max(stored.span.start + 1),
+    );
+    let (written_spans, written_words) =
+        words(&written.source.text, written.span, |word| word.to_owned());
     let (stored_spans, stored_words) = words(&stored.source.text, inside_quotes, |word| {
         serde_json::from_str(&format!("\"{word}\"")).unwrap_or_else(|_| word.to_owned())
     });
@@ -24,7 +28,11 @@ pub fn mark(written: &mut Label, stored: &mut Label) {
         written.marks.extend(cover(&written_spans[new]));
     }
     let note = |own: &Label, other: &str| {
-        if own.marks.is_empty() { format!("lacks words that {other} has") } else { format!("not in {other}") }
+        if own.marks.is_empty() {
+            format!("lacks words that {other} has")
+        } else {
+            format!("not in {other}")
+        }
     };
     (written.message, stored.message) = (note(written, "tasks.json"), note(stored, "tasks.md"));
 }
@@ -33,20 +41,37 @@ pub fn mark(written: &mut Label, stored: &mut Label) {
 pub fn excerpts(texts: [&str; 2]) -> [String; 2] {
     const LEAD_WORDS: usize = 3;
     let [left, right] = texts.map(|text| text.split_whitespace());
-    let shared = left.zip(right).take_while(|(left, right)| left == right).count();
-    let fits = texts.iter().all(|text| quoted(text).len() == text.len() + 2);
-    let skipped = if fits { 0 } else { shared.saturating_sub(LEAD_WORDS) };
-    texts.map(|text| match text.split_whitespace().nth(skipped).filter(|_| skipped > 0) {
-        Some(word) => quoted(&format!("...{}", &text[Span::of(word, text).start..])),
-        None => quoted(text),
-    })
+    let shared = left
+        .zip(right)
+        .take_while(|(left, right)| left == right)
+        .count();
+    let fits = texts
+        .iter()
+        .all(|text| quoted(text).len() == text.len() + 2);
+    let skipped = if fits {
+        0
+    } else {
+        shared.saturating_sub(LEAD_WORDS)
+    };
+    texts.map(
+        |text| match text.split_whitespace().nth(skipped).filter(|_| skipped > 0) {
+            Some(word) => quoted(&format!("...{}", &text[Span::of(word, text).start..])),
+            None => quoted(text),
+        },
+    )
 }
 
 fn words(text: &str, span: Span, decode: impl Fn(&str) -> String) -> (Vec<Span>, Vec<String>) {
     // Punctuation stands by itself, so that a new comma does not mark the word before it.
-    let found = text.get(span.range()).unwrap_or_default().split_whitespace().flat_map(|word| {
-        <[&str; 2]>::from(word.split_at(word.trim_end_matches([',', '.', ';', ':', '!', '?']).len()))
-    });
+    let found = text
+        .get(span.range())
+        .unwrap_or_default()
+        .split_whitespace()
+        .flat_map(|word| {
+            <[&str; 2]>::from(
+                word.split_at(word.trim_end_matches([',', '.', ';', ':', '!', '?']).len()),
+            )
+        });
     found
         .map(|word| (Span::of(word, text), plain_words(&decode(word))))
         .filter(|(_, plain)| !plain.is_empty())
@@ -59,13 +84,23 @@ fn differences(old: &[String], new: &[String]) -> Vec<(Stretch, Stretch)> {
     if old.len().max(new.len()) <= MOST_WORDS {
         let changes = similar::capture_diff_slices(Algorithm::Myers, old, new).into_iter();
         let changes = changes.filter(|change| change.tag() != DiffTag::Equal);
-        let changes: Vec<_> = changes.map(|change| (change.old_range(), change.new_range())).collect();
+        let changes: Vec<_> = changes
+            .map(|change| (change.old_range(), change.new_range()))
+            .collect();
         if changes.len() <= MOST_MARKS {
             return changes;
         }
     }
-    let start = old.iter().zip(new).take_while(|(old, new)| old == new).count();
-    let end =
-        old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(old, new)| old == new).count();
+    let start = old
+        .iter()
+        .zip(new)
+        .take_while(|(old, new)| old == new)
+        .count();
+    let end = old[start..]
+        .iter()
+        .rev()
+        .zip(new[start..].iter().rev())
+        .take_while(|(old, new)| old == new)
+        .count();
     vec![(start..old.len() - end, start..new.len() - end)]
 }

@@ -18,13 +18,30 @@ rules! {
     TIME_ORDER: "time-order", Warning;
 }
 
-const WRITE_TIMESTAMP: &str = "write a real date and time with its zone, such as \"2026-05-04T09:30:00Z\"";
+const WRITE_TIMESTAMP: &str =
+    "write a real date and time with its zone, such as \"2026-05-04T09:30:00Z\"";
 
 /// Words that people and agents write for a status, with the allowed ones that they mean.
 const SYNONYMS: [(&[&str], &[&str]); 3] = [
-    (&["done", "complete", "completed", "finished", "passed", "pass"], &["pass", "completed"]),
-    (&["todo", "open", "new", "not_started", "not-started"], &["pending"]),
-    (&["started", "doing", "wip", "active", "running"], &["in_progress", "in-progress"]),
+    (
+        &[
+            "done",
+            "complete",
+            "completed",
+            "finished",
+            "passed",
+            "pass",
+        ],
+        &["pass", "completed"],
+    ),
+    (
+        &["todo", "open", "new", "not_started", "not-started"],
+        &["pending"],
+    ),
+    (
+        &["started", "doing", "wip", "active", "running"],
+        &["in_progress", "in-progress"],
+    ),
 ];
 
 pub fn check_violations(json: &JsonFile, file: Option<&TaskFile>, findings: &mut Vec<Finding>) {
@@ -40,27 +57,44 @@ pub fn check_violations(json: &JsonFile, file: Option<&TaskFile>, findings: &mut
 }
 
 pub(super) fn check_times(context: &mut Context) {
-    let Some((file, locator)) = context.stored() else { return };
-    for task in
-        file.tasks.iter().filter(|task| is_before(task.completed_at.as_deref(), task.started_at.as_deref()))
+    let Some((file, locator)) = context.stored() else {
+        return;
+    };
+    for task in file
+        .tasks
+        .iter()
+        .filter(|task| is_before(task.completed_at.as_deref(), task.started_at.as_deref()))
     {
         let completed = locator.value(&task.pointer("completed_at"), "completed");
         let started = locator.value(&task.pointer("started_at"), "started later");
         context.findings.push(
-            time_order(&format!("task {}", clip(&task.id)), "started", completed, started).task(&task.id),
+            time_order(
+                &format!("task {}", clip(&task.id)),
+                "started",
+                completed,
+                started,
+            )
+            .task(&task.id),
         );
     }
 }
 
 pub fn is_before(earlier: Option<&str>, later: Option<&str>) -> bool {
-    let moments = earlier.and_then(Moment::parse).and_then(|earlier| Some((earlier, Moment::parse(later?)?)));
+    let moments = earlier
+        .and_then(Moment::parse)
+        .and_then(|earlier| Some((earlier, Moment::parse(later?)?)));
     moments.is_some_and(|(earlier, later)| earlier.is_before(later))
 }
 
 pub fn time_order(subject: &str, beginning: &str, completed: Label, began: Label) -> Finding {
     let message = format!("{subject} was completed before it was {beginning}");
-    Finding::new(&TIME_ORDER, message, completed, "correct the wrong time; check its zone too")
-        .related([began])
+    Finding::new(
+        &TIME_ORDER,
+        message,
+        completed,
+        "correct the wrong time; check its zone too",
+    )
+    .related([began])
 }
 
 /// A value, named by its task and field rather than by array positions.
@@ -75,16 +109,29 @@ impl<'f> Place<'f> {
         let task = match (&steps[..], file) {
             ([tasks, index, ..], Some(file)) if tasks == "tasks" => {
                 index.parse().ok().and_then(|index: usize| {
-                    file.tasks.binary_search_by_key(&index, |task| task.index).ok().map(|at| &file.tasks[at])
+                    file.tasks
+                        .binary_search_by_key(&index, |task| task.index)
+                        .ok()
+                        .map(|at| &file.tasks[at])
                 })
             }
             _ => None,
         };
         let written = |step: &String| {
-            if step.parse::<usize>().is_ok() { format!("[{step}]") } else { format!(".{}", clip(step)) }
+            if step.parse::<usize>().is_ok() {
+                format!("[{step}]")
+            } else {
+                format!(".{}", clip(step))
+            }
         };
-        let field: String = steps[if task.is_some() { 2 } else { 0 }..].iter().map(written).collect();
-        Self { task, field: field.trim_start_matches('.').to_owned() }
+        let field: String = steps[if task.is_some() { 2 } else { 0 }..]
+            .iter()
+            .map(written)
+            .collect();
+        Self {
+            task,
+            field: field.trim_start_matches('.').to_owned(),
+        }
     }
 
     fn name(&self) -> String {
@@ -106,7 +153,8 @@ fn describe(violation: &Violation, place: &Place, locator: &Locator) -> Finding 
         Some(meaning) => format!("{help}: {}", as_clause(meaning)),
         None => help,
     };
-    let error = |message: String, label: Label, help: String| Finding::new(&SCHEMA, message, label, help);
+    let error =
+        |message: String, label: Label, help: String| Finding::new(&SCHEMA, message, label, help);
     match &violation.problem {
         Problem::Missing(misspelt) => {
             let object = pointer.rsplit_once('/').map_or("", |(object, _)| object);
@@ -116,10 +164,14 @@ fn describe(violation: &Violation, place: &Place, locator: &Locator) -> Finding 
                     format!("rename this key to `{key}`"),
                 ),
                 None => {
-                    let anchor =
-                        place.task.filter(|task| task.pointer("") == object).map(|task| task.pointer("id"));
-                    let label = locator
-                        .value(anchor.as_deref().unwrap_or(object), format!("no `{key}` in this object"));
+                    let anchor = place
+                        .task
+                        .filter(|task| task.pointer("") == object)
+                        .map(|task| task.pointer("id"));
+                    let label = locator.value(
+                        anchor.as_deref().unwrap_or(object),
+                        format!("no `{key}` in this object"),
+                    );
                     (label, with_meaning(format!("add `{key}`")))
                 }
             };
@@ -133,7 +185,11 @@ fn describe(violation: &Violation, place: &Place, locator: &Locator) -> Finding 
             } else {
                 with_meaning(format!("make it {wanted}"))
             };
-            error(format!("{name} must be {wanted}, not {}", shown(&written())), label, help)
+            error(
+                format!("{name} must be {wanted}, not {}", shown(&written())),
+                label,
+                help,
+            )
         }
         Problem::NotAllowed(options) => {
             let allowed = list(options.iter().map(Value::to_string), "or");
@@ -154,7 +210,11 @@ fn describe(violation: &Violation, place: &Place, locator: &Locator) -> Finding 
         ),
         Problem::BadTimestamp => {
             let message = format!("{name} is not a valid timestamp: {}", written());
-            error(message, locator.value(pointer, "not an RFC 3339 time"), WRITE_TIMESTAMP.to_owned())
+            error(
+                message,
+                locator.value(pointer, "not an RFC 3339 time"),
+                WRITE_TIMESTAMP.to_owned(),
+            )
         }
         Problem::Unexpected => error(
             format!("{name} is not allowed"),
@@ -204,12 +264,16 @@ fn suggestion<'o>(word: &str, options: &'o [Value]) -> Option<&'o str> {
     let options = options.iter().filter_map(Value::as_str);
     // Versions are a digit apart from each other, so only a missing `.0` or missing quotes is a slip.
     if word.starts_with(|c: char| c.is_ascii_digit()) {
-        return options.clone().find(|option| *option == word || option.strip_suffix(".0") == Some(word));
+        return options
+            .clone()
+            .find(|option| *option == word || option.strip_suffix(".0") == Some(word));
     }
     let meant = SYNONYMS
         .iter()
         .find(|(words, _)| words.contains(&word.to_lowercase().as_str()))
         .map(|(_, meant)| *meant);
-    let by_meaning = options.clone().find(|option| meant.is_some_and(|meant| meant.contains(option)));
+    let by_meaning = options
+        .clone()
+        .find(|option| meant.is_some_and(|meant| meant.contains(option)));
     by_meaning.or_else(|| nearest(word, options))
 }

@@ -34,8 +34,14 @@ macro_rules! embed {
 }
 
 /// In the order of [`Version`], then the assignment's.
-pub static EMBEDDED: [Embedded; 6] =
-    embed!("tasks-1.0", "tasks-2.0", "tasks-2.1", "tasks-3.0", "tasks-4.0", "assignment");
+pub static EMBEDDED: [Embedded; 6] = embed!(
+    "tasks-1.0",
+    "tasks-2.0",
+    "tasks-2.1",
+    "tasks-3.0",
+    "tasks-4.0",
+    "assignment"
+);
 
 impl Embedded {
     pub fn tasks(version: Version) -> &'static Self {
@@ -48,10 +54,15 @@ impl Embedded {
 
     /// Checks against this schema and the team's, with at most one violation for each value.
     pub fn check(&self, root: Node, team: Option<&Schema>) -> Vec<Violation> {
-        let is_healthy = self.unconditional().is_valid(root.inner) && subtasks_name_their_parents(root);
+        let is_healthy =
+            self.unconditional().is_valid(root.inner) && subtasks_name_their_parents(root);
         let own = (!is_healthy).then(|| self.schema());
-        let failed = own.into_iter().chain(team.filter(|team| !team.validator.is_valid(root.inner)));
-        let mut violations: Vec<_> = failed.flat_map(|schema| violation::collect(schema, root)).collect();
+        let failed = own
+            .into_iter()
+            .chain(team.filter(|team| !team.validator.is_valid(root.inner)));
+        let mut violations: Vec<_> = failed
+            .flat_map(|schema| violation::collect(schema, root))
+            .collect();
         violations.sort_by_key(|violation| !violation.problem.is_error());
         let mut seen = rustc_hash::FxHashSet::default();
         violations.retain(|violation| seen.insert(violation.pointer.clone()));
@@ -61,7 +72,11 @@ impl Embedded {
     fn schema(&self) -> &Schema {
         self.compiled.get_or_init(|| {
             let definition = self.strict_form();
-            Schema { validator: compile(&definition), definition, file: None }
+            Schema {
+                validator: compile(&definition),
+                definition,
+                file: None,
+            }
         })
     }
 
@@ -78,7 +93,8 @@ impl Embedded {
     /// Stricter than the published one, with closed objects and, once compiled, exact timestamps. A healthy file
     /// then passes in one step, and [`violation`] sorts what is left into errors, warnings and nothing.
     fn strict_form(&self) -> Value {
-        let mut definition = serde_json::from_str(self.text).expect("a test parses each embedded schema");
+        let mut definition =
+            serde_json::from_str(self.text).expect("a test parses each embedded schema");
         close_objects(&mut definition);
         definition
     }
@@ -90,7 +106,8 @@ pub fn warm_up() {
 }
 
 fn compile(definition: &Value) -> Validator<JsonText> {
-    let is_exact = |text: &str| Moment::parse(text).is_some_and(|moment| moment.looseness.is_none());
+    let is_exact =
+        |text: &str| Moment::parse(text).is_some_and(|moment| moment.looseness.is_none());
     let options = jsonschema::options_for::<JsonText>().should_validate_formats(true);
     options
         .with_format("date-time", is_exact)
@@ -111,7 +128,9 @@ fn subtasks_name_their_parents(root: Node) -> bool {
 }
 
 fn close_objects(schema: &mut Value) {
-    let Value::Object(keywords) = schema else { return };
+    let Value::Object(keywords) = schema else {
+        return;
+    };
     if let Some(Value::Object(properties)) = keywords.get_mut("properties") {
         properties.values_mut().for_each(close_objects);
         keywords.insert("additionalProperties".to_owned(), Value::Bool(false));
@@ -143,16 +162,27 @@ mod tests {
         let kinds = ["", r#""type": "parent","#, r#""type": "subtask","#];
         let parents = ["", r#""parent": "1","#, r#""parent": null,"#];
         for embedded in &EMBEDDED {
-            let Some(task) = embedded.schema().definition.pointer(TASK).filter(|task| task["if"].is_object())
+            let Some(task) = embedded
+                .schema()
+                .definition
+                .pointer(TASK)
+                .filter(|task| task["if"].is_object())
             else {
                 continue;
             };
             let conditional = serde_json::json!({"if": task["if"], "then": task["then"]});
-            for (kind, parent) in kinds.iter().flat_map(|kind| parents.map(|parent| (kind, parent))) {
-                for task in
-                    [format!(r#"{{{kind}{parent}"id": "2"}}"#), format!(r#"{{{parent}{kind}"id": "2"}}"#)]
-                {
-                    let source = Source::new(String::new(), Ok(format!(r#"{{"tasks": [{task}]}}"#).into()));
+            for (kind, parent) in kinds
+                .iter()
+                .flat_map(|kind| parents.map(|parent| (kind, parent)))
+            {
+                for task in [
+                    format!(r#"{{{kind}{parent}"id": "2"}}"#),
+                    format!(r#"{{{parent}{kind}"id": "2"}}"#),
+                ] {
+                    let source = Source::new(
+                        String::new(),
+                        Ok(format!(r#"{{"tasks": [{task}]}}"#).into()),
+                    );
                     assert_eq!(
                         subtasks_name_their_parents(Document::parse(&source).ok().unwrap().root()),
                         jsonschema::is_valid(&conditional, &serde_json::from_str(&task).unwrap()),
@@ -171,7 +201,11 @@ mod tests {
             let mut found = Vec::new();
             definitions(&embedded.schema().definition, "", &mut found);
             for (path, definition) in found {
-                assert!(definition["description"].is_string(), "{} {path}", embedded.name);
+                assert!(
+                    definition["description"].is_string(),
+                    "{} {path}",
+                    embedded.name
+                );
                 let may_differ =
                     ["/version", "/tasks/status", "/summary/total_tasks"].contains(&path.as_str());
                 if !may_differ && embedded.name != "assignment" {

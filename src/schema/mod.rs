@@ -22,9 +22,15 @@ pub struct Schema {
 impl Schema {
     /// A team's own schema. On failure, the pointer to the fault and what it is.
     pub fn of_team(definition: Value, file: &str) -> Result<Self, (String, String)> {
-        let options = jsonschema::options_for::<JsonText>().should_validate_formats(true).offline();
+        let options = jsonschema::options_for::<JsonText>()
+            .should_validate_formats(true)
+            .offline();
         match options.build(&definition) {
-            Ok(validator) => Ok(Self { validator, definition, file: Some(file.to_owned()) }),
+            Ok(validator) => Ok(Self {
+                validator,
+                definition,
+                file: Some(file.to_owned()),
+            }),
             Err(error) => Err((error.instance_path().as_str().to_owned(), error.to_string())),
         }
     }
@@ -38,13 +44,19 @@ pub fn version_of(root: Node) -> Result<Version, Violation> {
         let is_v4 = first_task.is_some_and(|task| task.get("task_type").is_some());
         return Ok(if is_v4 { Version::V4_0 } else { Version::V3_0 });
     };
-    declared.string().and_then(|name| Version::from_name(&name)).ok_or_else(|| {
-        let known = Version::ALL.iter().map(|version| version.name().into()).collect();
-        Violation {
-            pointer: "/version".to_owned(),
-            problem: Problem::NotAllowed(known),
-            meaning: None,
-            file: None,
-        }
-    })
+    declared
+        .string()
+        .and_then(|name| Version::from_name(&name))
+        .ok_or_else(|| {
+            let known = Version::ALL
+                .iter()
+                .map(|version| version.name().into())
+                .collect();
+            Violation {
+                pointer: "/version".to_owned(),
+                problem: Problem::NotAllowed(known),
+                meaning: None,
+                file: None,
+            }
+        })
 }

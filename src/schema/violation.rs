@@ -49,9 +49,13 @@ pub fn collect(schema: &Schema, root: Node) -> Vec<Violation> {
         let pointer = error.instance_path().as_str();
         let definition = definition_at(&schema.definition, pointer);
         for (key, problem) in problems(&error, definition, schema.file.is_none()) {
-            let described = key.as_deref().map_or(definition, |key| &definition["properties"][key]);
+            let described = key
+                .as_deref()
+                .map_or(definition, |key| &definition["properties"][key]);
             violations.push(Violation {
-                pointer: key.as_deref().map_or_else(|| pointer.to_owned(), |key| child_pointer(pointer, key)),
+                pointer: key
+                    .as_deref()
+                    .map_or_else(|| pointer.to_owned(), |key| child_pointer(pointer, key)),
                 problem,
                 meaning: described["description"].as_str().map(str::to_owned),
                 file: schema.file.clone(),
@@ -62,44 +66,75 @@ pub fn collect(schema: &Schema, root: Node) -> Vec<Violation> {
 }
 
 /// Each problem, with the key that it is about if that is not the failing value itself.
-fn problems(error: &ValidationError, definition: &Value, is_ours: bool) -> Vec<(Option<String>, Problem)> {
+fn problems(
+    error: &ValidationError,
+    definition: &Value,
+    is_ours: bool,
+) -> Vec<(Option<String>, Problem)> {
     let problem = match error.kind() {
         Kind::Required { property } => {
             let key = property.as_str().unwrap_or_default();
-            let present = error.instance().as_object().into_iter().flat_map(|object| object.keys());
+            let present = error
+                .instance()
+                .as_object()
+                .into_iter()
+                .flat_map(|object| object.keys());
             let mut unknown = present.filter(|other| definition["properties"].get(other).is_none());
             let misspelt = unknown.find(|other| is_near_miss(other, key));
             return vec![(Some(key.to_owned()), Problem::Missing(misspelt.cloned()))];
         }
         Kind::AdditionalProperties { unexpected } if is_ours => {
-            let near_miss = |key: &String| Some((Some(key.clone()), meant_key(key, definition, error)?));
+            let near_miss =
+                |key: &String| Some((Some(key.clone()), meant_key(key, definition, error)?));
             return unexpected.iter().filter_map(near_miss).collect();
         }
         Kind::AdditionalProperties { unexpected } | Kind::UnevaluatedProperties { unexpected } => {
-            return unexpected.iter().map(|key| (Some(key.clone()), Problem::Unexpected)).collect();
+            return unexpected
+                .iter()
+                .map(|key| (Some(key.clone()), Problem::Unexpected))
+                .collect();
         }
         Kind::Format { format } if format == "date-time" => {
-            let moment = error.instance().as_str().and_then(Moment::parse).filter(|_| is_ours);
-            moment.and_then(|moment| moment.looseness).map_or(Problem::BadTimestamp, Problem::LooseTimestamp)
+            let moment = error
+                .instance()
+                .as_str()
+                .and_then(Moment::parse)
+                .filter(|_| is_ours);
+            moment
+                .and_then(|moment| moment.looseness)
+                .map_or(Problem::BadTimestamp, Problem::LooseTimestamp)
         }
-        Kind::Type { kind: TypeKind::Single(name) } => {
-            Problem::MustBe(type_name(&name.to_string()).to_owned())
-        }
-        Kind::Type { kind: TypeKind::Multiple(names) } => {
-            let mut names: Vec<&str> = names.iter().map(|name| type_name(&name.to_string())).collect();
+        Kind::Type {
+            kind: TypeKind::Single(name),
+        } => Problem::MustBe(type_name(&name.to_string()).to_owned()),
+        Kind::Type {
+            kind: TypeKind::Multiple(names),
+        } => {
+            let mut names: Vec<&str> = names
+                .iter()
+                .map(|name| type_name(&name.to_string()))
+                .collect();
             names.sort_by_key(|&name| name == "null");
             Problem::MustBe(list(names, "or"))
         }
-        Kind::Enum { options } => Problem::NotAllowed(options.as_array().cloned().unwrap_or_default()),
-        Kind::Constant { expected_value } => Problem::NotAllowed(vec![Value::clone(expected_value)]),
+        Kind::Enum { options } => {
+            Problem::NotAllowed(options.as_array().cloned().unwrap_or_default())
+        }
+        Kind::Constant { expected_value } => {
+            Problem::NotAllowed(vec![Value::clone(expected_value)])
+        }
         Kind::MinLength { limit: 1 } | Kind::MinItems { limit: 1 } => Problem::Empty,
-        Kind::Minimum { limit } | Kind::Maximum { limit } => {
-            Problem::MustBe(match (definition.get("minimum"), definition.get("maximum"), error.kind()) {
+        Kind::Minimum { limit } | Kind::Maximum { limit } => Problem::MustBe(
+            match (
+                definition.get("minimum"),
+                definition.get("maximum"),
+                error.kind(),
+            ) {
                 (Some(least), Some(most), _) => format!("from {least} to {most}"),
                 (_, _, Kind::Minimum { .. }) => format!("{limit} or more"),
                 _ => format!("{limit} or less"),
-            })
-        }
+            },
+        ),
         _ => Problem::Other(clip_to(&error.masked_with("it").to_string(), 200).into_owned()),
     };
     vec![(None, problem)]
@@ -107,11 +142,15 @@ fn problems(error: &ValidationError, definition: &Value, is_ours: bool) -> Vec<(
 
 /// A required key is left out: its absence is the error, and names the misspelling.
 fn meant_key(unknown: &str, definition: &Value, error: &ValidationError) -> Option<Problem> {
-    let is_required =
-        |key: &str| definition["required"].as_array().is_some_and(|keys| keys.contains(&key.into()));
+    let is_required = |key: &str| {
+        definition["required"]
+            .as_array()
+            .is_some_and(|keys| keys.contains(&key.into()))
+    };
     let known = definition["properties"].as_object()?.keys();
     let mut near = known.filter(|key| is_near_miss(unknown, key) && !is_required(key));
-    near.find(|key| error.instance().get(key).is_none()).map(|key| Problem::NearMiss(key.clone()))
+    near.find(|key| error.instance().get(key).is_none())
+        .map(|key| Problem::NearMiss(key.clone()))
 }
 
 /// Two slips count only inside a long word, since `completed_by` is no misspelling of `completed_at`.
@@ -119,8 +158,8 @@ fn is_near_miss(unknown: &str, known: &str) -> bool {
     if unknown.len().abs_diff(known.len()) > 3 || known.starts_with('$') {
         return false;
     }
-    let has_same_ends =
-        unknown.bytes().next() == known.bytes().next() && unknown.bytes().last() == known.bytes().last();
+    let has_same_ends = unknown.bytes().next() == known.bytes().next()
+        && unknown.bytes().last() == known.bytes().last();
     let allowed = match known.len() {
         0..=3 => 0,
         8.. if has_same_ends => 2,
@@ -131,8 +170,9 @@ fn is_near_miss(unknown: &str, known: &str) -> bool {
 
 /// The part of the schema that describes a value, or null where plain `properties` and `items` do not lead.
 fn definition_at<'s>(schema: &'s Value, pointer: &str) -> &'s Value {
-    pointer_steps(pointer)
-        .fold(schema, |schema, step| schema["properties"].get(&step).unwrap_or(&schema["items"]))
+    pointer_steps(pointer).fold(schema, |schema, step| {
+        schema["properties"].get(&step).unwrap_or(&schema["items"])
+    })
 }
 
 fn type_name(keyword: &str) -> &'static str {

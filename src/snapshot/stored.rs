@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::git::{Entry, Mode};
 use super::{
-    Barrier, Kind, Listing, Repository, Snapshot, dangling_link, escaping_link, is_listed, not_a_file,
+    Barrier, Kind, Listing, Repository, Snapshot, dangling_link, escaping_link, is_listed,
+    not_a_file,
 };
 use crate::diagnostic::{Trouble, Visit};
 use crate::paths;
@@ -29,13 +30,23 @@ pub struct Stored<'r> {
 
 impl<'r> Stored<'r> {
     pub fn commit(repository: &'r Repository, commit: Option<&str>) -> Result<Self, Trouble> {
-        let tree = commit.map(|commit| repository.tree_of(commit)).transpose()?;
-        Ok(Self { repository, tree, changes: BTreeMap::new(), folders: Mutex::default() })
+        let tree = commit
+            .map(|commit| repository.tree_of(commit))
+            .transpose()?;
+        Ok(Self {
+            repository,
+            tree,
+            changes: BTreeMap::new(),
+            folders: Mutex::default(),
+        })
     }
 
     pub fn index(repository: &'r Repository, head: Option<&str>) -> Result<Self, Trouble> {
         let mut index = Self::commit(repository, head)?;
-        index.changes = repository.staged_changes(index.tree.as_deref())?.into_iter().collect();
+        index.changes = repository
+            .staged_changes(index.tree.as_deref())?
+            .into_iter()
+            .collect();
         Ok(index)
     }
 
@@ -46,9 +57,15 @@ impl<'r> Stored<'r> {
 
     fn entry(&self, path: &str) -> Result<Option<Entry>, ReadError> {
         if path.is_empty() {
-            return Ok(Some(Entry { mode: Mode::Folder, id: self.tree.clone().unwrap_or_default() }));
+            return Ok(Some(Entry {
+                mode: Mode::Folder,
+                id: self.tree.clone().unwrap_or_default(),
+            }));
         }
-        Ok(self.folder(paths::parent(path))?.get(paths::name(path)).cloned())
+        Ok(self
+            .folder(paths::parent(path))?
+            .get(paths::name(path))
+            .cloned())
     }
 
     fn folder(&self, path: &str) -> Result<Folder, ReadError> {
@@ -57,10 +74,17 @@ impl<'r> Stored<'r> {
             return Ok(Arc::clone(folder));
         }
         let mut entries = match self.entry(path)? {
-            Some(Entry { mode: Mode::Folder, id }) if !id.is_empty() => self.repository.tree_entries(&id)?,
+            Some(Entry {
+                mode: Mode::Folder,
+                id,
+            }) if !id.is_empty() => self.repository.tree_entries(&id)?,
             _ => BTreeMap::new(),
         };
-        let prefix = if path.is_empty() { String::new() } else { format!("{path}/") };
+        let prefix = if path.is_empty() {
+            String::new()
+        } else {
+            format!("{path}/")
+        };
         let below = self.changes.range(prefix.clone()..);
         for (rest, change) in
             below.map_while(|(changed, change)| Some((changed.strip_prefix(&prefix)?, change)))
@@ -69,14 +93,24 @@ impl<'r> Stored<'r> {
                 (None, Some(entry)) => drop(entries.insert(rest.to_owned(), entry.clone())),
                 (None, None) => drop(entries.remove(rest)),
                 (Some((name, _)), Some(_))
-                    if entries.get(name).is_none_or(|entry| entry.mode != Mode::Folder) =>
+                    if entries
+                        .get(name)
+                        .is_none_or(|entry| entry.mode != Mode::Folder) =>
                 {
-                    entries.insert(name.to_owned(), Entry { mode: Mode::Folder, id: String::new() });
+                    entries.insert(
+                        name.to_owned(),
+                        Entry {
+                            mode: Mode::Folder,
+                            id: String::new(),
+                        },
+                    );
                 }
                 (Some(_), _) => {}
             }
         }
-        Ok(Arc::clone(cache().entry(path.to_owned()).or_insert(Arc::new(entries))))
+        Ok(Arc::clone(
+            cache().entry(path.to_owned()).or_insert(Arc::new(entries)),
+        ))
     }
 }
 
@@ -93,10 +127,16 @@ impl Snapshot for Stored<'_> {
                 if is_listed(name) && (entry.mode != Mode::Folder || paths::is_pair_file(name)) {
                     listing.files.push(path());
                 } else if entry.mode == Mode::Submodule {
-                    listing.skipped.push(Visit { path: path(), outcome: "another repository" });
+                    listing.skipped.push(Visit {
+                        path: path(),
+                        outcome: "another repository",
+                    });
                 } else if entry.mode == Mode::Folder {
                     match barrier(&path()) {
-                        Some(outcome) => listing.skipped.push(Visit { path: path(), outcome }),
+                        Some(outcome) => listing.skipped.push(Visit {
+                            path: path(),
+                            outcome,
+                        }),
                         None => waiting.push(path()),
                     }
                 }
@@ -109,15 +149,21 @@ impl Snapshot for Stored<'_> {
     fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
         let mut path = path.to_owned();
         for links in 0..MOST_LINKS {
-            let entry = self
-                .entry(&path)?
-                .ok_or_else(|| if links == 0 { ReadError::Missing } else { dangling_link() })?;
+            let entry = self.entry(&path)?.ok_or_else(|| {
+                if links == 0 {
+                    ReadError::Missing
+                } else {
+                    dangling_link()
+                }
+            })?;
             match entry.mode {
                 Mode::File => return self.repository.object(&entry.id),
                 Mode::Folder | Mode::Submodule => return Err(not_a_file()),
                 Mode::Link => {
-                    let target = String::from_utf8_lossy(&self.repository.object(&entry.id)?).into_owned();
-                    path = paths::resolve(paths::parent(&path), &target).ok_or_else(escaping_link)?;
+                    let target =
+                        String::from_utf8_lossy(&self.repository.object(&entry.id)?).into_owned();
+                    path =
+                        paths::resolve(paths::parent(&path), &target).ok_or_else(escaping_link)?;
                 }
             }
         }
@@ -126,7 +172,10 @@ impl Snapshot for Stored<'_> {
 
     /// What cannot be looked up counts as a file, so that reading it reports the cause.
     fn kind(&self, path: &str) -> Option<Kind> {
-        let is_folder = self.entry(path).transpose()?.is_ok_and(|entry| entry.mode == Mode::Folder);
+        let is_folder = self
+            .entry(path)
+            .transpose()?
+            .is_ok_and(|entry| entry.mode == Mode::Folder);
         Some(if is_folder { Kind::Folder } else { Kind::File })
     }
 }

@@ -9,7 +9,9 @@ use rustc_hash::FxHashSet;
 
 use super::ignores::Ignores;
 use super::walk::{IGNORED, Walk};
-use super::{Barrier, Kind, Listing, Repository, Snapshot, dangling_link, escaping_link, not_a_file};
+use super::{
+    Barrier, Kind, Listing, Repository, Snapshot, dangling_link, escaping_link, not_a_file,
+};
 use crate::diagnostic::Trouble;
 use crate::paths;
 use crate::source::{ReadError, SIZE_LIMIT};
@@ -26,7 +28,11 @@ pub struct WorkTree<'r> {
 impl<'r> WorkTree<'r> {
     /// `root` must be canonical.
     pub fn new(root: &'r Path, repository: Option<&'r Repository>) -> Self {
-        Self { root, repository, tracked: OnceLock::new() }
+        Self {
+            root,
+            repository,
+            tracked: OnceLock::new(),
+        }
     }
 
     /// The file that a path leads to, once links are followed.
@@ -58,12 +64,19 @@ impl<'r> WorkTree<'r> {
         if length != expected {
             file.take(SIZE_LIMIT + 1).read_to_end(&mut bytes)?;
         }
-        if bytes.len() as u64 > SIZE_LIMIT { Err(ReadError::TooLarge) } else { Ok(bytes) }
+        if bytes.len() as u64 > SIZE_LIMIT {
+            Err(ReadError::TooLarge)
+        } else {
+            Ok(bytes)
+        }
     }
 
     /// The ignore rules in force at a folder. Nothing if it is itself ignored, since it was then asked for by name.
     fn ignores_at(&self, folder: &str) -> Option<Ignores> {
-        let mut ignores = Ignores::new(self.repository.filter(|_| !paths::is_within(folder, USUAL_QUEUE))?);
+        let mut ignores = Ignores::new(
+            self.repository
+                .filter(|_| !paths::is_within(folder, USUAL_QUEUE))?,
+        );
         let way_down: Vec<&str> = paths::ancestors(folder).collect();
         for step in way_down.windows(2).rev() {
             ignores.add(step[1], &self.root.join(step[1]).join(".gitignore"));
@@ -79,15 +92,28 @@ impl<'r> WorkTree<'r> {
     }
 
     /// A tracked file is never ignored.
-    fn add_tracked(&self, folder: &str, barrier: Barrier, listing: &mut Listing) -> Result<(), Trouble> {
-        let ignored = listing.skipped.iter().filter(|visit| visit.outcome == IGNORED);
+    fn add_tracked(
+        &self,
+        folder: &str,
+        barrier: Barrier,
+        listing: &mut Listing,
+    ) -> Result<(), Trouble> {
+        let ignored = listing
+            .skipped
+            .iter()
+            .filter(|visit| visit.outcome == IGNORED);
         let ignored: FxHashSet<&str> = ignored.map(|visit| visit.path.as_str()).collect();
-        let Some(repository) = self.repository.filter(|_| !ignored.is_empty()) else { return Ok(()) };
-        let tracked =
-            self.tracked.get_or_init(|| repository.tracked_files().map_err(|trouble| trouble.message));
+        let Some(repository) = self.repository.filter(|_| !ignored.is_empty()) else {
+            return Ok(());
+        };
+        let tracked = self.tracked.get_or_init(|| {
+            repository
+                .tracked_files()
+                .map_err(|trouble| trouble.message)
+        });
         for path in tracked.as_ref().map_err(Trouble::new)? {
-            let mut folders =
-                paths::ancestors(paths::parent(path)).take_while(|above| above.len() > folder.len());
+            let mut folders = paths::ancestors(paths::parent(path))
+                .take_while(|above| above.len() > folder.len());
             if paths::ancestors(path).any(|above| ignored.contains(above))
                 && folders.all(|above| barrier(above).is_none())
                 && self.kind(path).is_some()
@@ -104,10 +130,12 @@ impl Snapshot for WorkTree<'_> {
         let mut listing = Listing::default();
         self.walk(folder, barrier, &mut listing);
         self.add_tracked(folder, barrier, &mut listing)?;
-        let mut way_down = paths::ancestors(USUAL_QUEUE).take_while(|above| above.len() > folder.len());
+        let mut way_down =
+            paths::ancestors(USUAL_QUEUE).take_while(|above| above.len() > folder.len());
         if folder != USUAL_QUEUE
             && paths::is_within(USUAL_QUEUE, folder)
-            && way_down.all(|above| self.kind(above) == Some(Kind::Folder) && barrier(above).is_none())
+            && way_down
+                .all(|above| self.kind(above) == Some(Kind::Folder) && barrier(above).is_none())
         {
             self.walk(USUAL_QUEUE, barrier, &mut listing);
         }
@@ -131,6 +159,10 @@ impl Snapshot for WorkTree<'_> {
 
     fn kind(&self, path: &str) -> Option<Kind> {
         let metadata = self.root.join(path).symlink_metadata().ok()?;
-        Some(if metadata.is_dir() { Kind::Folder } else { Kind::File })
+        Some(if metadata.is_dir() {
+            Kind::Folder
+        } else {
+            Kind::File
+        })
     }
 }

@@ -61,15 +61,27 @@ fn decode_utf8(bytes: Vec<u8>, encoding: Encoding, bom_length: usize) -> Decoded
     // NUL is valid UTF-8, but in a task file it means a wider encoding or damage.
     if let Some(at) = memchr::memchr(0, &bytes) {
         let is_wide = memchr::memchr_iter(0, &bytes).count() * 4 >= bytes.len();
-        let likely = if is_wide { "UTF-16 without a byte order mark" } else { "binary data" };
+        let likely = if is_wide {
+            "UTF-16 without a byte order mark"
+        } else {
+            "binary data"
+        };
         return undecodable(&bytes, at, bom_length, likely);
     }
     match String::from_utf8(bytes) {
-        Ok(text) => Decoded { text, encoding, bad_byte: None },
+        Ok(text) => Decoded {
+            text,
+            encoding,
+            bad_byte: None,
+        },
         Err(error) => {
             let (at, bytes) = (error.utf8_error().valid_up_to(), error.as_bytes());
             let is_cut_off = error.utf8_error().error_len().is_none();
-            let likely = if is_cut_off { "UTF-8 that was cut off" } else { "Windows-1252 or Latin-1" };
+            let likely = if is_cut_off {
+                "UTF-8 that was cut off"
+            } else {
+                "Windows-1252 or Latin-1"
+            };
             undecodable(bytes, at, bom_length, likely)
         }
     }
@@ -89,10 +101,19 @@ fn decode_utf16(bytes: &[u8], encoding: Encoding, unit: fn([u8; 2]) -> u16) -> D
         file_offset: read,
         text_offset: text.len(),
     });
-    Decoded { text, encoding, bad_byte }
+    Decoded {
+        text,
+        encoding,
+        bad_byte,
+    }
 }
 
-fn undecodable(bytes: &[u8], at: usize, bom_length: usize, likely_encoding: &'static str) -> Decoded {
+fn undecodable(
+    bytes: &[u8],
+    at: usize,
+    bom_length: usize,
+    likely_encoding: &'static str,
+) -> Decoded {
     let readable = |bytes| String::from_utf8_lossy(bytes).replace('\0', "");
     let bad_byte = BadByte {
         likely_encoding,
@@ -100,5 +121,9 @@ fn undecodable(bytes: &[u8], at: usize, bom_length: usize, likely_encoding: &'st
         file_offset: bom_length + at,
         text_offset: readable(&bytes[..at]).len(),
     };
-    Decoded { text: readable(bytes), encoding: Encoding::Utf8, bad_byte: Some(bad_byte) }
+    Decoded {
+        text: readable(bytes),
+        encoding: Encoding::Utf8,
+        bad_byte: Some(bad_byte),
+    }
 }

@@ -12,7 +12,10 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
         }
         let end = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
         let (line, tail) = rest.split_at(end);
-        rest = tail.strip_prefix("\r\n").or_else(|| tail.get(1..)).unwrap_or(tail);
+        rest = tail
+            .strip_prefix("\r\n")
+            .or_else(|| tail.get(1..))
+            .unwrap_or(tail);
         Some(line)
     })
 }
@@ -42,7 +45,10 @@ impl LineIndex {
             total += count_chars(block);
             chars_before_block.push(total);
         }
-        Self { starts, chars_before_block }
+        Self {
+            starts,
+            chars_before_block,
+        }
     }
 
     pub fn position(&self, text: &str, offset: usize) -> Position {
@@ -52,7 +58,10 @@ impl LineIndex {
             let block = offset / BLOCK;
             self.chars_before_block[block] + count_chars(&text.as_bytes()[block * BLOCK..offset])
         };
-        Position { line, column: chars_before(offset) - chars_before(self.starts[line - 1]) + 1 }
+        Position {
+            line,
+            column: chars_before(offset) - chars_before(self.starts[line - 1]) + 1,
+        }
     }
 
     /// The bytes of a line, without its ending.

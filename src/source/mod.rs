@@ -33,7 +33,10 @@ impl Span {
     /// The character at `offset`, or nothing at the end of a line.
     pub fn of_char(text: &str, offset: usize) -> Self {
         let start = floor_boundary(text, offset);
-        let shown = text[start..].chars().next().filter(|c| !matches!(c, '\r' | '\n'));
+        let shown = text[start..]
+            .chars()
+            .next()
+            .filter(|c| !matches!(c, '\r' | '\n'));
         Self::new(start, start + shown.map_or(0, char::len_utf8))
     }
 
@@ -44,7 +47,9 @@ impl Span {
 
 /// The nearest character boundary at or before `offset`.
 pub fn floor_boundary(text: &str, offset: usize) -> usize {
-    (0..=offset.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)
+    (0..=offset.min(text.len()))
+        .rfind(|&at| text.is_char_boundary(at))
+        .unwrap_or(0)
 }
 
 /// Why a file's bytes could not be had.
@@ -61,7 +66,11 @@ impl std::fmt::Display for ReadError {
         match self {
             Self::Missing => formatter.write_str("it does not exist"),
             Self::Unreadable(reason) => formatter.write_str(reason),
-            Self::TooLarge => write!(formatter, "it is over the limit of {} MiB", SIZE_LIMIT >> 20),
+            Self::TooLarge => write!(
+                formatter,
+                "it is over the limit of {} MiB",
+                SIZE_LIMIT >> 20
+            ),
         }
     }
 }
@@ -101,16 +110,32 @@ pub struct Source {
 impl Source {
     pub fn new(path: String, content: Result<Vec<u8>, ReadError>) -> Arc<Self> {
         let (text, encoding, fault) = match content.map(encoding::decode) {
-            Ok(decoded) => (decoded.text, decoded.encoding, decoded.bad_byte.map(Fault::Encoding)),
+            Ok(decoded) => (
+                decoded.text,
+                decoded.encoding,
+                decoded.bad_byte.map(Fault::Encoding),
+            ),
             Err(error) => (String::new(), Encoding::default(), Some(Fault::Read(error))),
         };
-        Arc::new(Self { path, text, encoding, fault, index: OnceLock::new() })
+        Arc::new(Self {
+            path,
+            text,
+            encoding,
+            fault,
+            index: OnceLock::new(),
+        })
     }
 
     /// The same file after an edit.
     pub fn with_text(&self, text: String) -> Arc<Self> {
         let (path, encoding) = (self.path.clone(), self.encoding);
-        Arc::new(Self { path, text, encoding, fault: None, index: OnceLock::new() })
+        Arc::new(Self {
+            path,
+            text,
+            encoding,
+            fault: None,
+            index: OnceLock::new(),
+        })
     }
 
     pub fn bytes(&self) -> Vec<u8> {
@@ -159,17 +184,28 @@ mod tests {
     #[test]
     fn every_line_ending_counts_and_columns_are_characters() {
         let source = Source::new(String::new(), Ok("a\r\nb\rçé!\n".into()));
-        assert_eq!(source.position(source.text.find('!').unwrap()), Position { line: 3, column: 3 });
+        assert_eq!(
+            source.position(source.text.find('!').unwrap()),
+            Position { line: 3, column: 3 }
+        );
         assert_eq!(lines(&source.text).collect::<Vec<_>>(), ["a", "b", "çé!"]);
         assert_eq!(&source.text[source.line(1).range()], "a");
     }
 
     #[test]
     fn each_encoding_is_written_back_as_it_was_read() {
-        for encoding in [Encoding::Utf8, Encoding::Utf8WithBom, Encoding::Utf16Le, Encoding::Utf16Be] {
+        for encoding in [
+            Encoding::Utf8,
+            Encoding::Utf8WithBom,
+            Encoding::Utf16Le,
+            Encoding::Utf16Be,
+        ] {
             let bytes = encoding.encode("- [ ] 1. Café 🚀\n");
             let source = Source::new(String::new(), Ok(bytes.clone()));
-            assert_eq!((source.text.as_str(), source.bytes()), ("- [ ] 1. Café 🚀\n", bytes));
+            assert_eq!(
+                (source.text.as_str(), source.bytes()),
+                ("- [ ] 1. Café 🚀\n", bytes)
+            );
         }
     }
 }

@@ -11,9 +11,11 @@ const TAG: &str = concat!("v", env!("CARGO_PKG_VERSION"));
 
 fn step(project: &Project, inputs: &[(&str, &str)]) -> Command {
     let mut command = project.command_without_taskdrift("bash");
-    command
-        .arg(in_checkout("hooks/action.sh"))
-        .envs(inputs.iter().map(|(name, value)| (format!("INPUT_{name}"), value)));
+    command.arg(in_checkout("hooks/action.sh")).envs(
+        inputs
+            .iter()
+            .map(|(name, value)| (format!("INPUT_{name}"), value)),
+    );
     project.write("../output", "").write("../temp/.keep", "");
     command
         .env("GITHUB_OUTPUT", project.path("../output"))
@@ -35,8 +37,8 @@ fn write_script(project: &Project, path: &str, body: &str) {
 
 #[test]
 fn every_input_is_declared_passed_and_read() {
-    let [action, script] =
-        ["action.yml", "hooks/action.sh"].map(|path| std::fs::read_to_string(in_checkout(path)).unwrap());
+    let [action, script] = ["action.yml", "hooks/action.sh"]
+        .map(|path| std::fs::read_to_string(in_checkout(path)).unwrap());
     let after = |text: &str, prefix: &str| -> BTreeSet<String> {
         let name = |rest: &str| {
             rest.split(|c: char| !(c.is_alphanumeric() || "-_".contains(c)))
@@ -45,12 +47,28 @@ fn every_input_is_declared_passed_and_read() {
                 .to_lowercase()
                 .replace('_', "-")
         };
-        text.split(prefix).skip(1).map(name).filter(|name| !name.is_empty()).collect()
+        text.split(prefix)
+            .skip(1)
+            .map(name)
+            .filter(|name| !name.is_empty())
+            .collect()
     };
-    let declared =
-        after(action.split_once("\ninputs:").unwrap().1.split_once("\noutputs:").unwrap().0, "\n  ");
+    let declared = after(
+        action
+            .split_once("\ninputs:")
+            .unwrap()
+            .1
+            .split_once("\noutputs:")
+            .unwrap()
+            .0,
+        "\n  ",
+    );
     assert_eq!(declared.len(), 9);
-    for used in [after(&action, "inputs."), after(&action, "INPUT_"), after(&script, "INPUT_")] {
+    for used in [
+        after(&action, "inputs."),
+        after(&action, "INPUT_"),
+        after(&script, "INPUT_"),
+    ] {
         assert_eq!(used, declared);
     }
 }
@@ -58,11 +76,19 @@ fn every_input_is_declared_passed_and_read() {
 #[test]
 fn paths_stay_right_under_a_working_directory() {
     let project = committed();
-    let inputs =
-        [("WORKING_DIRECTORY", "specs"), ("PATHS", "\n  recipe-import \n"), ("SARIF_FILE", "out.sarif")];
-    run(project.tick("1.2"), &inputs).exits(1).says(&format!("::error file={SPEC}/tasks.json,"));
+    let inputs = [
+        ("WORKING_DIRECTORY", "specs"),
+        ("PATHS", "\n  recipe-import \n"),
+        ("SARIF_FILE", "out.sarif"),
+    ];
+    run(project.tick("1.2"), &inputs)
+        .exits(1)
+        .says(&format!("::error file={SPEC}/tasks.json,"));
     assert_eq!(project.read("../output"), "errors=1\nwarnings=0\nspecs=1\n");
-    assert!(project.read("../summary").contains("drift-status") && project.path("specs/out.sarif").exists());
+    assert!(
+        project.read("../summary").contains("drift-status")
+            && project.path("specs/out.sarif").exists()
+    );
 }
 
 #[test]
@@ -70,7 +96,9 @@ fn an_empty_repository_or_a_bad_input_fails() {
     let project = Project::with_git();
     run(&project, &[]).exits(2).says("allow-empty");
     run(&project, &[("ALLOW_EMPTY", "true")]).exits(0);
-    run(&project, &[("STRICT", "yes\n::add-mask::x")]).exits(2).says("not 'yes%0A::add-mask::x'");
+    run(&project, &[("STRICT", "yes\n::add-mask::x")])
+        .exits(2)
+        .says("not 'yes%0A::add-mask::x'");
 }
 
 #[test]
@@ -83,9 +111,20 @@ fn a_shallow_checkout_fetches_its_base_or_says_what_to_set() {
         .tick("2.1")
         .commit()
         .git("clone -q --no-local --depth 1 . ../shallow");
-    let on_clone =
-        |since| run(&project, &[("WORKING_DIRECTORY", "../shallow"), ("SINCE", since), ("NEW_ONLY", "true")]);
-    on_clone("origin/main").exits(1).says("task 2.1").says("1 older finding");
+    let on_clone = |since| {
+        run(
+            &project,
+            &[
+                ("WORKING_DIRECTORY", "../shallow"),
+                ("SINCE", since),
+                ("NEW_ONLY", "true"),
+            ],
+        )
+    };
+    on_clone("origin/main")
+        .exits(1)
+        .says("task 2.1")
+        .says("1 older finding");
     on_clone("side").exits(0);
     on_clone("origin/gone").exits(2).says("fetch-depth: 0");
 }
@@ -97,11 +136,21 @@ fn a_release_archive_runs_only_if_its_checksum_matches() {
         format!("../server/org/taskdrift/releases/download/{TAG}"),
         format!("taskdrift-{TAG}-x86_64-unknown-linux-musl.tar.gz"),
     );
-    write_script(&project, &format!("{folder}/taskdrift"), &format!("exec '{BINARY}' \"$@\""));
+    write_script(
+        &project,
+        &format!("{folder}/taskdrift"),
+        &format!("exec '{BINARY}' \"$@\""),
+    );
     let pack = format!(
         "tar -czf {archive} taskdrift && (sha256sum {archive} || shasum -a 256 {archive}) > {archive}.sha256"
     );
-    Ran::of(project.command("sh").args(["-c", &pack]).current_dir(project.path(&folder))).exits(0);
+    Ran::of(
+        project
+            .command("sh")
+            .args(["-c", &pack])
+            .current_dir(project.path(&folder)),
+    )
+    .exits(0);
     let from_release = || {
         let server = format!("file://{}", project.home.path().join("server").display());
         Ran::of(step(&project, &[]).envs([
@@ -112,7 +161,13 @@ fn a_release_archive_runs_only_if_its_checksum_matches() {
     };
     from_release().exits(0).says("Checked 1 spec");
     project.write(&format!("{folder}/{archive}.sha256"), "0".repeat(64));
-    assert!(!from_release().exits(2).says("does not match its checksum").stdout.contains("Checked"));
+    assert!(
+        !from_release()
+            .exits(2)
+            .says("does not match its checksum")
+            .stdout
+            .contains("Checked")
+    );
 }
 
 /// A real build takes minutes, so a stand-in for cargo records its arguments and supplies the binary.
@@ -122,17 +177,29 @@ fn any_other_ref_is_built_with_the_lock_file_and_only_once() {
     write_script(
         &project,
         "../tools/cargo",
-        &format!("echo \"$@\" >> ~/calls; mkdir -p \"$6/bin\"; ln -s '{BINARY}' \"$6/bin/taskdrift\""),
+        &format!(
+            "echo \"$@\" >> ~/calls; mkdir -p \"$6/bin\"; ln -s '{BINARY}' \"$6/bin/taskdrift\""
+        ),
     );
-    let path = format!("{}:{}", project.path("../tools").display(), std::env::var("PATH").unwrap());
+    let path = format!(
+        "{}:{}",
+        project.path("../tools").display(),
+        std::env::var("PATH").unwrap()
+    );
     for is_built in [true, false] {
-        Ran::of(step(&project, &[]).env("PATH", &path).env("ACTION_REF", "main"))
-            .exits(0)
-            .says("Checked 1 spec");
+        Ran::of(
+            step(&project, &[])
+                .env("PATH", &path)
+                .env("ACTION_REF", "main"),
+        )
+        .exits(0)
+        .says("Checked 1 spec");
         assert_eq!(project.read("../output").contains("built=true"), is_built);
     }
     assert!(
-        project.read("../calls").starts_with("install --locked --path . --root ")
+        project
+            .read("../calls")
+            .starts_with("install --locked --path . --root ")
             && project.read("../calls").lines().count() == 1
     );
 }

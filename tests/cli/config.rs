@@ -15,13 +15,19 @@ fn levels_can_be_changed() {
         .exits(0)
         .says("warning[drift-status]");
     project.run("--strict").exits(1);
-    project.write("other.toml", "rules.drift-status = \"off\"").finds("--config other.toml", &[]);
+    project
+        .write("other.toml", "rules.drift-status = \"off\"")
+        .finds("--config other.toml", &[]);
 }
 
 #[test]
 fn patterns_add_and_remove_files() {
     let project = healthy();
-    project.tick("1.2").write("docs/a/tasks.md", "").assignment("queue/new/a.json", 1, json!({"type": ""}));
+    project.tick("1.2").write("docs/a/tasks.md", "").assignment(
+        "queue/new/a.json",
+        1,
+        json!({"type": ""}),
+    );
     project.write(
         "taskdrift.toml",
         "include = [\"docs/*\"]\nexclude = [\"specs/**\"]\nassignments = [\"queue/**\"]",
@@ -43,7 +49,11 @@ fn a_mistake_is_located_and_stops_the_run() {
         ("schemas.tasks = \"../x.json\"", "not in the repository"),
         ("schemas.tasks = \"x.json\"", "does not exist"),
     ] {
-        Project::new().write("taskdrift.toml", text).run("check").exits(2).says(words);
+        Project::new()
+            .write("taskdrift.toml", text)
+            .run("check")
+            .exits(2)
+            .says(words);
     }
 }
 
@@ -53,7 +63,10 @@ fn a_teams_schema_is_checked_as_well_and_never_fetched() {
     project
         .write("taskdrift.toml", "schemas.tasks = \"ours.json\"")
         .write("ours.json", r#"{"required": ["owner"]}"#);
-    project.run("").exits(1).says("`owner` is missing (by ours.json)");
+    project
+        .run("")
+        .exits(1)
+        .says("`owner` is missing (by ours.json)");
     project
         .write("ours.json", r#"{"$ref": "https://schemas.invalid/a.json"}"#)
         .run("")
@@ -64,9 +77,19 @@ fn a_teams_schema_is_checked_as_well_and_never_fetched() {
 #[test]
 fn the_configuration_is_read_from_the_same_snapshot_and_a_new_one_rechecks_everything() {
     let project = committed();
-    project.tick("1.2").commit().write("taskdrift.toml", "").git("add -A");
-    project.write("taskdrift.toml", "new-only = true").finds("--staged", &["drift-status 1.2"]);
-    project.git("add -A").run("check --staged").exits(0).says("1 older finding not shown");
+    project
+        .tick("1.2")
+        .commit()
+        .write("taskdrift.toml", "")
+        .git("add -A");
+    project
+        .write("taskdrift.toml", "new-only = true")
+        .finds("--staged", &["drift-status 1.2"]);
+    project
+        .git("add -A")
+        .run("check --staged")
+        .exits(0)
+        .says("1 older finding not shown");
 }
 
 #[test]
@@ -91,6 +114,12 @@ fn validate_reads_only_a_configuration_that_it_is_given() {
     project
         .write("taskdrift.toml", "schemas.assignment = \"ours.json\"")
         .write("ours.json", r#"{"required": ["owner"]}"#);
-    project.assignment("a.json", 1, json!({})).run("validate a.json").exits(0);
-    project.run("validate --config taskdrift.toml a.json").exits(1).says("`owner` is missing");
+    project
+        .assignment("a.json", 1, json!({}))
+        .run("validate a.json")
+        .exits(0);
+    project
+        .run("validate --config taskdrift.toml a.json")
+        .exits(1)
+        .says("`owner` is missing");
 }

@@ -6,15 +6,23 @@ use crate::harness::Project;
 const FAULTY: &str = "- [ ] 1. A\n- [ ] 1. B\n";
 
 fn specs(project: &Project, arguments: &str) -> u64 {
-    project.run(&format!("check --format json {arguments}")).json()["summary"]["specs"].as_u64().unwrap()
+    project
+        .run(&format!("check --format json {arguments}"))
+        .json()["summary"]["specs"]
+        .as_u64()
+        .unwrap()
 }
 
 #[test]
 fn spec_roots_are_found_at_any_depth() {
     let project = Project::new();
-    for folder in
-        ["a/.kiro/specs/x", "openspec/changes/archive/x", "b/.agent-os/tasks/x", "specs", "specs/templates"]
-    {
+    for folder in [
+        "a/.kiro/specs/x",
+        "openspec/changes/archive/x",
+        "b/.agent-os/tasks/x",
+        "specs",
+        "specs/templates",
+    ] {
         project.write(&format!("{folder}/tasks.md"), "- [ ] 1. A\n");
     }
     assert_eq!(specs(project.spec_at("anywhere/recipe-import"), ""), 6);
@@ -23,7 +31,13 @@ fn spec_roots_are_found_at_any_depth() {
 #[test]
 fn look_alikes_are_passed_over_and_counted() {
     let project = Project::with_git();
-    for folder in [".", "node_modules/x/specs/a", "templates/specs/a", "vendored/specs/a", "docs"] {
+    for folder in [
+        ".",
+        "node_modules/x/specs/a",
+        "templates/specs/a",
+        "vendored/specs/a",
+        "docs",
+    ] {
         project.write(&format!("{folder}/tasks.md"), FAULTY);
     }
     project
@@ -44,7 +58,12 @@ fn what_git_ignores_is_skipped_unless_tracked_or_named() {
         .write(".gitignore", "build/\n*.json\n")
         .write("specs/.gitignore", "draft*\n!draft-kept\n")
         .write(".git/info/exclude", "mine\n");
-    for folder in ["build/specs/a", "specs/draft", "specs/draft-kept", "specs/mine"] {
+    for folder in [
+        "build/specs/a",
+        "specs/draft",
+        "specs/draft-kept",
+        "specs/mine",
+    ] {
         project.write(&format!("{folder}/tasks.md"), "- [ ] 1. A\n");
     }
     assert_eq!((specs(&project, ""), specs(&project, "build")), (1, 1));
@@ -60,7 +79,9 @@ fn breaking_or_deleting_a_file_does_not_hide_its_folder() {
         .commit()
         .write("work/recipe-import/tasks.json", "")
         .finds("", &["json-syntax"]);
-    project.write("work/recipe-import/tasks.json", r#"{"tasks": []}"#).finds("", &["foreign-json"]);
+    project
+        .write("work/recipe-import/tasks.json", r#"{"tasks": []}"#)
+        .finds("", &["foreign-json"]);
     project
         .git("rm -qf work/recipe-import/tasks.json")
         .finds("", &["json-missing"])
@@ -70,22 +91,34 @@ fn breaking_or_deleting_a_file_does_not_hide_its_folder() {
 #[test]
 fn json_is_required_only_where_there_is_a_reason() {
     let project = Project::new();
-    project.write("specs/plain/tasks.md", "- [ ] 1. A\n").run("").exits(0).says("1 spec not compared");
+    project
+        .write("specs/plain/tasks.md", "- [ ] 1. A\n")
+        .run("")
+        .exits(0)
+        .says("1 spec not compared");
     project
         .spec_at("other/specs/recipe-import")
         .finds("", &[])
         .spec()
         .finds("specs/plain", &["json-missing"]);
-    project.write("taskdrift.toml", "require-json = false").finds("", &[]);
-    committed().git(&format!("rm -q {JSON}")).finds("", &["json-missing"]);
+    project
+        .write("taskdrift.toml", "require-json = false")
+        .finds("", &[]);
+    committed()
+        .git(&format!("rm -q {JSON}"))
+        .finds("", &["json-missing"]);
 }
 
 #[test]
 fn paths_are_shown_from_the_current_folder() {
     let project = committed();
     project.tick("1.2").write("src/lib.rs", "");
-    project.run_in("src", "check --format short").says("../specs/recipe-import/tasks.json:");
-    project.run_in("src", "check --format gitlab").says("\"specs/recipe-import/tasks.json\"");
+    project
+        .run_in("src", "check --format short")
+        .says("../specs/recipe-import/tasks.json:");
+    project
+        .run_in("src", "check --format gitlab")
+        .says("\"specs/recipe-import/tasks.json\"");
 }
 
 #[test]
@@ -102,7 +135,11 @@ fn a_path_outside_the_current_project_is_checked_in_its_own() {
 #[test]
 fn nothing_to_check_is_said_and_fails_only_when_it_was_asked_for() {
     let project = Project::new();
-    project.write("src/lib.rs", "").run("").exits(0).says("Nothing to check");
+    project
+        .write("src/lib.rs", "")
+        .run("")
+        .exits(0)
+        .says("Nothing to check");
     for arguments in ["src", "src/lib.rs", "gone", "--deny-empty"] {
         project.run(&format!("check {arguments}")).exits(2);
     }

@@ -24,7 +24,11 @@ fn blocks(markdown: &str) -> Vec<(&str, &str, &str)> {
     let parts: Vec<&str> = markdown.split("```").collect();
     let block = |at: usize| {
         let (language, text) = parts[at].split_once('\n').unwrap();
-        (parts[at - 1].trim_end().lines().last().unwrap_or(""), language, text)
+        (
+            parts[at - 1].trim_end().lines().last().unwrap_or(""),
+            language,
+            text,
+        )
     };
     (1..parts.len()).step_by(2).map(block).collect()
 }
@@ -48,10 +52,21 @@ fn follow<'p>(project: &Project, section: &'p str) -> Option<(&'p str, &'p str)>
 fn each_rule_fires_on_its_example_and_not_after_its_fix() {
     for id in rule_ids() {
         let (project, page) = (Project::with_git(), page(&format!("docs/rules/{id}.md")));
-        let (example, fix) = page.split_once("\n## Example\n").unwrap().1.split_once("\n## Fix\n").unwrap();
+        let (example, fix) = page
+            .split_once("\n## Example\n")
+            .unwrap()
+            .1
+            .split_once("\n## Fix\n")
+            .unwrap();
         let (command, output) = follow(&project, example).unwrap();
         assert!(output.contains(&format!("[{id}]")), "{id}");
-        assert_eq!(project.run(command).exits(i32::from(output.contains("error["))).stdout, output);
+        assert_eq!(
+            project
+                .run(command)
+                .exits(i32::from(output.contains("error[")))
+                .stdout,
+            output
+        );
         follow(&project, fix);
         assert_eq!(project.run(command).exits(0).stdout, "", "{id}");
     }
@@ -64,30 +79,48 @@ fn each_rule_has_a_page_and_a_row_in_the_index() {
         let (id, rest) = line.split_once(' ').unwrap();
         let (level, summary) = rest.trim_start().split_once(' ').unwrap();
         assert!(
-            index.contains(&format!("| [`{id}`](rules/{id}.md) | {level} | {} |", summary.trim())),
+            index.contains(&format!(
+                "| [`{id}`](rules/{id}.md) | {level} | {} |",
+                summary.trim()
+            )),
             "{id}"
         );
-        let text = project.run(&format!("explain {id}")).says(&format!("Default level: {level}.")).stdout;
+        let text = project
+            .run(&format!("explain {id}"))
+            .says(&format!("Default level: {level}."))
+            .stdout;
         let headings: Vec<&str> = text
             .lines()
             .filter_map(|line| line.strip_prefix("## "))
             .filter(|h| !h.starts_with("Task"))
             .collect();
-        assert_eq!(headings, ["What it does", "Why it matters", "Example", "Fix"], "{id}");
+        assert_eq!(
+            headings,
+            ["What it does", "Why it matters", "Example", "Fix"],
+            "{id}"
+        );
     }
     let pages = fs::read_dir(in_checkout("docs/rules"))
         .unwrap()
         .map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    assert_eq!(pages.collect::<BTreeSet<_>>(), rule_ids().iter().map(|id| format!("{id}.md")).collect());
+    assert_eq!(
+        pages.collect::<BTreeSet<_>>(),
+        rule_ids().iter().map(|id| format!("{id}.md")).collect()
+    );
 }
 
 #[test]
 fn the_readme_shows_a_real_finding() {
     let (project, readme) = (Project::new(), page("README.md"));
     let run = |words| Ran::of(project.taskdrift(words).current_dir(in_checkout("")));
-    let (.., shown) = blocks(&readme).into_iter().find(|(.., text)| text.starts_with("error[")).unwrap();
+    let (.., shown) = blocks(&readme)
+        .into_iter()
+        .find(|(.., text)| text.starts_with("error["))
+        .unwrap();
     run("check examples/drifted").exits(1).says(shown);
-    run("check --strict examples/healthy").exits(0).says("1 spec and 2 assignments");
+    run("check --strict examples/healthy")
+        .exits(0)
+        .says("1 spec and 2 assignments");
 }
 
 #[test]
@@ -105,9 +138,18 @@ fn the_configuration_example_is_accepted() {
 fn schemas_and_completions_are_printed() {
     let project = Project::new();
     for name in project.run("schema").stdout.lines() {
-        assert_eq!(project.run(&format!("schema {name}")).stdout, page(&format!("schemas/{name}.json")));
+        assert_eq!(
+            project.run(&format!("schema {name}")).stdout,
+            page(&format!("schemas/{name}.json"))
+        );
     }
     project.run("schema tasks-9").exits(2).says("tasks-4.0");
-    project.run("explain drift-staus").exits(2).says("did you mean `drift-status`?");
-    project.run("completions bash").exits(0).says("--fail-on-change");
+    project
+        .run("explain drift-staus")
+        .exits(2)
+        .says("did you mean `drift-status`?");
+    project
+        .run("completions bash")
+        .exits(0)
+        .says("--fail-on-change");
 }

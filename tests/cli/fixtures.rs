@@ -16,7 +16,8 @@ impl Project {
 
     pub fn spec_at(&self, folder: &str) -> &Self {
         for name in ["tasks.md", "tasks.json"] {
-            let content = std::fs::read(in_checkout(&format!("examples/healthy/{SPEC}/{name}"))).unwrap();
+            let content =
+                std::fs::read(in_checkout(&format!("examples/healthy/{SPEC}/{name}"))).unwrap();
             self.write(&format!("{folder}/{name}"), content);
         }
         self
@@ -29,9 +30,15 @@ impl Project {
     /// Sets fields of one task, and leaves the totals as they are.
     pub fn set(&self, id: &str, fields: Value) -> &Self {
         self.change(JSON, |document| {
-            let task =
-                document["tasks"].as_array_mut().unwrap().iter_mut().find(|task| task["id"] == id).unwrap();
-            task.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+            let task = document["tasks"]
+                .as_array_mut()
+                .unwrap()
+                .iter_mut()
+                .find(|task| task["id"] == id)
+                .unwrap();
+            task.as_object_mut()
+                .unwrap()
+                .extend(fields.as_object().unwrap().clone());
         })
     }
 
@@ -40,13 +47,21 @@ impl Project {
         self.change(JSON, |document| {
             document.as_object_mut().unwrap().shift_remove("summary");
             for task in document["tasks"].as_array_mut().unwrap() {
-                task.as_object_mut().unwrap().shift_remove("progress_percent");
+                task.as_object_mut()
+                    .unwrap()
+                    .shift_remove("progress_percent");
             }
         })
     }
 
     pub fn task(&self, id: &str) -> Value {
-        self.load(JSON)["tasks"].as_array().unwrap().iter().find(|task| task["id"] == id).unwrap().clone()
+        self.load(JSON)["tasks"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|task| task["id"] == id)
+            .unwrap()
+            .clone()
     }
 
     pub fn assignment(&self, path: &str, number: u32, fields: Value) -> &Self {
@@ -55,7 +70,10 @@ impl Project {
             "context": {"targetFiles": [], "outputFiles": [], "requirements": []}, "acceptance": {"criteria": []},
             "assignedTo": "worker-1", "status": "pending", "createdAt": "2026-05-04T09:00:00Z",
         });
-        document.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        document
+            .as_object_mut()
+            .unwrap()
+            .extend(fields.as_object().unwrap().clone());
         self.write(path, format!("{document:#}\n"))
     }
 }

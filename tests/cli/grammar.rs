@@ -15,9 +15,20 @@ fn reads(markdown: impl AsRef<[u8]>, wanted: &[&str]) {
     let line = |task: &serde_json::Value| {
         let [id, parent, status, text] =
             ["id", "parent", "status", "description"].map(|key| task[key].as_str().unwrap_or(""));
-        format!("{id}{}{parent} {status} {text}", if parent.is_empty() { "" } else { "<" })
+        format!(
+            "{id}{}{parent} {status} {text}",
+            if parent.is_empty() { "" } else { "<" }
+        )
     };
-    assert_eq!(status["specs"][0]["tasks"].as_array().unwrap().iter().map(line).collect::<Vec<_>>(), wanted);
+    assert_eq!(
+        status["specs"][0]["tasks"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(line)
+            .collect::<Vec<_>>(),
+        wanted
+    );
 }
 
 #[test]
@@ -37,7 +48,10 @@ fn every_spelling_of_an_id() {
         ("~~1.1~~", "1.1"),
         ("1.1\\*", "1.1"),
     ] {
-        reads(format!("- [ ] {written} Go\n"), &[&format!("{id} pending Go")]);
+        reads(
+            format!("- [ ] {written} Go\n"),
+            &[&format!("{id} pending Go")],
+        );
     }
     reads("- [ ] **2.2 Go far** now\n", &["2.2 pending Go far now"]);
 }
@@ -53,14 +67,27 @@ fn quantities_links_and_legends_are_not_tasks() {
 #[test]
 fn every_bullet_mark_and_indentation() {
     let markdown = "* [X] 1. A\n     + [-] 2. B\n\t1. [!] 3. C\n> - [~] 4. D\n- [👍🏽] 5. E\n";
-    reads(markdown, &["1 pass A", "2 in_progress B", "3 blocked C", "4 pending D", "5 pending E"]);
+    reads(
+        markdown,
+        &[
+            "1 pass A",
+            "2 in_progress B",
+            "3 blocked C",
+            "4 pending D",
+            "5 pending E",
+        ],
+    );
 }
 
 #[test]
 fn every_encoding_and_line_ending() {
     let text = "\u{feff}- [x] 1. Café\r- [ ] 2. B\r\n";
     let utf16 = |unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect::<Vec<u8>>();
-    for bytes in [text.into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+    for bytes in [
+        text.into(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+    ] {
         reads(bytes, &["1 pass Café", "2 pending B"]);
     }
     with(&utf16(u16::to_le_bytes)[2..]).finds("", &["encoding"]);
@@ -110,25 +137,43 @@ fn blockers_block_only_unticked_tasks() {
     let markdown = "- [ ] 1. A ⚠ key\n- [ ] 2. B\n  ⚠️ Blocking issue: key\n- [ ] 3. C\n  - _Blocked: key_\n- [x] 4. D ⚠️ x\n- [ ] 5. Show `⚠️` too\n";
     reads(
         markdown,
-        &["1 blocked A", "2 blocked B", "3 blocked C", "4 pass D ⚠️ x", "5 pending Show `⚠️` too"],
+        &[
+            "1 blocked A",
+            "2 blocked B",
+            "3 blocked C",
+            "4 pass D ⚠️ x",
+            "5 pending Show `⚠️` too",
+        ],
     );
 }
 
 #[test]
 fn headings_of_each_dialect() {
-    reads("### 🚀 Task 1: A\n- [x] 1.1 B\n## Notes\n### Task 1: Recap\n", &["1 pass A", "1.1<1 pass B"]);
-    reads("Task 1: A\n---\n- [x] one\n- [ ] two\n", &["1 in_progress A"]);
+    reads(
+        "### 🚀 Task 1: A\n- [x] 1.1 B\n## Notes\n### Task 1: Recap\n",
+        &["1 pass A", "1.1<1 pass B"],
+    );
+    reads(
+        "Task 1: A\n---\n- [x] one\n- [ ] two\n",
+        &["1 in_progress A"],
+    );
     reads(
         "## Phase 1: A\n- [ ] 1.1 B\n## 2. Notes\n- [ ] T001 C\n",
         &["1 pending A", "1.1<1 pending B", "T001 pending C"],
     );
-    reads("## Task Group 1: Area\n- [ ] 1.0 A\n  - [x] 1.1 B\n", &["1 pass A", "1.1<1 pass B"]);
+    reads(
+        "## Task Group 1: Area\n- [ ] 1.0 A\n  - [x] 1.1 B\n",
+        &["1 pass A", "1.1<1 pass B"],
+    );
     with("## Task 1: A\n- [ ] 1.1 B\n## Task 1: C\n- [ ] 1.2 D\n").finds("", &["duplicate-id 1"]);
 }
 
 #[test]
 fn hierarchy_comes_from_ids_and_optional_subtasks_do_not_count() {
-    reads("- [ ] 1. A\n- [x] 1.2.3 B\n- [ ]* 1.4 C\n", &["1 pass A", "1.2.3<1 pass B", "1.4<1 pending C"]);
+    reads(
+        "- [ ] 1. A\n- [x] 1.2.3 B\n- [ ]* 1.4 C\n",
+        &["1 pass A", "1.2.3<1 pass B", "1.4<1 pending C"],
+    );
 }
 
 #[test]
@@ -140,7 +185,8 @@ fn prerequisites_are_read_up_to_the_prose() {
         "(depends on 1)",
         "- **Depends on**: 3 (the schema), 1 (the API)",
     ] {
-        with(format!("- [ ] 1. A\n- [x] 2. B\n  {label}\n- [x] 3. C\n")).finds("", &["started-early 2"]);
+        with(format!("- [ ] 1. A\n- [x] 2. B\n  {label}\n- [x] 3. C\n"))
+            .finds("", &["started-early 2"]);
     }
     for label in [
         "**Dependencies:** None (runs beside Task 1)",

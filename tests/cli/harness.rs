@@ -30,7 +30,11 @@ impl Ran {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            code: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     #[track_caller]
@@ -57,7 +61,9 @@ impl Ran {
 
 impl Project {
     pub fn new() -> Self {
-        let project = Self { home: tempfile::tempdir().unwrap() };
+        let project = Self {
+            home: tempfile::tempdir().unwrap(),
+        };
         fs::create_dir(project.path("")).unwrap();
         project
     }
@@ -101,16 +107,30 @@ impl Project {
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         for (name, _) in std::env::vars_os() {
-            let is_ambient = ["GIT", "RUNNER_", "XDG_", "CARGO_HOME", "CLICOLOR", "NO_COLOR"];
-            if is_ambient.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+            let is_ambient = [
+                "GIT",
+                "RUNNER_",
+                "XDG_",
+                "CARGO_HOME",
+                "CLICOLOR",
+                "NO_COLOR",
+            ];
+            if is_ambient
+                .iter()
+                .any(|prefix| name.to_string_lossy().starts_with(prefix))
+            {
                 command.env_remove(name);
             }
         }
         let folders = [Path::new(BINARY).parent().unwrap().to_owned()]
             .into_iter()
             .chain(search_path_without_taskdrift());
-        command.current_dir(self.path("")).env("PATH", std::env::join_paths(folders).unwrap());
-        command.env("HOME", self.home.path()).env("SOURCE_DATE_EPOCH", NOON.to_string());
+        command
+            .current_dir(self.path(""))
+            .env("PATH", std::env::join_paths(folders).unwrap());
+        command
+            .env("HOME", self.home.path())
+            .env("SOURCE_DATE_EPOCH", NOON.to_string());
         command.envs([("GIT_CONFIG_NOSYSTEM", "1"), ("GIT_EDITOR", "true")]);
         for role in ["AUTHOR", "COMMITTER"] {
             command
@@ -123,7 +143,10 @@ impl Project {
     /// As from a GUI client.
     pub fn command_without_taskdrift(&self, program: &str) -> Command {
         let mut command = self.command(program);
-        command.env("PATH", std::env::join_paths(search_path_without_taskdrift()).unwrap());
+        command.env(
+            "PATH",
+            std::env::join_paths(search_path_without_taskdrift()).unwrap(),
+        );
         command
     }
 
@@ -145,10 +168,18 @@ impl Project {
     pub fn findings(&self, arguments: &str) -> Vec<String> {
         let report = self.run(&format!("check --format json {arguments}")).json();
         let name = |finding: &Value| {
-            format!("{} {}", finding["rule"].as_str().unwrap(), finding["task"].as_str().unwrap_or(""))
+            format!(
+                "{} {}",
+                finding["rule"].as_str().unwrap(),
+                finding["task"].as_str().unwrap_or("")
+            )
         };
-        let mut names: Vec<String> =
-            report["findings"].as_array().unwrap().iter().map(|f| name(f).trim().to_owned()).collect();
+        let mut names: Vec<String> = report["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|f| name(f).trim().to_owned())
+            .collect();
         names.sort();
         names
     }

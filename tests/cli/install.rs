@@ -12,13 +12,22 @@ fn uninstall_removes_exactly_what_install_wrote() {
     let config = project.read(".git/config");
     project.run("install --merge-driver").exits(0);
     let attributes = project.read(".gitattributes");
-    project.run("install --merge-driver").exits(0).says("Already installed");
+    project
+        .run("install --merge-driver")
+        .exits(0)
+        .says("Already installed");
     assert_eq!(project.read(".gitattributes"), attributes);
-    assert_eq!(project.read(HOOK), std::fs::read_to_string(in_checkout("hooks/pre-commit")).unwrap());
+    assert_eq!(
+        project.read(HOOK),
+        std::fs::read_to_string(in_checkout("hooks/pre-commit")).unwrap()
+    );
     project.run("uninstall").exits(0);
     assert!(!project.path(HOOK).exists());
     assert_eq!(
-        (project.read(".gitattributes").as_str(), project.read(".git/config")),
+        (
+            project.read(".gitattributes").as_str(),
+            project.read(".git/config")
+        ),
         ("*.png binary\n", config)
     );
 }
@@ -26,7 +35,11 @@ fn uninstall_removes_exactly_what_install_wrote() {
 #[test]
 fn a_hook_of_someone_elses_or_an_edited_one_is_left_alone() {
     let project = committed();
-    project.write(HOOK, "#!/bin/sh\nmake lint\n").run("install").exits(1).says("taskdrift check --staged");
+    project
+        .write(HOOK, "#!/bin/sh\nmake lint\n")
+        .run("install")
+        .exits(1)
+        .says("taskdrift check --staged");
     assert!(!project.path(".git/hooks/pre-merge-commit").exists());
     std::fs::remove_file(project.path(HOOK)).unwrap();
     project.run("install").exits(0);
@@ -46,7 +59,11 @@ fn a_hook_manager_or_a_global_folder_gets_lines_to_add() {
         ("lefthook.yml", "commands:"),
         (".pre-commit-config.yaml", "always_run: true"),
     ] {
-        committed().write(file, "").run("install").exits(1).says(words);
+        committed()
+            .write(file, "")
+            .run("install")
+            .exits(1)
+            .says(words);
     }
     let project = committed();
     project
@@ -61,7 +78,13 @@ fn a_hook_manager_or_a_global_folder_gets_lines_to_add() {
 fn the_hook_finds_the_binary_without_the_path_and_fails_without_the_binary() {
     let project = committed();
     project.tick("1.2").run("install").exits(0);
-    let commit = || Ran::of(project.command_without_taskdrift("git").args(["commit", "-am", "x"]));
+    let commit = || {
+        Ran::of(
+            project
+                .command_without_taskdrift("git")
+                .args(["commit", "-am", "x"]),
+        )
+    };
     commit().exits(1).says("drift-status");
     project.git("config taskdrift.binary gone");
     commit().exits(1).says("cannot find the taskdrift binary");
@@ -71,7 +94,14 @@ fn the_hook_finds_the_binary_without_the_path_and_fails_without_the_binary() {
 fn attributes_that_came_with_the_clone_stay() {
     let project = committed();
     project.run("install --merge-driver").exits(0);
-    project.commit().git("clone -q . ../clone").run_in("../clone", "install --merge-driver").exits(0);
+    project
+        .commit()
+        .git("clone -q . ../clone")
+        .run_in("../clone", "install --merge-driver")
+        .exits(0);
     project.run_in("../clone", "uninstall").exits(0);
-    assert_eq!(project.read("../clone/.gitattributes"), project.read(".gitattributes"));
+    assert_eq!(
+        project.read("../clone/.gitattributes"),
+        project.read(".gitattributes")
+    );
 }

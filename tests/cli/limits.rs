@@ -5,23 +5,41 @@ use crate::harness::Project;
 
 #[test]
 fn deep_json_names_the_limit() {
-    healthy().write(JSON, "[".repeat(50_000)).run("").exits(1).says("error[too-large]").says("128");
+    healthy()
+        .write(JSON, "[".repeat(50_000))
+        .run("")
+        .exits(1)
+        .says("error[too-large]")
+        .says("128");
 }
 
 #[test]
 fn the_human_report_stays_short() {
     let project = healthy();
-    project
-        .replace(MD, "Extract", &"é ".repeat(50_000))
-        .write(MD, project.read(MD) + &(2..502).map(|n| format!("- [ ] 3.{n} New\n")).collect::<String>());
-    assert!(project.run("").exits(1).says("480 more findings").stdout.len() < 20_000);
+    project.replace(MD, "Extract", &"é ".repeat(50_000)).write(
+        MD,
+        project.read(MD)
+            + &(2..502)
+                .map(|n| format!("- [ ] 3.{n} New\n"))
+                .collect::<String>(),
+    );
+    assert!(
+        project
+            .run("")
+            .exits(1)
+            .says("480 more findings")
+            .stdout
+            .len()
+            < 20_000
+    );
 }
 
 #[test]
 fn long_chains_and_wide_ranges_need_no_recursion() {
     let project = Project::new();
-    let chain: String =
-        (2..=20_000).map(|n| format!("- [ ] T{n} Step (depends on T1-T{})\n", n - 1)).collect();
+    let chain: String = (2..=20_000)
+        .map(|n| format!("- [ ] T{n} Step (depends on T1-T{})\n", n - 1))
+        .collect();
     project
         .write(MD, format!("- [ ] T1 Start\n{chain}"))
         .finds("", &[])
@@ -29,7 +47,11 @@ fn long_chains_and_wide_ranges_need_no_recursion() {
         .exits(1)
         .says("limit");
     project
-        .replace(MD, "Start", "Start (depends on T20000-T99999999999999999999999)")
+        .replace(
+            MD,
+            "Start",
+            "Start (depends on T20000-T99999999999999999999999)",
+        )
         .finds("", &["dependency-cycle T1"]);
 }
 
@@ -41,12 +63,23 @@ mod unix {
     #[test]
     fn a_link_out_of_the_project_is_never_read_or_written() {
         let project = Project::with_git();
-        project.write(MD, "- [ ] 1. A\n").write("../secret", "hidden words");
+        project
+            .write(MD, "- [ ] 1. A\n")
+            .write("../secret", "hidden words");
         for target in ["../../../secret", "../../.git/config"] {
             let _ = std::fs::remove_file(project.path(JSON));
             std::os::unix::fs::symlink(target, project.path(JSON)).unwrap();
-            project.git("add -A").finds("", &["unreadable"]).finds("--staged", &["unreadable"]);
-            assert!(!project.run("sync --force").exits(1).stdout.contains("hidden words"));
+            project
+                .git("add -A")
+                .finds("", &["unreadable"])
+                .finds("--staged", &["unreadable"]);
+            assert!(
+                !project
+                    .run("sync --force")
+                    .exits(1)
+                    .stdout
+                    .contains("hidden words")
+            );
         }
         assert_eq!(project.read("../secret"), "hidden words");
     }
@@ -67,11 +100,10 @@ mod unix {
     fn a_named_pipe_does_not_hang_and_a_closed_one_is_quiet() {
         let project = Project::new();
         project.write(MD, "- [ ] 1. A\n".repeat(5000));
-        let ran = Ran::of(
-            project
-                .command("sh")
-                .args(["-c", &format!("mkfifo {JSON}; taskdrift --format short | head -n 1")]),
-        );
+        let ran = Ran::of(project.command("sh").args([
+            "-c",
+            &format!("mkfifo {JSON}; taskdrift --format short | head -n 1"),
+        ]));
         assert_eq!(ran.says("not a regular file").stderr, "");
     }
 }

@@ -14,7 +14,13 @@ fn diverged(ours: impl Fn(&Project), theirs: impl Fn(&Project)) -> Project {
 }
 
 fn updating(words: &'static str) -> impl Fn(&Project) {
-    move |project| drop(project.run(&format!("update recipe-import {words}")).exits(0))
+    move |project| {
+        drop(
+            project
+                .run(&format!("update recipe-import {words}"))
+                .exits(0),
+        )
+    }
 }
 
 fn editing(old: &'static str, new: &'static str) -> impl Fn(&Project) {
@@ -24,22 +30,37 @@ fn editing(old: &'static str, new: &'static str) -> impl Fn(&Project) {
 #[test]
 fn neighbouring_ticks_merge_and_finish_their_parent() {
     let project = diverged(updating("2.1 --status pass"), updating("2.2 --status pass"));
-    assert_eq!(project.git("merge side").finds("", &[]).task("2")["status"], "pass");
+    assert_eq!(
+        project.git("merge side").finds("", &[]).task("2")["status"],
+        "pass"
+    );
 }
 
 #[test]
 fn a_tick_merges_with_a_rewording_and_with_a_new_task() {
     let project = diverged(
         updating("1.2 --status pass"),
-        editing("ingredient list\n", "ingredients\n- [ ] 1.3 Keep the photo\n"),
+        editing(
+            "ingredient list\n",
+            "ingredients\n- [ ] 1.3 Keep the photo\n",
+        ),
     );
-    assert!(project.git("merge side").finds("", &[]).read(MD).contains("[x] 1.2 Extract the ingredients\n"));
+    assert!(
+        project
+            .git("merge side")
+            .finds("", &[])
+            .read(MD)
+            .contains("[x] 1.2 Extract the ingredients\n")
+    );
     assert_eq!(project.task("1")["status"], "in_progress");
 }
 
 #[test]
 fn a_true_conflict_marks_only_itself() {
-    let project = diverged(updating("2.1 --notes mine --status pass"), updating("2.1 --notes yours"));
+    let project = diverged(
+        updating("2.1 --notes mine --status pass"),
+        updating("2.1 --notes yours"),
+    );
     project.try_git("merge side").exits(1);
     let merged = project.read(JSON);
     assert!(
@@ -60,7 +81,8 @@ fn a_renumbered_side_is_merged_as_text() {
     project.try_git("merge side");
     let merged = project.read(JSON);
     assert!(
-        merged.contains("mine") && (merged.contains("<<<<<<<") || project.task("3.2")["notes"] == "mine"),
+        merged.contains("mine")
+            && (merged.contains("<<<<<<<") || project.task("3.2")["notes"] == "mine"),
         "{merged}"
     );
 }
@@ -69,16 +91,36 @@ fn a_renumbered_side_is_merged_as_text() {
 fn without_the_binary_the_other_branch_is_not_lost() {
     let project = diverged(updating("2.1 --notes mine"), updating("2.1 --notes yours"));
     project.git("config taskdrift.binary gone");
-    Ran::of(project.command_without_taskdrift("git").args(["merge", "side"])).exits(1).says("plain text");
-    assert!(["<<<<<<<", "mine", "yours"].iter().all(|words| project.read(JSON).contains(words)));
+    Ran::of(
+        project
+            .command_without_taskdrift("git")
+            .args(["merge", "side"]),
+    )
+    .exits(1)
+    .says("plain text");
+    assert!(
+        ["<<<<<<<", "mine", "yours"]
+            .iter()
+            .all(|words| project.read(JSON).contains(words))
+    );
 }
 
 #[test]
 fn prose_merges_as_text_and_a_conflict_in_it_keeps_both_sides() {
-    let project =
-        diverged(editing("# Tasks", "# Plan"), editing("already saved\n", "already saved\n\nThe end.\n"));
-    assert!(["# Plan", "The end."].iter().all(|words| project.git("merge side").read(MD).contains(words)));
+    let project = diverged(
+        editing("# Tasks", "# Plan"),
+        editing("already saved\n", "already saved\n\nThe end.\n"),
+    );
+    assert!(
+        ["# Plan", "The end."]
+            .iter()
+            .all(|words| project.git("merge side").read(MD).contains(words))
+    );
     let project = diverged(editing("# Tasks", "# Mine"), editing("# Tasks", "# Yours"));
     project.try_git("merge side").exits(1);
-    assert!(project.read(MD).starts_with("<<<<<<< ours\n# Mine: recipe import\n=======\n# Yours"));
+    assert!(
+        project
+            .read(MD)
+            .starts_with("<<<<<<< ours\n# Mine: recipe import\n=======\n# Yours")
+    );
 }

@@ -6,19 +6,33 @@ use crate::fixtures::{JSON, MD, healthy};
 use crate::harness::Project;
 
 fn plan_of(markdown: &str) -> Value {
-    Project::new().write(MD, markdown).run("plan recipe-import --format json").exits(0).json()
+    Project::new()
+        .write(MD, markdown)
+        .run("plan recipe-import --format json")
+        .exits(0)
+        .json()
 }
 
 fn waves(plan: &Value) -> Value {
-    plan["execution_strategy"]["waves"].as_array().unwrap().iter().map(|wave| wave["tasks"].clone()).collect()
+    plan["execution_strategy"]["waves"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|wave| wave["tasks"].clone())
+        .collect()
 }
 
 #[test]
 fn the_text_and_the_graph() {
     let project = healthy();
-    project.replace(MD, "Convert units", "Convert \"cups\" [US] <b>`x`</b> #1; end");
+    project.replace(
+        MD,
+        "Convert units",
+        "Convert \"cups\" [US] <b>`x`</b> #1; end",
+    );
     insta::assert_snapshot!(
-        project.run("plan recipe-import").stdout + &project.run("plan recipe-import --format mermaid").stdout
+        project.run("plan recipe-import").stdout
+            + &project.run("plan recipe-import --format mermaid").stdout
     );
 }
 
@@ -28,15 +42,19 @@ fn a_shared_file_orders_two_tasks() {
         "- [ ] 1. Edit src/a.rs\n- [ ] 2. B\n  - [ ] 2.1 C\n- [ ] 3. D\n  - [ ] 3.1 E\n    - Edit `./src/a.rs`\n",
     );
     assert_eq!(waves(&plan), json!([["1", "2"], ["3"]]));
-    assert_eq!(plan["execution_strategy"]["estimated_parallel_speedup"], 1.25);
+    assert_eq!(
+        plan["execution_strategy"]["estimated_parallel_speedup"],
+        1.25
+    );
     let wanted = json!({"wave": 2, "can_parallel_with": ["2"], "blocked_by": ["1"], "blocks": [], "shared_files": ["src/a.rs"], "isolation_score": 0.5});
     assert_eq!(plan["task_parallelization"]["3"], wanted);
 }
 
 #[test]
 fn files_never_order_tasks_against_their_dependencies() {
-    let plan =
-        plan_of("- [ ] 1. Edit a/a.rs (depends on 3)\n- [ ] 2. Edit a/a.rs, a/b.rs\n- [ ] 3. Edit a/b.rs\n");
+    let plan = plan_of(
+        "- [ ] 1. Edit a/a.rs (depends on 3)\n- [ ] 2. Edit a/a.rs, a/b.rs\n- [ ] 3. Edit a/b.rs\n",
+    );
     assert_eq!(waves(&plan), json!([["3"], ["1"], ["2"]]));
 }
 
@@ -50,7 +68,10 @@ fn a_cycle_is_refused_with_its_path() {
         .says("1 -> 2 -> 1");
     assert!(!project.path(JSON).exists());
     project.write(MD, "- [ ] 1. A\n- [ ] 1.1 B (depends on 2.1)\n- [ ] 1.2 C\n- [ ] 2. D\n- [ ] 2.1 E\n- [ ] 2.2 F (depends on 1.2)\n");
-    project.run("plan recipe-import").exits(1).says("1 -> 2 -> 1");
+    project
+        .run("plan recipe-import")
+        .exits(1)
+        .says("1 -> 2 -> 1");
 }
 
 #[test]
@@ -63,13 +84,21 @@ fn a_different_stored_plan_is_replaced_only_by_force() {
         .run("plan recipe-import --write")
         .exits(1)
         .says("--force");
-    project.run("plan recipe-import --write --diff").exits(1).says("+    \"mode\": \"sequential\"");
+    project
+        .run("plan recipe-import --write --diff")
+        .exits(1)
+        .says("+    \"mode\": \"sequential\"");
     assert_eq!(project.read(JSON), before);
     project
-        .change(JSON, |document| document["execution_strategy"]["owner"] = json!("ops"))
+        .change(JSON, |document| {
+            document["execution_strategy"]["owner"] = json!("ops")
+        })
         .run("plan recipe-import --write --force")
         .exits(0);
-    assert_eq!(project.finds("", &[]).load(JSON)["execution_strategy"]["owner"], "ops");
+    assert_eq!(
+        project.finds("", &[]).load(JSON)["execution_strategy"]["owner"],
+        "ops"
+    );
 }
 
 #[test]

@@ -6,21 +6,32 @@ use crate::harness::{Project, Ran};
 /// Two errors whose text could be taken for a command, markup or XML, and a warning.
 fn hostile() -> Project {
     let project = healthy();
-    project.replace(MD, "the ingredient list", "100% ##[error]<img> | [a](b) {0} & \x1b").replace(
-        MD,
-        "already saved",
-        "already saved\n- [?] 3.2 New",
-    );
+    project
+        .replace(
+            MD,
+            "the ingredient list",
+            "100% ##[error]<img> | [a](b) {0} & \x1b",
+        )
+        .replace(MD, "already saved", "already saved\n- [?] 3.2 New");
     project
 }
 
 #[test]
 fn github_quotes_source_only_where_commands_are_off() {
     let project = hostile();
-    let variables =
-        [("GITHUB_STEP_SUMMARY", project.path("../summary")), ("GITHUB_OUTPUT", project.path("../output"))];
-    let log = Ran::of(project.taskdrift("check --format github").envs(variables)).exits(1).stdout;
-    let token = log.lines().next().unwrap().strip_prefix("::stop-commands::").unwrap();
+    let variables = [
+        ("GITHUB_STEP_SUMMARY", project.path("../summary")),
+        ("GITHUB_OUTPUT", project.path("../output")),
+    ];
+    let log = Ran::of(project.taskdrift("check --format github").envs(variables))
+        .exits(1)
+        .stdout;
+    let token = log
+        .lines()
+        .next()
+        .unwrap()
+        .strip_prefix("::stop-commands::")
+        .unwrap();
     assert!(!project.run("check --format github").stdout.contains(token));
     insta::assert_snapshot!(
         [
@@ -35,9 +46,20 @@ fn github_quotes_source_only_where_commands_are_off() {
 #[test]
 fn github_counts_the_annotations_that_it_cannot_show() {
     let project = healthy();
-    project.write(MD, project.read(MD) + &(2..15).map(|n| format!("- [ ] 3.{n} New\n")).collect::<String>());
+    project.write(
+        MD,
+        project.read(MD)
+            + &(2..15)
+                .map(|n| format!("- [ ] 3.{n} New\n"))
+                .collect::<String>(),
+    );
     assert_eq!(
-        project.run("check --format github").says("3 more findings").stdout.matches("\n::error ").count(),
+        project
+            .run("check --format github")
+            .says("3 more findings")
+            .stdout
+            .matches("\n::error ")
+            .count(),
         10
     );
 }
@@ -49,14 +71,20 @@ fn a_configuration_error_is_no_command_either() {
         .run("check --format github")
         .exits(2)
         .stderr;
-    assert!(stderr.starts_with("::stop-commands::") && stderr.ends_with("::\n"), "{stderr}");
+    assert!(
+        stderr.starts_with("::stop-commands::") && stderr.ends_with("::\n"),
+        "{stderr}"
+    );
 }
 
 #[test]
 fn sarif_is_written_beside_the_chosen_format() {
     let project = hostile();
     let printed = project.run("check --format sarif").exits(1).json();
-    project.run("check --sarif-file out/report.sarif").exits(1).says("Checked 1 spec");
+    project
+        .run("check --sarif-file out/report.sarif")
+        .exits(1)
+        .says("Checked 1 spec");
     assert_eq!(project.load("out/report.sarif"), printed);
     let (run, first) = (&printed["runs"][0], &printed["runs"][0]["results"][0]);
     assert_eq!(

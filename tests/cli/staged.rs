@@ -15,11 +15,28 @@ fn gates(init: &str, setup: &str) {
     if project.try_git(&format!("init -q {init}")).code != 0 {
         return eprintln!("skipped: this git has no {init}");
     }
-    project.spec().write("other/file", "").commit().git(setup).run("install").exits(0);
-    project.tick("1.2").try_git("commit -am x").exits(1).says("drift-status").says("taskdrift sync");
+    project
+        .spec()
+        .write("other/file", "")
+        .commit()
+        .git(setup)
+        .run("install")
+        .exits(0);
+    project
+        .tick("1.2")
+        .try_git("commit -am x")
+        .exits(1)
+        .says("drift-status")
+        .says("taskdrift sync");
     project.git("add -A").run("sync").exits(0);
-    project.try_git("commit -m x").exits(1).says(&format!("not staged. Run: git add {JSON}"));
-    project.git("commit -am x").finds("--rev HEAD", &[]).finds("--since HEAD~1", &[]);
+    project
+        .try_git("commit -m x")
+        .exits(1)
+        .says(&format!("not staged. Run: git add {JSON}"));
+    project
+        .git("commit -am x")
+        .finds("--rev HEAD", &[])
+        .finds("--since HEAD~1", &[]);
 }
 
 #[test]
@@ -38,7 +55,9 @@ fn a_large_index_gives_the_same_answer() {
     let blob = project.try_git(&format!("rev-parse HEAD:{MD}")).stdout;
     project.write(
         "../entries",
-        (0..5000).map(|n| format!("100644 {}\tbulk/file-{n}\n", blob.trim())).collect::<String>(),
+        (0..5000)
+            .map(|n| format!("100644 {}\tbulk/file-{n}\n", blob.trim()))
+            .collect::<String>(),
     );
     Ran::of(
         project
@@ -58,15 +77,27 @@ fn a_large_index_gives_the_same_answer() {
 #[test]
 fn only_what_is_staged_counts() {
     let project = hooked();
-    project.replace(MD, "# Tasks", "# Plan").git("add -A").write(JSON, "{").git("commit -m x");
+    project
+        .replace(MD, "# Tasks", "# Plan")
+        .git("add -A")
+        .write(JSON, "{")
+        .git("commit -m x");
     assert_eq!(project.read(JSON), "{");
 }
 
 #[test]
 fn a_json_left_out_of_the_commit_is_missed() {
     let project = Project::with_git();
-    project.spec().git(&format!("add {MD}")).run("check --staged").exits(1).says(&format!("git add {JSON}"));
-    project.git(&format!("add -N {JSON}")).finds("--staged", &["json-missing"]).commit();
+    project
+        .spec()
+        .git(&format!("add {MD}"))
+        .run("check --staged")
+        .exits(1)
+        .says(&format!("git add {JSON}"));
+    project
+        .git(&format!("add -N {JSON}"))
+        .finds("--staged", &["json-missing"])
+        .commit();
     project
         .git(&format!("rm -q {JSON}"))
         .finds("--staged", &["json-missing"])
@@ -89,14 +120,25 @@ fn old_faults_block_only_their_own_spec_and_not_even_that_with_new_only() {
         .git("add -A")
         .finds("--staged", &["drift-status 1.2"])
         .finds("--staged --new-only", &[]);
-    project.tick("2.1").git("add -A").finds("--staged --new-only", &["drift-status 2.1"]);
-    project.run("check --staged --new-only --format short").says(&format!("{MD}:"));
+    project
+        .tick("2.1")
+        .git("add -A")
+        .finds("--staged --new-only", &["drift-status 2.1"]);
+    project
+        .run("check --staged --new-only --format short")
+        .says(&format!("{MD}:"));
 }
 
 #[test]
 fn a_clean_merge_is_checked() {
     let project = hooked();
-    project.git("switch -qc side").tick("1.2").commit().git("switch -q main").write("README.md", "").commit();
+    project
+        .git("switch -qc side")
+        .tick("1.2")
+        .commit()
+        .git("switch -q main")
+        .write("README.md", "")
+        .commit();
     project.try_git("merge side").exits(1).says("drift-status");
 }
 
@@ -128,6 +170,12 @@ fn an_unmerged_path_or_no_repository_is_never_a_pass() {
         .commit()
         .try_git("merge side")
         .exits(1);
-    project.run("check --staged").exits(2).says("unmerged paths: `a`");
-    Project::new().run("check --staged").exits(2).says("needs a git repository");
+    project
+        .run("check --staged")
+        .exits(2)
+        .says("unmerged paths: `a`");
+    Project::new()
+        .run("check --staged")
+        .exits(2)
+        .says("needs a git repository");
 }

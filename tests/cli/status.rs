@@ -12,7 +12,10 @@ fn the_screen_folds_finished_specs() {
         .write("openspec/changes/old/tasks.md", "- [x] 1. A\n")
         .run("update recipe-import 2.1 --status in_progress")
         .exits(0);
-    project.write("specs/new/tasks.md", "- [x] 1. A\n").run("sync specs/new").exits(0);
+    project
+        .write("specs/new/tasks.md", "- [x] 1. A\n")
+        .run("sync specs/new")
+        .exits(0);
     insta::assert_snapshot!(project.run("status").exits(0).stdout);
 }
 
@@ -31,7 +34,9 @@ fn the_json_has_every_documented_field() {
     });
     assert_eq!(spec, wanted);
     let tomorrow = Ran::of(
-        project.taskdrift("status --format json").env("SOURCE_DATE_EPOCH", (NOON + 86_400).to_string()),
+        project
+            .taskdrift("status --format json")
+            .env("SOURCE_DATE_EPOCH", (NOON + 86_400).to_string()),
     );
     assert_eq!(tomorrow.json()["specs"][0]["recently_completed"], json!([]));
 }
@@ -40,12 +45,19 @@ fn the_json_has_every_documented_field() {
 fn the_next_task_waits_for_its_parents_prerequisites() {
     let project = Project::new();
     project.write(MD, "- [ ] 1. A (depends on 2)\n  - [ ] 1.1 B\n- [ ] 2. C\n");
-    assert_eq!(project.run("status --format json").json()["specs"][0]["next"], "2");
+    assert_eq!(
+        project.run("status --format json").json()["specs"][0]["next"],
+        "2"
+    );
 }
 
 #[test]
 fn drift_is_mentioned_and_an_unreadable_spec_fails() {
     let project = healthy();
     project.tick("1.2").run("status").exits(0).says("drifted");
-    project.write(JSON, "{").run("status").exits(1).says("specs/recipe-import is left out");
+    project
+        .write(JSON, "{")
+        .run("status")
+        .exits(1)
+        .says("specs/recipe-import is left out");
 }

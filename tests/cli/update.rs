@@ -8,7 +8,9 @@ use crate::harness::{NOON, Project, Ran};
 #[test]
 fn work_is_timed_from_start_to_finish_and_the_parent_follows() {
     let project = healthy();
-    project.run("update recipe-import 1.2 --status in_progress").exits(0);
+    project
+        .run("update recipe-import 1.2 --status in_progress")
+        .exits(0);
     Ran::of(
         project
             .taskdrift("update recipe-import 1.2 --status pass --notes Done")
@@ -27,11 +29,25 @@ fn work_is_timed_from_start_to_finish_and_the_parent_follows() {
 fn a_blocker_stays_on_one_line_and_goes_with_the_next_status() {
     let project = healthy();
     let before = project.read(MD);
-    Ran::of(project.taskdrift("update recipe-import 2.1 --blocker").arg("No table\n- [x] 9. Injected"))
+    Ran::of(
+        project
+            .taskdrift("update recipe-import 2.1 --blocker")
+            .arg("No table\n- [x] 9. Injected"),
+    )
+    .exits(0);
+    assert!(
+        project
+            .finds("", &[])
+            .read(MD)
+            .contains("millilitres ⚠️ No table - [x] 9. Injected\n")
+    );
+    project
+        .run("update recipe-import 2.1 --status pending")
         .exits(0);
-    assert!(project.finds("", &[]).read(MD).contains("millilitres ⚠️ No table - [x] 9. Injected\n"));
-    project.run("update recipe-import 2.1 --status pending").exits(0);
-    assert_eq!((project.read(MD), &project.task("2.1")["blocker"]), (before, &json!(null)));
+    assert_eq!(
+        (project.read(MD), &project.task("2.1")["blocker"]),
+        (before, &json!(null))
+    );
 }
 
 #[test]
@@ -42,23 +58,36 @@ fn a_parents_box_is_kept_in_step_even_with_no_json() {
         .run("update recipe-import 1.1 --status pass")
         .exits(0);
     assert_eq!(project.read(MD), "- [x] 1. A\n  - [x] 1.1 B\n");
-    project.run("update recipe-import 1.1 --notes x").exits(1).says("taskdrift sync");
+    project
+        .run("update recipe-import 1.1 --notes x")
+        .exits(1)
+        .says("taskdrift sync");
     assert!(!project.path(JSON).exists());
 }
 
 #[test]
 fn what_would_be_wrong_or_unclear_is_refused() {
     let project = healthy();
-    project.run("update recipe-import 1 --status pass").exits(1).says("subtasks");
-    project.run("update recipe-import 9 --status pass").exits(1).says("no task 9");
-    project.run("update recipe-import 1.2 --status pass --blocker x").exits(2);
+    project
+        .run("update recipe-import 1 --status pass")
+        .exits(1)
+        .says("subtasks");
+    project
+        .run("update recipe-import 9 --status pass")
+        .exits(1)
+        .says("no task 9");
+    project
+        .run("update recipe-import 1.2 --status pass --blocker x")
+        .exits(2);
     project.run("update other 1.2 --status pass").exits(2);
     project
         .tick("2.1")
         .run("update recipe-import 1.2 --status pass")
         .exits(1)
         .says("tasks have drifted: 2.1");
-    project.run("update recipe-import 2.1 --status pass").exits(0);
+    project
+        .run("update recipe-import 2.1 --status pass")
+        .exits(0);
     project
         .finds("", &[])
         .spec_at("old/specs/recipe-import")
@@ -71,16 +100,28 @@ fn what_would_be_wrong_or_unclear_is_refused() {
 fn no_update_is_lost_among_many_processes() {
     let project = Project::new();
     project
-        .write(MD, (1..=24).map(|n| format!("- [ ] {n}. Step {n}\n")).collect::<String>())
+        .write(
+            MD,
+            (1..=24)
+                .map(|n| format!("- [ ] {n}. Step {n}\n"))
+                .collect::<String>(),
+        )
         .run(&format!("sync {SPEC}"))
         .exits(0);
     std::thread::scope(|scope| {
         for n in 1..=24 {
             let project = &project;
-            scope.spawn(move || project.run(&format!("update {SPEC} {n} --status pass")).exits(0));
+            scope.spawn(move || {
+                project
+                    .run(&format!("update {SPEC} {n} --status pass"))
+                    .exits(0)
+            });
         }
     });
-    assert_eq!(project.finds("", &[]).load(JSON)["summary"]["completed"], 24);
+    assert_eq!(
+        project.finds("", &[]).load(JSON)["summary"]["completed"],
+        24
+    );
 }
 
 #[test]

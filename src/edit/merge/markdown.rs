@@ -23,10 +23,18 @@ pub fn merge(sources: Sides<&Arc<Source>>) -> Option<Merged<String>> {
         return None;
     }
     let boxes = lists.as_ref().map(box_lines);
-    let mut edits = Sides { base: Vec::new(), ours: Vec::new(), theirs: Vec::new() };
+    let mut edits = Sides {
+        base: Vec::new(),
+        ours: Vec::new(),
+        theirs: Vec::new(),
+    };
     for key in boxes.base.keys() {
-        let Some(lines) = boxes.as_ref().try_map(|boxes| *boxes.get(key)?) else { continue };
-        let Some(line) = merge_line(lines) else { continue };
+        let Some(lines) = boxes.as_ref().try_map(|boxes| *boxes.get(key)?) else {
+            continue;
+        };
+        let Some(line) = merge_line(lines) else {
+            continue;
+        };
         edits.base.push((lines.base.span, line.clone()));
         edits.ours.push((lines.ours.span, line.clone()));
         edits.theirs.push((lines.theirs.span, line));
@@ -59,9 +67,16 @@ struct BoxLine<'a> {
 fn box_lines<'a>(list: &TaskList<'a>) -> FxHashMap<(bool, &'a str), Option<BoxLine<'a>>> {
     let text = &list.source.text;
     let mut lines = FxHashMap::default();
-    for (entry, checkbox) in list.outline.entries.iter().filter_map(|entry| Some((entry, entry.checkbox()?)))
+    for (entry, checkbox) in list
+        .outline
+        .entries
+        .iter()
+        .filter_map(|entry| Some((entry, entry.checkbox()?)))
     {
-        let (mark, rest) = (&text[checkbox.span.range()], &text[checkbox.span.end..entry.line.end]);
+        let (mark, rest) = (
+            &text[checkbox.span.range()],
+            &text[checkbox.span.end..entry.line.end],
+        );
         let line = BoxLine {
             span: Span::new(checkbox.span.start, entry.line.end),
             mark,
@@ -78,7 +93,9 @@ fn box_lines<'a>(list: &TaskList<'a>) -> FxHashMap<(bool, &'a str), Option<BoxLi
 
 /// A tick on one side and a rewording on the other merge. A tick and a new blocker do not.
 fn merge_line(lines: Sides<BoxLine>) -> Option<String> {
-    let (mark, _) = lines.map(|line| (line.mark.to_ascii_lowercase(), line.is_blocked)).settle()?;
+    let (mark, _) = lines
+        .map(|line| (line.mark.to_ascii_lowercase(), line.is_blocked))
+        .settle()?;
     let written = [lines.ours.mark, lines.theirs.mark]
         .into_iter()
         .find(|written| written.eq_ignore_ascii_case(&mark))?;
@@ -95,7 +112,12 @@ fn with_parents_in_step(merged: &Arc<Source>, sides: Sides<&TaskList>) -> String
             is_ticked == (side.tasks[task].status == Some(Status::Pass))
         })
     };
-    for (parent, task) in list.tasks.iter().enumerate().filter(|&(task, _)| !list.tree.is_leaf(task)) {
+    for (parent, task) in list
+        .tasks
+        .iter()
+        .enumerate()
+        .filter(|&(task, _)| !list.tree.is_leaf(task))
+    {
         if is_in_step(sides.ours, task.id) && is_in_step(sides.theirs, task.id) {
             marks.keep_in_step(parent);
         }

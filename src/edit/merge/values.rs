@@ -28,12 +28,14 @@ impl Merger<'_> {
         }
         let both = sides.ours.zip(sides.theirs);
         let merged = both.and_then(|(ours, theirs)| match (ours, theirs) {
-            (Value::Object(_), Value::Object(_)) => {
-                Some(Value::Object(self.merge_parts(sides.map(members), path).collect()))
-            }
-            (Value::Array(_), Value::Array(_)) => {
-                Some(self.merge_parts(sides.try_map(elements)?, path).map(|(_, element)| element).collect())
-            }
+            (Value::Object(_), Value::Object(_)) => Some(Value::Object(
+                self.merge_parts(sides.map(members), path).collect(),
+            )),
+            (Value::Array(_), Value::Array(_)) => Some(
+                self.merge_parts(sides.try_map(elements)?, path)
+                    .map(|(_, element)| element)
+                    .collect(),
+            ),
             _ => self.reconcile(ours, theirs, path).cloned(),
         });
         merged.or_else(|| match self.favour {
@@ -48,9 +50,12 @@ impl Merger<'_> {
         sides: Sides<Parts>,
         path: &mut Vec<String>,
     ) -> impl Iterator<Item = (String, Value)> + use<> {
-        let by_key = sides
-            .as_ref()
-            .map(|parts| parts.iter().map(|(key, value)| (key, *value)).collect::<FxHashMap<_, _>>());
+        let by_key = sides.as_ref().map(|parts| {
+            parts
+                .iter()
+                .map(|(key, value)| (key, *value))
+                .collect::<FxHashMap<_, _>>()
+        });
         let mut followers: FxHashMap<Option<&String>, Vec<&String>> = FxHashMap::default();
         let mut last_shared = None;
         for (key, _) in &sides.theirs {
@@ -60,9 +65,14 @@ impl Merger<'_> {
                 followers.entry(last_shared).or_default().push(key);
             }
         }
-        let anchors = [None].into_iter().chain(sides.ours.iter().map(|(key, _)| Some(key)));
-        let keys = anchors
-            .flat_map(|anchor| anchor.into_iter().chain(followers.remove(&anchor).into_iter().flatten()));
+        let anchors = [None]
+            .into_iter()
+            .chain(sides.ours.iter().map(|(key, _)| Some(key)));
+        let keys = anchors.flat_map(|anchor| {
+            anchor
+                .into_iter()
+                .chain(followers.remove(&anchor).into_iter().flatten())
+        });
         let merge = |key: &String| {
             path.push(key.clone());
             let merged = self.merge(by_key.as_ref().map(|parts| parts.get(key).copied()), path);
@@ -72,23 +82,33 @@ impl Merger<'_> {
     }
 
     /// Both sides changed a field that only records or sums up work, so neither is wrong.
-    fn reconcile<'v>(&self, ours: &'v Value, theirs: &'v Value, path: &[String]) -> Option<&'v Value> {
+    fn reconcile<'v>(
+        &self,
+        ours: &'v Value,
+        theirs: &'v Value,
+        path: &[String],
+    ) -> Option<&'v Value> {
         let seconds = |value: &Value| Some(Moment::parse(value.as_str()?)?.seconds);
         let pick = |takes_theirs: bool| if takes_theirs { theirs } else { ours };
         match path.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["updated" | "markdown_generated"] | ["tasks", _, "completed_at"] => {
                 Some(pick(seconds(theirs)? > seconds(ours)?))
             }
-            ["created"] | ["tasks", _, "started_at"] => Some(pick(seconds(theirs)? < seconds(ours)?)),
-            ["tasks", _, "attempts" | "duration_minutes"]
-            | ["execution_strategy", "waves", _, "estimated_duration_minutes"] => {
-                Some(pick(theirs.as_f64()? > ours.as_f64()?))
+            ["created"] | ["tasks", _, "started_at"] => {
+                Some(pick(seconds(theirs)? < seconds(ours)?))
             }
+            ["tasks", _, "attempts" | "duration_minutes"]
+            | [
+                "execution_strategy",
+                "waves",
+                _,
+                "estimated_duration_minutes",
+            ] => Some(pick(theirs.as_f64()? > ours.as_f64()?)),
             ["summary", key] if crate::model::totals::Field::from_key(key).is_some() => Some(ours),
             ["tasks", id, "progress_percent"] if self.parents.contains(id) => Some(ours),
-            ["tasks", id, "status"] if self.parents.contains(id) => {
-                Some(pick(theirs == Status::Blocked.name() || theirs == Status::Skipped.name()))
-            }
+            ["tasks", id, "status"] if self.parents.contains(id) => Some(pick(
+                theirs == Status::Blocked.name() || theirs == Status::Skipped.name(),
+            )),
             _ => None,
         }
     }
@@ -97,7 +117,12 @@ impl Merger<'_> {
 type Parts<'v> = Vec<(String, &'v Value)>;
 
 fn members(object: Option<&Value>) -> Parts<'_> {
-    object.and_then(Value::as_object).into_iter().flatten().map(|(key, value)| (key.clone(), value)).collect()
+    object
+        .and_then(Value::as_object)
+        .into_iter()
+        .flatten()
+        .map(|(key, value)| (key.clone(), value))
+        .collect()
 }
 
 /// Nothing unless each element has a name of its own.
@@ -105,11 +130,23 @@ fn elements(array: Option<&Value>) -> Option<Parts<'_>> {
     let named = |element| {
         let name = crate::json::identity(element);
         Some((
-            name.as_str().map(str::to_owned).or_else(|| (name != element).then(|| name.to_string()))?,
+            name.as_str()
+                .map(str::to_owned)
+                .or_else(|| (name != element).then(|| name.to_string()))?,
             element,
         ))
     };
-    let parts: Parts =
-        array.and_then(Value::as_array).into_iter().flatten().map(named).collect::<Option<_>>()?;
-    (parts.iter().map(|(name, _)| name).collect::<FxHashSet<_>>().len() == parts.len()).then_some(parts)
+    let parts: Parts = array
+        .and_then(Value::as_array)
+        .into_iter()
+        .flatten()
+        .map(named)
+        .collect::<Option<_>>()?;
+    (parts
+        .iter()
+        .map(|(name, _)| name)
+        .collect::<FxHashSet<_>>()
+        .len()
+        == parts.len())
+    .then_some(parts)
 }

@@ -28,7 +28,9 @@ pub struct Tangles {
 
 impl Tangles {
     pub fn contains(&self, task: usize) -> bool {
-        self.is_tangled.get(task).is_some_and(|&is_tangled| is_tangled)
+        self.is_tangled
+            .get(task)
+            .is_some_and(|&is_tangled| is_tangled)
     }
 
     pub fn rank(&self, task: usize) -> usize {
@@ -62,22 +64,35 @@ pub fn tangles<Origin>(graph: &Graph<Origin>, tree: &Tree) -> Tangles {
     let mut reached_by = Vec::new();
     let mut cycles = Vec::new();
     for edge in events.edges.iter().filter(is_inside) {
-        let Some(task) = events.task(edge.from) else { continue };
+        let Some(task) = events.task(edge.from) else {
+            continue;
+        };
         is_tangled[task] = true;
-        if edge.wait.is_some() && !std::mem::replace(&mut is_reported[components[edge.from]], true) {
+        if edge.wait.is_some() && !std::mem::replace(&mut is_reported[components[edge.from]], true)
+        {
             reached_by.resize(components.len(), None);
-            cycles.push(events.steps(&events.shortest_cycle(edge.from, &components, &mut reached_by)));
+            cycles.push(events.steps(&events.shortest_cycle(
+                edge.from,
+                &components,
+                &mut reached_by,
+            )));
         }
     }
-    Tangles { cycles, is_tangled, ranks: (0..tree.len()).map(|task| components[2 * task]).collect() }
+    Tangles {
+        cycles,
+        is_tangled,
+        ranks: (0..tree.len()).map(|task| components[2 * task]).collect(),
+    }
 }
 
 impl Events {
     fn new<Origin>(graph: &Graph<Origin>, tree: &Tree) -> Self {
         let (tasks, leaves) = (tree.len(), graph.sorted.len());
         let (start, end) = (|task: usize| 2 * task, |task: usize| 2 * task + 1);
-        let segment =
-            |node: usize| node.checked_sub(leaves).map_or(2 * tasks + node, |leaf| end(graph.sorted[leaf]));
+        let segment = |node: usize| {
+            node.checked_sub(leaves)
+                .map_or(2 * tasks + node, |leaf| end(graph.sorted[leaf]))
+        };
         let mut edges = Vec::with_capacity(3 * tasks + graph.waits.len());
         let mut link = |from, to, wait| edges.push(Edge { from, to, wait });
         for (index, wait) in graph.waits.iter().enumerate() {
@@ -111,7 +126,11 @@ impl Events {
             offsets[edge.from] -= 1;
             sorted[offsets[edge.from]] = edge;
         }
-        Self { tasks, edges: sorted, offsets }
+        Self {
+            tasks,
+            edges: sorted,
+            offsets,
+        }
     }
 
     fn task(&self, event: usize) -> Option<usize> {
@@ -133,10 +152,13 @@ impl Events {
                     path.push((event, open.len(), self.offsets[event]));
                     open.push(event);
                 }
-                let Some((event, place, next_edge)) = path.last_mut() else { break };
+                let Some((event, place, next_edge)) = path.last_mut() else {
+                    break;
+                };
                 if *next_edge == self.offsets[*event + 1] {
                     if lowest[*event] == *place {
-                        open.drain(*place..).for_each(|member| component[member] = finished);
+                        open.drain(*place..)
+                            .for_each(|member| component[member] = finished);
                         finished += 1;
                     }
                     path.pop();
@@ -186,11 +208,11 @@ impl Events {
             if let Some(task) = self.task(edge.from) {
                 (from, wait) = (task, edge.wait);
             }
-            steps.extend(self.task(edge.to).filter(|&to| to != from || wait.is_some()).map(|to| Step {
-                from,
-                to,
-                wait,
-            }));
+            steps.extend(
+                self.task(edge.to)
+                    .filter(|&to| to != from || wait.is_some())
+                    .map(|to| Step { from, to, wait }),
+            );
         }
         steps
     }

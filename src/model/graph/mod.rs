@@ -32,13 +32,20 @@ pub struct Graph<Origin> {
 
 impl<Origin> Default for Graph<Origin> {
     fn default() -> Self {
-        Self { waits: Vec::new(), sorted: Vec::new() }
+        Self {
+            waits: Vec::new(),
+            sorted: Vec::new(),
+        }
     }
 }
 
 impl<Origin> Graph<Origin> {
     pub fn add(&mut self, waiter: usize, target: Target, origin: Origin) {
-        self.waits.push(Wait { waiter, target, origin });
+        self.waits.push(Wait {
+            waiter,
+            target,
+            origin,
+        });
     }
 
     /// Every task that one wait is for.
@@ -56,11 +63,21 @@ impl<Origin> Graph<Origin> {
         waits.sort_by_key(|wait| tangles.rank(wait.waiter));
         let answer = |block: &[(usize, usize)]| -> Vec<bool> {
             let mut reached = vec![0u128; tasks];
-            block.iter().enumerate().for_each(|(bit, &(_, to))| reached[to] |= 1 << bit);
+            block
+                .iter()
+                .enumerate()
+                .for_each(|(bit, &(_, to))| reached[to] |= 1 << bit);
             for wait in &waits {
-                reached[wait.waiter] |= self.awaited(wait).iter().fold(0, |bits, &task| bits | reached[task]);
+                reached[wait.waiter] |= self
+                    .awaited(wait)
+                    .iter()
+                    .fold(0, |bits, &task| bits | reached[task]);
             }
-            block.iter().enumerate().map(|(bit, &(from, _))| reached[from] >> bit & 1 == 1).collect()
+            block
+                .iter()
+                .enumerate()
+                .map(|(bit, &(from, _))| reached[from] >> bit & 1 == 1)
+                .collect()
         };
         pairs.chunks(u128::BITS as usize).flat_map(answer).collect()
     }
@@ -80,7 +97,10 @@ impl<Origin> Graph<Origin> {
         self.waits.iter().filter_map(move |wait| {
             let (key, task) = match &wait.target {
                 Target::One(task) => ranked(*task)?,
-                Target::Run(run) => cover(run, leaves).into_iter().filter_map(|node| highest[node]).max()?,
+                Target::Run(run) => cover(run, leaves)
+                    .into_iter()
+                    .filter_map(|node| highest[node])
+                    .max()?,
             };
             Some((wait, task.0, key))
         })

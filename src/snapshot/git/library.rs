@@ -4,7 +4,9 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use git2::{Delta, DiffOptions, Error, ErrorCode, Index, IndexEntryExtendedFlag, Oid, RepositoryOpenFlags};
+use git2::{
+    Delta, DiffOptions, Error, ErrorCode, Index, IndexEntryExtendedFlag, Oid, RepositoryOpenFlags,
+};
 
 use super::{Entry, Location, Mode, Settings, Staged};
 use crate::paths;
@@ -18,7 +20,11 @@ impl Library {
         // With `GIT_DIR` set, libgit2 only heeds it when it is given no folder.
         let repository = match std::env::var_os("GIT_DIR") {
             Some(_) => git2::Repository::open_from_env()?,
-            None => git2::Repository::open_ext(folder, RepositoryOpenFlags::FROM_ENV, [] as [&OsStr; 0])?,
+            None => git2::Repository::open_ext(
+                folder,
+                RepositoryOpenFlags::FROM_ENV,
+                [] as [&OsStr; 0],
+            )?,
         };
         let location = Location {
             git_dir: repository.path().to_owned(),
@@ -31,33 +37,58 @@ impl Library {
     /// An unknown revision is an error here, so that git has the last word on it.
     pub fn resolve(&self, revision: &str) -> Result<Option<String>, Error> {
         let repository = self.repository();
-        if revision == "HEAD" && repository.head().is_err_and(|error| error.code() == ErrorCode::UnbornBranch)
+        if revision == "HEAD"
+            && repository
+                .head()
+                .is_err_and(|error| error.code() == ErrorCode::UnbornBranch)
         {
             return Ok(None);
         }
-        Ok(Some(repository.revparse_single(revision)?.peel_to_commit()?.id().to_string()))
+        Ok(Some(
+            repository
+                .revparse_single(revision)?
+                .peel_to_commit()?
+                .id()
+                .to_string(),
+        ))
     }
 
     pub fn merge_base(&self, left: &str, right: &str) -> Result<Option<String>, Error> {
-        Ok(Some(self.repository().merge_base(left.parse()?, right.parse()?)?.to_string()))
+        Ok(Some(
+            self.repository()
+                .merge_base(left.parse()?, right.parse()?)?
+                .to_string(),
+        ))
     }
 
     pub fn settings(&self) -> Result<Settings, Error> {
         let config = self.repository().config()?.snapshot()?;
-        let [ignores_case, is_sparse] =
-            ["core.ignoreCase", "core.sparseCheckout"].map(|key| config.get_bool(key).unwrap_or(false));
-        Ok(Settings { excludes_file: config.get_path("core.excludesFile").ok(), ignores_case, is_sparse })
+        let [ignores_case, is_sparse] = ["core.ignoreCase", "core.sparseCheckout"]
+            .map(|key| config.get_bool(key).unwrap_or(false));
+        Ok(Settings {
+            excludes_file: config.get_path("core.excludesFile").ok(),
+            ignores_case,
+            is_sparse,
+        })
     }
 
     pub fn tracked_files(&self, index_file: &Path) -> Result<Vec<String>, Error> {
         let index = Index::open(index_file)?;
-        let files = index.iter().map(|entry| String::from_utf8_lossy(&entry.path).into_owned());
+        let files = index
+            .iter()
+            .map(|entry| String::from_utf8_lossy(&entry.path).into_owned());
         Ok(files.filter(|path| is_listed(paths::name(path))).collect())
     }
 
-    pub fn staged(&self, index_file: &Path, tree: Option<&str>) -> Result<Vec<(String, Staged)>, Error> {
+    pub fn staged(
+        &self,
+        index_file: &Path,
+        tree: Option<&str>,
+    ) -> Result<Vec<(String, Staged)>, Error> {
         let (repository, index) = (self.repository(), Index::open(index_file)?);
-        let tree = tree.map(|id| repository.find_tree(id.parse()?)).transpose()?;
+        let tree = tree
+            .map(|id| repository.find_tree(id.parse()?))
+            .transpose()?;
         let mut options = DiffOptions::new();
         let diff = repository.diff_tree_to_index(
             tree.as_ref(),
@@ -75,11 +106,15 @@ impl Library {
                 (Delta::Conflicted, _) => Staged::Unmerged,
                 (Delta::Deleted, _) | (_, None) => Staged::Removed,
                 _ if flags.is_intent_to_add() => Staged::Removed,
-                (_, Some(entry)) => {
-                    Staged::Written(Entry { mode: Mode::from_bits(entry.mode), id: entry.id.to_string() })
-                }
+                (_, Some(entry)) => Staged::Written(Entry {
+                    mode: Mode::from_bits(entry.mode),
+                    id: entry.id.to_string(),
+                }),
             };
-            (String::from_utf8_lossy(file.path_bytes().unwrap_or_default()).into_owned(), change)
+            (
+                String::from_utf8_lossy(file.path_bytes().unwrap_or_default()).into_owned(),
+                change,
+            )
         };
         Ok(diff.deltas().map(change).collect())
     }

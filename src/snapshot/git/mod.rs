@@ -83,22 +83,36 @@ impl Repository {
                 None => return Ok(None),
             },
         };
-        let work_tree = location.work_tree.map(|folder| dunce::canonicalize(&folder).unwrap_or(folder));
+        let work_tree = location
+            .work_tree
+            .map(|folder| dunce::canonicalize(&folder).unwrap_or(folder));
         let top = work_tree.as_deref().unwrap_or(&location.git_dir);
         // During `commit -a` this names a temporary index. It is relative to the top, wherever a hook has moved to.
         let index_file = std::env::var_os("GIT_INDEX_FILE")
             .map_or_else(|| location.git_dir.join("index"), |file| top.join(file));
         let program = Program::new(&location.git_dir, work_tree.as_deref(), &index_file);
-        Ok(Some(Self { work_tree, common_dir: location.common_dir, index_file, library, program }))
+        Ok(Some(Self {
+            work_tree,
+            common_dir: location.common_dir,
+            index_file,
+            library,
+            program,
+        }))
     }
 
     /// The commit that a revision names, if any.
     pub fn resolve(&self, revision: &str) -> Result<Option<String>, Trouble> {
-        self.ask(|library| library.resolve(revision), |program| program.resolve(revision))
+        self.ask(
+            |library| library.resolve(revision),
+            |program| program.resolve(revision),
+        )
     }
 
     pub fn merge_base(&self, left: &str, right: &str) -> Result<Option<String>, Trouble> {
-        self.ask(|library| library.merge_base(left, right), |program| program.merge_base(left, right))
+        self.ask(
+            |library| library.merge_base(left, right),
+            |program| program.merge_base(left, right),
+        )
     }
 
     pub fn is_shallow(&self) -> bool {
@@ -106,44 +120,73 @@ impl Repository {
     }
 
     pub fn settings(&self) -> Settings {
-        self.ask(Library::settings, Program::settings).unwrap_or_default()
+        self.ask(Library::settings, Program::settings)
+            .unwrap_or_default()
     }
 
     /// The index's files that a walk would list.
     pub fn tracked_files(&self) -> Result<Vec<String>, Trouble> {
-        self.ask_of_index(|library| library.tracked_files(&self.index_file), Program::tracked_files)
+        self.ask_of_index(
+            |library| library.tracked_files(&self.index_file),
+            Program::tracked_files,
+        )
     }
 
-    pub fn staged_changes(&self, tree: Option<&str>) -> Result<Vec<(String, Option<Entry>)>, Trouble> {
+    pub fn staged_changes(
+        &self,
+        tree: Option<&str>,
+    ) -> Result<Vec<(String, Option<Entry>)>, Trouble> {
         if std::env::var_os("GIT_INDEX_FILE").is_some() && !self.index_file.exists() {
             return Err(Trouble::new(format!(
                 "GIT_INDEX_FILE names `{}`, which does not exist",
                 self.index_file.display()
             )));
         }
-        let changes = self
-            .ask_of_index(|library| library.staged(&self.index_file, tree), |program| program.staged(tree))?;
-        let unmerged = changes.iter().filter(|(_, change)| matches!(change, Staged::Unmerged));
+        let changes = self.ask_of_index(
+            |library| library.staged(&self.index_file, tree),
+            |program| program.staged(tree),
+        )?;
+        let unmerged = changes
+            .iter()
+            .filter(|(_, change)| matches!(change, Staged::Unmerged));
         let unmerged = list(unmerged.map(|(path, _)| format!("`{path}`")), "and");
         if !unmerged.is_empty() {
             let help = "resolve the conflicts, `git add` the files, and check again";
-            return Err(Trouble::new(format!("the index has unmerged paths: {unmerged}")).help(help));
+            return Err(
+                Trouble::new(format!("the index has unmerged paths: {unmerged}")).help(help),
+            );
         }
-        let entry = |change| if let Staged::Written(entry) = change { Some(entry) } else { None };
-        Ok(changes.into_iter().map(|(path, change)| (path, entry(change))).collect())
+        let entry = |change| {
+            if let Staged::Written(entry) = change {
+                Some(entry)
+            } else {
+                None
+            }
+        };
+        Ok(changes
+            .into_iter()
+            .map(|(path, change)| (path, entry(change)))
+            .collect())
     }
 
     pub fn object(&self, id: &str) -> Result<Vec<u8>, ReadError> {
         let object = self.ask(|library| library.object(id), |program| program.object(id));
-        object.map_err(|trouble| ReadError::Unreadable(trouble.message))?.ok_or(ReadError::TooLarge)
+        object
+            .map_err(|trouble| ReadError::Unreadable(trouble.message))?
+            .ok_or(ReadError::TooLarge)
     }
 
     pub fn tree_of(&self, commit: &str) -> Result<String, Trouble> {
-        let object =
-            self.object(commit).map_err(|why| Trouble::new(format!("cannot read commit {commit}: {why}")))?;
-        let id = object.strip_prefix(b"tree ").and_then(|rest| rest.get(..commit.len()));
-        Ok(String::from_utf8_lossy(id.ok_or_else(|| Trouble::new(format!("commit {commit} is damaged")))?)
-            .into_owned())
+        let object = self
+            .object(commit)
+            .map_err(|why| Trouble::new(format!("cannot read commit {commit}: {why}")))?;
+        let id = object
+            .strip_prefix(b"tree ")
+            .and_then(|rest| rest.get(..commit.len()));
+        Ok(String::from_utf8_lossy(
+            id.ok_or_else(|| Trouble::new(format!("commit {commit} is damaged")))?,
+        )
+        .into_owned())
     }
 
     /// A tree object is `MODE NAME\0HASH`, over and over.
@@ -159,9 +202,18 @@ impl Repository {
                 let head = String::from_utf8_lossy(head);
                 let (mode, name) = head.split_once(' ')?;
                 let mode = Mode::from_bits(u32::from_str_radix(mode, 8).ok()?);
-                Some((name.to_owned(), Entry { mode, id: hex(hash) }))
+                Some((
+                    name.to_owned(),
+                    Entry {
+                        mode,
+                        id: hex(hash),
+                    },
+                ))
             };
-            entries.push(parse().ok_or_else(|| ReadError::Unreadable(format!("git tree {id} is damaged")))?);
+            entries.push(
+                parse()
+                    .ok_or_else(|| ReadError::Unreadable(format!("git tree {id} is damaged")))?,
+            );
         }
         Ok(entries.into_iter().collect())
     }
@@ -182,7 +234,10 @@ impl Repository {
         library: impl FnOnce(&Library) -> Result<T, git2::Error>,
         program: impl Fn(&Program) -> Result<T, Trouble>,
     ) -> Result<T, Trouble> {
-        let is_large = self.index_file.metadata().is_ok_and(|index| index.len() > LARGE_INDEX_BYTES);
+        let is_large = self
+            .index_file
+            .metadata()
+            .is_ok_and(|index| index.len() > LARGE_INDEX_BYTES);
         is_large
             .then(|| program(&self.program).ok())
             .flatten()
@@ -197,8 +252,10 @@ fn may_be_in_repository(folder: &Path) -> bool {
 }
 
 fn hex(bytes: &[u8]) -> String {
-    bytes.iter().fold(String::with_capacity(2 * bytes.len()), |mut text, byte| {
-        let _ = write!(text, "{byte:02x}");
-        text
-    })
+    bytes
+        .iter()
+        .fold(String::with_capacity(2 * bytes.len()), |mut text, byte| {
+            let _ = write!(text, "{byte:02x}");
+            text
+        })
 }

@@ -24,10 +24,17 @@ pub fn run_git(folder: &Path, arguments: &[&str]) -> Result<Option<String>, Trou
 }
 
 fn output(command: &mut Command) -> Result<Option<String>, Trouble> {
-    let output =
-        command.env("LC_ALL", "C").stdin(Stdio::null()).output().map_err(|error| cannot_run(&error))?;
+    let output = command
+        .env("LC_ALL", "C")
+        .stdin(Stdio::null())
+        .output()
+        .map_err(|error| cannot_run(&error))?;
     match output.status.code() {
-        Some(0) => Ok(Some(String::from_utf8_lossy(&output.stdout).trim_end_matches('\n').to_owned())),
+        Some(0) => Ok(Some(
+            String::from_utf8_lossy(&output.stdout)
+                .trim_end_matches('\n')
+                .to_owned(),
+        )),
         Some(1) => Ok(None),
         // `rev-parse --quiet` fails without a word on a reflog that is too short.
         Some(128) if output.stderr.is_empty() => Ok(None),
@@ -47,12 +54,22 @@ fn cannot_run(error: &io::Error) -> Trouble {
 impl Program {
     pub fn new(git_dir: &Path, work_tree: Option<&Path>, index_file: &Path) -> Self {
         let (git_dir, index_file) = (git_dir.to_owned(), index_file.to_owned());
-        Self { git_dir, work_tree: work_tree.map(Path::to_owned), index_file, batch: Mutex::new(None) }
+        Self {
+            git_dir,
+            work_tree: work_tree.map(Path::to_owned),
+            index_file,
+            batch: Mutex::new(None),
+        }
     }
 
     pub fn locate(folder: &Path) -> Result<Option<Location>, Trouble> {
-        let asked =
-            ["rev-parse", "--absolute-git-dir", "--git-common-dir", "--is-inside-work-tree", "--show-cdup"];
+        let asked = [
+            "rev-parse",
+            "--absolute-git-dir",
+            "--git-common-dir",
+            "--is-inside-work-tree",
+            "--show-cdup",
+        ];
         let answer = match run_git(folder, &asked) {
             Err(trouble) if trouble.message.contains("not a git repository") => return Ok(None),
             answer => answer?.unwrap_or_default(),
@@ -60,12 +77,23 @@ impl Program {
         let mut lines = answer.lines();
         let mut next_path = || folder.join(lines.next().unwrap_or_default());
         let (git_dir, common_dir) = (next_path(), next_path());
-        let work_tree = (lines.next() == Some("true")).then(|| folder.join(lines.next().unwrap_or_default()));
-        Ok(Some(Location { git_dir, common_dir, work_tree }))
+        let work_tree =
+            (lines.next() == Some("true")).then(|| folder.join(lines.next().unwrap_or_default()));
+        Ok(Some(Location {
+            git_dir,
+            common_dir,
+            work_tree,
+        }))
     }
 
     pub fn resolve(&self, revision: &str) -> Result<Option<String>, Trouble> {
-        self.run(&["rev-parse", "--quiet", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")])
+        self.run(&[
+            "rev-parse",
+            "--quiet",
+            "--verify",
+            "--end-of-options",
+            &format!("{revision}^{{commit}}"),
+        ])
     }
 
     pub fn merge_base(&self, left: &str, right: &str) -> Result<Option<String>, Trouble> {
@@ -74,10 +102,15 @@ impl Program {
 
     pub fn settings(&self) -> Result<Settings, Trouble> {
         let is_on = |key| {
-            Ok::<_, Trouble>(self.run(&["config", "--bool", key])?.is_some_and(|value| value == "true"))
+            Ok::<_, Trouble>(
+                self.run(&["config", "--bool", key])?
+                    .is_some_and(|value| value == "true"),
+            )
         };
         Ok(Settings {
-            excludes_file: self.run(&["config", "--path", "core.excludesFile"])?.map(PathBuf::from),
+            excludes_file: self
+                .run(&["config", "--path", "core.excludesFile"])?
+                .map(PathBuf::from),
             ignores_case: is_on("core.ignoreCase")?,
             is_sparse: is_on("core.sparseCheckout")?,
         })
@@ -85,12 +118,18 @@ impl Program {
 
     pub fn tracked_files(&self) -> Result<Vec<String>, Trouble> {
         let files = self.answer(&["ls-files", "-z"])?;
-        Ok(files.split('\0').filter(|path| is_listed(paths::name(path))).map(str::to_owned).collect())
+        Ok(files
+            .split('\0')
+            .filter(|path| is_listed(paths::name(path)))
+            .map(str::to_owned)
+            .collect())
     }
 
     pub fn staged(&self, tree: Option<&str>) -> Result<Vec<(String, Staged)>, Trouble> {
-        let tree = tree
-            .map_or_else(|| self.answer(&["hash-object", "-t", "tree", "--stdin"]), |id| Ok(id.to_owned()))?;
+        let tree = tree.map_or_else(
+            || self.answer(&["hash-object", "-t", "tree", "--stdin"]),
+            |id| Ok(id.to_owned()),
+        )?;
         let raw = self.answer(&[
             "diff-index",
             "--cached",
@@ -102,7 +141,9 @@ impl Program {
         ])?;
         let fields: Vec<&str> = raw.split_terminator('\0').collect();
         let change = |record: &[&str]| {
-            let [_, mode, _, id, status] = record[0].split(' ').collect::<Vec<_>>()[..] else { return None };
+            let [_, mode, _, id, status] = record[0].split(' ').collect::<Vec<_>>()[..] else {
+                return None;
+            };
             let change = match status {
                 "U" => Staged::Unmerged,
                 "D" => Staged::Removed,
@@ -127,13 +168,16 @@ impl Program {
             .take()
             .map_or_else(|| Batch::start(self.command()), Ok)
             .map_err(|error| cannot_run(&error))?;
-        let object = batch.read(id).map_err(|_| Trouble::new(format!("git cannot find object {id}")))?;
+        let object = batch
+            .read(id)
+            .map_err(|_| Trouble::new(format!("git cannot find object {id}")))?;
         *slot = Some(batch);
         Ok(object)
     }
 
     fn answer(&self, arguments: &[&str]) -> Result<String, Trouble> {
-        self.run(arguments)?.ok_or_else(|| Trouble::new(format!("git {} failed", arguments[0])))
+        self.run(arguments)?
+            .ok_or_else(|| Trouble::new(format!("git {} failed", arguments[0])))
     }
 
     fn run(&self, arguments: &[&str]) -> Result<Option<String>, Trouble> {
@@ -143,8 +187,14 @@ impl Program {
     fn command(&self) -> Command {
         let mut command = Command::new("git");
         command.current_dir(self.work_tree.as_ref().unwrap_or(&self.git_dir));
-        command.env("GIT_DIR", &self.git_dir).env("GIT_INDEX_FILE", &self.index_file);
-        command.envs(self.work_tree.iter().map(|folder| ("GIT_WORK_TREE", folder)));
+        command
+            .env("GIT_DIR", &self.git_dir)
+            .env("GIT_INDEX_FILE", &self.index_file);
+        command.envs(
+            self.work_tree
+                .iter()
+                .map(|folder| ("GIT_WORK_TREE", folder)),
+        );
         command
     }
 }
@@ -175,7 +225,10 @@ impl Batch {
             .write_all(format!("{id}\n").as_bytes())?;
         let mut header = String::new();
         self.answers.read_line(&mut header)?;
-        let size = header.split_whitespace().nth(2).and_then(|size| size.parse::<u64>().ok());
+        let size = header
+            .split_whitespace()
+            .nth(2)
+            .and_then(|size| size.parse::<u64>().ok());
         let size = size.ok_or(io::ErrorKind::NotFound)?;
         if size > SIZE_LIMIT && header.contains(" blob ") {
             io::copy(&mut self.answers.by_ref().take(size + 1), &mut io::sink())?;
