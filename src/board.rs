@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use crate::drift::Comparison;
-use crate::markdown::{Prerequisite, id};
+use crate::compare::Comparison;
 use crate::model::graph::{Graph, Target};
 use crate::model::{JsonTask, Status, TaskFile, TaskList, Tree};
 use crate::source::Span;
 use crate::spec::Spec;
+use crate::syntax::markdown::{Prerequisite, id};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Origin {

@@ -1,51 +1,26 @@
-//! Finds and repairs drift between `tasks.md` and `tasks.json`.
+//! Finds and repairs drift in the task files of teams that work with coding agents.
 //!
 //! The interface is the command line and its JSON output. The library exposes only [`run`].
 
-// Each module imports only from those above it; see docs/architecture.md.
-
-mod text;
-
-mod paths;
-mod source;
-mod timestamp;
-
-mod diagnostic;
-
-mod json;
-mod markdown;
-
-mod model;
-
-mod drift;
-mod schema;
-
-mod spec;
-
+// docs/architecture.md gives each module's job, and the order in which they may import each other.
 mod board;
-
-mod plan;
-mod snapshot;
-
-mod config;
-
-mod discover;
-
-mod project;
-mod rules;
-
-mod edit;
-
-mod check;
-mod store;
-
-mod install;
-mod render;
-
 mod cli;
-
+mod compare;
+mod diagnostic;
+mod edit;
+mod formats;
+mod install;
+mod model;
+mod plan;
 #[cfg(test)]
 mod properties;
+mod report;
+mod rules;
+mod snapshot;
+mod source;
+mod spec;
+mod syntax;
+mod workspace;
 
 /// Runs the `taskdrift` command line with the arguments of this process.
 pub fn run() -> std::process::ExitCode {

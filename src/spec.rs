@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::json::{Document, Flaw, Locator};
+use crate::formats::schema::{self, Embedded, Schema, SchemaError};
 use crate::model::{Assignment, Dialect, TaskFile, TaskList};
-use crate::paths;
-use crate::schema::{self, Embedded, Schema, Violation};
 use crate::source::Source;
+use crate::source::paths;
+use crate::syntax::json::{Document, Locator, ParseError};
 
 #[derive(Clone)]
 pub struct SpecFiles {
@@ -53,21 +53,21 @@ impl SpecFiles {
 /// A JSON file, and what kept it from being read whole.
 pub struct JsonFile<'a> {
     pub locator: Locator<'a>,
-    pub flaw: Option<Flaw>,
-    pub violations: Vec<Violation>,
+    pub error: Option<ParseError>,
+    pub schema_errors: Vec<SchemaError>,
 }
 
 impl<'a> JsonFile<'a> {
     fn parse(source: &'a Arc<Source>) -> (Self, Option<Document<'a>>) {
-        let (document, flaw) = match Document::parse(source) {
+        let (document, error) = match Document::parse(source) {
             Ok(document) => (Some(document), None),
-            Err(flaw) => (None, Some(flaw)),
+            Err(error) => (None, Some(error)),
         };
         (
             Self {
                 locator: Locator::new(source),
-                flaw,
-                violations: Vec::new(),
+                error,
+                schema_errors: Vec::new(),
             },
             document,
         )
@@ -89,7 +89,7 @@ impl<'a> Spec<'a> {
         let list = files
             .markdown
             .as_ref()
-            .filter(|source| source.fault.is_none())
+            .filter(|source| source.error.is_none())
             .map(TaskList::parse);
         let mut spec = Self {
             files,
@@ -107,9 +107,9 @@ impl<'a> Spec<'a> {
             match schema::version_of(root) {
                 _ if spec.is_foreign => {}
                 Ok(version) => {
-                    json.violations = Embedded::tasks(version).check(root, team_schema);
+                    json.schema_errors = Embedded::tasks(version).check(root, team_schema);
                     let rejected = json
-                        .violations
+                        .schema_errors
                         .iter()
                         .filter(|v| v.problem.is_error() && v.file.is_none());
                     spec.file = Some(TaskFile::read(
@@ -118,7 +118,7 @@ impl<'a> Spec<'a> {
                         rejected.map(|v| v.pointer.as_str()),
                     ));
                 }
-                Err(violation) => json.violations.push(violation),
+                Err(violation) => json.schema_errors.push(violation),
             }
         }
         spec.json = Some(json);
@@ -153,7 +153,7 @@ impl<'a> AssignmentFile<'a> {
         let (mut json, document) = JsonFile::parse(source);
         let mut assignment = Assignment::default();
         if let Some(root) = document.as_ref().map(Document::root) {
-            json.violations = Embedded::assignment().check(root, team_schema);
+            json.schema_errors = Embedded::assignment().check(root, team_schema);
             assignment = Assignment::read(
                 root,
                 source.path.strip_prefix(set_root).unwrap_or(&source.path),

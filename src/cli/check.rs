@@ -8,11 +8,11 @@ use clap::ValueEnum;
 
 use super::console::Console;
 use super::{Common, Exit, Outcome, workspace};
-use crate::check::{self, Request, Selection};
-use crate::diagnostic::{Report, Trouble};
-use crate::paths::Viewpoint;
-use crate::render::{Look, github, gitlab, human, json, junit, sarif, short};
+use crate::diagnostic::{Error, Report};
+use crate::report::{Printer, github, gitlab, human, json, junit, sarif, short};
 use crate::rules;
+use crate::source::paths::CurrentFolder;
+use crate::workspace::check::{self, Request, Selection};
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("base").multiple(true)))]
@@ -76,7 +76,7 @@ pub fn run(arguments: Arguments, common: &Common, console: &mut Console) -> Outc
     if format == Format::Github {
         console.runner_token = Some(random_token()?);
     }
-    crate::schema::warm_up();
+    crate::formats::schema::warm_up();
     let project = workspace::locate(&paths, console)?;
     let config = workspace::given_config(common, &project);
     let request = Request {
@@ -87,29 +87,29 @@ pub fn run(arguments: Arguments, common: &Common, console: &mut Console) -> Outc
         deny_empty,
         config,
     };
-    let from_root = Viewpoint::default();
-    let viewpoint = if matches!(format, Format::Human | Format::Short | Format::Json) {
-        &project.viewpoint
+    let from_root = CurrentFolder::default();
+    let current_folder = if matches!(format, Format::Human | Format::Short | Format::Json) {
+        &project.current_folder
     } else {
         &from_root
     };
-    let report = check::run(&project, &request, viewpoint)?;
-    let look = console.look(viewpoint);
-    if let Some(why) = project.git_trouble.as_ref().filter(|_| !common.quiet) {
+    let report = check::run(&project, &request, current_folder)?;
+    let printer = console.printer(current_folder);
+    if let Some(why) = project.git_error.as_ref().filter(|_| !common.quiet) {
         console.print_error(&format!(
             "note: checked without git, so nothing counts as ignored: {}\n",
-            crate::text::printable(why)
+            crate::source::text::printable(why)
         ));
     }
     if common.verbose && !matches!(format, Format::Human | Format::Github) {
-        console.print_error(&human::visits(&report, look));
+        console.print_error(&human::visits(&report, printer));
     }
     console.print(&match format {
-        Format::Human => for_people(&report, common, look),
-        Format::Short => short::render(&report, look),
-        Format::Json => json::render(&report, viewpoint),
+        Format::Human => for_people(&report, common, printer),
+        Format::Short => short::render(&report, printer),
+        Format::Json => json::render(&report, current_folder),
         Format::Github => {
-            github::as_plain_text(&for_people(&report, common, look), &random_token()?)
+            github::as_plain_text(&for_people(&report, common, printer), &random_token()?)
                 + &github::annotations(&report)
         }
         Format::Sarif => sarif::render(&report, &rules::ALL),
@@ -121,10 +121,13 @@ pub fn run(arguments: Arguments, common: &Common, console: &mut Console) -> Outc
         && report.checked.is_empty()
         && report.findings.is_empty()
     {
-        console.print_error(&human::totals(&report, console.error_look(viewpoint)));
+        console.print_error(&human::totals(
+            &report,
+            console.error_printer(current_folder),
+        ));
     }
     if format == Format::Github {
-        append_to_named_by("GITHUB_STEP_SUMMARY", &github::summary(&report, look))?;
+        append_to_named_by("GITHUB_STEP_SUMMARY", &github::summary(&report, printer))?;
         append_to_named_by("GITHUB_OUTPUT", &github::outputs(&report))?;
     }
     if let Some(file) = sarif_file {
@@ -132,34 +135,33 @@ pub fn run(arguments: Arguments, common: &Common, console: &mut Console) -> Outc
             .parent()
             .map_or(Ok(()), std::fs::create_dir_all)
             .and_then(|()| std::fs::write(&file, sarif::render(&report, &rules::ALL)));
-        written.map_err(|error| Trouble::of_file("write", &file, &error))?;
+        written.map_err(|error| Error::of_file("write", &file, &error))?;
     }
     Ok(Exit::failed_if(report.fails(strict)))
 }
 
-fn for_people(report: &Report, common: &Common, look: Look) -> String {
+fn for_people(report: &Report, common: &Common, printer: Printer) -> String {
     let visits = if common.verbose {
-        human::visits(report, look) + "\n"
+        human::visits(report, printer) + "\n"
     } else {
         String::new()
     };
     let totals = if common.quiet {
         String::new()
     } else {
-        human::totals(report, look)
+        human::totals(report, printer)
     };
-    visits + &human::findings(&report.findings, look) + &totals
+    visits + &human::findings(&report.findings, printer) + &totals
 }
 
-fn random_token() -> Result<String, Trouble> {
+fn random_token() -> Result<String, Error> {
     let half = || {
-        getrandom::u64()
-            .map_err(|error| Trouble::new(format!("cannot get a random number: {error}")))
+        getrandom::u64().map_err(|error| Error::new(format!("cannot get a random number: {error}")))
     };
     Ok(format!("{:016x}{:016x}", half()?, half()?))
 }
 
-fn append_to_named_by(variable: &str, text: &str) -> Result<(), Trouble> {
+fn append_to_named_by(variable: &str, text: &str) -> Result<(), Error> {
     let Some(path) = std::env::var_os(variable).filter(|path| !path.is_empty()) else {
         return Ok(());
     };
@@ -168,5 +170,5 @@ fn append_to_named_by(variable: &str, text: &str) -> Result<(), Trouble> {
         .append(true)
         .open(&path)
         .and_then(|mut file| file.write_all(text.as_bytes()));
-    written.map_err(|error| Trouble::of_file("write", Path::new(&path), &error))
+    written.map_err(|error| Error::of_file("write", Path::new(&path), &error))
 }

@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use anstream::{AutoStream, ColorChoice};
 
 use super::{Exit, Outcome};
-use crate::diagnostic::Trouble;
-use crate::paths::Viewpoint;
-use crate::render::{Look, github, human};
+use crate::diagnostic::Error;
+use crate::report::{Printer, github, human};
 use crate::source::io_reason;
+use crate::source::paths::CurrentFolder;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Colour {
@@ -19,8 +19,8 @@ pub enum Colour {
 
 pub struct Console {
     colour: Colour,
-    /// How the paths in a [`Trouble`] are shown.
-    pub viewpoint: Viewpoint,
+    /// How the paths in a [`Error`] are shown.
+    pub current_folder: CurrentFolder,
     /// Set when a GitHub runner reads the output, and would obey a command quoted in it.
     pub runner_token: Option<String>,
     write_error: Option<io::Error>,
@@ -30,22 +30,22 @@ impl Console {
     pub fn new(colour: Colour) -> Self {
         Self {
             colour,
-            viewpoint: Viewpoint::default(),
+            current_folder: CurrentFolder::default(),
             runner_token: None,
             write_error: None,
         }
     }
 
-    pub fn look<'v>(&self, viewpoint: &'v Viewpoint) -> Look<'v> {
-        Look {
-            viewpoint,
+    pub fn printer<'v>(&self, current_folder: &'v CurrentFolder) -> Printer<'v> {
+        Printer {
+            current_folder,
             has_colour: self.has_colour(&io::stdout()),
         }
     }
 
-    pub fn error_look<'v>(&self, viewpoint: &'v Viewpoint) -> Look<'v> {
-        Look {
-            viewpoint,
+    pub fn error_printer<'v>(&self, current_folder: &'v CurrentFolder) -> Printer<'v> {
+        Printer {
+            current_folder,
             has_colour: self.has_colour(&io::stderr()),
         }
     }
@@ -70,19 +70,22 @@ impl Console {
             .write_all(guarded.as_deref().unwrap_or(text).as_bytes());
     }
 
-    pub fn report(&self, trouble: &Trouble) {
-        self.print_error(&human::trouble(trouble, self.error_look(&self.viewpoint)));
+    pub fn report(&self, error: &Error) {
+        self.print_error(&human::error(
+            error,
+            self.error_printer(&self.current_folder),
+        ));
     }
 
     pub fn finish(&mut self, outcome: Outcome) -> Exit {
         let unwritten = self
             .write_error
             .take()
-            .map(|error| Trouble::new(format!("cannot write the output: {}", io_reason(&error))));
+            .map(|error| Error::new(format!("cannot write the output: {}", io_reason(&error))));
         outcome
             .and_then(|exit| unwritten.map_or(Ok(exit), Err))
-            .unwrap_or_else(|trouble| {
-                self.report(&trouble);
+            .unwrap_or_else(|error| {
+                self.report(&error);
                 Exit::CouldNotRun
             })
     }

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::console::Console;
 use super::{Common, Exit, Outcome, workspace};
-use crate::diagnostic::Trouble;
+use crate::diagnostic::Error;
 use crate::install;
 use crate::source::io_reason;
-use crate::text::printable;
+use crate::source::text::printable;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -48,22 +48,21 @@ fn print_steps(steps: &[String], common: &Common, console: &mut Console) {
         .for_each(|step| console.print(&format!("{}\n", printable(step))));
 }
 
-fn work_tree(command: &str, console: &mut Console) -> Result<PathBuf, Trouble> {
+fn work_tree(command: &str, console: &mut Console) -> Result<PathBuf, Error> {
     let project = workspace::locate(&[], console)?;
     let work_tree = project
         .require_repository(&format!("`{command}`"))?
         .work_tree
         .clone();
     work_tree.ok_or_else(|| {
-        Trouble::new("this repository has no work tree, so nothing is ever committed in it")
+        Error::new("this repository has no work tree, so nothing is ever committed in it")
     })
 }
 
 /// The path that the program was started by. Where that is a link, it outlives an upgrade and the real file does not.
-fn own_path() -> Result<PathBuf, Trouble> {
-    let real = std::env::current_exe().map_err(|error| {
-        Trouble::new(format!("cannot find this program: {}", io_reason(&error)))
-    })?;
+fn own_path() -> Result<PathBuf, Error> {
+    let real = std::env::current_exe()
+        .map_err(|error| Error::new(format!("cannot find this program: {}", io_reason(&error))))?;
     let started_as = PathBuf::from(std::env::args_os().next().unwrap_or_default());
     let search_path = std::env::var_os("PATH").unwrap_or_default();
     let folders = [PathBuf::new()]

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::workspace::read_file;
 use super::{Exit, Outcome};
-use crate::diagnostic::Trouble;
+use crate::diagnostic::Error;
 use crate::edit::merge::{Sides, merge};
 use crate::model::TaskList;
-use crate::paths::{self, TASKS_MD};
-use crate::store::{self, Replacement};
+use crate::source::paths::{self, TASKS_MD};
+use crate::workspace::store::{self, Replacement};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -23,7 +23,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let failure = |file: &Path, error| Trouble::of_file("merge with", file, &error);
+    let failure = |file: &Path, error| Error::of_file("merge with", file, &error);
     let read = |file: &Path| std::fs::read(file).map_err(|error| failure(file, error));
     let sides = Sides {
         base: read(&arguments.base)?,

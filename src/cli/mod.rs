@@ -20,7 +20,7 @@ use std::process::ExitCode;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use console::{Colour, Console};
 
-use crate::diagnostic::Trouble;
+use crate::diagnostic::Error;
 
 /// Finds and repairs drift between tasks.md and tasks.json, and checks assignment files.
 ///
@@ -97,7 +97,7 @@ impl Exit {
     }
 }
 
-type Outcome = Result<Exit, Trouble>;
+type Outcome = Result<Exit, Error>;
 
 pub fn run() -> ExitCode {
     let Cli { command, common } =

@@ -7,7 +7,7 @@ use super::workspace::{Workspace, as_paths, with_workspace};
 use super::write::Fate;
 use super::{Common, Exit, Outcome};
 use crate::edit::{self, Refusal};
-use crate::render::{self, human, plan};
+use crate::report::{self, human, plan};
 use crate::rules;
 use crate::spec::Spec;
 
@@ -60,13 +60,13 @@ pub fn run(arguments: &Arguments, common: &Common, console: &mut Console) -> Out
                 }
             }
             let refusal = print(workspace, &folder, arguments.format, console).err();
-            let look = console.look(&workspace.project.viewpoint);
+            let printer = console.printer(&workspace.project.current_folder);
             Ok(refusal.map_or(Exit::Fine, |refusal| {
-                console.print(&render::edit::refusal(
+                console.print(&report::edit::refusal(
                     &folder,
                     "has no plan",
                     refusal,
-                    look,
+                    printer,
                 ));
                 Exit::Failed
             }))
@@ -80,17 +80,20 @@ fn print(
     format: Format,
     console: &mut Console,
 ) -> Result<(), Refusal> {
-    let (files, viewpoint) = (
+    let (files, current_folder) = (
         workspace.finder.read_spec(folder),
-        &workspace.project.viewpoint,
+        &workspace.project.current_folder,
     );
     let spec = Spec::parse(&files, None);
-    let computed = edit::plan::compute(&spec, viewpoint)?;
-    let mut left_out = rules::check_spec(&spec, viewpoint);
+    let computed = edit::plan::compute(&spec, current_folder)?;
+    let mut left_out = rules::check_spec(&spec, current_folder);
     left_out.retain(|finding| finding.rule.id == rules::UNKNOWN_PREREQUISITE.id);
-    console.print_error(&human::findings(&left_out, console.error_look(viewpoint)));
+    console.print_error(&human::findings(
+        &left_out,
+        console.error_printer(current_folder),
+    ));
     console.print(&match format {
-        Format::Human => plan::human(&computed, console.look(viewpoint)),
+        Format::Human => plan::human(&computed, console.printer(current_folder)),
         Format::Json => plan::json(&computed)?,
         Format::Mermaid => plan::mermaid(&computed),
     });

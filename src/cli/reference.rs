@@ -2,11 +2,11 @@
 
 use super::console::Console;
 use super::{Exit, Outcome};
-use crate::config::find_rule;
-use crate::diagnostic::Trouble;
+use crate::diagnostic::Error;
+use crate::formats::schema::EMBEDDED;
 use crate::rules;
-use crate::schema::EMBEDDED;
-use crate::text::list;
+use crate::source::text::list;
+use crate::workspace::config::find_rule;
 
 pub fn explain(id: Option<&str>, console: &mut Console) -> Outcome {
     let line = |rule: &&crate::diagnostic::Rule| {
@@ -35,7 +35,7 @@ pub fn schema(name: Option<&str>, console: &mut Console) -> Outcome {
         .iter()
         .find(|schema| schema.name == wanted || schema.name.strip_prefix("tasks-") == Some(wanted));
     let unknown = || {
-        Trouble::new(format!("unknown schema `{name}`")).help(format!("use {}", list(names, "or")))
+        Error::new(format!("unknown schema `{name}`")).help(format!("use {}", list(names, "or")))
     };
     console.print(schema.ok_or_else(unknown)?.text);
     Ok(Exit::Fine)

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use super::console::Console;
 use super::workspace::with_workspace;
 use super::{Common, Exit, Outcome};
-use crate::check::in_parallel;
-use crate::diagnostic::{Finding, Level, Trouble};
+use crate::diagnostic::{Error, Finding, Level};
 use crate::plan::progress::Progress;
-use crate::render::status;
+use crate::report::status;
 use crate::rules;
 use crate::spec::Spec;
+use crate::workspace::check::in_parallel;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -35,9 +35,9 @@ pub fn run(arguments: &Arguments, common: &Common, console: &mut Console) -> Out
         common,
         console,
         |workspace, console| {
-            let (finder, viewpoint, now) = (
+            let (finder, current_folder, now) = (
                 &workspace.finder,
-                &workspace.project.viewpoint,
+                &workspace.project.current_folder,
                 workspace.surroundings.now,
             );
             let read = |folder: &String| -> Result<Progress, Box<Finding>> {
@@ -49,14 +49,14 @@ pub fn run(arguments: &Arguments, common: &Common, console: &mut Console) -> Out
                         || spec.is_foreign
                         || spec.sound_file().is_some_and(|file| file.is_complete));
                 let fault = || {
-                    rules::reading_faults(&spec)
+                    rules::reading_errors(&spec)
                         .into_iter()
                         .find(|finding| finding.level == Level::Error)
                 };
                 match (!is_whole).then(fault).flatten() {
                     Some(fault) => Err(Box::new(fault)),
                     None => Ok(Progress {
-                        path: viewpoint.show(folder),
+                        path: current_folder.show(folder),
                         ..Progress::new(&spec, now.as_second())
                     }),
                 }
@@ -70,14 +70,16 @@ pub fn run(arguments: &Arguments, common: &Common, console: &mut Console) -> Out
             }
             let text = match arguments.format {
                 Format::Human if specs.is_empty() && !faults.is_empty() => String::new(),
-                Format::Human => status::human(&specs, common.verbose, console.look(viewpoint)),
+                Format::Human => {
+                    status::human(&specs, common.verbose, console.printer(current_folder))
+                }
                 Format::Json => status::json(&specs),
             };
             console.print(&text);
             for fault in &faults {
-                let folder = viewpoint.show(crate::paths::parent(fault.main.path()));
+                let folder = current_folder.show(crate::source::paths::parent(fault.main.path()));
                 console.report(
-                    &Trouble::new(format!("{folder} is left out: {}", fault.message))
+                    &Error::new(format!("{folder} is left out: {}", fault.message))
                         .help("`taskdrift check` shows where"),
                 );
             }

@@ -6,11 +6,11 @@ use super::console::Console;
 use super::workspace::{Workspace, with_workspace};
 use super::write::Fate;
 use super::{Common, Exit, Outcome};
-use crate::diagnostic::Trouble;
-use crate::discover::Needs;
+use crate::diagnostic::Error;
 use crate::edit::{boxes, sync};
+use crate::source::text::count;
 use crate::spec::Spec;
-use crate::text::count;
+use crate::workspace::discover::Needs;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -72,7 +72,7 @@ pub fn run(arguments: &Arguments, common: &Common, console: &mut Console) -> Out
 }
 
 /// The specs to sync, and how many others keep no JSON of ours and need none.
-fn due_specs(workspace: &Workspace) -> Result<(Vec<String>, usize), Trouble> {
+fn due_specs(workspace: &Workspace) -> Result<(Vec<String>, usize), Error> {
     let targets = workspace.targets()?;
     let mut needs = Needs::new(&workspace.finder);
     let mut due = Vec::new();

@@ -6,10 +6,10 @@ use super::console::Console;
 use super::workspace::{as_paths, with_workspace};
 use super::write::Fate;
 use super::{Common, Outcome};
-use crate::diagnostic::Trouble;
+use crate::diagnostic::Error;
 use crate::edit::update::{Request, update};
 use crate::model::Status;
-use crate::text::printable;
+use crate::source::text::printable;
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("change").multiple(true).required(true)))]
@@ -49,12 +49,12 @@ pub fn run(arguments: Arguments, common: &Common, console: &mut Console) -> Outc
     } = arguments;
     let status = match (status.as_deref().and_then(Status::from_name), &blocker) {
         (_, Some(reason)) if reason.trim().is_empty() => {
-            return Err(Trouble::new("--blocker needs a reason")
+            return Err(Error::new("--blocker needs a reason")
                 .help("to remove a blocker, give the task another --status"));
         }
         (None | Some(Status::Blocked), Some(_)) => Some(Status::Blocked),
         (Some(other), Some(_)) => {
-            return Err(Trouble::new(format!(
+            return Err(Error::new(format!(
                 "--blocker blocks the task, so it cannot go with --status {other}"
             )));
         }

@@ -9,16 +9,16 @@ use serde_json::Value;
 use super::console::Console;
 use super::workspace::{read_file, with_workspace};
 use super::{Common, Exit, Outcome};
-use crate::config::Config;
 use crate::diagnostic::{Finding, Level, sort_findings};
-use crate::json::Flaw;
 use crate::model::Stage;
-use crate::paths::{TASKS_JSON, Viewpoint};
-use crate::render::human;
+use crate::report::human;
 use crate::rules;
-use crate::source::{Fault, ReadError, SIZE_LIMIT, Source};
+use crate::source::paths::{CurrentFolder, TASKS_JSON};
+use crate::source::text::{clip, printable};
+use crate::source::{ReadError, SIZE_LIMIT, Source, SourceError};
 use crate::spec::{AssignmentFile, JsonFile, Spec, SpecFiles};
-use crate::text::{clip, printable};
+use crate::syntax::json::ParseError;
+use crate::workspace::config::Config;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -42,7 +42,7 @@ fn validate(arguments: &Arguments, config: &Config, console: &mut Console) -> Ex
         console.print_error("Error: Task file required\nUsage: taskdrift validate FILE...\n");
         return Exit::CouldNotRun;
     }
-    let as_given = Viewpoint::default();
+    let as_given = CurrentFolder::default();
     // Warnings wait, so that the first line on stderr is the first error's whichever file has it.
     let mut warnings = String::new();
     let mut has_failed = false;
@@ -57,7 +57,7 @@ fn validate(arguments: &Arguments, config: &Config, console: &mut Console) -> Ex
             None => (Some(format!("File not found: {name}")), Vec::new()),
         };
         sort_findings(&mut findings);
-        let details = human::findings(&findings, console.error_look(&as_given));
+        let details = human::findings(&findings, console.error_printer(&as_given));
         has_failed |= error.is_some();
         match error {
             Some(error) => console.print_error(&format!("Error: {}\n{details}", printable(&error))),
@@ -98,7 +98,7 @@ fn judge(
         let spec = Spec::parse(&files, config.tasks_schema.as_ref());
         (
             spec.json.as_ref().and_then(invalid_json),
-            rules::json_faults(&spec),
+            rules::json_errors(&spec),
         )
     } else {
         // With the whole path as the set's root, no folder gives the file a stage.
@@ -122,8 +122,8 @@ fn judge(
 
 fn invalid_json(json: &JsonFile) -> Option<String> {
     let source = json.locator.source;
-    match (&json.flaw, &source.fault) {
-        (None | Some(Flaw::DuplicateKeys(_)), _) | (_, Some(Fault::Read(_))) => None,
+    match (&json.error, &source.error) {
+        (None | Some(ParseError::DuplicateKeys(_)), _) | (_, Some(SourceError::Read(_))) => None,
         _ => Some(format!("Invalid JSON in {}", source.path)),
     }
 }

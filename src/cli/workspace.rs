@@ -7,26 +7,27 @@ use jiff::Timestamp;
 
 use super::console::Console;
 use super::{Common, Outcome};
-use crate::check::{Selection, Views};
-use crate::config::Config;
-use crate::diagnostic::Trouble;
-use crate::discover::{Finder, Targets};
+use crate::diagnostic::Error;
 use crate::edit::Surroundings;
-use crate::project::Project;
+use crate::rules;
 use crate::snapshot::WorkTree;
+use crate::source::paths;
 use crate::source::{Source, io_reason};
-use crate::{paths, rules};
+use crate::workspace::check::{Selection, Snapshots};
+use crate::workspace::config::Config;
+use crate::workspace::discover::{Finder, Targets};
+use crate::workspace::project::Project;
 
-pub fn locate(named: &[PathBuf], console: &mut Console) -> Result<Project, Trouble> {
+pub fn locate(named: &[PathBuf], console: &mut Console) -> Result<Project, Error> {
     let current = std::env::current_dir().and_then(dunce::canonicalize);
     let current = current.map_err(|error| {
-        Trouble::new(format!(
+        Error::new(format!(
             "cannot find the current folder: {}",
             io_reason(&error)
         ))
     })?;
     let project = Project::locate(&current, named);
-    console.viewpoint = project.viewpoint.clone();
+    console.current_folder = project.current_folder.clone();
     Ok(project)
 }
 
@@ -49,7 +50,7 @@ pub fn given_config(common: &Common, project: &Project) -> Option<Arc<Source>> {
     ))
 }
 
-pub fn now() -> Result<Timestamp, Trouble> {
+pub fn now() -> Result<Timestamp, Error> {
     let Some(text) = std::env::var_os("SOURCE_DATE_EPOCH").filter(|text| !text.is_empty()) else {
         return Ok(Timestamp::now());
     };
@@ -59,7 +60,7 @@ pub fn now() -> Result<Timestamp, Trouble> {
         .filter(|&seconds| seconds >= 0);
     let now = seconds.and_then(|seconds| Timestamp::from_second(seconds).ok());
     now.ok_or_else(|| {
-        Trouble::new(format!(
+        Error::new(format!(
             "SOURCE_DATE_EPOCH must be seconds since 1970, not `{}`",
             text.display()
         ))
@@ -82,22 +83,26 @@ pub fn with_workspace(
     work: impl FnOnce(&Workspace, &mut Console) -> Outcome,
 ) -> Outcome {
     let project = locate(named, console)?;
-    let views = Views::open(&project, &Selection::default())?;
-    let config = Config::load(views.current(), given_config(common, &project), &rules::ALL)?;
+    let snapshots = Snapshots::open(&project, &Selection::default())?;
+    let config = Config::load(
+        snapshots.current(),
+        given_config(common, &project),
+        &rules::ALL,
+    )?;
     let root_name = project.root_name();
     let surroundings = Surroundings {
         now: now()?,
         force,
-        viewpoint: &project.viewpoint,
+        current_folder: &project.current_folder,
         root_name: &root_name,
     };
-    let finder = views.finder(&config);
+    let finder = snapshots.finder(&config);
     work(
         &Workspace {
             project: &project,
             finder,
             surroundings,
-            work_tree: &views.work_tree,
+            work_tree: &snapshots.work_tree,
             is_quiet: common.quiet,
         },
         console,
@@ -120,21 +125,21 @@ pub fn as_paths(spec: &Path) -> Vec<PathBuf> {
 
 impl Workspace<'_> {
     /// A folder that cannot be listed may hide specs, so it stops the command.
-    pub fn targets(&self) -> Result<Targets, Trouble> {
+    pub fn targets(&self) -> Result<Targets, Error> {
         let targets = self
             .finder
-            .find(&self.project.named, &self.project.viewpoint)?;
+            .find(&self.project.named, &self.project.current_folder)?;
         match targets.unreadable.first() {
-            Some((path, why)) => Err(Trouble::new(format!(
+            Some((path, why)) => Err(Error::new(format!(
                 "cannot list `{}`: {why}",
-                self.project.viewpoint.show(path)
+                self.project.current_folder.show(path)
             ))),
             None => Ok(targets),
         }
     }
 
     /// The one spec that a `SPEC` argument means.
-    pub fn one_spec(&self, spec: &Path) -> Result<String, Trouble> {
+    pub fn one_spec(&self, spec: &Path) -> Result<String, Error> {
         let mut targets = self.targets()?;
         if let Some(named) = targets.named_specs.pop_first() {
             return Ok(named);
@@ -145,17 +150,17 @@ impl Workspace<'_> {
         match &targets.specs[..] {
             [only] => Ok(only.clone()),
             [] => Err(
-                Trouble::new(format!("no spec folder is named `{}`", spec.display()))
+                Error::new(format!("no spec folder is named `{}`", spec.display()))
                     .help("`taskdrift status --verbose` lists them"),
             ),
             several => {
-                let paths = crate::text::list(
+                let paths = crate::source::text::list(
                     several
                         .iter()
-                        .map(|folder| self.project.viewpoint.show(folder)),
+                        .map(|folder| self.project.current_folder.show(folder)),
                     "or",
                 );
-                Err(Trouble::new(format!(
+                Err(Error::new(format!(
                     "`{}` could mean {} specs",
                     spec.display(),
                     several.len()

@@ -5,13 +5,13 @@ use std::io;
 use super::Exit;
 use super::console::Console;
 use super::workspace::Workspace;
-use crate::diagnostic::Trouble;
+use crate::diagnostic::Error;
 use crate::edit::{Edit, Refusal};
-use crate::paths;
-use crate::render::edit as show;
+use crate::report::edit as show;
+use crate::source::paths;
 use crate::source::{SIZE_LIMIT, Source, io_reason};
 use crate::spec::SpecFiles;
-use crate::store::{self, Lock, Replacement};
+use crate::workspace::store::{self, Lock, Replacement};
 
 /// What became of one spec.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,13 +48,13 @@ impl Workspace<'_> {
         console: &mut Console,
         edit: impl FnOnce(&SpecFiles) -> Result<Edit, Refusal>,
     ) -> Fate {
-        let look = console.look(&self.project.viewpoint);
+        let printer = console.printer(&self.project.current_folder);
         match self.attempt(folder, is_diff, edit) {
             Ok((old, edit)) => {
                 if is_diff {
-                    console.print(&show::diff(&old, &edit, look));
+                    console.print(&show::diff(&old, &edit, printer));
                 } else if !self.is_quiet {
-                    console.print(&show::changes(&old, &edit, look));
+                    console.print(&show::changes(&old, &edit, printer));
                 }
                 if edit.changed_files(&old).is_empty() {
                     Fate::Unchanged
@@ -63,17 +63,22 @@ impl Workspace<'_> {
                 }
             }
             Err(Stop::Refused(refusal)) => {
-                console.print(&show::refusal(folder, "was left as it is", refusal, look));
+                console.print(&show::refusal(
+                    folder,
+                    "was left as it is",
+                    refusal,
+                    printer,
+                ));
                 Fate::Refused
             }
             Err(Stop::Failed(error)) => {
                 let message = format!(
                     "cannot write to {}: {}",
-                    look.path(folder),
+                    printer.path(folder),
                     io_reason(&error)
                 );
                 console.report(
-                    &Trouble::new(message)
+                    &Error::new(message)
                         .help("its files are whole; remove the cause and run this again"),
                 );
                 Fate::Failed

@@ -1,13 +1,13 @@
 //! The only edits that are ever made to `tasks.md`: a box's mark, and a blocker.
 
 use super::{Edit, Refusal, Surroundings, writable};
-use crate::drift::matching::{Candidate, is_renumbered};
-use crate::drift::{Change, Comparison};
-use crate::markdown::{BLOCKER_SIGN, Mark};
+use crate::compare::matching::{Candidate, is_renumbered};
+use crate::compare::{Change, Comparison};
 use crate::model::{Status, TaskList};
+use crate::source::text::{clip, list};
 use crate::source::{Span, splice};
 use crate::spec::{Spec, SpecFiles};
-use crate::text::{clip, list};
+use crate::syntax::markdown::{BLOCKER_SIGN, Mark};
 
 /// Replacements in one list's text.
 pub struct Marks<'m> {
@@ -156,7 +156,7 @@ fn drift_left(files: &SpecFiles, surroundings: &Surroundings) -> Option<String> 
         .map(|change| clip(change.id(tasks, file)))
         .collect();
     ids.dedup();
-    let folder = surroundings.viewpoint.argument(&files.folder);
+    let folder = surroundings.current_folder.argument(&files.folder);
     let remark = || {
         format!(
             "no box can settle {}: edit tasks.md, or run `taskdrift sync {folder}`",

@@ -3,8 +3,9 @@
 use serde_json::{Map, Value};
 
 use crate::model::{Status, totals};
+use crate::source::time;
 use crate::spec::{Spec, SpecFiles};
-use crate::{json, timestamp};
+use crate::syntax::json;
 
 pub type Object = Map<String, Value>;
 
@@ -116,7 +117,7 @@ pub fn stamped(old: &SpecFiles, new: SpecFiles, now: jiff::Timestamp) -> SpecFil
     }
     change(&new, |document| {
         if let Some(root) = document.as_object_mut() {
-            replace(root, "updated", timestamp::format(now));
+            replace(root, "updated", time::format(now));
         }
     })
 }

@@ -11,9 +11,9 @@ pub mod update;
 
 use crate::diagnostic::{Finding, Level};
 use crate::model::{TaskFile, TaskList};
-use crate::paths::Viewpoint;
 use crate::rules;
 use crate::source::Source;
+use crate::source::paths::CurrentFolder;
 use crate::spec::{Spec, SpecFiles};
 
 /// What every edit needs from outside.
@@ -21,7 +21,7 @@ pub struct Surroundings<'a> {
     pub now: jiff::Timestamp,
     pub force: bool,
     /// For the commands that messages suggest.
-    pub viewpoint: &'a Viewpoint,
+    pub current_folder: &'a CurrentFolder,
     /// The name of a spec that lies at the project's root.
     pub root_name: &'a str,
 }
@@ -89,7 +89,7 @@ impl Refusal {
             reason,
             format!(
                 "run `taskdrift sync {}` first",
-                surroundings.viewpoint.argument(&spec.files.folder)
+                surroundings.current_folder.argument(&spec.files.folder)
             ),
         )
     }
@@ -114,7 +114,7 @@ fn refuse_errors(mut findings: Vec<Finding>) -> Result<(), Refusal> {
 fn writable<'s, 'a>(
     spec: &'s Spec<'a>,
 ) -> Result<(&'s TaskList<'a>, Option<&'s TaskFile<'a>>), Refusal> {
-    refuse_errors(rules::reading_faults(spec))?;
+    refuse_errors(rules::reading_errors(spec))?;
     if spec.is_foreign {
         return Err(Refusal::new(
             "tasks.json is in another tool's format",

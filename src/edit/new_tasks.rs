@@ -6,11 +6,12 @@ use super::Surroundings;
 use super::document::{Object, array_at};
 use crate::model::totals::Field;
 use crate::model::{Status, TaskList, Version};
-use crate::{paths, timestamp};
+use crate::source::paths;
+use crate::source::time;
 
 /// A `tasks.json` with no tasks yet.
 pub fn empty_file(folder: &str, surroundings: &Surroundings) -> String {
-    let now = timestamp::format(surroundings.now);
+    let now = time::format(surroundings.now);
     let summary: Object = Field::STANDARD
         .iter()
         .map(|field| (field.key().to_owned(), 0.into()))

@@ -4,23 +4,23 @@ use serde_json::Value;
 
 use super::{Edit, Refusal, Surroundings, both, document, refuse_errors, sync, writable};
 use crate::board::{self, Board};
-use crate::drift::Comparison;
+use crate::compare::Comparison;
 use crate::model::Version;
-use crate::paths::Viewpoint;
-use crate::plan::{Obstacle, PAIR_LIMIT, Plan};
+use crate::plan::{PAIR_LIMIT, Plan, PlanError};
 use crate::rules::{self, DEPENDENCY_CYCLE, UNKNOWN_REFERENCE, cycle_path};
+use crate::source::paths::CurrentFolder;
+use crate::source::text::count;
 use crate::spec::{Spec, SpecFiles};
-use crate::text::count;
 
 /// Refuses what has no plan, or has one only if a declared dependency is dropped.
-pub fn compute<'s>(spec: &'s Spec, viewpoint: &Viewpoint) -> Result<Plan<'s>, Refusal> {
+pub fn compute<'s>(spec: &'s Spec, current_folder: &CurrentFolder) -> Result<Plan<'s>, Refusal> {
     // JSON by itself is enough to plan from.
     refuse_errors(if spec.files.markdown.is_some() {
-        rules::reading_faults(spec)
+        rules::reading_errors(spec)
     } else {
-        rules::json_faults(spec)
+        rules::json_errors(spec)
     })?;
-    let mut findings = rules::check_spec(spec, viewpoint);
+    let mut findings = rules::check_spec(spec, current_folder);
     // A new plan replaces the waves, so an unknown id there is no obstacle. Such a finding has no task.
     findings.retain(|f| {
         f.rule.id == DEPENDENCY_CYCLE.id || (f.rule.id == UNKNOWN_REFERENCE.id && f.task.is_some())
@@ -44,17 +44,17 @@ pub fn compute<'s>(spec: &'s Spec, viewpoint: &Viewpoint) -> Result<Plan<'s>, Re
     Ok(Plan::new(&board)?)
 }
 
-impl From<Obstacle> for Refusal {
-    fn from(obstacle: Obstacle) -> Self {
-        match obstacle {
-            Obstacle::Cycle(path) => Self::new(
+impl From<PlanError> for Refusal {
+    fn from(error: PlanError) -> Self {
+        match error {
+            PlanError::Cycle(path) => Self::new(
                 format!(
                     "these top-level tasks, or their subtasks, wait for each other: {}",
                     cycle_path(&path)
                 ),
                 "a wave holds whole top-level tasks, so move a subtask or delete a dependency",
             ),
-            Obstacle::TooManyPairs => Self::new(
+            PlanError::TooManyPairs => Self::new(
                 format!("its plan would list more than the limit of {PAIR_LIMIT} pairs of tasks"),
                 "group the tasks under fewer top-level tasks",
             ),
@@ -87,7 +87,7 @@ pub fn with_plan(files: &SpecFiles, surroundings: &Surroundings) -> Result<Edit,
             surroundings,
         ));
     }
-    let plan = compute(&spec, surroundings.viewpoint)?;
+    let plan = compute(&spec, surroundings.current_folder)?;
     let by_task = plan.task_parallelization()?;
     let mut replaces_a_plan = false;
     edit.files = document::change(&synced, |document| {

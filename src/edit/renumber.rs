@@ -5,10 +5,10 @@ use serde_json::Value;
 
 use super::document::{self, array_at};
 use super::{Edit, Refusal};
-use crate::drift::belongs_in_markdown;
-use crate::drift::matching::{Candidate, match_tasks};
+use crate::compare::belongs_in_markdown;
+use crate::compare::matching::{Candidate, match_tasks};
 use crate::model::{COMPUTED_WAVES, PLANNED_WAVES, TaskFile, TaskList};
-use crate::text::{clip, list, quoted};
+use crate::source::text::{clip, list, quoted};
 
 /// What the markdown or a new plan can give back, and the bookkeeping of a tick.
 const DISPOSABLE_KEYS: [&str; 15] = [
@@ -80,7 +80,11 @@ pub fn apply(
                 .push(format!("{}: renumbered from {}", clip(id), clip(&task.id)));
         }
     }
-    let mut unread = tasks.outline.oddities.iter().filter_map(|oddity| oddity.id);
+    let mut unread = tasks
+        .outline
+        .near_misses
+        .iter()
+        .filter_map(|near_miss| near_miss.id);
     if let Some(id) = unread.find(|id| removed.contains(id)).filter(|_| !force) {
         let help = "`taskdrift check` shows the line to mend; --force deletes the task";
         return Err(Refusal::new(

@@ -6,11 +6,12 @@ use serde_json::Value;
 use super::document::{self, Object, array_at};
 use super::new_tasks::{self, LastWaves};
 use super::{Edit, Refusal, Surroundings, both, renumber, writable};
-use crate::drift::{Change, Comparison, hierarchy};
+use crate::compare::{Change, Comparison, hierarchy};
 use crate::model::{Status, TaskFile, TaskList, Version, totals};
+use crate::plan;
+use crate::source::text::{clip, count, quoted, shell_word};
+use crate::source::time;
 use crate::spec::{Spec, SpecFiles};
-use crate::text::{clip, count, quoted, shell_word};
-use crate::{plan, timestamp};
 
 /// Creates the JSON if there is none.
 pub fn sync(files: &SpecFiles, surroundings: &Surroundings) -> Result<Edit, Refusal> {
@@ -79,7 +80,7 @@ pub(super) fn apply(
         || !comparison.changes.is_empty()
         || !hierarchy::breaks(file, Some((list, &comparison))).is_empty()
     {
-        let now = timestamp::format(surroundings.now);
+        let now = time::format(surroundings.now);
         let mut writer = Writer {
             list,
             file,
@@ -107,7 +108,7 @@ fn blocked_in_json_only(
         let stated = list.tasks[list.find(&task.id)?].stated;
         (task.status == Some(Status::Blocked) && stated != task.status).then(|| {
             let reason = task.blocker.as_deref().map(|reason| format!(" ({})", clip(reason))).unwrap_or_default();
-            let (spec, id) = (surroundings.viewpoint.argument(&files.folder), shell_word(&task.id));
+            let (spec, id) = (surroundings.current_folder.argument(&files.folder), shell_word(&task.id));
             format!("{id} is blocked in tasks.json alone{reason}; `taskdrift update {spec} {id} --status pending` frees it")
         })
     };

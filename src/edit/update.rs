@@ -5,12 +5,12 @@ use serde_json::Value;
 use super::boxes::Marks;
 use super::document::{self, Object};
 use super::{Edit, Refusal, Surroundings, both, sync, writable};
-use crate::drift::{Change, Comparison};
-use crate::markdown::Mark;
+use crate::compare::{Change, Comparison};
 use crate::model::{Status, TaskFile, TaskList};
+use crate::source::text::{clip, fold_whitespace, list, quoted};
+use crate::source::time::{self, Moment};
 use crate::spec::{Spec, SpecFiles};
-use crate::text::{clip, fold_whitespace, list, quoted};
-use crate::timestamp::{self, Moment};
+use crate::syntax::markdown::Mark;
 
 #[derive(Clone, Debug)]
 pub struct Request {
@@ -53,7 +53,7 @@ pub fn update(
             (tasks, file),
             listed,
             &request,
-            &surroundings.viewpoint.argument(&files.folder),
+            &surroundings.current_folder.argument(&files.folder),
         )?,
         None if needs_json(&request)
             || (request.status.is_some() && tasks.entry(listed).checkbox().is_none()) =>
@@ -286,7 +286,7 @@ fn record_in(
         .get("status")
         .and_then(Value::as_str)
         .and_then(Status::from_name);
-    let now = timestamp::format(now);
+    let now = time::format(now);
     if let Some((held, status)) = held.zip(request.status) {
         if status == Status::InProgress
             && (held != status || document::is_unset(task, "started_at"))

@@ -5,9 +5,9 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use super::{Log, set_config, unset_config, write};
-use crate::diagnostic::Trouble;
-use crate::discover::places::{AGENT_OS_ROOTS, OTHER_ROOTS};
-use crate::paths::{TASKS_JSON, TASKS_MD};
+use crate::diagnostic::Error;
+use crate::source::paths::{TASKS_JSON, TASKS_MD};
+use crate::workspace::discover::places::{AGENT_OS_ROOTS, OTHER_ROOTS};
 
 const SCRIPT: &str = include_str!("../../hooks/merge-driver");
 const NAME_KEY: &str = "merge.taskdrift.name";
@@ -30,15 +30,15 @@ fn attribute_lines() -> Vec<String> {
         .collect()
 }
 
-fn read_attributes(path: &Path) -> Result<Option<Vec<u8>>, Trouble> {
+fn read_attributes(path: &Path) -> Result<Option<Vec<u8>>, Error> {
     match path.symlink_metadata() {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        Ok(metadata) if !metadata.is_file() => Err(Trouble::new(format!(
+        Ok(metadata) if !metadata.is_file() => Err(Error::new(format!(
             "{ATTRIBUTES} is not a regular file, so git does not read it"
         ))),
         _ => fs::read(path)
             .map(Some)
-            .map_err(|error| Trouble::of_file("read", path, &error)),
+            .map_err(|error| Error::of_file("read", path, &error)),
     }
 }
 
@@ -46,7 +46,7 @@ fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     bytes.split_inclusive(|&byte| byte == b'\n')
 }
 
-pub fn install(root: &Path, log: &mut Log) -> Result<(), Trouble> {
+pub fn install(root: &Path, log: &mut Log) -> Result<(), Error> {
     let path = root.join(ATTRIBUTES);
     let old = read_attributes(&path)?;
     let body: Vec<&str> = SCRIPT
@@ -85,7 +85,7 @@ pub fn install(root: &Path, log: &mut Log) -> Result<(), Trouble> {
     Ok(())
 }
 
-pub fn uninstall(root: &Path, log: &mut Log) -> Result<(), Trouble> {
+pub fn uninstall(root: &Path, log: &mut Log) -> Result<(), Error> {
     // A name with no driver stops git from merging at all, so the name goes first.
     unset_config(root, NAME_KEY)?;
     if unset_config(root, DRIVER_KEY)? {
@@ -107,7 +107,7 @@ pub fn uninstall(root: &Path, log: &mut Log) -> Result<(), Trouble> {
     if kept == old {
         return Ok(());
     } else if kept.is_empty() {
-        fs::remove_file(&path).map_err(|error| Trouble::of_file("remove", &path, &error))?;
+        fs::remove_file(&path).map_err(|error| Error::of_file("remove", &path, &error))?;
     } else {
         write(path, Some(old), kept, false)?;
     }

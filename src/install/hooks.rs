@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Log, write};
-use crate::diagnostic::Trouble;
+use crate::diagnostic::Error;
 use crate::snapshot::run_git;
 
 const SCRIPT: &str = include_str!("../../hooks/pre-commit");
@@ -80,7 +80,7 @@ struct Hook {
     state: State,
 }
 
-fn find(root: &Path) -> Result<[Hook; 2], Trouble> {
+fn find(root: &Path) -> Result<[Hook; 2], Error> {
     let folder = run_git(root, &["rev-parse", "--git-path", "hooks"])?.unwrap_or_default();
     Ok(NAMES.map(|name| {
         let shown = format!("{}/{name}", folder.trim_end_matches('/'));
@@ -110,7 +110,7 @@ fn find(root: &Path) -> Result<[Hook; 2], Trouble> {
 }
 
 /// The `core.hooksPath` that is set outside this repository, if any.
-fn global_folder(root: &Path) -> Result<Option<String>, Trouble> {
+fn global_folder(root: &Path) -> Result<Option<String>, Error> {
     let setting =
         run_git(root, &["config", "--show-scope", "--get", "core.hooksPath"])?.unwrap_or_default();
     Ok(setting
@@ -145,7 +145,7 @@ fn manager(root: &Path, hooks: &[Hook]) -> Option<Owner> {
     }
 }
 
-pub fn install(root: &Path, log: &mut Log) -> Result<(), Trouble> {
+pub fn install(root: &Path, log: &mut Log) -> Result<(), Error> {
     let hooks = find(root)?;
     if hooks
         .iter()
@@ -165,13 +165,13 @@ pub fn install(root: &Path, log: &mut Log) -> Result<(), Trouble> {
         let step = match hook.state {
             State::Absent => write(hook.path, None, SCRIPT.into(), true).map(|()| "Wrote")?,
             _ if !is_executable(&hook.path) => {
-                let trouble = Trouble::new(format!(
+                let error = Error::new(format!(
                     "git does not run {}, which is not executable",
                     hook.shown
                 ));
-                return Err(trouble.help(format!(
+                return Err(error.help(format!(
                     "run `chmod +x {}`",
-                    crate::text::shell_word(&hook.shown)
+                    crate::source::text::shell_word(&hook.shown)
                 )));
             }
             State::Ours => "Already installed:",
@@ -182,13 +182,13 @@ pub fn install(root: &Path, log: &mut Log) -> Result<(), Trouble> {
     Ok(())
 }
 
-pub fn uninstall(root: &Path, log: &mut Log) -> Result<(), Trouble> {
+pub fn uninstall(root: &Path, log: &mut Log) -> Result<(), Error> {
     let is_shared = global_folder(root)?.is_some();
     for hook in find(root)? {
         match hook.state {
             State::Ours if !is_shared => {
                 fs::remove_file(&hook.path)
-                    .map_err(|error| Trouble::of_file("remove", &hook.path, &error))?;
+                    .map_err(|error| Error::of_file("remove", &hook.path, &error))?;
                 log.steps.push(format!("Removed {}", hook.shown));
             }
             State::Ours | State::RunsUs => log.steps.push(format!(

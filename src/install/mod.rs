@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 pub use hooks::Owner;
 
-use crate::diagnostic::Trouble;
+use crate::diagnostic::Error;
 use crate::snapshot::run_git;
-use crate::store::{self, Replacement};
+use crate::workspace::store::{self, Replacement};
 
 /// Where the scripts look when the binary is not on their PATH.
 const BINARY_KEY: &str = "taskdrift.binary";
@@ -22,7 +22,7 @@ pub struct Log {
     pub owner: Option<Owner>,
 }
 
-pub fn install(root: &Path, binary: &Path, with_merge_driver: bool) -> Result<Log, Trouble> {
+pub fn install(root: &Path, binary: &Path, with_merge_driver: bool) -> Result<Log, Error> {
     let mut log = Log::default();
     hooks::install(root, &mut log)?;
     if with_merge_driver {
@@ -34,7 +34,7 @@ pub fn install(root: &Path, binary: &Path, with_merge_driver: bool) -> Result<Lo
     Ok(log)
 }
 
-pub fn uninstall(root: &Path) -> Result<Log, Trouble> {
+pub fn uninstall(root: &Path) -> Result<Log, Error> {
     let mut log = Log::default();
     hooks::uninstall(root, &mut log)?;
     driver::uninstall(root, &mut log)?;
@@ -42,14 +42,14 @@ pub fn uninstall(root: &Path) -> Result<Log, Trouble> {
     Ok(log)
 }
 
-fn set_config(root: &Path, key: &str, value: &str) -> Result<(), Trouble> {
+fn set_config(root: &Path, key: &str, value: &str) -> Result<(), Error> {
     let done = run_git(root, &["config", "--local", "--replace-all", key, value])?;
     done.map(drop)
-        .ok_or_else(|| Trouble::new(format!("git cannot set `{key}`")))
+        .ok_or_else(|| Error::new(format!("git cannot set `{key}`")))
 }
 
 /// Returns whether the key was set.
-fn unset_config(root: &Path, key: &str) -> Result<bool, Trouble> {
+fn unset_config(root: &Path, key: &str) -> Result<bool, Error> {
     let is_set = run_git(root, &["config", "--local", "--get-all", key])?.is_some();
     Ok(is_set && run_git(root, &["config", "--local", "--unset-all", key])?.is_some())
 }
@@ -59,7 +59,7 @@ fn write(
     old: Option<Vec<u8>>,
     new: Vec<u8>,
     is_executable: bool,
-) -> Result<(), Trouble> {
+) -> Result<(), Error> {
     let replacement = [Replacement {
         path,
         old,
@@ -71,5 +71,5 @@ fn write(
         .parent()
         .map_or(Ok(()), std::fs::create_dir_all)
         .and_then(|()| store::replace(&replacement));
-    written.map_err(|error| Trouble::of_file("write", path, &error))
+    written.map_err(|error| Error::of_file("write", path, &error))
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::ArrayItem;
-use crate::json::Node;
+use crate::syntax::json::Node;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {

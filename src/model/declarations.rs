@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry as Slot;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Task;
-use crate::markdown::{Entry, HeadingForm, Shape, id};
+use crate::syntax::markdown::{Entry, HeadingForm, Shape, id};
 
 /// How strongly an entry lays claim to its id.
 #[derive(Clone, Copy, PartialEq)]

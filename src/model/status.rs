@@ -1,6 +1,6 @@
 //! A task's status, and the one that subtasks give their parent.
 
-use crate::markdown::Mark;
+use crate::syntax::markdown::Mark;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]

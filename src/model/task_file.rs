@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::totals::Field;
 use super::{Status, Tree, Version};
-use crate::json::Node;
+use crate::syntax::json::Node;
 
 pub const PLANNED_WAVES: &str = "/execution_strategy/waves";
 pub const COMPUTED_WAVES: &str = "/computed/waves";

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use super::declarations::{beneath, declare};
 use super::{Rollup, Status, Tree};
 use crate::diagnostic::Label;
-use crate::markdown::{self, Blocker, Entry, Mark, Outline, Shape, id};
 use crate::source::{Source, Span, lines};
+use crate::syntax::markdown::{self, Blocker, Entry, Mark, Outline, Shape, id};
 
 #[derive(Debug)]
 pub struct Task<'a> {
@@ -68,9 +68,9 @@ impl<'a> TaskList<'a> {
     pub fn is_sound(&self) -> bool {
         let is_malformed = self
             .outline
-            .oddities
+            .near_misses
             .iter()
-            .any(|oddity| oddity.kind.is_malformed());
+            .any(|near_miss| near_miss.kind.is_malformed());
         self.outline.conflict.is_none() && self.duplicates.is_empty() && !is_malformed
     }
 

@@ -6,4 +6,4 @@ pub mod progress;
 mod waves;
 
 pub use order::PAIR_LIMIT;
-pub use waves::{Obstacle, Plan, estimated_minutes};
+pub use waves::{Plan, PlanError, estimated_minutes};

@@ -6,8 +6,8 @@ use serde_json::{Map, Value};
 use crate::board::{self, Board};
 use crate::model::totals::{self, Counted, Field};
 use crate::model::{Status, Wave};
+use crate::source::time::Moment;
 use crate::spec::Spec;
-use crate::timestamp::Moment;
 
 const RECENT_SECONDS: i64 = 24 * 60 * 60;
 

@@ -13,7 +13,7 @@ const MINUTES_PER_SUBTASK: usize = 10;
 const ASSUMED_SUBTASKS: usize = 3;
 
 #[derive(Debug)]
-pub enum Obstacle {
+pub enum PlanError {
     /// Top-level tasks that wait for each other, as a path of ids that ends where it starts.
     Cycle(Vec<String>),
     TooManyPairs,
@@ -36,13 +36,13 @@ pub struct Plan<'s> {
 }
 
 impl<'s> Plan<'s> {
-    pub fn new(board: &Board<'s>) -> Result<Self, Obstacle> {
+    pub fn new(board: &Board<'s>) -> Result<Self, PlanError> {
         let tops: Vec<usize> = board.tree.top_level().collect();
         let mut order = declared_order(board, &tops)?;
         let files: Vec<Vec<&str>> = tops.iter().map(|&top| files::of_task(board, top)).collect();
         order
             .separate_sharers(&files)
-            .ok_or(Obstacle::TooManyPairs)?;
+            .ok_or(PlanError::TooManyPairs)?;
         let task = |(&top, files)| {
             let (id, description) = (board.stored_id(top), board.description(top));
             PlannedTask {
@@ -122,9 +122,9 @@ impl<'s> Plan<'s> {
     }
 
     /// Each task's `parallelization`, by id.
-    pub fn task_parallelization(&self) -> Result<Map<String, Value>, Obstacle> {
+    pub fn task_parallelization(&self) -> Result<Map<String, Value>, PlanError> {
         if self.tasks.iter().map(|task| task.companions).sum::<usize>() / 2 > PAIR_LIMIT {
-            return Err(Obstacle::TooManyPairs);
+            return Err(PlanError::TooManyPairs);
         }
         let mut companions = vec![Vec::new(); self.tasks.len()];
         self.order
@@ -157,7 +157,7 @@ impl<'s> Plan<'s> {
             [task] if self.blocked_by(task).is_empty() => "Waits for nothing".to_owned(),
             [task] => format!(
                 "Waits for {}",
-                crate::text::list(self.ids(self.blocked_by(task)), "and")
+                crate::source::text::list(self.ids(self.blocked_by(task)), "and")
             ),
             _ => "These tasks share no file and do not wait for each other".to_owned(),
         }
@@ -174,7 +174,7 @@ pub fn estimated_minutes(tree: &Tree, task: usize) -> usize {
 }
 
 /// Every declared wait, lifted to the top-level tasks that it lies between.
-fn declared_order(board: &Board, tops: &[usize]) -> Result<Order, Obstacle> {
+fn declared_order(board: &Board, tops: &[usize]) -> Result<Order, PlanError> {
     if board
         .graph
         .waits
@@ -183,7 +183,7 @@ fn declared_order(board: &Board, tops: &[usize]) -> Result<Order, Obstacle> {
         .sum::<usize>()
         > PAIR_LIMIT
     {
-        return Err(Obstacle::TooManyPairs);
+        return Err(PlanError::TooManyPairs);
     }
     let place = |card: usize| tops.partition_point(|&top| top < board.tree.top(card));
     let waits = board
@@ -218,7 +218,7 @@ fn declared_order(board: &Board, tops: &[usize]) -> Result<Order, Obstacle> {
             let path = [cycle[0].from]
                 .into_iter()
                 .chain(cycle.iter().map(|step| step.to));
-            Err(Obstacle::Cycle(
+            Err(PlanError::Cycle(
                 path.map(|task| board.cards[tops[task]].id.to_owned())
                     .collect(),
             ))

@@ -12,12 +12,12 @@ use crate::diagnostic::{Finding, Report};
 use crate::edit::merge::{Sides, merge};
 use crate::edit::update::{Request, update};
 use crate::edit::{boxes, plan, sync::sync};
-use crate::json::{Document, Locator, child_pointer, rewrite};
 use crate::model::Status;
 use crate::plan::progress::Progress;
-use crate::render::{self, Look};
+use crate::report::{self, Printer};
 use crate::source::Source;
 use crate::spec::{Spec, SpecFiles};
+use crate::syntax::json::{Document, Locator, child_pointer, rewrite};
 
 const MARKDOWN_PIECES: &[&str] = &[
     "\n",
@@ -326,28 +326,28 @@ fn rendering_keeps_any_text_as_text() {
             ..Report::default()
         };
         assert_spans_hold(&report.findings);
-        let (look, spec) = (
-            Look {
-                viewpoint: &AT_ROOT,
+        let (printer, spec) = (
+            Printer {
+                current_folder: &AT_ROOT,
                 has_colour: false,
             },
             Spec::parse(&files, None),
         );
         let plans = plan::compute(&spec, &AT_ROOT)
-            .map(|plan| render::plan::human(&plan, look) + &render::plan::mermaid(&plan));
+            .map(|plan| report::plan::human(&plan, printer) + &report::plan::mermaid(&plan));
         for text in [
-            render::human::findings(&report.findings, look),
-            render::short::render(&report, look),
-            render::json::render(&report, &AT_ROOT),
-            render::github::annotations(&report) + &render::github::summary(&report, look),
-            render::sarif::render(&report, &[]),
-            render::gitlab::render(&report),
-            render::junit::render(&report, false),
-            render::status::human(&[Progress::new(&spec, 0)], true, look),
+            report::human::findings(&report.findings, printer),
+            report::short::render(&report, printer),
+            report::json::render(&report, &AT_ROOT),
+            report::github::annotations(&report) + &report::github::summary(&report, printer),
+            report::sarif::render(&report, &[]),
+            report::gitlab::render(&report),
+            report::junit::render(&report, false),
+            report::status::human(&[Progress::new(&spec, 0)], true, printer),
             plans.unwrap_or_default(),
         ] {
             assert!(
-                !text.contains(|c| c != '\n' && crate::text::is_unprintable(c)),
+                !text.contains(|c| c != '\n' && crate::source::text::is_unprintable(c)),
                 "{text:?}"
             );
         }

@@ -14,12 +14,12 @@ use serde_json::Value;
 
 use crate::diagnostic::{Finding, Level};
 use crate::edit::Surroundings;
-use crate::paths::Viewpoint;
 use crate::rules;
 use crate::source::Source;
+use crate::source::paths::CurrentFolder;
 use crate::spec::{Spec, SpecFiles};
 
-static AT_ROOT: LazyLock<Viewpoint> = LazyLock::new(Viewpoint::default);
+static AT_ROOT: LazyLock<CurrentFolder> = LazyLock::new(CurrentFolder::default);
 
 /// Fails with the smallest input for which the property panics.
 fn holds<S: Strategy>(input: S, property: impl Fn(S::Value)) {
@@ -44,7 +44,7 @@ fn surroundings(force: bool) -> Surroundings<'static> {
     Surroundings {
         now,
         force,
-        viewpoint: &AT_ROOT,
+        current_folder: &AT_ROOT,
         root_name: "root",
     }
 }

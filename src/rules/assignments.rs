@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use super::{files, values};
 use crate::diagnostic::Finding;
 use crate::model::Stage;
+use crate::source::text::{clip, quoted};
 use crate::spec::AssignmentFile;
-use crate::text::{clip, quoted};
 
 rules! {
     ASSIGNMENT_ID: "assignment-id", Warning;

@@ -7,7 +7,7 @@ use crate::board::{Board, Origin};
 use crate::diagnostic::{Finding, Label};
 use crate::model::graph::{self, Step, Tangles};
 use crate::model::{ArrayItem, JsonTask, Status};
-use crate::text::clip;
+use crate::source::text::clip;
 
 rules! {
     UNKNOWN_REFERENCE: "unknown-reference", Error;
@@ -163,7 +163,11 @@ fn check_references(context: &mut Context) {
                 &task.pointer(&format!("{field}/{}", item.index)),
                 "no such task",
             );
-            let subject = format!("`{}` of task {}", crate::paths::name(field), clip(&task.id));
+            let subject = format!(
+                "`{}` of task {}",
+                crate::source::paths::name(field),
+                clip(&task.id)
+            );
             let finding = unknown_reference(&subject, &item.text, label);
             context.findings.push(
                 finding
@@ -213,8 +217,12 @@ fn check_mirrors(context: &mut Context) {
     let (waiting, blocking) = (pairs_in(&[BLOCKED_BY, DEPENDS_ON]), pairs_in(&[BLOCKS]));
     let waits = |waiter, awaited| waiting.contains(&(waiter, awaited));
     // Lists with a mistyped key, value or id are reported already, and may hold the missing entry.
-    let violations = context.spec.json.iter().flat_map(|json| &json.violations);
-    let mistyped: FxHashSet<&str> = violations
+    let schema_errors = context
+        .spec
+        .json
+        .iter()
+        .flat_map(|json| &json.schema_errors);
+    let mistyped: FxHashSet<&str> = schema_errors
         .filter_map(|fault| Some(fault.pointer.split_once("/parallelization")?.0))
         .collect();
     let is_in_doubt = |task: &JsonTask| {

@@ -1,12 +1,12 @@
 //! Tasks, statuses and descriptions on which the two files disagree.
 
 use super::{Context, reworded};
+use crate::compare::{Change, Comparison, Pair};
 use crate::diagnostic::{Finding, Label};
-use crate::drift::{Change, Comparison, Pair};
-use crate::json::Locator;
-use crate::markdown::Mark;
 use crate::model::{Status, TaskFile, TaskList};
-use crate::text::{clip, quoted};
+use crate::source::text::{clip, quoted};
+use crate::syntax::json::Locator;
+use crate::syntax::markdown::Mark;
 
 rules! {
     DRIFT_MISSING: "drift-missing", Error;
@@ -56,7 +56,7 @@ impl Reporter<'_> {
             Change::Blocker(pair) => self.blocker(pair),
         };
         if self.list.outline.is_generated {
-            finding.help = super::GENERATE_AGAIN.to_owned();
+            finding.help = super::GENERATE_AGAIN.into();
         }
         finding
     }

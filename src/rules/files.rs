@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use crate::diagnostic::{Finding, Label};
-use crate::json::{Cause, DEPTH_LIMIT, Flaw, Locator};
 use crate::model::TaskFile;
-use crate::paths;
-use crate::source::{Fault, ReadError, Source, Span};
+use crate::source::paths;
+use crate::source::text::clip;
+use crate::source::{ReadError, Source, SourceError, Span};
 use crate::spec::JsonFile;
-use crate::text::clip;
+use crate::syntax::json::{Cause, DEPTH_LIMIT, Locator, ParseError};
 
 rules! {
     UNREADABLE: "unreadable", Error;
@@ -22,17 +22,17 @@ rules! {
 
 const SAVE_AS_UTF8: &str = "save the file as UTF-8";
 
-pub fn source_fault(source: &Arc<Source>) -> Option<Finding> {
+pub fn source_error(source: &Arc<Source>) -> Option<Finding> {
     let name = paths::name(&source.path);
     let whole = Label::new(source, Span::default(), "");
-    let finding = match source.fault.as_ref()? {
-        Fault::Read(why @ ReadError::TooLarge) => Finding::new(
+    let finding = match source.error.as_ref()? {
+        SourceError::Read(why @ ReadError::TooLarge) => Finding::new(
             &TOO_LARGE,
             format!("{name} was not read: {why}"),
             whole,
             "split it, or move the bulk elsewhere",
         ),
-        Fault::Read(why) => {
+        SourceError::Read(why) => {
             let help =
                 "make it readable, and put a regular file in the place of a link or a special file";
             Finding::new(
@@ -42,7 +42,7 @@ pub fn source_fault(source: &Arc<Source>) -> Option<Finding> {
                 help,
             )
         }
-        Fault::Encoding(bad) => {
+        SourceError::Encoding(bad) => {
             let note = format!("byte 0x{:02X}, at offset {}", bad.value, bad.file_offset);
             let message = format!(
                 "{name} is not UTF-8 text: it looks like {} ({note})",
@@ -87,9 +87,9 @@ pub fn duplicate_id(id: &str, place: &str, again: Label, first: Label) -> Findin
 pub fn check_json(json: &JsonFile, findings: &mut Vec<Finding>) {
     let source = json.locator.source;
     let name = paths::name(&source.path);
-    match &json.flaw {
+    match &json.error {
         None => {}
-        Some(Flaw::NotText) => findings.push(source_fault(source).unwrap_or_else(|| {
+        Some(ParseError::NotText) => findings.push(source_error(source).unwrap_or_else(|| {
             let message = format!(
                 "{name} is UTF-16 (its first byte is a byte order mark), but JSON must be UTF-8"
             );
@@ -101,8 +101,8 @@ pub fn check_json(json: &JsonFile, findings: &mut Vec<Finding>) {
             )
             .field(name)
         })),
-        Some(Flaw::Conflict(marker)) => findings.push(conflict(source, *marker)),
-        Some(Flaw::TooDeep(span)) => {
+        Some(ParseError::Conflict(marker)) => findings.push(conflict(source, *marker)),
+        Some(ParseError::TooDeep(span)) => {
             let message = format!("{name} is nested past the limit of {DEPTH_LIMIT} levels");
             findings.push(Finding::new(
                 &TOO_LARGE,
@@ -111,7 +111,7 @@ pub fn check_json(json: &JsonFile, findings: &mut Vec<Finding>) {
                 "flatten this value",
             ));
         }
-        Some(Flaw::Syntax(span, cause)) => {
+        Some(ParseError::Syntax(span, cause)) => {
             let (problem, note, help) = describe(cause);
             let message = format!("{name} is not valid JSON: {problem}");
             findings.push(Finding::new(
@@ -121,7 +121,7 @@ pub fn check_json(json: &JsonFile, findings: &mut Vec<Finding>) {
                 help,
             ));
         }
-        Some(Flaw::DuplicateKeys(keys)) => findings.extend(keys.iter().map(|duplicate| {
+        Some(ParseError::DuplicateKeys(keys)) => findings.extend(keys.iter().map(|duplicate| {
             let message = format!(
                 "the key `{}` stands twice in one object",
                 clip(&duplicate.key)

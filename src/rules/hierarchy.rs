@@ -3,11 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::Context;
+use crate::compare::hierarchy::{self, HierarchyError, Listing};
 use crate::diagnostic::Finding;
-use crate::drift::hierarchy::{self, Break, Listing};
-use crate::json::Locator;
 use crate::model::{TaskFile, TaskList};
-use crate::text::clip;
+use crate::source::text::clip;
+use crate::syntax::json::Locator;
 
 rules! {
     BROKEN_HIERARCHY: "broken-hierarchy", Error;
@@ -36,7 +36,7 @@ pub(super) fn check(context: &mut Context) -> FxHashSet<usize> {
 }
 
 fn describe(
-    fault: Break,
+    fault: HierarchyError,
     file: &TaskFile,
     locator: &Locator,
     list: Option<&TaskList>,
@@ -71,7 +71,7 @@ fn describe(
         Finding::new(&BROKEN_HIERARCHY, message, label, help).task(&file.tasks[task].id)
     };
     match fault {
-        Break::UnknownSubtask(listing) => {
+        HierarchyError::UnknownSubtask(listing) => {
             let name = file.tasks[listing.parent]
                 .subtasks
                 .as_ref()
@@ -83,7 +83,7 @@ fn describe(
             );
             finding(listing.parent, message, listed(listing, "no such task")).field(name)
         }
-        Break::ListedTwice(task, listing) => finding(
+        HierarchyError::ListedTwice(task, listing) => finding(
             task,
             format!(
                 "task {} lists its subtask {} twice",
@@ -92,7 +92,7 @@ fn describe(
             ),
             listed(listing, "again here"),
         ),
-        Break::ListedByAnother(task, listing) => {
+        HierarchyError::ListedByAnother(task, listing) => {
             let message = format!(
                 "task {} lists {} as a subtask, but that is {}",
                 id(listing.parent),
@@ -101,7 +101,7 @@ fn describe(
             );
             finding(task, message, listed(listing, "listed here")).related([own_place(task)])
         }
-        Break::NotListed(task) => {
+        HierarchyError::NotListed(task) => {
             let owner = file.tree.parent(task).unwrap_or(task);
             let message = format!(
                 "task {} is missing from the `subtasks` of its parent {}",
@@ -115,7 +115,7 @@ fn describe(
             )
             .related([own_place(task)])
         }
-        Break::ParentOfTypeParent(task) => {
+        HierarchyError::ParentOfTypeParent(task) => {
             let message = format!(
                 "task {} has the type \"parent\", but is {}",
                 id(task),
@@ -124,7 +124,7 @@ fn describe(
             finding(task, message, at(task, "type", "only for a top-level task"))
                 .related([own_place(task)])
         }
-        Break::UnknownParent(task) => {
+        HierarchyError::UnknownParent(task) => {
             let message = format!(
                 "task {} is {}, which is not in tasks.json",
                 id(task),
@@ -132,12 +132,12 @@ fn describe(
             );
             finding(task, message, at(task, "parent", "no such task"))
         }
-        Break::OwnAncestor(task) => finding(
+        HierarchyError::OwnAncestor(task) => finding(
             task,
             format!("task {} is its own ancestor", id(task)),
             own_place(task),
         ),
-        Break::OtherParentInMarkdown(task, listed) => {
+        HierarchyError::OtherParentInMarkdown(task, listed) => {
             let wanted =
                 place(list.and_then(|list| Some(list.tasks[list.tree.parent(listed)?].id)));
             let message = format!(

@@ -4,11 +4,11 @@ use rustc_hash::FxHashSet;
 
 use super::files;
 use crate::diagnostic::Finding;
-use crate::markdown::{Mark, Oddity, OddityKind};
 use crate::model::{Status, TaskList};
-use crate::paths::TASKS_MD;
 use crate::source::Span;
-use crate::text::{clip, count, quoted};
+use crate::source::paths::TASKS_MD;
+use crate::source::text::{clip, count, quoted};
+use crate::syntax::markdown::{Mark, NearMiss, NearMissKind};
 
 rules! {
     NO_TASKS: "no-tasks", Warning;
@@ -26,10 +26,10 @@ pub fn check_reading(list: &TaskList, findings: &mut Vec<Finding>) {
     }
     findings.extend(
         list.outline
-            .oddities
+            .near_misses
             .iter()
             .filter(|odd| odd.kind.is_malformed())
-            .map(|odd| oddity(list, odd)),
+            .map(|odd| near_miss(list, odd)),
     );
     findings.extend(list.duplicates.iter().map(|&(task, again)| {
         let task = &list.tasks[task];
@@ -71,12 +71,12 @@ pub fn check_tasks(list: &TaskList, findings: &mut Vec<Finding>) {
     }
 }
 
-fn oddity(list: &TaskList, oddity: &Oddity) -> Finding {
-    let task = oddity
+fn near_miss(list: &TaskList, near_miss: &NearMiss) -> Finding {
+    let task = near_miss
         .id
         .map_or_else(|| "this".to_owned(), |id| format!("task {}", clip(id)));
     let finding = |rule, message: String, note: &str, help: &str| {
-        Finding::new(rule, message, list.label(oddity.span, note), help)
+        Finding::new(rule, message, list.label(near_miss.span, note), help)
     };
     let swallowed = |rule, what: &str, opener: Span, help: &str| {
         finding(
@@ -87,8 +87,8 @@ fn oddity(list: &TaskList, oddity: &Oddity) -> Finding {
         )
         .related([list.label(opener, "opened here")])
     };
-    let finding = match oddity.kind {
-        OddityKind::MistypedBox => {
+    let finding = match near_miss.kind {
+        NearMissKind::MistypedBox => {
             let help = "write `- [ ]` or `- [x]`, with a space before and after the box";
             finding(
                 &MALFORMED_TASK,
@@ -97,25 +97,25 @@ fn oddity(list: &TaskList, oddity: &Oddity) -> Finding {
                 help,
             )
         }
-        OddityKind::InUnclosedFence(opener) => swallowed(
+        NearMissKind::InUnclosedFence(opener) => swallowed(
             &MALFORMED_TASK,
             "a code fence that is never closed",
             opener,
             "close the fence",
         ),
-        OddityKind::InUnclosedComment(opener) => swallowed(
+        NearMissKind::InUnclosedComment(opener) => swallowed(
             &MALFORMED_TASK,
             "a comment that is never closed",
             opener,
             "close the comment with `-->`",
         ),
-        OddityKind::InRunawayFence(opener) => swallowed(
+        NearMissKind::InRunawayFence(opener) => swallowed(
             &UNREAD_TASK,
             "a code fence that is still open when the next one starts",
             opener,
             "close the first fence",
         ),
-        OddityKind::FalseBox => {
+        NearMissKind::FalseBox => {
             let help = "if it is a task, start the line with `- [ ]` or `- [x]`";
             finding(
                 &UNREAD_TASK,
@@ -124,7 +124,7 @@ fn oddity(list: &TaskList, oddity: &Oddity) -> Finding {
                 help,
             )
         }
-        OddityKind::MisplacedId => {
+        NearMissKind::MisplacedId => {
             let help =
                 "if it is a task, put an id such as `1.2`, `1.2a` or `T003` right after the box";
             finding(
@@ -134,7 +134,7 @@ fn oddity(list: &TaskList, oddity: &Oddity) -> Finding {
                 help,
             )
         }
-        OddityKind::OtherHeading => {
+        NearMissKind::OtherHeading => {
             let help = "write task headings as `## Task 1: Title`, or use boxes such as `- [ ] T001 Title`";
             finding(
                 &UNREAD_TASK,
@@ -145,7 +145,7 @@ fn oddity(list: &TaskList, oddity: &Oddity) -> Finding {
         }
     };
     Finding {
-        task: oddity.id.map(str::to_owned),
+        task: near_miss.id.map(str::to_owned),
         ..finding
     }
 }
@@ -154,17 +154,17 @@ fn check_unread(list: &TaskList, findings: &mut Vec<Finding>) {
     // A line about a task that was read elsewhere is a summary or an example.
     let unknown = list
         .outline
-        .oddities
+        .near_misses
         .iter()
         .filter(|odd| odd.id.is_none_or(|id| list.find(id).is_none()));
     let (headings, others): (Vec<_>, Vec<_>) =
-        unknown.partition(|odd| odd.kind == OddityKind::OtherHeading);
+        unknown.partition(|odd| odd.kind == NearMissKind::OtherHeading);
     findings.extend(
         headings
             .iter()
             .take(1)
             .chain(&others)
-            .map(|odd| oddity(list, odd)),
+            .map(|odd| near_miss(list, odd)),
     );
     let reported: FxHashSet<Span> = others.iter().map(|odd| odd.span).collect();
     let boxes = list

@@ -30,12 +30,12 @@ use std::sync::LazyLock;
 pub use dependencies::{DEPENDENCY_CYCLE, UNKNOWN_PREREQUISITE, UNKNOWN_REFERENCE, cycle_path};
 
 use crate::board::{self, Board};
+use crate::compare::Comparison;
 use crate::diagnostic::{Finding, Rule};
-use crate::drift::Comparison;
-use crate::json::Locator;
 use crate::model::TaskFile;
-use crate::paths::Viewpoint;
+use crate::source::paths::CurrentFolder;
 use crate::spec::Spec;
+use crate::syntax::json::Locator;
 
 /// Every rule, in the order of the manual.
 pub static ALL: LazyLock<Vec<&'static Rule>> = LazyLock::new(|| {
@@ -56,7 +56,7 @@ const GENERATE_AGAIN: &str = "tasks.md is generated from tasks.json: run its gen
 struct Context<'c> {
     spec: &'c Spec<'c>,
     comparison: Option<Comparison>,
-    viewpoint: &'c Viewpoint,
+    current_folder: &'c CurrentFolder,
     findings: Vec<Finding>,
 }
 
@@ -70,7 +70,7 @@ impl<'c> Context<'c> {
     fn command(&self, words: &str) -> String {
         format!(
             "`taskdrift {words} {}`",
-            self.viewpoint.argument(&self.spec.files.folder)
+            self.current_folder.argument(&self.spec.files.folder)
         )
     }
 
@@ -85,19 +85,19 @@ impl<'c> Context<'c> {
 }
 
 /// What keeps each of the two files from being read whole. Nothing is written to a spec that has any such error.
-pub fn reading_faults(spec: &Spec) -> Vec<Finding> {
+pub fn reading_errors(spec: &Spec) -> Vec<Finding> {
     let mut findings = Vec::new();
-    findings.extend(spec.files.markdown.as_ref().and_then(files::source_fault));
+    findings.extend(spec.files.markdown.as_ref().and_then(files::source_error));
     if let Some(list) = &spec.list {
         markdown::check_reading(list, &mut findings);
     }
-    findings.extend(json_faults(spec));
+    findings.extend(json_errors(spec));
     findings.extend(pair::markdown_missing(spec));
     findings
 }
 
 /// The faults of a `tasks.json` by itself: its syntax, its schema and its ids.
-pub fn json_faults(spec: &Spec) -> Vec<Finding> {
+pub fn json_errors(spec: &Spec) -> Vec<Finding> {
     let mut findings = Vec::new();
     let Some(json) = &spec.json else {
         return findings;
@@ -111,12 +111,12 @@ pub fn json_faults(spec: &Spec) -> Vec<Finding> {
 }
 
 /// Every finding of one spec but `json-missing`, which rests on more than the spec itself.
-pub fn check_spec(spec: &Spec, viewpoint: &Viewpoint) -> Vec<Finding> {
+pub fn check_spec(spec: &Spec, current_folder: &CurrentFolder) -> Vec<Finding> {
     let mut context = Context {
         spec,
         comparison: board::compare(spec),
-        viewpoint,
-        findings: reading_faults(spec),
+        current_folder,
+        findings: reading_errors(spec),
     };
     if let Some(list) = spec.sound_list() {
         markdown::check_tasks(list, &mut context.findings);

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::Context;
 use crate::diagnostic::{Finding, Group, Label};
-use crate::discover::{Need, places};
-use crate::paths::{self, TASKS_JSON, Viewpoint};
+use crate::source::paths::{self, CurrentFolder, TASKS_JSON};
+use crate::source::text::quoted;
 use crate::source::{Source, Span};
 use crate::spec::Spec;
-use crate::text::quoted;
+use crate::workspace::discover::{Need, places};
 
 rules! {
     JSON_MISSING: "json-missing", Error;
@@ -24,14 +24,14 @@ pub fn json_missing(
     markdown: &Arc<Source>,
     first_task: Span,
     need: Need,
-    viewpoint: &Viewpoint,
+    current_folder: &CurrentFolder,
 ) -> Finding {
     let folder = paths::parent(&markdown.path);
     let root = places::spec_root(folder).unwrap_or_default();
-    let sync = format!("run `taskdrift sync {}`", viewpoint.argument(folder));
+    let sync = format!("run `taskdrift sync {}`", current_folder.argument(folder));
     let (reason, fix) = match need {
         Need::Untracked => {
-            let json = viewpoint.argument(&paths::join(folder, TASKS_JSON));
+            let json = current_folder.argument(&paths::join(folder, TASKS_JSON));
             (
                 "since the one on disk is not staged",
                 format!("run `taskdrift sync` and `git add {json}` (with -f if git ignores it)"),
@@ -55,9 +55,10 @@ pub fn json_missing(
     finding.group = (!matches!(need, Need::Untracked | Need::Committed)).then(|| Group {
         title: format!(
             "under {}/ have no tasks.json, {reason}",
-            viewpoint.show(root)
-        ),
-        help: format!("run `taskdrift sync` to write them, {OPT_OUT}"),
+            current_folder.show(root)
+        )
+        .into(),
+        help: format!("run `taskdrift sync` to write them, {OPT_OUT}").into(),
     });
     finding
 }

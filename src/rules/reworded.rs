@@ -3,9 +3,9 @@
 use similar::{Algorithm, DiffTag};
 
 use crate::diagnostic::Label;
-use crate::markdown::plain_words;
 use crate::source::Span;
-use crate::text::quoted;
+use crate::source::text::quoted;
+use crate::syntax::markdown::plain_words;
 
 /// Longer texts are not diffed word by word: only their common start and end are left unmarked.
 const MOST_WORDS: usize = 200;

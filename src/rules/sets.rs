@@ -7,8 +7,8 @@ use super::{dependencies, files, waves};
 use crate::diagnostic::{Finding, Label};
 use crate::model::graph::{self, Graph, Tangles, Target};
 use crate::model::{ArrayItem, Stage, Tree, file_key};
+use crate::source::text::{clip, quoted};
 use crate::spec::AssignmentFile;
-use crate::text::{clip, quoted};
 
 pub fn check(files: &[AssignmentFile]) -> Vec<Finding> {
     let mut set = Checker {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::Context;
 use crate::diagnostic::Finding;
 use crate::model::totals;
-use crate::text::{clip, count};
+use crate::source::text::{clip, count};
 
 rules! {
     STALE_SUMMARY: "stale-summary", Error;

@@ -4,12 +4,12 @@ use serde_json::Value;
 
 use super::Context;
 use crate::diagnostic::{Finding, Label};
-use crate::json::{Locator, child_pointer, pointer_steps};
+use crate::formats::schema::{SchemaError, SchemaErrorKind};
 use crate::model::{JsonTask, TaskFile};
-use crate::schema::{Problem, Violation};
+use crate::source::text::{as_clause, clip, fold_whitespace, list, nearest};
+use crate::source::time::{Looseness, Moment};
 use crate::spec::JsonFile;
-use crate::text::{as_clause, clip, fold_whitespace, list, nearest};
-use crate::timestamp::{Looseness, Moment};
+use crate::syntax::json::{Locator, child_pointer, pointer_steps};
 
 rules! {
     SCHEMA: "schema", Error;
@@ -45,7 +45,7 @@ const SYNONYMS: [(&[&str], &[&str]); 3] = [
 ];
 
 pub fn check_violations(json: &JsonFile, file: Option<&TaskFile>, findings: &mut Vec<Finding>) {
-    for violation in &json.violations {
+    for violation in &json.schema_errors {
         let place = Place::new(&violation.pointer, file);
         let mut finding = describe(violation, &place, &json.locator).field(&place.field);
         if let Some(schema) = &violation.file {
@@ -144,7 +144,7 @@ impl<'f> Place<'f> {
     }
 }
 
-fn describe(violation: &Violation, place: &Place, locator: &Locator) -> Finding {
+fn describe(violation: &SchemaError, place: &Place, locator: &Locator) -> Finding {
     let (pointer, name) = (violation.pointer.as_str(), place.name());
     let key = pointer_steps(pointer).last().unwrap_or_default();
     let written = || fold_whitespace(&clip(locator.text(pointer)));
@@ -156,7 +156,7 @@ fn describe(violation: &Violation, place: &Place, locator: &Locator) -> Finding 
     let error =
         |message: String, label: Label, help: String| Finding::new(&SCHEMA, message, label, help);
     match &violation.problem {
-        Problem::Missing(misspelt) => {
+        SchemaErrorKind::Missing(misspelt) => {
             let object = pointer.rsplit_once('/').map_or("", |(object, _)| object);
             let (label, help) = match misspelt {
                 Some(other) => (
@@ -177,7 +177,7 @@ fn describe(violation: &Violation, place: &Place, locator: &Locator) -> Finding 
             };
             error(format!("{name} is missing"), label, help)
         }
-        Problem::MustBe(wanted) => {
+        SchemaErrorKind::MustBe(wanted) => {
             let label = locator.value(pointer, format!("expected {wanted}"));
             let is_quotable = wanted.starts_with("a string") && written().parse::<f64>().is_ok();
             let help = if is_quotable {
@@ -191,7 +191,7 @@ fn describe(violation: &Violation, place: &Place, locator: &Locator) -> Finding 
                 help,
             )
         }
-        Problem::NotAllowed(options) => {
+        SchemaErrorKind::NotAllowed(options) => {
             let allowed = list(options.iter().map(Value::to_string), "or");
             let help = match suggestion(written().trim_matches('"'), options) {
                 Some(meant) => format!("write \"{meant}\""),
@@ -203,12 +203,12 @@ fn describe(violation: &Violation, place: &Place, locator: &Locator) -> Finding 
                 help,
             )
         }
-        Problem::Empty => error(
+        SchemaErrorKind::Empty => error(
             format!("{name} is empty"),
             locator.value(pointer, "empty"),
             with_meaning("fill it in".to_owned()),
         ),
-        Problem::BadTimestamp => {
+        SchemaErrorKind::BadTimestamp => {
             let message = format!("{name} is not a valid timestamp: {}", written());
             error(
                 message,
@@ -216,17 +216,17 @@ fn describe(violation: &Violation, place: &Place, locator: &Locator) -> Finding 
                 WRITE_TIMESTAMP.to_owned(),
             )
         }
-        Problem::Unexpected => error(
+        SchemaErrorKind::Unexpected => error(
             format!("{name} is not allowed"),
             locator.key(pointer, "unknown key"),
             "delete or rename it".to_owned(),
         ),
-        Problem::Other(words) => error(
+        SchemaErrorKind::Other(words) => error(
             format!("{name} is invalid: {words}"),
             locator.value(pointer, ""),
             with_meaning("change it to fit the schema".to_owned()),
         ),
-        Problem::LooseTimestamp(looseness) => {
+        SchemaErrorKind::LooseTimestamp(looseness) => {
             let lack = match looseness {
                 Looseness::DateOnly => "has a date but no time",
                 Looseness::NoZone => "has no time zone",
@@ -239,7 +239,7 @@ fn describe(violation: &Violation, place: &Place, locator: &Locator) -> Finding 
                 WRITE_TIMESTAMP,
             )
         }
-        Problem::NearMiss(known) => {
+        SchemaErrorKind::Misspelling(known) => {
             let message = format!("{name} looks like a misspelling of `{known}`");
             Finding::new(
                 &UNKNOWN_KEY,

@@ -6,10 +6,10 @@ use super::Context;
 use super::dependencies::{declared_at, unknown_reference};
 use crate::board::Board;
 use crate::diagnostic::{Finding, Label};
-use crate::json::Locator;
 use crate::model::graph::Tangles;
 use crate::model::{ArrayItem, TaskFile, Version, Wave, file_key};
-use crate::text::{clip, quoted};
+use crate::source::text::{clip, quoted};
+use crate::syntax::json::Locator;
 
 rules! {
     WAVE_ORDER: "wave-order", Error;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::Repository;
-use crate::paths;
+use crate::source::paths;
 
 pub struct Ignores {
     /// Each file's patterns and the folder that they start from, weakest first.

@@ -10,9 +10,9 @@ pub use git::{Repository, run_git};
 pub use stored::Stored;
 pub use work_tree::WorkTree;
 
-use crate::diagnostic::{Trouble, Visit};
-use crate::paths;
+use crate::diagnostic::{Error, PathNote};
 use crate::source::ReadError;
+use crate::source::paths;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -25,7 +25,7 @@ pub enum Kind {
 pub struct Listing {
     /// Each `tasks.md` and `*.json`, sorted.
     pub files: Vec<String>,
-    pub skipped: Vec<Visit>,
+    pub skipped: Vec<PathNote>,
     /// Folders that could not be listed, and why.
     pub unreadable: Vec<(String, ReadError)>,
 }
@@ -35,7 +35,7 @@ pub type Barrier<'a> = &'a (dyn Fn(&str) -> Option<&'static str> + Sync);
 
 pub trait Snapshot: Sync {
     /// Lists a folder's whole tree. The folder itself is entered whatever the barrier or git says of it.
-    fn list(&self, folder: &str, barrier: Barrier) -> Result<Listing, Trouble>;
+    fn list(&self, folder: &str, barrier: Barrier) -> Result<Listing, Error>;
 
     /// Follows links, but never out of the project.
     fn read(&self, path: &str) -> Result<Vec<u8>, ReadError>;

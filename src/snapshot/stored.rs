@@ -11,9 +11,9 @@ use super::{
     Barrier, Kind, Listing, Repository, Snapshot, dangling_link, escaping_link, is_listed,
     not_a_file,
 };
-use crate::diagnostic::{Trouble, Visit};
-use crate::paths;
+use crate::diagnostic::{Error, PathNote};
 use crate::source::ReadError;
+use crate::source::paths;
 
 const MOST_LINKS: usize = 16;
 
@@ -29,7 +29,7 @@ pub struct Stored<'r> {
 }
 
 impl<'r> Stored<'r> {
-    pub fn commit(repository: &'r Repository, commit: Option<&str>) -> Result<Self, Trouble> {
+    pub fn commit(repository: &'r Repository, commit: Option<&str>) -> Result<Self, Error> {
         let tree = commit
             .map(|commit| repository.tree_of(commit))
             .transpose()?;
@@ -41,7 +41,7 @@ impl<'r> Stored<'r> {
         })
     }
 
-    pub fn index(repository: &'r Repository, head: Option<&str>) -> Result<Self, Trouble> {
+    pub fn index(repository: &'r Repository, head: Option<&str>) -> Result<Self, Error> {
         let mut index = Self::commit(repository, head)?;
         index.changes = repository
             .staged_changes(index.tree.as_deref())?
@@ -115,25 +115,25 @@ impl<'r> Stored<'r> {
 }
 
 impl Snapshot for Stored<'_> {
-    fn list(&self, folder: &str, barrier: Barrier) -> Result<Listing, Trouble> {
+    fn list(&self, folder: &str, barrier: Barrier) -> Result<Listing, Error> {
         let mut listing = Listing::default();
         let mut waiting = vec![folder.to_owned()];
         while let Some(folder) = waiting.pop() {
             let entries = self
                 .folder(&folder)
-                .map_err(|why| Trouble::new(format!("cannot list `{folder}/`: {why}")))?;
+                .map_err(|why| Error::new(format!("cannot list `{folder}/`: {why}")))?;
             for (name, entry) in entries.iter() {
                 let path = || paths::join(&folder, name);
                 if is_listed(name) && (entry.mode != Mode::Folder || paths::is_pair_file(name)) {
                     listing.files.push(path());
                 } else if entry.mode == Mode::Submodule {
-                    listing.skipped.push(Visit {
+                    listing.skipped.push(PathNote {
                         path: path(),
                         outcome: "another repository",
                     });
                 } else if entry.mode == Mode::Folder {
                     match barrier(&path()) {
-                        Some(outcome) => listing.skipped.push(Visit {
+                        Some(outcome) => listing.skipped.push(PathNote {
                             path: path(),
                             outcome,
                         }),

@@ -7,15 +7,15 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::ignores::Ignores;
 use super::{Barrier, Listing, is_listed};
-use crate::diagnostic::Visit;
-use crate::paths;
+use crate::diagnostic::PathNote;
+use crate::source::paths;
 
 pub const IGNORED: &str = "ignored by git";
 
 enum Verdict {
     /// A file to list, or a folder to enter.
     Keep,
-    PassOver(Visit),
+    PassOver(PathNote),
     /// Not worth a mention.
     Drop,
 }
@@ -81,7 +81,7 @@ impl<'w> Walk<'w> {
     fn judge(&mut self, entry: &DirEntry, path: &str) -> Verdict {
         let (name, is_folder) = (paths::name(path), entry.file_type().is_dir());
         let pass_over = |path: &str, outcome| {
-            Verdict::PassOver(Visit {
+            Verdict::PassOver(PathNote {
                 path: path.to_owned(),
                 outcome,
             })

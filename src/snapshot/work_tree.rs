@@ -12,8 +12,8 @@ use super::walk::{IGNORED, Walk};
 use super::{
     Barrier, Kind, Listing, Repository, Snapshot, dangling_link, escaping_link, not_a_file,
 };
-use crate::diagnostic::Trouble;
-use crate::paths;
+use crate::diagnostic::Error;
+use crate::source::paths;
 use crate::source::{ReadError, SIZE_LIMIT};
 
 /// Where assignment files usually live. It is read even if git ignores it.
@@ -22,7 +22,7 @@ const USUAL_QUEUE: &str = "tmp/coordination/tasks";
 pub struct WorkTree<'r> {
     root: &'r Path,
     repository: Option<&'r Repository>,
-    tracked: OnceLock<Result<Vec<String>, String>>,
+    tracked: OnceLock<Result<Vec<String>, Error>>,
 }
 
 impl<'r> WorkTree<'r> {
@@ -97,7 +97,7 @@ impl<'r> WorkTree<'r> {
         folder: &str,
         barrier: Barrier,
         listing: &mut Listing,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), Error> {
         let ignored = listing
             .skipped
             .iter()
@@ -106,12 +106,8 @@ impl<'r> WorkTree<'r> {
         let Some(repository) = self.repository.filter(|_| !ignored.is_empty()) else {
             return Ok(());
         };
-        let tracked = self.tracked.get_or_init(|| {
-            repository
-                .tracked_files()
-                .map_err(|trouble| trouble.message)
-        });
-        for path in tracked.as_ref().map_err(Trouble::new)? {
+        let tracked = self.tracked.get_or_init(|| repository.tracked_files());
+        for path in tracked.as_ref().map_err(Error::clone)? {
             let mut folders = paths::ancestors(paths::parent(path))
                 .take_while(|above| above.len() > folder.len());
             if paths::ancestors(path).any(|above| ignored.contains(above))
@@ -126,7 +122,7 @@ impl<'r> WorkTree<'r> {
 }
 
 impl Snapshot for WorkTree<'_> {
-    fn list(&self, folder: &str, barrier: Barrier) -> Result<Listing, Trouble> {
+    fn list(&self, folder: &str, barrier: Barrier) -> Result<Listing, Error> {
         let mut listing = Listing::default();
         self.walk(folder, barrier, &mut listing);
         self.add_tracked(folder, barrier, &mut listing)?;

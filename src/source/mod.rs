@@ -2,6 +2,9 @@
 
 mod encoding;
 mod lines;
+pub mod paths;
+pub mod text;
+pub mod time;
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -88,12 +91,12 @@ impl From<std::io::Error> for ReadError {
 /// The system's words for an error, without its number.
 pub fn io_reason(error: &std::io::Error) -> String {
     let text = error.to_string();
-    crate::text::as_clause(text.split(" (os error").next().unwrap_or(&text))
+    crate::source::text::as_clause(text.split(" (os error").next().unwrap_or(&text))
 }
 
 /// Why a file's text cannot be trusted.
 #[derive(Clone, Debug)]
-pub enum Fault {
+pub enum SourceError {
     Read(ReadError),
     Encoding(BadByte),
 }
@@ -103,25 +106,29 @@ pub struct Source {
     pub path: String,
     pub text: String,
     pub encoding: Encoding,
-    pub fault: Option<Fault>,
+    pub error: Option<SourceError>,
     index: OnceLock<LineIndex>,
 }
 
 impl Source {
     pub fn new(path: String, content: Result<Vec<u8>, ReadError>) -> Arc<Self> {
-        let (text, encoding, fault) = match content.map(encoding::decode) {
+        let (text, encoding, error) = match content.map(encoding::decode) {
             Ok(decoded) => (
                 decoded.text,
                 decoded.encoding,
-                decoded.bad_byte.map(Fault::Encoding),
+                decoded.bad_byte.map(SourceError::Encoding),
             ),
-            Err(error) => (String::new(), Encoding::default(), Some(Fault::Read(error))),
+            Err(error) => (
+                String::new(),
+                Encoding::default(),
+                Some(SourceError::Read(error)),
+            ),
         };
         Arc::new(Self {
             path,
             text,
             encoding,
-            fault,
+            error,
             index: OnceLock::new(),
         })
     }
@@ -133,7 +140,7 @@ impl Source {
             path,
             text,
             encoding,
-            fault: None,
+            error: None,
             index: OnceLock::new(),
         })
     }

@@ -7,13 +7,13 @@ use serde_json::Value;
 
 use super::values::{Favour, Merger};
 use super::{Merged, Sides, text};
-use crate::drift::matching::{Candidate, is_renumbered};
-use crate::drift::status::Held;
+use crate::compare::matching::{Candidate, is_renumbered};
+use crate::compare::status::Held;
 use crate::edit::document;
 use crate::model::{Rollup, Status, TaskFile};
 use crate::source::Source;
+use crate::source::time::Moment;
 use crate::spec::{Spec, SpecFiles};
-use crate::timestamp::Moment;
 
 type IsOptional<'a> = &'a dyn Fn(&str) -> bool;
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Merged, Sides, text};
-use crate::drift::matching::{Candidate, is_renumbered};
+use crate::compare::matching::{Candidate, is_renumbered};
 use crate::edit::boxes::Marks;
 use crate::model::{Status, TaskList};
 use crate::source::{Source, Span, splice};

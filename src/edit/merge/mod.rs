@@ -6,8 +6,8 @@ mod text;
 mod values;
 
 use crate::model::TaskList;
-use crate::paths;
 use crate::source::Source;
+use crate::source::paths;
 
 /// One thing as the common ancestor and the two branches have it.
 #[derive(Clone, Copy)]
@@ -67,7 +67,7 @@ pub fn merge(path: &str, sides: Sides<&[u8]>, list: Option<&TaskList>) -> Merged
     let sources = sides.map(|bytes| Source::new(path.to_owned(), Ok(bytes.to_vec())));
     if sources
         .as_ref()
-        .try_map(|source| source.fault.is_none().then_some(()))
+        .try_map(|source| source.error.is_none().then_some(()))
         .is_none()
     {
         return text::merge_bytes(sides);

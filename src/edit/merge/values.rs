@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::Sides;
 use crate::model::Status;
-use crate::timestamp::Moment;
+use crate::source::time::Moment;
 
 /// Which side wins a true conflict.
 #[derive(Clone, Copy)]
@@ -128,7 +128,7 @@ fn members(object: Option<&Value>) -> Parts<'_> {
 /// Nothing unless each element has a name of its own.
 fn elements(array: Option<&Value>) -> Option<Parts<'_>> {
     let named = |element| {
-        let name = crate::json::identity(element);
+        let name = crate::syntax::json::identity(element);
         Some((
             name.as_str()
                 .map(str::to_owned)

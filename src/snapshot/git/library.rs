@@ -9,9 +9,9 @@ use git2::{
 };
 
 use super::{Entry, Location, Mode, Settings, Staged};
-use crate::paths;
 use crate::snapshot::is_listed;
 use crate::source::SIZE_LIMIT;
+use crate::source::paths;
 
 pub struct Library(Mutex<git2::Repository>);
 

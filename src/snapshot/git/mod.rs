@@ -12,9 +12,9 @@ use library::Library;
 use program::Program;
 pub use program::run_git;
 
-use crate::diagnostic::Trouble;
+use crate::diagnostic::Error;
 use crate::source::ReadError;
-use crate::text::list;
+use crate::source::text::list;
 
 /// Past this size git lists the staged changes sooner than libgit2 can load the index.
 const LARGE_INDEX_BYTES: u64 = 256 << 10;
@@ -74,7 +74,7 @@ pub struct Repository {
 
 impl Repository {
     /// The repository that a folder is in, by git's own rules and environment.
-    pub fn discover(folder: &Path) -> Result<Option<Self>, Trouble> {
+    pub fn discover(folder: &Path) -> Result<Option<Self>, Error> {
         let (library, location) = match Library::open(folder) {
             Ok((library, location)) => (Some(library), location),
             Err(_) if !may_be_in_repository(folder) => return Ok(None),
@@ -101,14 +101,14 @@ impl Repository {
     }
 
     /// The commit that a revision names, if any.
-    pub fn resolve(&self, revision: &str) -> Result<Option<String>, Trouble> {
+    pub fn resolve(&self, revision: &str) -> Result<Option<String>, Error> {
         self.ask(
             |library| library.resolve(revision),
             |program| program.resolve(revision),
         )
     }
 
-    pub fn merge_base(&self, left: &str, right: &str) -> Result<Option<String>, Trouble> {
+    pub fn merge_base(&self, left: &str, right: &str) -> Result<Option<String>, Error> {
         self.ask(
             |library| library.merge_base(left, right),
             |program| program.merge_base(left, right),
@@ -125,7 +125,7 @@ impl Repository {
     }
 
     /// The index's files that a walk would list.
-    pub fn tracked_files(&self) -> Result<Vec<String>, Trouble> {
+    pub fn tracked_files(&self) -> Result<Vec<String>, Error> {
         self.ask_of_index(
             |library| library.tracked_files(&self.index_file),
             Program::tracked_files,
@@ -135,9 +135,9 @@ impl Repository {
     pub fn staged_changes(
         &self,
         tree: Option<&str>,
-    ) -> Result<Vec<(String, Option<Entry>)>, Trouble> {
+    ) -> Result<Vec<(String, Option<Entry>)>, Error> {
         if std::env::var_os("GIT_INDEX_FILE").is_some() && !self.index_file.exists() {
-            return Err(Trouble::new(format!(
+            return Err(Error::new(format!(
                 "GIT_INDEX_FILE names `{}`, which does not exist",
                 self.index_file.display()
             )));
@@ -152,9 +152,7 @@ impl Repository {
         let unmerged = list(unmerged.map(|(path, _)| format!("`{path}`")), "and");
         if !unmerged.is_empty() {
             let help = "resolve the conflicts, `git add` the files, and check again";
-            return Err(
-                Trouble::new(format!("the index has unmerged paths: {unmerged}")).help(help),
-            );
+            return Err(Error::new(format!("the index has unmerged paths: {unmerged}")).help(help));
         }
         let entry = |change| {
             if let Staged::Written(entry) = change {
@@ -172,19 +170,19 @@ impl Repository {
     pub fn object(&self, id: &str) -> Result<Vec<u8>, ReadError> {
         let object = self.ask(|library| library.object(id), |program| program.object(id));
         object
-            .map_err(|trouble| ReadError::Unreadable(trouble.message))?
+            .map_err(|error| ReadError::Unreadable(error.message.to_string()))?
             .ok_or(ReadError::TooLarge)
     }
 
-    pub fn tree_of(&self, commit: &str) -> Result<String, Trouble> {
+    pub fn tree_of(&self, commit: &str) -> Result<String, Error> {
         let object = self
             .object(commit)
-            .map_err(|why| Trouble::new(format!("cannot read commit {commit}: {why}")))?;
+            .map_err(|why| Error::new(format!("cannot read commit {commit}: {why}")))?;
         let id = object
             .strip_prefix(b"tree ")
             .and_then(|rest| rest.get(..commit.len()));
         Ok(String::from_utf8_lossy(
-            id.ok_or_else(|| Trouble::new(format!("commit {commit} is damaged")))?,
+            id.ok_or_else(|| Error::new(format!("commit {commit} is damaged")))?,
         )
         .into_owned())
     }
@@ -221,8 +219,8 @@ impl Repository {
     fn ask<T>(
         &self,
         library: impl FnOnce(&Library) -> Result<T, git2::Error>,
-        program: impl FnOnce(&Program) -> Result<T, Trouble>,
-    ) -> Result<T, Trouble> {
+        program: impl FnOnce(&Program) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         self.library
             .as_ref()
             .and_then(|opened| library(opened).ok())
@@ -232,8 +230,8 @@ impl Repository {
     fn ask_of_index<T>(
         &self,
         library: impl FnOnce(&Library) -> Result<T, git2::Error>,
-        program: impl Fn(&Program) -> Result<T, Trouble>,
-    ) -> Result<T, Trouble> {
+        program: impl Fn(&Program) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         let is_large = self
             .index_file
             .metadata()

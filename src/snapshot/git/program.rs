@@ -6,9 +6,9 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 
 use super::{Entry, Location, Mode, Settings, Staged};
-use crate::diagnostic::Trouble;
-use crate::paths;
+use crate::diagnostic::Error;
 use crate::snapshot::is_listed;
+use crate::source::paths;
 use crate::source::{SIZE_LIMIT, io_reason};
 
 pub struct Program {
@@ -19,11 +19,11 @@ pub struct Program {
 }
 
 /// Runs git in a folder and returns what it prints, or nothing for exit 1, which is git's "not found".
-pub fn run_git(folder: &Path, arguments: &[&str]) -> Result<Option<String>, Trouble> {
+pub fn run_git(folder: &Path, arguments: &[&str]) -> Result<Option<String>, Error> {
     output(Command::new("git").current_dir(folder).args(arguments))
 }
 
-fn output(command: &mut Command) -> Result<Option<String>, Trouble> {
+fn output(command: &mut Command) -> Result<Option<String>, Error> {
     let output = command
         .env("LC_ALL", "C")
         .stdin(Stdio::null())
@@ -40,14 +40,15 @@ fn output(command: &mut Command) -> Result<Option<String>, Trouble> {
         Some(128) if output.stderr.is_empty() => Ok(None),
         _ => {
             let complaint = String::from_utf8_lossy(&output.stderr);
-            let complaint = crate::text::fold_whitespace(complaint.trim_start_matches("fatal: "));
-            Err(Trouble::new(format!("git failed: {complaint}")))
+            let complaint =
+                crate::source::text::fold_whitespace(complaint.trim_start_matches("fatal: "));
+            Err(Error::new(format!("git failed: {complaint}")))
         }
     }
 }
 
-fn cannot_run(error: &io::Error) -> Trouble {
-    Trouble::new(format!("cannot run git: {}", io_reason(error)))
+fn cannot_run(error: &io::Error) -> Error {
+    Error::new(format!("cannot run git: {}", io_reason(error)))
         .help("this needs the git program on the PATH")
 }
 
@@ -62,7 +63,7 @@ impl Program {
         }
     }
 
-    pub fn locate(folder: &Path) -> Result<Option<Location>, Trouble> {
+    pub fn locate(folder: &Path) -> Result<Option<Location>, Error> {
         let asked = [
             "rev-parse",
             "--absolute-git-dir",
@@ -71,7 +72,9 @@ impl Program {
             "--show-cdup",
         ];
         let answer = match run_git(folder, &asked) {
-            Err(trouble) if trouble.message.contains("not a git repository") => return Ok(None),
+            Err(error) if error.message.to_string().contains("not a git repository") => {
+                return Ok(None);
+            }
             answer => answer?.unwrap_or_default(),
         };
         let mut lines = answer.lines();
@@ -86,7 +89,7 @@ impl Program {
         }))
     }
 
-    pub fn resolve(&self, revision: &str) -> Result<Option<String>, Trouble> {
+    pub fn resolve(&self, revision: &str) -> Result<Option<String>, Error> {
         self.run(&[
             "rev-parse",
             "--quiet",
@@ -96,13 +99,13 @@ impl Program {
         ])
     }
 
-    pub fn merge_base(&self, left: &str, right: &str) -> Result<Option<String>, Trouble> {
+    pub fn merge_base(&self, left: &str, right: &str) -> Result<Option<String>, Error> {
         self.run(&["merge-base", left, right])
     }
 
-    pub fn settings(&self) -> Result<Settings, Trouble> {
+    pub fn settings(&self) -> Result<Settings, Error> {
         let is_on = |key| {
-            Ok::<_, Trouble>(
+            Ok::<_, Error>(
                 self.run(&["config", "--bool", key])?
                     .is_some_and(|value| value == "true"),
             )
@@ -116,7 +119,7 @@ impl Program {
         })
     }
 
-    pub fn tracked_files(&self) -> Result<Vec<String>, Trouble> {
+    pub fn tracked_files(&self) -> Result<Vec<String>, Error> {
         let files = self.answer(&["ls-files", "-z"])?;
         Ok(files
             .split('\0')
@@ -125,7 +128,7 @@ impl Program {
             .collect())
     }
 
-    pub fn staged(&self, tree: Option<&str>) -> Result<Vec<(String, Staged)>, Trouble> {
+    pub fn staged(&self, tree: Option<&str>) -> Result<Vec<(String, Staged)>, Error> {
         let tree = tree.map_or_else(
             || self.answer(&["hash-object", "-t", "tree", "--stdin"]),
             |id| Ok(id.to_owned()),
@@ -158,11 +161,11 @@ impl Program {
             .chunks(2)
             .map(change)
             .collect::<Option<_>>()
-            .ok_or_else(|| Trouble::new("git diff-index printed something unexpected"))
+            .ok_or_else(|| Error::new("git diff-index printed something unexpected"))
     }
 
     /// Nothing if it is too large.
-    pub fn object(&self, id: &str) -> Result<Option<Vec<u8>>, Trouble> {
+    pub fn object(&self, id: &str) -> Result<Option<Vec<u8>>, Error> {
         let mut slot = self.batch.lock().unwrap_or_else(PoisonError::into_inner);
         let mut batch = slot
             .take()
@@ -170,17 +173,17 @@ impl Program {
             .map_err(|error| cannot_run(&error))?;
         let object = batch
             .read(id)
-            .map_err(|_| Trouble::new(format!("git cannot find object {id}")))?;
+            .map_err(|_| Error::new(format!("git cannot find object {id}")))?;
         *slot = Some(batch);
         Ok(object)
     }
 
-    fn answer(&self, arguments: &[&str]) -> Result<String, Trouble> {
+    fn answer(&self, arguments: &[&str]) -> Result<String, Error> {
         self.run(arguments)?
-            .ok_or_else(|| Trouble::new(format!("git {} failed", arguments[0])))
+            .ok_or_else(|| Error::new(format!("git {} failed", arguments[0])))
     }
 
-    fn run(&self, arguments: &[&str]) -> Result<Option<String>, Trouble> {
+    fn run(&self, arguments: &[&str]) -> Result<Option<String>, Error> {
         output(self.command().args(arguments))
     }
 

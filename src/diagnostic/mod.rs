@@ -1,0 +1,185 @@
+//! Findings, and the report that holds them.
+
+mod error;
+mod phrase;
+mod report;
+
+use std::sync::Arc;
+
+pub use error::Error;
+pub(crate) use phrase::phrase;
+pub use phrase::{Command, Part, Phrase, ProjectPath};
+pub use report::{PathNote, Report};
+
+use crate::source::{Position, Source, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    Error,
+    Warning,
+}
+
+impl Level {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Rule {
+    pub id: &'static str,
+    pub level: Level,
+    /// The rule's page in `docs/rules`: a title, a one-line summary, then fixed headings.
+    pub page: &'static str,
+}
+
+impl Rule {
+    pub fn summary(&self) -> &'static str {
+        self.page
+            .lines()
+            .skip(1)
+            .find(|line| !line.is_empty())
+            .unwrap_or(self.id)
+    }
+
+    /// The text under one of the page's headings.
+    pub fn section(&self, heading: &str) -> &'static str {
+        let mut sections = self.page.split("\n## ");
+        sections
+            .find_map(|section| section.strip_prefix(heading))
+            .unwrap_or_default()
+            .trim()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Label {
+    pub source: Arc<Source>,
+    pub span: Span,
+    pub message: String,
+    /// The parts of the span that matter, where a format can show them instead of the whole.
+    pub marks: Vec<Span>,
+}
+
+impl Label {
+    pub fn new(source: &Arc<Source>, span: Span, message: impl Into<String>) -> Self {
+        Self {
+            source: Arc::clone(source),
+            span,
+            message: message.into(),
+            marks: Vec::new(),
+        }
+    }
+
+    pub fn path(&self) -> &str {
+        &self.source.path
+    }
+
+    pub fn start(&self) -> Position {
+        self.source.position(self.span.start)
+    }
+
+    pub fn end(&self) -> Position {
+        self.source.position(self.span.end)
+    }
+}
+
+/// Findings with one cause and one fix, which a report for people shows as one block.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Group {
+    /// Worded to follow a count of specs.
+    pub title: Phrase,
+    pub help: Phrase,
+}
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub rule: &'static Rule,
+    pub level: Level,
+    pub message: String,
+    pub help: Phrase,
+    pub main: Label,
+    pub related: Vec<Label>,
+    /// The spec folder, or the assignment. With the rule, task and fields, it names a finding apart from its line.
+    pub scope: String,
+    pub task: Option<String>,
+    pub fields: Vec<String>,
+    /// Whether the first related label would serve as well as the main one.
+    pub is_two_sided: bool,
+    pub group: Option<Group>,
+}
+
+impl Finding {
+    pub fn new(
+        rule: &'static Rule,
+        message: impl Into<String>,
+        main: Label,
+        help: impl Into<Phrase>,
+    ) -> Self {
+        Self {
+            rule,
+            level: rule.level,
+            message: message.into(),
+            help: help.into(),
+            main,
+            related: Vec::new(),
+            scope: String::new(),
+            task: None,
+            fields: Vec::new(),
+            is_two_sided: false,
+            group: None,
+        }
+    }
+
+    pub fn task(mut self, id: &str) -> Self {
+        self.task = Some(id.to_owned());
+        self
+    }
+
+    pub fn field(mut self, field: impl Into<String>) -> Self {
+        self.fields.push(field.into());
+        self
+    }
+
+    pub fn related(mut self, labels: impl IntoIterator<Item = Label>) -> Self {
+        self.related.extend(labels);
+        self
+    }
+
+    /// Adds the other file's half of a disagreement.
+    pub fn against(mut self, label: Label) -> Self {
+        self.related.insert(0, label);
+        self.is_two_sided = true;
+        self
+    }
+
+    /// What stays the same when the finding moves to another line: one key for each of its fields.
+    pub fn identities(&self) -> impl Iterator<Item = [&str; 4]> {
+        let fields = self.fields.iter().map(String::as_str);
+        let fields = fields.chain(self.fields.is_empty().then_some(""));
+        fields.map(|field| {
+            [
+                self.rule.id,
+                &self.scope,
+                self.task.as_deref().unwrap_or(""),
+                field,
+            ]
+        })
+    }
+}
+
+/// By file and position, which is the order of every report.
+pub fn sort_findings(findings: &mut [Finding]) {
+    fn key(finding: &Finding) -> impl Ord {
+        (
+            finding.main.path(),
+            finding.main.span.start,
+            finding.rule.id,
+            &finding.message,
+        )
+    }
+    findings.sort_by(|left, right| key(left).cmp(&key(right)));
+}

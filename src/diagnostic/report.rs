@@ -1,0 +1,46 @@
+//! What a check found, and what it looked at.
+
+use super::{Finding, Level, Phrase};
+
+/// Something that a run looked at, for `--verbose`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PathNote {
+    pub path: String,
+    pub outcome: &'static str,
+}
+
+#[derive(Debug, Default)]
+pub struct Report {
+    pub findings: Vec<Finding>,
+    pub specs: usize,
+    pub assignments: usize,
+    /// Specs with no `tasks.json` of ours to compare with.
+    pub uncompared_specs: usize,
+    /// Specs with both files, of which one is too broken to compare.
+    pub broken_specs: usize,
+    /// `tasks.md` files outside any spec folder.
+    pub stray_lists: usize,
+    /// With `--new-only`: the findings that the base has too.
+    pub old_findings: Option<usize>,
+    /// Whether only what a change touched was checked.
+    pub is_touched_only: bool,
+    pub checked: Vec<PathNote>,
+    pub passed_over: Vec<PathNote>,
+    /// What to do next, for the end of a report that people read.
+    pub advice: Vec<Phrase>,
+}
+
+impl Report {
+    pub fn count(&self, level: Level) -> usize {
+        self.findings
+            .iter()
+            .filter(|finding| finding.level == level)
+            .count()
+    }
+
+    pub fn fails(&self, strict: bool) -> bool {
+        self.findings
+            .iter()
+            .any(|finding| strict || finding.level == Level::Error)
+    }
+}

@@ -1,0 +1,3 @@
+//! What the files of each tool mean.
+
+pub mod schema;

@@ -1,0 +1,100 @@
+//! The JSON report. Its keys are public.
+
+use serde::Serialize;
+
+use crate::diagnostic::{Finding, Label, Level, Report};
+use crate::source::paths::CurrentFolder;
+
+#[derive(Serialize)]
+struct Output<'r> {
+    version: u32,
+    findings: Vec<Entry<'r>>,
+    summary: Summary,
+}
+
+#[derive(Serialize)]
+struct Entry<'r> {
+    rule: &'r str,
+    severity: &'r str,
+    message: &'r str,
+    help: String,
+    task: Option<&'r str>,
+    #[serde(flatten)]
+    place: Place,
+    related: Vec<Related<'r>>,
+}
+
+#[derive(Serialize)]
+struct Related<'r> {
+    #[serde(flatten)]
+    place: Place,
+    message: &'r str,
+}
+
+#[derive(Serialize)]
+struct Place {
+    path: String,
+    line: usize,
+    column: usize,
+    end_line: usize,
+    end_column: usize,
+}
+
+#[derive(Serialize)]
+struct Summary {
+    specs: usize,
+    assignments: usize,
+    errors: usize,
+    warnings: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    old_findings: Option<usize>,
+}
+
+pub fn render(report: &Report, current_folder: &CurrentFolder) -> String {
+    let summary = Summary {
+        specs: report.specs,
+        assignments: report.assignments,
+        errors: report.count(Level::Error),
+        warnings: report.count(Level::Warning),
+        old_findings: report.old_findings,
+    };
+    let findings = report
+        .findings
+        .iter()
+        .map(|finding| entry(finding, current_folder))
+        .collect();
+    super::pretty_json(&Output {
+        version: 1,
+        findings,
+        summary,
+    })
+}
+
+fn entry<'r>(finding: &'r Finding, current_folder: &CurrentFolder) -> Entry<'r> {
+    let place = |label: &Label| {
+        let (start, end) = (label.start(), label.end());
+        Place {
+            path: current_folder.show(label.path()),
+            line: start.line,
+            column: start.column,
+            end_line: end.line,
+            end_column: end.column,
+        }
+    };
+    Entry {
+        rule: finding.rule.id,
+        severity: finding.level.name(),
+        message: &finding.message,
+        help: current_folder.phrase(&finding.help),
+        task: finding.task.as_deref(),
+        place: place(&finding.main),
+        related: finding
+            .related
+            .iter()
+            .map(|label| Related {
+                place: place(label),
+                message: &label.message,
+            })
+            .collect(),
+    }
+}

@@ -1,0 +1,43 @@
+//! Words the paths and commands in a [`Phrase`], as they would be typed in the current folder.
+
+use super::CurrentFolder;
+use crate::diagnostic::{Command, Part, Phrase};
+use crate::source::text::shell_word;
+
+impl CurrentFolder {
+    pub fn phrase(&self, phrase: &Phrase) -> String {
+        let mut text = String::new();
+        for part in &phrase.parts {
+            match part {
+                Part::Words(words) => text += words,
+                Part::Path(path) => text += &self.show(path),
+                Part::Command(command) => text += &self.command(command),
+            }
+        }
+        text
+    }
+
+    fn command(&self, command: &Command) -> String {
+        match command {
+            Command::Check { spec } => format!("taskdrift check {}", self.argument(spec)),
+            Command::SyncAll => "taskdrift sync".to_owned(),
+            Command::Sync { spec } => format!("taskdrift sync {}", self.argument(spec)),
+            Command::SyncFromJson { spec } => {
+                format!("taskdrift sync --from json {}", self.argument(spec))
+            }
+            Command::ReplacePlan { spec } => {
+                format!("taskdrift plan --write --force {}", self.argument(spec))
+            }
+            Command::MakePending { spec, task } => {
+                let (spec, task) = (self.argument(spec), shell_word(task));
+                format!("taskdrift update {spec} {task} --status pending")
+            }
+            Command::GitAdd { files } => format!("git add {}", self.arguments(files)),
+        }
+    }
+
+    fn arguments(&self, paths: &[String]) -> String {
+        let arguments: Vec<String> = paths.iter().map(|path| self.argument(path)).collect();
+        arguments.join(" ")
+    }
+}

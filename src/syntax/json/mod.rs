@@ -1,0 +1,144 @@
+//! Strict JSON: reading it in place, finding a value's span, and rewriting it in its own layout.
+
+mod error;
+mod locate;
+mod rewrite;
+
+use std::borrow::Cow;
+
+pub use error::{Cause, DEPTH_LIMIT, ParseError};
+use jsonschema::json::{
+    Array as _, JsonText, JsonTextDocument, JsonTextNode, Node as _, Object as _,
+};
+pub use locate::{Locator, child_pointer, pointer_steps};
+pub use rewrite::{identity, rewrite};
+
+use crate::source::{Source, Span};
+
+/// One strict JSON document with no repeated key.
+pub struct Document<'a> {
+    text: &'a str,
+    tokens: JsonTextDocument<'a>,
+}
+
+impl<'a> Document<'a> {
+    pub fn parse(source: &'a Source) -> Result<Self, ParseError> {
+        if source.error.is_some() || source.encoding.is_utf16() {
+            return Err(ParseError::NotText);
+        }
+        let text = &source.text;
+        let tokens =
+            JsonText::parse(text.as_bytes()).map_err(|error| error::explain(text, &error))?;
+        let document = Self { text, tokens };
+        if document.may_repeat_a_key() {
+            let duplicates = error::duplicate_keys(text);
+            if !duplicates.is_empty() {
+                return Err(ParseError::DuplicateKeys(duplicates));
+            }
+        }
+        Ok(document)
+    }
+
+    pub fn root(&self) -> Node<'_, 'a> {
+        Node {
+            text: self.text,
+            inner: self.tokens.root(),
+        }
+    }
+
+    /// The parser shows one member for a repeated key. A key's colon follows a quote or whitespace,
+    /// so a text with no more such colons than members repeats none, and needs no second parse.
+    fn may_repeat_a_key(&self) -> bool {
+        let bytes = self.text.as_bytes();
+        // Branch-free, and summed in bytes a chunk at a time, so that the compiler vectorises it.
+        let in_chunk = |(before, here): (&[u8], &[u8])| {
+            let is_candidate =
+                |(&before, &here): (&u8, &u8)| u8::from((here == b':') & (before <= b'"'));
+            usize::from(before.iter().zip(here).map(is_candidate).sum::<u8>())
+        };
+        let colons: usize = bytes
+            .chunks(128)
+            .zip(bytes[1..].chunks(128))
+            .map(in_chunk)
+            .sum();
+        colons > count_members(self.tokens.root())
+    }
+}
+
+fn count_members(node: JsonTextNode) -> usize {
+    if let Some(object) = node.as_object() {
+        object
+            .members()
+            .map(|(_, value)| 1 + count_members(value))
+            .sum()
+    } else if let Some(array) = node.as_array() {
+        array.elements().map(count_members).sum()
+    } else {
+        0
+    }
+}
+
+/// A value in a [`Document`]. Asking for the wrong type gives nothing.
+#[derive(Clone, Copy)]
+pub struct Node<'d, 'a> {
+    text: &'a str,
+    pub inner: JsonTextNode<'d>,
+}
+
+impl<'d, 'a> Node<'d, 'a> {
+    pub fn members(self) -> impl Iterator<Item = (Cow<'d, str>, Self)> {
+        let mut members = self.inner.as_object().map(|object| object.members());
+        std::iter::from_fn(move || members.as_mut()?.next())
+            .map(move |(key, inner)| (key, Self { inner, ..self }))
+    }
+
+    pub fn elements(self) -> impl Iterator<Item = Self> {
+        let mut elements = self.inner.as_array().map(|array| array.elements());
+        std::iter::from_fn(move || elements.as_mut()?.next())
+            .map(move |inner| Self { inner, ..self })
+    }
+
+    pub fn get(self, key: &str) -> Option<Self> {
+        self.members()
+            .find_map(|(name, value)| (name == key).then_some(value))
+    }
+
+    /// The string, borrowed from the text rather than the document, so that it outlives the document.
+    pub fn string(self) -> Option<Cow<'a, str>> {
+        Some(match self.inner.as_string()? {
+            Cow::Borrowed(part) => Cow::Borrowed(&self.text[Span::of(part, self.text).range()]),
+            Cow::Owned(unescaped) => Cow::Owned(unescaped),
+        })
+    }
+
+    pub fn number(self) -> Option<f64> {
+        self.inner.as_number()?.as_f64()
+    }
+
+    pub fn array_len(self) -> Option<usize> {
+        self.inner.as_array().map(|array| array.len())
+    }
+
+    pub fn is_null(self) -> bool {
+        self.inner.is_null()
+    }
+
+    pub fn to_value(self) -> serde_json::Value {
+        self.inner.to_value().into_owned()
+    }
+}
+
+/// The spanned syntax tree of a text that is already known to be strict JSON.
+fn syntax_tree(text: &str) -> Option<jsonc_parser::ast::Value<'_>> {
+    jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default())
+        .ok()?
+        .value
+}
+
+fn span_of(node: &impl jsonc_parser::common::Ranged) -> Span {
+    Span::new(node.start(), node.end())
+}
+
+fn key_span(member: &jsonc_parser::ast::ObjectProp) -> Span {
+    span_of(&member.name)
+}

@@ -1,0 +1,154 @@
+//! `tasks.md` as spanned syntax: its headings and boxes, in order.
+//!
+//! This reads lines, not CommonMark, which would turn an over-indented task into a code block.
+
+mod blocker;
+mod checkbox;
+mod generated;
+mod heading;
+mod hidden;
+pub mod id;
+mod line;
+mod prerequisite;
+mod scan;
+mod wording;
+
+use std::borrow::Cow;
+
+pub use blocker::{Blocker, SIGN as BLOCKER_SIGN};
+pub use checkbox::Mark;
+pub use heading::HeadingForm;
+pub use prerequisite::Prerequisite;
+pub use scan::outline;
+pub use wording::{plain_words, same_words};
+
+use crate::source::Span;
+
+#[derive(Debug, Default)]
+pub struct Outline<'a> {
+    pub entries: Vec<Entry<'a>>,
+    pub near_misses: Vec<NearMiss<'a>>,
+    /// The first merge conflict marker outside a code fence.
+    pub conflict: Option<Span>,
+    /// Whether a banner says that the file is generated from `tasks.json`.
+    pub is_generated: bool,
+}
+
+/// A heading, a box, or a table row of generated markdown. It need not be a task.
+#[derive(Debug)]
+pub struct Entry<'a> {
+    pub shape: Shape,
+    pub id: Option<&'a str>,
+    /// Its first line, trimmed.
+    pub line: Span,
+    pub description: Description<'a>,
+    pub blockers: Vec<Blocker<'a>>,
+    pub prerequisites: Vec<Prerequisite<'a>>,
+    /// The word on a `**Status**:` line or in a status column of generated markdown.
+    pub status_word: Option<&'a str>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Shape {
+    Heading { level: usize, form: HeadingForm },
+    Box(Checkbox),
+    Row,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Checkbox {
+    pub mark: Mark,
+    /// With its brackets.
+    pub span: Span,
+    pub is_optional: bool,
+    /// The same for all items of one list.
+    pub list: usize,
+    /// The entry of the numbered box that this one is indented beneath.
+    pub within: Option<usize>,
+}
+
+#[derive(Debug, Default)]
+pub struct Description<'a> {
+    /// Wrapped lines are joined with a space.
+    pub text: Cow<'a, str>,
+    first_line_length: usize,
+    pub span: Span,
+}
+
+impl<'a> Description<'a> {
+    /// `open_marks` are emphasis marks that opened before the id and close somewhere in `line`.
+    fn new(line: &'a str, open_marks: &str, source: &str) -> Self {
+        let line = line.trim();
+        let text = match open_marks {
+            "" => Cow::Borrowed(line),
+            _ => Cow::Owned(line.replacen(open_marks, "", 1).trim().to_owned()),
+        };
+        Self {
+            first_line_length: text.len(),
+            text,
+            span: Span::of(line, source),
+        }
+    }
+
+    fn wrap(&mut self, line: &'a str, source: &str) {
+        if self.text.is_empty() {
+            *self = Self::new(line, "", source);
+        } else if !line.trim().is_empty() {
+            self.text.to_mut().extend([" ", line.trim()]);
+            self.span.end = Span::of(line.trim(), source).end;
+        }
+    }
+
+    pub fn first_line(&self) -> &str {
+        &self.text[..self.first_line_length]
+    }
+}
+
+impl Entry<'_> {
+    pub fn checkbox(&self) -> Option<&Checkbox> {
+        match &self.shape {
+            Shape::Box(checkbox) => Some(checkbox),
+            _ => None,
+        }
+    }
+
+    pub fn heading_level(&self) -> Option<usize> {
+        match self.shape {
+            Shape::Heading { level, .. } => Some(level),
+            _ => None,
+        }
+    }
+}
+
+/// Something that looks like a task and was not read as one.
+#[derive(Debug)]
+pub struct NearMiss<'a> {
+    pub kind: NearMissKind,
+    pub id: Option<&'a str>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NearMissKind {
+    MistypedBox,
+    /// Each of these holds the span of the opening line.
+    InUnclosedFence(Span),
+    InUnclosedComment(Span),
+    /// In a fence that only closes because another block's end is taken for its own.
+    InRunawayFence(Span),
+    FalseBox,
+    MisplacedId,
+    OtherHeading,
+}
+
+impl NearMissKind {
+    /// Whether a task is surely lost, so that the list cannot be compared.
+    pub fn is_malformed(self) -> bool {
+        matches!(
+            self,
+            Self::MistypedBox | Self::InUnclosedFence(_) | Self::InUnclosedComment(_)
+        )
+    }
+}
+
+const EMPHASIS: [char; 3] = ['*', '_', '~'];

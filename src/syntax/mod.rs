@@ -1,0 +1,4 @@
+//! Markdown and JSON as spanned syntax, and edits that keep the layout.
+
+pub mod json;
+pub mod markdown;
