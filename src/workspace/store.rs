@@ -1,6 +1,6 @@
 //! Writing files so that a crash, a full disk or a second writer never leaves one half written.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File, Metadata, TryLockError};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -18,25 +18,14 @@ pub struct Lock {
 }
 
 impl Lock {
-    /// Locks the folder itself where the system allows that, so that there is no lock file to leave behind.
+    /// Locks the folder itself where the system allows that, so that there is no lock file to leave
+    /// behind.
     pub fn acquire(folder: &Path) -> io::Result<Self> {
         let lock = match File::open(folder).and_then(Self::wait_for) {
-            Err(error) if error.kind() != io::ErrorKind::TimedOut => {
-                let name = format!(
-                    "taskdrift-{:016x}.lock",
-                    BuildHasherDefault::<DefaultHasher>::default().hash_one(folder)
-                );
-                let path = std::env::temp_dir().join(name);
-                Self::wait_for(
-                    File::options()
-                        .create(true)
-                        .write(true)
-                        .truncate(false)
-                        .open(path)?,
-                )
-            }
-            lock => lock,
-        }?;
+            Ok(lock) => lock,
+            Err(error) if error.kind() == io::ErrorKind::TimedOut => return Err(error),
+            Err(_) => Self::wait_for(open_lock_file(folder)?)?,
+        };
         remove_leftovers(folder);
         Ok(lock)
     }
@@ -59,15 +48,31 @@ impl Lock {
     }
 }
 
+/// Stands in for a folder that cannot be locked.
+fn open_lock_file(folder: &Path) -> io::Result<File> {
+    let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(folder);
+    let path = std::env::temp_dir().join(format!("taskdrift-{hash:016x}.lock"));
+    File::options()
+        .create(true)
+        .write(true)
+        .truncate(false)
+        .open(path)
+}
+
 /// With the lock held, any temporary file of ours is from a run that was killed.
 fn remove_leftovers(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_name().to_str().is_some_and(|name| {
-            name.starts_with(TEMPORARY_PREFIX) && name.ends_with(TEMPORARY_SUFFIX)
-        }) {
+    let Ok(entries) = fs::read_dir(folder) else {
+        return;
+    };
+    for entry in entries.flatten() {
+        if entry.file_name().to_str().is_some_and(is_temporary) {
             let _ = fs::remove_file(entry.path());
         }
     }
+}
+
+fn is_temporary(name: &str) -> bool {
+    name.starts_with(TEMPORARY_PREFIX) && name.ends_with(TEMPORARY_SUFFIX)
 }
 
 pub struct Replacement {
@@ -80,151 +85,87 @@ pub struct Replacement {
     pub is_executable: bool,
 }
 
-/// Replaces the files in order. All the new content is safely on disk before the first of them changes.
+impl Replacement {
+    fn folder(&self) -> &Path {
+        match self.path.parent() {
+            Some(folder) if !folder.as_os_str().is_empty() => folder,
+            _ => Path::new("."),
+        }
+    }
+
+    fn has_changed_on_disk(&self) -> bool {
+        fs::read(&self.path).ok() != self.old
+    }
+
+    /// Writes the new content beside the file, since a rename is atomic only on one file system.
+    fn write_draft(&self) -> io::Result<TempPath> {
+        let (mut file, draft) = Builder::new()
+            .prefix(TEMPORARY_PREFIX)
+            .suffix(TEMPORARY_SUFFIX)
+            .make_in(self.folder(), |path| create(path, self.is_executable))?
+            .into_parts();
+        if let Ok(metadata) = self.path.metadata() {
+            copy_owner(&file, &metadata);
+            file.set_permissions(metadata.permissions())?;
+        }
+        file.write_all(&self.new)?;
+        file.sync_all()?;
+        Ok(draft)
+    }
+}
+
+/// Replaces the files in order. All the new content is safely on disk before the first of them
+/// changes.
 pub fn replace(replacements: &[Replacement]) -> io::Result<()> {
-    let drafts = replacements
-        .iter()
-        .map(Draft::write)
-        .collect::<io::Result<Vec<_>>>()?;
-    if replacements
-        .iter()
-        .any(|replacement| fs::read(&replacement.path).ok() != replacement.old)
-    {
+    let mut drafts = Vec::new();
+    for replacement in replacements {
+        drafts.push(replacement.write_draft()?);
+    }
+    if replacements.iter().any(Replacement::has_changed_on_disk) {
         return Err(io::Error::other(
             "a file changed while it was being worked on",
         ));
     }
-    let name =
-        |(draft, replacement): (Draft, &Replacement)| draft.named(folder_of(&replacement.path));
-    let names = drafts
-        .into_iter()
-        .zip(replacements)
-        .map(name)
-        .collect::<io::Result<Vec<_>>>()?;
-    for (name, replacement) in names.into_iter().zip(replacements) {
-        name.persist(&replacement.path)
+    for (draft, replacement) in drafts.into_iter().zip(replacements) {
+        draft
+            .persist(&replacement.path)
             .map_err(|failure| failure.error)?;
     }
     for replacement in replacements {
         // Makes the rename itself last. Not every system can do that to a folder.
-        let _ = File::open(folder_of(&replacement.path)).and_then(|folder| folder.sync_all());
+        if let Ok(folder) = File::open(replacement.folder()) {
+            let _ = folder.sync_all();
+        }
     }
     Ok(())
 }
 
-fn folder_of(path: &Path) -> &Path {
-    path.parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."))
+/// Leaves the mode to the umask, where tempfile's own would make the file private.
+#[cfg(unix)]
+fn create(path: &Path, is_executable: bool) -> io::Result<File> {
+    use std::os::unix::fs::OpenOptionsExt;
+    let mode = if is_executable { 0o777 } else { 0o666 };
+    File::options()
+        .write(true)
+        .create_new(true)
+        .mode(mode)
+        .open(path)
 }
 
-fn temporary_name() -> Builder<'static, 'static> {
-    let mut builder = Builder::new();
-    builder.prefix(TEMPORARY_PREFIX).suffix(TEMPORARY_SUFFIX);
-    builder
+#[cfg(not(unix))]
+fn create(path: &Path, _is_executable: bool) -> io::Result<File> {
+    File::create_new(path)
 }
 
-/// New content beside the file that it will replace. On Linux it has no name until it is whole.
-struct Draft {
-    file: File,
-    name: Option<TempPath>,
+/// Only root may give a file away, and only root needs to.
+#[cfg(unix)]
+fn copy_owner(file: &File, from: &Metadata) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    let _ = fchown(file, Some(from.uid()), Some(from.gid()));
 }
 
-impl Draft {
-    fn write(replacement: &Replacement) -> io::Result<Self> {
-        let (folder, mode) = (
-            folder_of(&replacement.path),
-            if replacement.is_executable {
-                0o777
-            } else {
-                0o666
-            },
-        );
-        let mut draft = match platform::open_unnamed(folder, mode) {
-            Some(file) => Self { file, name: None },
-            None => {
-                let (file, name) = temporary_name()
-                    .make_in(folder, |path| platform::create(path, mode))?
-                    .into_parts();
-                Self {
-                    file,
-                    name: Some(name),
-                }
-            }
-        };
-        if let Ok(metadata) = replacement.path.metadata() {
-            platform::copy_owner(&draft.file, &metadata);
-            draft.file.set_permissions(metadata.permissions())?;
-        }
-        draft.file.write_all(&replacement.new)?;
-        draft.file.sync_all()?;
-        Ok(draft)
-    }
-
-    fn named(self, folder: &Path) -> io::Result<TempPath> {
-        let link = || {
-            Ok(temporary_name()
-                .make_in(folder, |path| platform::link(&self.file, path))?
-                .into_temp_path())
-        };
-        self.name.map_or_else(link, Ok)
-    }
-}
-
-mod platform {
-    use std::fs::{File, Metadata};
-    use std::io;
-    use std::path::Path;
-
-    pub fn create(
-        path: &Path,
-        #[cfg_attr(not(unix), expect(unused_variables))] mode: u32,
-    ) -> io::Result<File> {
-        let mut options = File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);
-        options.write(true).create_new(true).open(path)
-    }
-
-    /// Only root may give a file away, and only root needs to.
-    #[cfg(unix)]
-    pub fn copy_owner(file: &File, from: &Metadata) {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        let _ = fchown(file, Some(from.uid()), Some(from.gid()));
-    }
-
-    #[cfg(not(unix))]
-    pub fn copy_owner(_: &File, _: &Metadata) {}
-
-    #[cfg(target_os = "linux")]
-    pub fn open_unnamed(folder: &Path, mode: u32) -> Option<File> {
-        use rustix::fs::{Mode, OFlags, open};
-        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
-        let can_be_named = Path::new("/proc/self/fd").is_dir();
-        can_be_named.then(|| {
-            open(folder, flags, Mode::from_raw_mode(mode))
-                .ok()
-                .map(File::from)
-        })?
-    }
-
-    #[cfg(target_os = "linux")]
-    pub fn link(file: &File, path: &Path) -> io::Result<()> {
-        use rustix::fs::{AtFlags, CWD, linkat};
-        let own_name = format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(file));
-        Ok(linkat(CWD, own_name, CWD, path, AtFlags::SYMLINK_FOLLOW)?)
-    }
-
-    #[cfg(not(target_os = "linux"))]
-    pub fn open_unnamed(_: &Path, _: u32) -> Option<File> {
-        None
-    }
-
-    #[cfg(not(target_os = "linux"))]
-    pub fn link(_: &File, _: &Path) -> io::Result<()> {
-        Err(io::ErrorKind::Unsupported.into())
-    }
-}
+#[cfg(not(unix))]
+fn copy_owner(_: &File, _: &Metadata) {}
 
 #[cfg(test)]
 mod tests {
