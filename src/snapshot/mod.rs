@@ -30,11 +30,18 @@ pub struct Listing {
     pub unreadable: Vec<(String, ReadError)>,
 }
 
+impl Listing {
+    fn skip(&mut self, path: String, outcome: &'static str) {
+        self.skipped.push(PathNote { path, outcome });
+    }
+}
+
 /// Says why a folder is not to be entered, if so.
 pub type Barrier<'a> = &'a (dyn Fn(&str) -> Option<&'static str> + Sync);
 
 pub trait Snapshot: Sync {
-    /// Lists a folder's whole tree. The folder itself is entered whatever the barrier or git says of it.
+    /// Lists a folder's whole tree. The folder itself is entered whatever the barrier or git says
+    /// of it.
     fn list(&self, folder: &str, barrier: Barrier) -> Result<Listing, Error>;
 
     /// Follows links, but never out of the project.

@@ -2,7 +2,7 @@
 //! Folders are read only when asked for, so a small commit in a large repository stays cheap.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -11,7 +11,7 @@ use super::{
     Barrier, Kind, Listing, Repository, Snapshot, dangling_link, escaping_link, is_listed,
     not_a_file,
 };
-use crate::diagnostic::{Error, PathNote};
+use crate::diagnostic::Error;
 use crate::source::ReadError;
 use crate::source::paths;
 
@@ -30,9 +30,10 @@ pub struct Stored<'r> {
 
 impl<'r> Stored<'r> {
     pub fn commit(repository: &'r Repository, commit: Option<&str>) -> Result<Self, Error> {
-        let tree = commit
-            .map(|commit| repository.tree_of(commit))
-            .transpose()?;
+        let tree = match commit {
+            Some(commit) => Some(repository.tree_of(commit)?),
+            None => None,
+        };
         Ok(Self {
             repository,
             tree,
@@ -43,10 +44,8 @@ impl<'r> Stored<'r> {
 
     pub fn index(repository: &'r Repository, head: Option<&str>) -> Result<Self, Error> {
         let mut index = Self::commit(repository, head)?;
-        index.changes = repository
-            .staged_changes(index.tree.as_deref())?
-            .into_iter()
-            .collect();
+        let changes = repository.staged_changes(index.tree.as_deref())?;
+        index.changes = changes.into_iter().collect();
         Ok(index)
     }
 
@@ -62,55 +61,58 @@ impl<'r> Stored<'r> {
                 id: self.tree.clone().unwrap_or_default(),
             }));
         }
-        Ok(self
-            .folder(paths::parent(path))?
-            .get(paths::name(path))
-            .cloned())
+        let folder = self.folder(paths::parent(path))?;
+        Ok(folder.get(paths::name(path)).cloned())
     }
 
     fn folder(&self, path: &str) -> Result<Folder, ReadError> {
-        let cache = || self.folders.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(folder) = cache().get(path) {
+        if let Some(folder) = self.cache().get(path) {
             return Ok(Arc::clone(folder));
         }
         let mut entries = match self.entry(path)? {
-            Some(Entry {
-                mode: Mode::Folder,
-                id,
-            }) if !id.is_empty() => self.repository.tree_entries(&id)?,
+            Some(entry) if entry.mode == Mode::Folder && !entry.id.is_empty() => {
+                self.repository.tree_entries(&entry.id)?
+            }
             _ => BTreeMap::new(),
         };
-        let prefix = if path.is_empty() {
+        self.apply_changes(path, &mut entries);
+        let folder = Arc::new(entries);
+        self.cache().insert(path.to_owned(), Arc::clone(&folder));
+        Ok(folder)
+    }
+
+    fn apply_changes(&self, folder: &str, entries: &mut BTreeMap<String, Entry>) {
+        let prefix = if folder.is_empty() {
             String::new()
         } else {
-            format!("{path}/")
+            format!("{folder}/")
         };
-        let below = self.changes.range(prefix.clone()..);
-        for (rest, change) in
-            below.map_while(|(changed, change)| Some((changed.strip_prefix(&prefix)?, change)))
-        {
-            match (rest.split_once('/'), change) {
-                (None, Some(entry)) => drop(entries.insert(rest.to_owned(), entry.clone())),
-                (None, None) => drop(entries.remove(rest)),
-                (Some((name, _)), Some(_))
-                    if entries
-                        .get(name)
-                        .is_none_or(|entry| entry.mode != Mode::Folder) =>
-                {
-                    entries.insert(
-                        name.to_owned(),
-                        Entry {
-                            mode: Mode::Folder,
-                            id: String::new(),
-                        },
-                    );
+        for (path, change) in self.changes.range(prefix.clone()..) {
+            let Some(relative) = path.strip_prefix(&prefix) else {
+                break;
+            };
+            if let Some((name, _)) = relative.split_once('/') {
+                let has_folder = entries
+                    .get(name)
+                    .is_some_and(|entry| entry.mode == Mode::Folder);
+                if change.is_some() && !has_folder {
+                    // Only the index has this folder, so there is no tree for it to name.
+                    let new_folder = Entry {
+                        mode: Mode::Folder,
+                        id: String::new(),
+                    };
+                    entries.insert(name.to_owned(), new_folder);
                 }
-                (Some(_), _) => {}
+            } else if let Some(entry) = change {
+                entries.insert(relative.to_owned(), entry.clone());
+            } else {
+                entries.remove(relative);
             }
         }
-        Ok(Arc::clone(
-            cache().entry(path.to_owned()).or_insert(Arc::new(entries)),
-        ))
+    }
+
+    fn cache(&self) -> MutexGuard<'_, FxHashMap<String, Folder>> {
+        self.folders.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -123,21 +125,15 @@ impl Snapshot for Stored<'_> {
                 .folder(&folder)
                 .map_err(|why| Error::new(format!("cannot list `{folder}/`: {why}")))?;
             for (name, entry) in entries.iter() {
-                let path = || paths::join(&folder, name);
                 if is_listed(name) && (entry.mode != Mode::Folder || paths::is_pair_file(name)) {
-                    listing.files.push(path());
+                    listing.files.push(paths::join(&folder, name));
                 } else if entry.mode == Mode::Submodule {
-                    listing.skipped.push(PathNote {
-                        path: path(),
-                        outcome: "another repository",
-                    });
+                    listing.skip(paths::join(&folder, name), "another repository");
                 } else if entry.mode == Mode::Folder {
-                    match barrier(&path()) {
-                        Some(outcome) => listing.skipped.push(PathNote {
-                            path: path(),
-                            outcome,
-                        }),
-                        None => waiting.push(path()),
+                    let path = paths::join(&folder, name);
+                    match barrier(&path) {
+                        Some(reason) => listing.skip(path, reason),
+                        None => waiting.push(path),
                     }
                 }
             }
@@ -149,19 +145,17 @@ impl Snapshot for Stored<'_> {
     fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
         let mut path = path.to_owned();
         for links in 0..MOST_LINKS {
-            let entry = self.entry(&path)?.ok_or_else(|| {
-                if links == 0 {
-                    ReadError::Missing
-                } else {
-                    dangling_link()
-                }
-            })?;
+            let entry = match self.entry(&path)? {
+                Some(entry) => entry,
+                None if links == 0 => return Err(ReadError::Missing),
+                None => return Err(dangling_link()),
+            };
             match entry.mode {
                 Mode::File => return self.repository.object(&entry.id),
                 Mode::Folder | Mode::Submodule => return Err(not_a_file()),
                 Mode::Link => {
-                    let target =
-                        String::from_utf8_lossy(&self.repository.object(&entry.id)?).into_owned();
+                    let target = self.repository.object(&entry.id)?;
+                    let target = String::from_utf8_lossy(&target);
                     path =
                         paths::resolve(paths::parent(&path), &target).ok_or_else(escaping_link)?;
                 }
@@ -172,10 +166,10 @@ impl Snapshot for Stored<'_> {
 
     /// What cannot be looked up counts as a file, so that reading it reports the cause.
     fn kind(&self, path: &str) -> Option<Kind> {
-        let is_folder = self
-            .entry(path)
-            .transpose()?
-            .is_ok_and(|entry| entry.mode == Mode::Folder);
-        Some(if is_folder { Kind::Folder } else { Kind::File })
+        match self.entry(path) {
+            Ok(None) => None,
+            Ok(Some(entry)) if entry.mode == Mode::Folder => Some(Kind::Folder),
+            Ok(Some(_)) | Err(_) => Some(Kind::File),
+        }
     }
 }

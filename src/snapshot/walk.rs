@@ -1,13 +1,11 @@
 //! The walk through a folder on disk.
 
-use std::ffi::OsStr;
 use std::path::Path;
 
 use walkdir::{DirEntry, WalkDir};
 
 use super::ignores::Ignores;
 use super::{Barrier, Listing, is_listed};
-use crate::diagnostic::PathNote;
 use crate::source::paths;
 
 pub const IGNORED: &str = "ignored by git";
@@ -15,7 +13,10 @@ pub const IGNORED: &str = "ignored by git";
 enum Verdict {
     /// A file to list, or a folder to enter.
     Keep,
-    PassOver(PathNote),
+    /// Left out, and why.
+    PassOver(&'static str),
+    /// The `.git` of a nested repository, which leaves out the folder that holds it.
+    OtherRepository,
     /// Not worth a mention.
     Drop,
 }
@@ -37,32 +38,26 @@ impl<'w> Walk<'w> {
     }
 
     pub fn run(mut self, root: &Path, folder: &str, listing: &mut Listing) {
-        // These two come first, since they decide what happens to the rest of their folder.
-        let rank = |name: &OsStr| (name != ".git", name != ".gitignore");
-        let walk = WalkDir::new(root.join(folder)).min_depth(1);
-        let mut entries = walk
-            .sort_by_key(move |entry| rank(entry.file_name()))
+        let top = root.join(folder);
+        let mut entries = WalkDir::new(&top)
+            .min_depth(1)
+            .sort_by_key(rank)
             .into_iter();
         while let Some(entry) = entries.next() {
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(error) => {
-                    let path = error.path().and_then(|path| path.strip_prefix(root).ok());
-                    let path = path.map_or_else(|| folder.to_owned(), paths::from_native);
-                    listing
-                        .unreadable
-                        .extend(error.into_io_error().map(|error| (path, error.into())));
+                    note_unreadable(error, root, folder, listing);
                     continue;
                 }
             };
-            let (name, is_folder) = (entry.file_name(), entry.file_type().is_dir());
-            if entry.file_type().is_file()
-                && rank(name) == (true, true)
-                && !is_listed(&name.to_string_lossy())
-            {
+            // Most files end here, before a path is built for them.
+            if is_irrelevant_file(&entry) {
                 continue;
             }
-            let path = paths::join(folder, &paths::from_native(entry.relative_path()));
+            let relative = entry.path().strip_prefix(&top).unwrap_or(entry.path());
+            let path = paths::join(folder, &paths::from_native(relative));
+            let is_folder = entry.file_type().is_dir();
             let verdict = self.judge(&entry, &path);
             if is_folder && !matches!(verdict, Verdict::Keep) {
                 entries.skip_current_dir();
@@ -70,56 +65,84 @@ impl<'w> Walk<'w> {
             match verdict {
                 // A folder with the name of a task file is listed too, so that it is reported.
                 Verdict::Keep if !is_folder || paths::is_pair_file(&path) => {
-                    listing.files.push(path)
+                    listing.files.push(path);
                 }
-                Verdict::PassOver(visit) => listing.skipped.push(visit),
+                Verdict::PassOver(reason) => listing.skip(path, reason),
+                Verdict::OtherRepository => {
+                    listing.skip(paths::parent(&path).to_owned(), "another repository");
+                }
                 Verdict::Keep | Verdict::Drop => {}
             }
         }
     }
 
     fn judge(&mut self, entry: &DirEntry, path: &str) -> Verdict {
-        let (name, is_folder) = (paths::name(path), entry.file_type().is_dir());
-        let pass_over = |path: &str, outcome| {
-            Verdict::PassOver(PathNote {
-                path: path.to_owned(),
-                outcome,
-            })
-        };
-        if self
-            .other_repository
-            .as_ref()
-            .is_some_and(|root| paths::is_within(path, root))
+        let name = paths::name(path);
+        let is_folder = entry.file_type().is_dir();
+        if let Some(other) = &self.other_repository
+            && paths::is_within(path, other)
         {
             return Verdict::Drop;
         }
         if name == ".git" && entry.depth() > 1 {
-            return pass_over(
-                self.other_repository.insert(paths::parent(path).to_owned()),
-                "another repository",
-            );
+            self.other_repository = Some(paths::parent(path).to_owned());
+            return Verdict::OtherRepository;
         }
-        if let Some(ignores) = self.ignores.as_mut().filter(|_| name == ".gitignore") {
+        if name == ".gitignore"
+            && let Some(ignores) = &mut self.ignores
+        {
             ignores.add(paths::parent(path), entry.path());
         }
         if !is_folder && !is_listed(name) {
-            let leads_to_folder = entry.path_is_symlink() && entry.path().is_dir();
-            return if leads_to_folder {
-                pass_over(path, "a link to a folder")
-            } else {
-                Verdict::Drop
-            };
-        }
-        match is_folder.then(|| (self.barrier)(path)).flatten() {
-            Some(reason) => pass_over(path, reason),
-            None if self
-                .ignores
-                .as_mut()
-                .is_some_and(|ignores| ignores.matches(path, is_folder)) =>
-            {
-                pass_over(path, IGNORED)
+            if entry.path_is_symlink() && entry.path().is_dir() {
+                return Verdict::PassOver("a link to a folder");
             }
-            None => Verdict::Keep,
+            return Verdict::Drop;
         }
+        if is_folder && let Some(reason) = (self.barrier)(path) {
+            return Verdict::PassOver(reason);
+        }
+        if let Some(ignores) = &mut self.ignores
+            && ignores.matches(path, is_folder)
+        {
+            return Verdict::PassOver(IGNORED);
+        }
+        Verdict::Keep
+    }
+}
+
+/// The order within a folder. The first two decide what happens to the rest of it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Git,
+    Gitignore,
+    Other,
+}
+
+fn rank(entry: &DirEntry) -> Rank {
+    // `file_name` parses the path, which is too slow to do for every comparison of a sort.
+    let path = entry.path().as_os_str().as_encoded_bytes();
+    if path.ends_with(b".git") && entry.file_name() == ".git" {
+        Rank::Git
+    } else if path.ends_with(b".gitignore") && entry.file_name() == ".gitignore" {
+        Rank::Gitignore
+    } else {
+        Rank::Other
+    }
+}
+
+fn is_irrelevant_file(entry: &DirEntry) -> bool {
+    entry.file_type().is_file()
+        && rank(entry) == Rank::Other
+        && !is_listed(&entry.file_name().to_string_lossy())
+}
+
+fn note_unreadable(error: walkdir::Error, root: &Path, folder: &str, listing: &mut Listing) {
+    let path = match error.path().map(|path| path.strip_prefix(root)) {
+        Some(Ok(relative)) => paths::from_native(relative),
+        _ => folder.to_owned(),
+    };
+    if let Some(error) = error.into_io_error() {
+        listing.unreadable.push((path, error.into()));
     }
 }

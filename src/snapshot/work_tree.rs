@@ -58,6 +58,7 @@ impl<'r> WorkTree<'r> {
         }
         let mut file = File::open(file)?;
         let expected = metadata.len() as usize;
+        // The spare byte lets a single read show that the file has not grown.
         let mut bytes = vec![0; expected + 1];
         let length = file.read(&mut bytes)?;
         bytes.truncate(length);
@@ -71,16 +72,19 @@ impl<'r> WorkTree<'r> {
         }
     }
 
-    /// The ignore rules in force at a folder. Nothing if it is itself ignored, since it was then asked for by name.
+    /// The ignore rules in force at a folder. Nothing if it is itself ignored, since it was then
+    /// asked for by name.
     fn ignores_at(&self, folder: &str) -> Option<Ignores> {
-        let mut ignores = Ignores::new(
-            self.repository
-                .filter(|_| !paths::is_within(folder, USUAL_QUEUE))?,
-        );
-        let way_down: Vec<&str> = paths::ancestors(folder).collect();
-        for step in way_down.windows(2).rev() {
-            ignores.add(step[1], &self.root.join(step[1]).join(".gitignore"));
-            if ignores.matches(step[0], true) {
+        if paths::is_within(folder, USUAL_QUEUE) {
+            return None;
+        }
+        let mut ignores = Ignores::new(self.repository?);
+        let way_up: Vec<&str> = paths::ancestors(folder).collect();
+        for step in way_up.windows(2).rev() {
+            let child = step[0];
+            let parent = step[1];
+            ignores.add(parent, &self.root.join(parent).join(".gitignore"));
+            if ignores.matches(child, true) {
                 return None;
             }
         }
@@ -98,27 +102,46 @@ impl<'r> WorkTree<'r> {
         barrier: Barrier,
         listing: &mut Listing,
     ) -> Result<(), Error> {
-        let ignored = listing
-            .skipped
-            .iter()
-            .filter(|visit| visit.outcome == IGNORED);
-        let ignored: FxHashSet<&str> = ignored.map(|visit| visit.path.as_str()).collect();
-        let Some(repository) = self.repository.filter(|_| !ignored.is_empty()) else {
+        let Some(repository) = self.repository else {
             return Ok(());
         };
+        let ignored: FxHashSet<&str> = listing
+            .skipped
+            .iter()
+            .filter(|note| note.outcome == IGNORED)
+            .map(|note| note.path.as_str())
+            .collect();
+        if ignored.is_empty() {
+            return Ok(());
+        }
         let tracked = self.tracked.get_or_init(|| repository.tracked_files());
         for path in tracked.as_ref().map_err(Error::clone)? {
-            let mut folders = paths::ancestors(paths::parent(path))
-                .take_while(|above| above.len() > folder.len());
-            if paths::ancestors(path).any(|above| ignored.contains(above))
-                && folders.all(|above| barrier(above).is_none())
-                && self.kind(path).is_some()
-            {
+            let is_ignored = paths::ancestors(path).any(|above| ignored.contains(above));
+            if !is_ignored {
+                continue;
+            }
+            let is_barred =
+                ancestors_below(paths::parent(path), folder).any(|above| barrier(above).is_some());
+            if !is_barred && self.kind(path).is_some() {
                 listing.files.push(path.clone());
             }
         }
         Ok(())
     }
+
+    /// Whether a walk from the folder would come to the usual queue if git ignored nothing.
+    fn leads_to_usual_queue(&self, folder: &str, barrier: Barrier) -> bool {
+        if folder == USUAL_QUEUE || !paths::is_within(USUAL_QUEUE, folder) {
+            return false;
+        }
+        ancestors_below(USUAL_QUEUE, folder)
+            .all(|above| self.kind(above) == Some(Kind::Folder) && barrier(above).is_none())
+    }
+}
+
+/// The path, then each folder above it, stopping short of `top`.
+fn ancestors_below<'p>(path: &'p str, top: &str) -> impl Iterator<Item = &'p str> {
+    paths::ancestors(path).take_while(|above| above.len() > top.len())
 }
 
 impl Snapshot for WorkTree<'_> {
@@ -126,13 +149,7 @@ impl Snapshot for WorkTree<'_> {
         let mut listing = Listing::default();
         self.walk(folder, barrier, &mut listing);
         self.add_tracked(folder, barrier, &mut listing)?;
-        let mut way_down =
-            paths::ancestors(USUAL_QUEUE).take_while(|above| above.len() > folder.len());
-        if folder != USUAL_QUEUE
-            && paths::is_within(USUAL_QUEUE, folder)
-            && way_down
-                .all(|above| self.kind(above) == Some(Kind::Folder) && barrier(above).is_none())
-        {
+        if self.leads_to_usual_queue(folder, barrier) {
             self.walk(USUAL_QUEUE, barrier, &mut listing);
         }
         listing.files.sort_unstable();
@@ -155,10 +172,10 @@ impl Snapshot for WorkTree<'_> {
 
     fn kind(&self, path: &str) -> Option<Kind> {
         let metadata = self.root.join(path).symlink_metadata().ok()?;
-        Some(if metadata.is_dir() {
-            Kind::Folder
+        if metadata.is_dir() {
+            Some(Kind::Folder)
         } else {
-            Kind::File
-        })
+            Some(Kind::File)
+        }
     }
 }

@@ -5,7 +5,8 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use git2::{
-    Delta, DiffOptions, Error, ErrorCode, Index, IndexEntryExtendedFlag, Oid, RepositoryOpenFlags,
+    Delta, DiffDelta, DiffOptions, Error, ErrorCode, Index, IndexEntryExtendedFlag, Oid,
+    RepositoryOpenFlags,
 };
 
 use super::{Entry, Location, Mode, Settings, Staged};
@@ -44,31 +45,23 @@ impl Library {
         {
             return Ok(None);
         }
-        Ok(Some(
-            repository
-                .revparse_single(revision)?
-                .peel_to_commit()?
-                .id()
-                .to_string(),
-        ))
+        let commit = repository.revparse_single(revision)?.peel_to_commit()?;
+        Ok(Some(commit.id().to_string()))
     }
 
     pub fn merge_base(&self, left: &str, right: &str) -> Result<Option<String>, Error> {
-        Ok(Some(
-            self.repository()
-                .merge_base(left.parse()?, right.parse()?)?
-                .to_string(),
-        ))
+        let base = self
+            .repository()
+            .merge_base(left.parse()?, right.parse()?)?;
+        Ok(Some(base.to_string()))
     }
 
     pub fn settings(&self) -> Result<Settings, Error> {
         let config = self.repository().config()?.snapshot()?;
-        let [ignores_case, is_sparse] = ["core.ignoreCase", "core.sparseCheckout"]
-            .map(|key| config.get_bool(key).unwrap_or(false));
         Ok(Settings {
             excludes_file: config.get_path("core.excludesFile").ok(),
-            ignores_case,
-            is_sparse,
+            ignores_case: config.get_bool("core.ignoreCase").unwrap_or(false),
+            is_sparse: config.get_bool("core.sparseCheckout").unwrap_or(false),
         })
     }
 
@@ -85,43 +78,28 @@ impl Library {
         index_file: &Path,
         tree: Option<&str>,
     ) -> Result<Vec<(String, Staged)>, Error> {
-        let (repository, index) = (self.repository(), Index::open(index_file)?);
-        let tree = tree
-            .map(|id| repository.find_tree(id.parse()?))
-            .transpose()?;
-        let mut options = DiffOptions::new();
-        let diff = repository.diff_tree_to_index(
-            tree.as_ref(),
-            Some(&index),
-            Some(options.include_typechange(true)),
-        )?;
-        let change = |delta: git2::DiffDelta| {
-            let file = delta.new_file();
-            // `git add -N` leaves an empty file in the index that is no part of the commit.
-            let entry = file.path().and_then(|path| index.get_path(path, 0));
-            let flags = IndexEntryExtendedFlag::from_bits_truncate(
-                entry.as_ref().map_or(0, |entry| entry.flags_extended),
-            );
-            let change = match (delta.status(), entry) {
-                (Delta::Conflicted, _) => Staged::Unmerged,
-                (Delta::Deleted, _) | (_, None) => Staged::Removed,
-                _ if flags.is_intent_to_add() => Staged::Removed,
-                (_, Some(entry)) => Staged::Written(Entry {
-                    mode: Mode::from_bits(entry.mode),
-                    id: entry.id.to_string(),
-                }),
-            };
-            (
-                String::from_utf8_lossy(file.path_bytes().unwrap_or_default()).into_owned(),
-                change,
-            )
+        let repository = self.repository();
+        let index = Index::open(index_file)?;
+        let tree = match tree {
+            Some(id) => Some(repository.find_tree(id.parse()?)?),
+            None => None,
         };
-        Ok(diff.deltas().map(change).collect())
+        let mut options = DiffOptions::new();
+        options.include_typechange(true);
+        let diff =
+            repository.diff_tree_to_index(tree.as_ref(), Some(&index), Some(&mut options))?;
+        let mut changes = Vec::new();
+        for delta in diff.deltas() {
+            let path = String::from_utf8_lossy(delta.new_file().path_bytes().unwrap_or_default());
+            changes.push((path.into_owned(), staged_change(&delta, &index)));
+        }
+        Ok(changes)
     }
 
     /// Nothing if it is too large.
     pub fn object(&self, id: &str) -> Result<Option<Vec<u8>>, Error> {
-        let (repository, id): (_, Oid) = (self.repository(), id.parse()?);
+        let id: Oid = id.parse()?;
+        let repository = self.repository();
         let objects = repository.odb()?;
         let (size, kind) = objects.read_header(id)?;
         if kind == git2::ObjectType::Blob && size as u64 > SIZE_LIMIT {
@@ -133,4 +111,24 @@ impl Library {
     fn repository(&self) -> MutexGuard<'_, git2::Repository> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn staged_change(delta: &DiffDelta, index: &Index) -> Staged {
+    match delta.status() {
+        Delta::Conflicted => return Staged::Unmerged,
+        Delta::Deleted => return Staged::Removed,
+        _ => {}
+    }
+    let path = delta.new_file().path();
+    let Some(entry) = path.and_then(|path| index.get_path(path, 0)) else {
+        return Staged::Removed;
+    };
+    // `git add -N` leaves an empty file in the index that is no part of the commit.
+    if IndexEntryExtendedFlag::from_bits_truncate(entry.flags_extended).is_intent_to_add() {
+        return Staged::Removed;
+    }
+    Staged::Written(Entry {
+        mode: Mode::from_bits(entry.mode),
+        id: entry.id.to_string(),
+    })
 }

@@ -1,5 +1,6 @@
-//! A git repository. Each question goes to libgit2 first, and to the git program where that fails: a split or
-//! sparse index, SHA-256, reftable, a partial clone, or a `safe.directory` that only git understands.
+//! A git repository. Each question goes to libgit2 first, and to the git program where that fails:
+//! a split or sparse index, SHA-256, reftable, a partial clone, or a `safe.directory` that only git
+//! understands.
 
 mod library;
 mod program;
@@ -28,6 +29,10 @@ pub enum Mode {
 }
 
 impl Mode {
+    fn from_octal(digits: &str) -> Option<Self> {
+        u32::from_str_radix(digits, 8).ok().map(Self::from_bits)
+    }
+
     fn from_bits(bits: u32) -> Self {
         match bits & 0o170_000 {
             0o040_000 => Self::Folder,
@@ -87,9 +92,12 @@ impl Repository {
             .work_tree
             .map(|folder| dunce::canonicalize(&folder).unwrap_or(folder));
         let top = work_tree.as_deref().unwrap_or(&location.git_dir);
-        // During `commit -a` this names a temporary index. It is relative to the top, wherever a hook has moved to.
-        let index_file = std::env::var_os("GIT_INDEX_FILE")
-            .map_or_else(|| location.git_dir.join("index"), |file| top.join(file));
+        // During `commit -a` this names a temporary index. It is relative to the top, wherever a
+        // hook has moved to.
+        let index_file = match std::env::var_os("GIT_INDEX_FILE") {
+            Some(file) => top.join(file),
+            None => location.git_dir.join("index"),
+        };
         let program = Program::new(&location.git_dir, work_tree.as_deref(), &index_file);
         Ok(Some(Self {
             work_tree,
@@ -146,74 +154,47 @@ impl Repository {
             |library| library.staged(&self.index_file, tree),
             |program| program.staged(tree),
         )?;
-        let unmerged = changes
-            .iter()
-            .filter(|(_, change)| matches!(change, Staged::Unmerged));
-        let unmerged = list(unmerged.map(|(path, _)| format!("`{path}`")), "and");
-        if !unmerged.is_empty() {
-            let help = "resolve the conflicts, `git add` the files, and check again";
-            return Err(Error::new(format!("the index has unmerged paths: {unmerged}")).help(help));
-        }
-        let entry = |change| {
-            if let Staged::Written(entry) = change {
-                Some(entry)
-            } else {
-                None
+        let mut entries = Vec::with_capacity(changes.len());
+        let mut unmerged = Vec::new();
+        for (path, change) in changes {
+            match change {
+                Staged::Written(entry) => entries.push((path, Some(entry))),
+                Staged::Removed => entries.push((path, None)),
+                Staged::Unmerged => unmerged.push(format!("`{path}`")),
             }
-        };
-        Ok(changes
-            .into_iter()
-            .map(|(path, change)| (path, entry(change)))
-            .collect())
+        }
+        if !unmerged.is_empty() {
+            let message = format!("the index has unmerged paths: {}", list(unmerged, "and"));
+            let help = "resolve the conflicts, `git add` the files, and check again";
+            return Err(Error::new(message).help(help));
+        }
+        Ok(entries)
     }
 
     pub fn object(&self, id: &str) -> Result<Vec<u8>, ReadError> {
-        let object = self.ask(|library| library.object(id), |program| program.object(id));
-        object
-            .map_err(|error| ReadError::Unreadable(error.message.to_string()))?
-            .ok_or(ReadError::TooLarge)
+        match self.ask(|library| library.object(id), |program| program.object(id)) {
+            Ok(Some(object)) => Ok(object),
+            Ok(None) => Err(ReadError::TooLarge),
+            Err(error) => Err(ReadError::Unreadable(error.message.to_string())),
+        }
     }
 
     pub fn tree_of(&self, commit: &str) -> Result<String, Error> {
         let object = self
             .object(commit)
             .map_err(|why| Error::new(format!("cannot read commit {commit}: {why}")))?;
-        let id = object
-            .strip_prefix(b"tree ")
-            .and_then(|rest| rest.get(..commit.len()));
-        Ok(String::from_utf8_lossy(
-            id.ok_or_else(|| Error::new(format!("commit {commit} is damaged")))?,
-        )
-        .into_owned())
+        if let Some(rest) = object.strip_prefix(b"tree ")
+            && let Some(id) = rest.get(..commit.len())
+        {
+            return Ok(String::from_utf8_lossy(id).into_owned());
+        }
+        Err(Error::new(format!("commit {commit} is damaged")))
     }
 
-    /// A tree object is `MODE NAME\0HASH`, over and over.
     pub fn tree_entries(&self, id: &str) -> Result<BTreeMap<String, Entry>, ReadError> {
         let object = self.object(id)?;
-        let mut rest = &object[..];
-        let mut entries = Vec::new();
-        while !rest.is_empty() {
-            let mut parse = || {
-                let (head, tail) = rest.split_at(memchr::memchr(0, rest)?);
-                let (hash, tail) = tail[1..].split_at_checked(id.len() / 2)?;
-                rest = tail;
-                let head = String::from_utf8_lossy(head);
-                let (mode, name) = head.split_once(' ')?;
-                let mode = Mode::from_bits(u32::from_str_radix(mode, 8).ok()?);
-                Some((
-                    name.to_owned(),
-                    Entry {
-                        mode,
-                        id: hex(hash),
-                    },
-                ))
-            };
-            entries.push(
-                parse()
-                    .ok_or_else(|| ReadError::Unreadable(format!("git tree {id} is damaged")))?,
-            );
-        }
-        Ok(entries.into_iter().collect())
+        parse_tree(&object, id.len() / 2)
+            .ok_or_else(|| ReadError::Unreadable(format!("git tree {id} is damaged")))
     }
 
     fn ask<T>(
@@ -221,10 +202,12 @@ impl Repository {
         library: impl FnOnce(&Library) -> Result<T, git2::Error>,
         program: impl FnOnce(&Program) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        self.library
-            .as_ref()
-            .and_then(|opened| library(opened).ok())
-            .map_or_else(|| program(&self.program), Ok)
+        if let Some(opened) = &self.library
+            && let Ok(answer) = library(opened)
+        {
+            return Ok(answer);
+        }
+        program(&self.program)
     }
 
     fn ask_of_index<T>(
@@ -236,24 +219,45 @@ impl Repository {
             .index_file
             .metadata()
             .is_ok_and(|index| index.len() > LARGE_INDEX_BYTES);
-        is_large
-            .then(|| program(&self.program).ok())
-            .flatten()
-            .map_or_else(|| self.ask(library, &program), Ok)
+        if is_large && let Ok(answer) = program(&self.program) {
+            return Ok(answer);
+        }
+        self.ask(library, program)
     }
 }
 
 /// Spares a folder that is plainly in no repository the cost of asking git.
 fn may_be_in_repository(folder: &Path) -> bool {
-    let looks_like_one = |above: &Path| above.join(".git").exists() || above.join("HEAD").is_file();
-    std::env::var_os("GIT_DIR").is_some() || folder.ancestors().any(looks_like_one)
+    std::env::var_os("GIT_DIR").is_some() || folder.ancestors().any(looks_like_repository)
+}
+
+fn looks_like_repository(folder: &Path) -> bool {
+    folder.join(".git").exists() || folder.join("HEAD").is_file()
+}
+
+/// A tree object is `MODE NAME\0HASH`, over and over.
+fn parse_tree(mut rest: &[u8], hash_bytes: usize) -> Option<BTreeMap<String, Entry>> {
+    let mut entries = Vec::new();
+    while !rest.is_empty() {
+        let head_end = memchr::memchr(0, rest)?;
+        let head = String::from_utf8_lossy(&rest[..head_end]);
+        let (mode, name) = head.split_once(' ')?;
+        let (hash, tail) = rest[head_end + 1..].split_at_checked(hash_bytes)?;
+        let entry = Entry {
+            mode: Mode::from_octal(mode)?,
+            id: hex(hash),
+        };
+        entries.push((name.to_owned(), entry));
+        rest = tail;
+    }
+    // The names are all but sorted, so building the map at once beats inserting each.
+    Some(entries.into_iter().collect())
 }
 
 fn hex(bytes: &[u8]) -> String {
-    bytes
-        .iter()
-        .fold(String::with_capacity(2 * bytes.len()), |mut text, byte| {
-            let _ = write!(text, "{byte:02x}");
-            text
-        })
+    let mut text = String::with_capacity(2 * bytes.len());
+    for byte in bytes {
+        let _ = write!(text, "{byte:02x}");
+    }
+    text
 }

@@ -9,6 +9,7 @@ use super::{Entry, Location, Mode, Settings, Staged};
 use crate::diagnostic::Error;
 use crate::snapshot::is_listed;
 use crate::source::paths;
+use crate::source::text::fold_whitespace;
 use crate::source::{SIZE_LIMIT, io_reason};
 
 pub struct Program {
@@ -18,7 +19,8 @@ pub struct Program {
     batch: Mutex<Option<Batch>>,
 }
 
-/// Runs git in a folder and returns what it prints, or nothing for exit 1, which is git's "not found".
+/// Runs git in a folder and returns what it prints, or nothing for exit 1, which is git's "not
+/// found".
 pub fn run_git(folder: &Path, arguments: &[&str]) -> Result<Option<String>, Error> {
     output(Command::new("git").current_dir(folder).args(arguments))
 }
@@ -30,18 +32,16 @@ fn output(command: &mut Command) -> Result<Option<String>, Error> {
         .output()
         .map_err(|error| cannot_run(&error))?;
     match output.status.code() {
-        Some(0) => Ok(Some(
-            String::from_utf8_lossy(&output.stdout)
-                .trim_end_matches('\n')
-                .to_owned(),
-        )),
+        Some(0) => {
+            let printed = String::from_utf8_lossy(&output.stdout);
+            Ok(Some(printed.trim_end_matches('\n').to_owned()))
+        }
         Some(1) => Ok(None),
         // `rev-parse --quiet` fails without a word on a reflog that is too short.
         Some(128) if output.stderr.is_empty() => Ok(None),
         _ => {
             let complaint = String::from_utf8_lossy(&output.stderr);
-            let complaint =
-                crate::source::text::fold_whitespace(complaint.trim_start_matches("fatal: "));
+            let complaint = fold_whitespace(complaint.trim_start_matches("fatal: "));
             Err(Error::new(format!("git failed: {complaint}")))
         }
     }
@@ -54,11 +54,10 @@ fn cannot_run(error: &io::Error) -> Error {
 
 impl Program {
     pub fn new(git_dir: &Path, work_tree: Option<&Path>, index_file: &Path) -> Self {
-        let (git_dir, index_file) = (git_dir.to_owned(), index_file.to_owned());
         Self {
-            git_dir,
+            git_dir: git_dir.to_owned(),
             work_tree: work_tree.map(Path::to_owned),
-            index_file,
+            index_file: index_file.to_owned(),
             batch: Mutex::new(None),
         }
     }
@@ -78,10 +77,12 @@ impl Program {
             answer => answer?.unwrap_or_default(),
         };
         let mut lines = answer.lines();
-        let mut next_path = || folder.join(lines.next().unwrap_or_default());
-        let (git_dir, common_dir) = (next_path(), next_path());
-        let work_tree =
-            (lines.next() == Some("true")).then(|| folder.join(lines.next().unwrap_or_default()));
+        let git_dir = folder.join(lines.next().unwrap_or_default());
+        let common_dir = folder.join(lines.next().unwrap_or_default());
+        let work_tree = match lines.next() {
+            Some("true") => Some(folder.join(lines.next().unwrap_or_default())),
+            _ => None,
+        };
         Ok(Some(Location {
             git_dir,
             common_dir,
@@ -104,19 +105,17 @@ impl Program {
     }
 
     pub fn settings(&self) -> Result<Settings, Error> {
-        let is_on = |key| {
-            Ok::<_, Error>(
-                self.run(&["config", "--bool", key])?
-                    .is_some_and(|value| value == "true"),
-            )
-        };
+        let excludes_file = self.run(&["config", "--path", "core.excludesFile"])?;
         Ok(Settings {
-            excludes_file: self
-                .run(&["config", "--path", "core.excludesFile"])?
-                .map(PathBuf::from),
-            ignores_case: is_on("core.ignoreCase")?,
-            is_sparse: is_on("core.sparseCheckout")?,
+            excludes_file: excludes_file.map(PathBuf::from),
+            ignores_case: self.is_on("core.ignoreCase")?,
+            is_sparse: self.is_on("core.sparseCheckout")?,
         })
+    }
+
+    fn is_on(&self, key: &str) -> Result<bool, Error> {
+        let value = self.run(&["config", "--bool", key])?;
+        Ok(value.as_deref() == Some("true"))
     }
 
     pub fn tracked_files(&self) -> Result<Vec<String>, Error> {
@@ -129,10 +128,11 @@ impl Program {
     }
 
     pub fn staged(&self, tree: Option<&str>) -> Result<Vec<(String, Staged)>, Error> {
-        let tree = tree.map_or_else(
-            || self.answer(&["hash-object", "-t", "tree", "--stdin"]),
-            |id| Ok(id.to_owned()),
-        )?;
+        let tree = match tree {
+            Some(id) => id.to_owned(),
+            // The empty tree, whose id depends on the repository's hash.
+            None => self.answer(&["hash-object", "-t", "tree", "--stdin"])?,
+        };
         let raw = self.answer(&[
             "diff-index",
             "--cached",
@@ -142,35 +142,18 @@ impl Program {
             &tree,
             "--",
         ])?;
-        let fields: Vec<&str> = raw.split_terminator('\0').collect();
-        let change = |record: &[&str]| {
-            let [_, mode, _, id, status] = record[0].split(' ').collect::<Vec<_>>()[..] else {
-                return None;
-            };
-            let change = match status {
-                "U" => Staged::Unmerged,
-                "D" => Staged::Removed,
-                _ => Staged::Written(Entry {
-                    mode: Mode::from_bits(u32::from_str_radix(mode, 8).ok()?),
-                    id: id.to_owned(),
-                }),
-            };
-            Some(((*record.get(1)?).to_owned(), change))
-        };
-        fields
-            .chunks(2)
-            .map(change)
-            .collect::<Option<_>>()
+        parse_raw_diff(&raw)
             .ok_or_else(|| Error::new("git diff-index printed something unexpected"))
     }
 
     /// Nothing if it is too large.
     pub fn object(&self, id: &str) -> Result<Option<Vec<u8>>, Error> {
         let mut slot = self.batch.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut batch = slot
-            .take()
-            .map_or_else(|| Batch::start(self.command()), Ok)
-            .map_err(|error| cannot_run(&error))?;
+        // A process that fails is not put back, since it may be partway through an answer.
+        let mut batch = match slot.take() {
+            Some(batch) => batch,
+            None => Batch::start(self.command()).map_err(|error| cannot_run(&error))?,
+        };
         let object = batch
             .read(id)
             .map_err(|_| Error::new(format!("git cannot find object {id}")))?;
@@ -193,13 +176,34 @@ impl Program {
         command
             .env("GIT_DIR", &self.git_dir)
             .env("GIT_INDEX_FILE", &self.index_file);
-        command.envs(
-            self.work_tree
-                .iter()
-                .map(|folder| ("GIT_WORK_TREE", folder)),
-        );
+        if let Some(work_tree) = &self.work_tree {
+            command.env("GIT_WORK_TREE", work_tree);
+        }
         command
     }
+}
+
+/// Each change is `:OLD_MODE MODE OLD_ID ID STATUS\0PATH\0`.
+fn parse_raw_diff(raw: &str) -> Option<Vec<(String, Staged)>> {
+    let mut changes = Vec::new();
+    let mut fields = raw.split_terminator('\0');
+    while let Some(header) = fields.next() {
+        let path = fields.next()?;
+        let words: Vec<&str> = header.split(' ').collect();
+        let [_, mode, _, id, status] = words[..] else {
+            return None;
+        };
+        let change = match status {
+            "U" => Staged::Unmerged,
+            "D" => Staged::Removed,
+            _ => Staged::Written(Entry {
+                mode: Mode::from_octal(mode)?,
+                id: id.to_owned(),
+            }),
+        };
+        changes.push((path.to_owned(), change));
+    }
+    Some(changes)
 }
 
 /// One `git cat-file --batch` for all the objects of a run.
@@ -221,18 +225,15 @@ impl Batch {
     }
 
     fn read(&mut self, id: &str) -> io::Result<Option<Vec<u8>>> {
-        self.child
-            .stdin
-            .as_mut()
-            .ok_or(io::ErrorKind::BrokenPipe)?
-            .write_all(format!("{id}\n").as_bytes())?;
+        let questions = self.child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
+        questions.write_all(format!("{id}\n").as_bytes())?;
+        // The answer is `ID TYPE SIZE`, the object and a newline, or else `ID missing`.
         let mut header = String::new();
         self.answers.read_line(&mut header)?;
-        let size = header
-            .split_whitespace()
-            .nth(2)
-            .and_then(|size| size.parse::<u64>().ok());
-        let size = size.ok_or(io::ErrorKind::NotFound)?;
+        let size = header.split_whitespace().nth(2).unwrap_or_default();
+        let Ok(size) = size.parse::<u64>() else {
+            return Err(io::ErrorKind::NotFound.into());
+        };
         if size > SIZE_LIMIT && header.contains(" blob ") {
             io::copy(&mut self.answers.by_ref().take(size + 1), &mut io::sink())?;
             return Ok(None);
