@@ -18,16 +18,17 @@ const ATTRIBUTES: &str = ".gitattributes";
 
 /// For the spec roots alone: a `tasks.json` elsewhere is likely another tool's.
 fn attribute_lines() -> Vec<String> {
-    let roots = OTHER_ROOTS.iter().chain(
-        AGENT_OS_ROOTS
-            .iter()
-            .filter(|root| !root.ends_with("/specs")),
-    );
-    roots
-        .flat_map(|root| {
-            [TASKS_MD, TASKS_JSON].map(|name| format!("**/{root}/**/{name} merge=taskdrift"))
-        })
-        .collect()
+    // The pattern for `specs` matches at any depth, so it covers these too.
+    let agent_os_roots = AGENT_OS_ROOTS
+        .iter()
+        .filter(|root| !root.ends_with("/specs"));
+    let mut lines = Vec::new();
+    for root in OTHER_ROOTS.iter().chain(agent_os_roots) {
+        for name in [TASKS_MD, TASKS_JSON] {
+            lines.push(format!("**/{root}/**/{name} merge=taskdrift"));
+        }
+    }
+    lines
 }
 
 fn read_attributes(path: &Path) -> Result<Option<Vec<u8>>, Error> {
@@ -46,42 +47,48 @@ fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     bytes.split_inclusive(|&byte| byte == b'\n')
 }
 
-pub fn install(root: &Path, log: &mut Log) -> Result<(), Error> {
-    let path = root.join(ATTRIBUTES);
-    let old = read_attributes(&path)?;
+/// The script without its comments, after a line that hands it git's placeholders.
+fn driver_command() -> String {
     let body: Vec<&str> = SCRIPT
         .lines()
         .filter(|line| !line.starts_with('#'))
         .collect();
-    set_config(
-        root,
-        DRIVER_KEY,
-        &format!("set -- %O %A %B %P\n{}", body.join("\n")),
-    )?;
+    format!("set -- %O %A %B %P\n{}", body.join("\n"))
+}
+
+/// Keeps to the file's own line ending.
+fn append_lines(bytes: &mut Vec<u8>, added: &[String]) {
+    let has_crlf = bytes.windows(2).any(|pair| pair == b"\r\n");
+    let ending = if has_crlf { "\r\n" } else { "\n" };
+    if !bytes.is_empty() && !bytes.ends_with(b"\n") {
+        bytes.extend(ending.bytes());
+    }
+    for line in added {
+        bytes.extend(line.bytes());
+        bytes.extend(ending.bytes());
+    }
+}
+
+pub fn install(root: &Path, log: &mut Log) -> Result<(), Error> {
+    let path = root.join(ATTRIBUTES);
+    let old = read_attributes(&path)?;
+    set_config(root, DRIVER_KEY, &driver_command())?;
     set_config(root, NAME_KEY, "taskdrift: merges task files by task")?;
     log.steps
         .push("Registered the merge driver in this clone's git configuration".to_owned());
+
     let mut new = old.clone().unwrap_or_default();
-    let ending = if new.windows(2).any(|pair| pair == b"\r\n") {
-        "\r\n"
-    } else {
-        "\n"
-    };
     let mut missing = attribute_lines();
     missing.retain(|wanted| !lines(&new).any(|line| line.trim_ascii() == wanted.as_bytes()));
-    if !missing.is_empty() {
-        let gap = if new.is_empty() || new.ends_with(b"\n") {
-            ""
-        } else {
-            ending
-        };
-        new.extend(format!("{gap}{}{ending}", missing.join(ending)).bytes());
-        write(path, old, new, false)?;
-        set_config(root, ADDED_KEY, "true")?;
-        log.steps.push(format!(
-            "Added the spec roots to {ATTRIBUTES}; commit that file"
-        ));
+    if missing.is_empty() {
+        return Ok(());
     }
+    append_lines(&mut new, &missing);
+    write(path, old, new, false)?;
+    set_config(root, ADDED_KEY, "true")?;
+    log.steps.push(format!(
+        "Added the spec roots to {ATTRIBUTES}; commit that file"
+    ));
     Ok(())
 }
 
@@ -95,18 +102,21 @@ pub fn uninstall(root: &Path, log: &mut Log) -> Result<(), Error> {
     if !unset_config(root, ADDED_KEY)? {
         return Ok(());
     }
-    let (path, ours) = (root.join(ATTRIBUTES), attribute_lines());
+    let path = root.join(ATTRIBUTES);
     let Some(old) = read_attributes(&path)? else {
         return Ok(());
     };
-    let kept: Vec<u8> = lines(&old)
-        .filter(|line| !ours.iter().any(|own| line.trim_ascii() == own.as_bytes()))
-        .flatten()
-        .copied()
-        .collect();
+    let ours = attribute_lines();
+    let mut kept = Vec::new();
+    for line in lines(&old) {
+        if !ours.iter().any(|own| line.trim_ascii() == own.as_bytes()) {
+            kept.extend_from_slice(line);
+        }
+    }
     if kept == old {
         return Ok(());
-    } else if kept.is_empty() {
+    }
+    if kept.is_empty() {
         fs::remove_file(&path).map_err(|error| Error::of_file("remove", &path, &error))?;
     } else {
         write(path, Some(old), kept, false)?;

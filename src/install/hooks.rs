@@ -6,11 +6,20 @@ use std::path::{Path, PathBuf};
 use super::{Log, write};
 use crate::diagnostic::Error;
 use crate::snapshot::run_git;
+use crate::source::text::shell_word;
 
 const SCRIPT: &str = include_str!("../../hooks/pre-commit");
 /// A clean merge runs only the second.
 const NAMES: [&str; 2] = ["pre-commit", "pre-merge-commit"];
 const COMMAND: &str = "taskdrift check --staged";
+const LEFTHOOK_FILES: [&str; 5] = [
+    "lefthook.yml",
+    "lefthook.yaml",
+    ".lefthook.yml",
+    ".lefthook.yaml",
+    "lefthook.toml",
+];
+const PRE_COMMIT_FILES: [&str; 2] = [".pre-commit-config.yaml", "prek.toml"];
 const PRE_COMMIT_ENTRY: &str = "\
 - repo: local
   hooks:
@@ -80,106 +89,129 @@ struct Hook {
     state: State,
 }
 
-fn find(root: &Path) -> Result<[Hook; 2], Error> {
-    let folder = run_git(root, &["rev-parse", "--git-path", "hooks"])?.unwrap_or_default();
-    Ok(NAMES.map(|name| {
-        let shown = format!("{}/{name}", folder.trim_end_matches('/'));
+impl Hook {
+    fn read(root: &Path, shown: String) -> Self {
         let path = root.join(&shown);
-        let bytes = path
-            .is_file()
-            .then(|| fs::read(&path).ok())
-            .flatten()
-            .unwrap_or_default();
-        let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
-        let runs_us = |line: &str| {
-            !line.trim_start().starts_with('#') && line.replace('"', "").contains(COMMAND)
+        // Opening a pipe would block.
+        let bytes = if path.is_file() {
+            fs::read(&path).unwrap_or_default()
+        } else {
+            Vec::new()
         };
+        let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
         let state = match path.symlink_metadata() {
             Err(_) => State::Absent,
             Ok(metadata) if metadata.is_file() && text == SCRIPT => State::Ours,
-            Ok(_) if text.lines().any(runs_us) => State::RunsUs,
+            Ok(_) if text.lines().any(runs_the_check) => State::RunsUs,
             Ok(_) => State::Foreign,
         };
-        Hook {
+        Self {
             shown,
             path,
             text,
             state,
         }
-    }))
+    }
+}
+
+fn runs_the_check(line: &str) -> bool {
+    !line.trim_start().starts_with('#') && line.replace('"', "").contains(COMMAND)
+}
+
+fn find(root: &Path) -> Result<[Hook; 2], Error> {
+    let folder = run_git(root, &["rev-parse", "--git-path", "hooks"])?.unwrap_or_default();
+    let folder = folder.trim_end_matches('/');
+    Ok(NAMES.map(|name| Hook::read(root, format!("{folder}/{name}"))))
 }
 
 /// The `core.hooksPath` that is set outside this repository, if any.
 fn global_folder(root: &Path) -> Result<Option<String>, Error> {
     let setting =
         run_git(root, &["config", "--show-scope", "--get", "core.hooksPath"])?.unwrap_or_default();
-    Ok(setting
-        .split_once('\t')
-        .filter(|(scope, _)| !matches!(*scope, "local" | "worktree"))
-        .map(|(_, folder)| folder.to_owned()))
+    match setting.split_once('\t') {
+        None | Some(("local" | "worktree", _)) => Ok(None),
+        Some((_, folder)) => Ok(Some(folder.to_owned())),
+    }
 }
 
 fn manager(root: &Path, hooks: &[Hook]) -> Option<Owner> {
-    let has_any = |names: &[&str]| names.iter().any(|name| root.join(name).exists());
-    let mentions = |words: &str| {
-        hooks
-            .iter()
-            .any(|hook| hook.state == State::Foreign && hook.text.contains(words))
-    };
-    if hooks[0].shown.contains(".husky") || has_any(&[".husky"]) || mentions("husky") {
-        Some(Owner::Husky)
-    } else if has_any(&[
-        "lefthook.yml",
-        "lefthook.yaml",
-        ".lefthook.yml",
-        ".lefthook.yaml",
-        "lefthook.toml",
-    ]) || mentions("lefthook")
+    if hooks[0].shown.contains(".husky") || has_any(root, &[".husky"]) || mention(hooks, "husky") {
+        return Some(Owner::Husky);
+    }
+    if has_any(root, &LEFTHOOK_FILES) || mention(hooks, "lefthook") {
+        return Some(Owner::Lefthook);
+    }
+    if has_any(root, &PRE_COMMIT_FILES)
+        || mention(hooks, "pre-commit.com")
+        || mention(hooks, "prek")
     {
-        Some(Owner::Lefthook)
+        return Some(Owner::PreCommit);
+    }
+    None
+}
+
+fn has_any(root: &Path, names: &[&str]) -> bool {
+    names.iter().any(|name| root.join(name).exists())
+}
+
+/// Whether someone else's hook holds the words.
+fn mention(hooks: &[Hook], words: &str) -> bool {
+    hooks
+        .iter()
+        .any(|hook| hook.state == State::Foreign && hook.text.contains(words))
+}
+
+/// Who stands in the way of writing the hooks that do not yet run the check.
+fn owner(root: &Path, hooks: &[Hook]) -> Result<Option<Owner>, Error> {
+    if hooks
+        .iter()
+        .all(|hook| matches!(hook.state, State::Ours | State::RunsUs))
+    {
+        return Ok(None);
+    }
+    let global_folder = global_folder(root)?;
+    if let Some(manager) = manager(root, hooks) {
+        return Ok(Some(manager));
+    }
+    if let Some(folder) = global_folder {
+        return Ok(Some(Owner::GlobalFolder(folder)));
+    }
+    let foreign: Vec<String> = hooks
+        .iter()
+        .filter(|hook| hook.state == State::Foreign)
+        .map(|hook| hook.shown.clone())
+        .collect();
+    if foreign.is_empty() {
+        Ok(None)
     } else {
-        (has_any(&[".pre-commit-config.yaml", "prek.toml"])
-            || mentions("pre-commit.com")
-            || mentions("prek"))
-        .then_some(Owner::PreCommit)
+        Ok(Some(Owner::Scripts(foreign)))
     }
 }
 
 pub fn install(root: &Path, log: &mut Log) -> Result<(), Error> {
     let hooks = find(root)?;
-    if hooks
-        .iter()
-        .any(|hook| matches!(hook.state, State::Absent | State::Foreign))
-    {
-        let foreign: Vec<String> = hooks
-            .iter()
-            .filter(|hook| hook.state == State::Foreign)
-            .map(|hook| hook.shown.clone())
-            .collect();
-        let shared = global_folder(root)?.map(Owner::GlobalFolder);
-        log.owner = manager(root, &hooks)
-            .or(shared)
-            .or((!foreign.is_empty()).then_some(Owner::Scripts(foreign)));
+    log.owner = owner(root, &hooks)?;
+    if log.owner.is_some() {
+        return Ok(());
     }
-    for hook in hooks.into_iter().filter(|_| log.owner.is_none()) {
+    for hook in hooks {
         let step = match hook.state {
-            State::Absent => write(hook.path, None, SCRIPT.into(), true).map(|()| "Wrote")?,
-            _ if !is_executable(&hook.path) => {
-                let error = Error::new(format!(
-                    "git does not run {}, which is not executable",
-                    hook.shown
-                ));
-                return Err(error.help(format!(
-                    "run `chmod +x {}`",
-                    crate::source::text::shell_word(&hook.shown)
-                )));
+            State::Absent => {
+                write(hook.path, None, SCRIPT.into(), true)?;
+                "Wrote"
             }
+            _ if !is_executable(&hook.path) => return Err(not_executable(&hook.shown)),
             State::Ours => "Already installed:",
             State::RunsUs | State::Foreign => "Already runs taskdrift:",
         };
         log.steps.push(format!("{step} {}", hook.shown));
     }
     Ok(())
+}
+
+fn not_executable(path: &str) -> Error {
+    Error::new(format!("git does not run {path}, which is not executable"))
+        .help(format!("run `chmod +x {}`", shell_word(path)))
 }
 
 pub fn uninstall(root: &Path, log: &mut Log) -> Result<(), Error> {
@@ -204,8 +236,9 @@ pub fn uninstall(root: &Path, log: &mut Log) -> Result<(), Error> {
 /// Git passes over a hook that is not.
 #[cfg(unix)]
 fn is_executable(path: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
     path.metadata()
-        .is_ok_and(|metadata| std::os::unix::fs::MetadataExt::mode(&metadata) & 0o100 != 0)
+        .is_ok_and(|metadata| metadata.mode() & 0o100 != 0)
 }
 
 #[cfg(not(unix))]

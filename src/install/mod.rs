@@ -43,9 +43,10 @@ pub fn uninstall(root: &Path) -> Result<Log, Error> {
 }
 
 fn set_config(root: &Path, key: &str, value: &str) -> Result<(), Error> {
-    let done = run_git(root, &["config", "--local", "--replace-all", key, value])?;
-    done.map(drop)
-        .ok_or_else(|| Error::new(format!("git cannot set `{key}`")))
+    match run_git(root, &["config", "--local", "--replace-all", key, value])? {
+        Some(_) => Ok(()),
+        None => Err(Error::new(format!("git cannot set `{key}`"))),
+    }
 }
 
 /// Returns whether the key was set.
@@ -60,16 +61,14 @@ fn write(
     new: Vec<u8>,
     is_executable: bool,
 ) -> Result<(), Error> {
-    let replacement = [Replacement {
-        path,
+    if let Some(folder) = path.parent() {
+        std::fs::create_dir_all(folder).map_err(|error| Error::of_file("write", &path, &error))?;
+    }
+    let replacement = Replacement {
+        path: path.clone(),
         old,
         new,
         is_executable,
-    }];
-    let path = &replacement[0].path;
-    let written = path
-        .parent()
-        .map_or(Ok(()), std::fs::create_dir_all)
-        .and_then(|()| store::replace(&replacement));
-    written.map_err(|error| Error::of_file("write", path, &error))
+    };
+    store::replace(&[replacement]).map_err(|error| Error::of_file("write", &path, &error))
 }

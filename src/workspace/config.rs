@@ -1,6 +1,7 @@
 //! `taskdrift.toml`.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
@@ -11,7 +12,7 @@ use crate::diagnostic::{Error, Finding, Label, Level, Rule};
 use crate::formats::schema::Schema;
 use crate::snapshot::Snapshot;
 use crate::source::paths;
-use crate::source::text::nearest;
+use crate::source::text::{list, nearest};
 use crate::source::{ReadError, Source, SourceError, Span};
 use crate::syntax::json::{Document, Locator, ParseError};
 
@@ -60,18 +61,9 @@ impl Config {
     ) -> Result<Self, Error> {
         let source = match given {
             Some(source) => source,
-            None => match FILE_NAMES.map(|name| (name, snapshot.read(name))) {
-                [(_, Err(ReadError::Missing)), (_, Err(ReadError::Missing))] => {
-                    return Ok(Self::default());
-                }
-                [(name, content), (_, Err(ReadError::Missing))]
-                | [(_, Err(ReadError::Missing)), (name, content)] => {
-                    Source::new(name.to_owned(), content)
-                }
-                _ => {
-                    return Err(Error::new("both taskdrift.toml and .taskdrift.toml exist")
-                        .help("keep one of them"));
-                }
+            None => match read_at_root(snapshot)? {
+                Some(source) => source,
+                None => return Ok(Self::default()),
             },
         };
         require_text(&source)?;
@@ -81,41 +73,47 @@ impl Config {
         };
         let written: Written =
             toml::from_str(&source.text).map_err(|error| reader.syntax_error(&error))?;
-        let level = |(id, level)| Ok((reader.rule(id, rules)?, reader.level(level)?));
         let mut schema_files = Vec::new();
-        let mut schema = |path: &Option<_>| {
-            path.as_ref()
-                .map(|path| reader.schema(path, &mut schema_files))
-                .transpose()
-        };
         Ok(Self {
             include: reader.globs(&written.include)?,
             exclude: reader.globs(&written.exclude)?,
             assignments: reader.globs(&written.assignments)?,
             require_json: written.require_json,
             new_only: written.new_only,
-            tasks_schema: schema(&written.schemas.tasks)?,
-            assignment_schema: schema(&written.schemas.assignment)?,
+            tasks_schema: reader.schema(written.schemas.tasks, &mut schema_files)?,
+            assignment_schema: reader.schema(written.schemas.assignment, &mut schema_files)?,
             schema_files,
-            levels: written
-                .rules
-                .iter()
-                .map(level)
-                .collect::<Result<_, Error>>()?,
+            levels: reader.levels(&written.rules, rules)?,
         })
     }
 
     /// Gives each finding its configured level, and drops those of rules that are off.
     pub fn apply_levels(&self, findings: &mut Vec<Finding>) {
-        findings.retain_mut(|finding| {
-            let level = self
-                .levels
-                .get(finding.rule.id)
-                .copied()
-                .unwrap_or(Some(finding.level));
-            level.inspect(|&level| finding.level = level).is_some()
+        findings.retain_mut(|finding| match self.levels.get(finding.rule.id) {
+            Some(Some(level)) => {
+                finding.level = *level;
+                true
+            }
+            Some(None) => false,
+            None => true,
         });
     }
+}
+
+fn read_at_root(snapshot: &dyn Snapshot) -> Result<Option<Arc<Source>>, Error> {
+    let mut found = None;
+    for name in FILE_NAMES {
+        let content = snapshot.read(name);
+        if matches!(content, Err(ReadError::Missing)) {
+            continue;
+        }
+        if found.is_some() {
+            return Err(Error::new("both taskdrift.toml and .taskdrift.toml exist")
+                .help("keep one of them"));
+        }
+        found = Some(Source::new(name.to_owned(), content));
+    }
+    Ok(found)
 }
 
 fn require_text(source: &Source) -> Result<(), Error> {
@@ -136,38 +134,41 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn error(&self, span: std::ops::Range<usize>, message: String) -> Error {
-        Error::new(message).at(Label::new(self.source, Span::new(span.start, span.end), ""))
+    fn label(&self, span: Range<usize>) -> Label {
+        Label::new(self.source, Span::new(span.start, span.end), "")
+    }
+
+    fn error(&self, span: Range<usize>, message: String) -> Error {
+        Error::new(message).at(self.label(span))
     }
 
     fn syntax_error(&self, error: &toml::de::Error) -> Error {
         let span = error.span().unwrap_or_default();
+        let message = error.message();
         // serde words it as: unknown field `x`, expected one of `a`, `b`
-        let mut names = error.message().split('`').skip(1).step_by(2);
-        match names
-            .next()
-            .filter(|_| error.message().starts_with("unknown field"))
+        let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
+        if message.starts_with("unknown field")
+            && let [key, known @ ..] = &quoted[..]
         {
-            None => self.error(span, format!("invalid configuration: {}", error.message())),
-            Some(key) => self
+            return self
                 .error(span, format!("unknown configuration key `{key}`"))
-                .help(match nearest(key, names.clone()) {
-                    Some(meant) => format!("did you mean `{meant}`?"),
-                    None => format!(
-                        "the keys here are {}",
-                        crate::source::text::list(names.map(|n| format!("`{n}`")), "and")
-                    ),
-                }),
+                .help(unknown_key_help(key, known));
         }
+        self.error(span, format!("invalid configuration: {message}"))
     }
 
-    fn rule(&self, id: &Spanned<String>, rules: &[&'static Rule]) -> Result<&'static str, Error> {
-        find_rule(id.get_ref(), rules)
-            .map(|rule| rule.id)
-            .map_err(|unknown| Error {
-                help: unknown.help,
-                ..self.error(id.span(), unknown.message.to_string())
-            })
+    fn levels(
+        &self,
+        written: &BTreeMap<Spanned<String>, Spanned<String>>,
+        rules: &[&'static Rule],
+    ) -> Result<BTreeMap<&'static str, Option<Level>>, Error> {
+        let mut levels = BTreeMap::new();
+        for (id, level) in written {
+            let rule =
+                find_rule(id.get_ref(), rules).map_err(|error| error.at(self.label(id.span())))?;
+            levels.insert(rule.id, self.level(level)?);
+        }
+        Ok(levels)
     }
 
     fn level(&self, name: &Spanned<String>) -> Result<Option<Level>, Error> {
@@ -189,10 +190,11 @@ impl Reader<'_> {
             let glob = GlobBuilder::new(text)
                 .literal_separator(true)
                 .backslash_escape(true)
-                .build();
-            set.add(glob.map_err(|error| {
-                self.error(pattern.span(), format!("invalid pattern: {}", error.kind()))
-            })?);
+                .build()
+                .map_err(|error| {
+                    self.error(pattern.span(), format!("invalid pattern: {}", error.kind()))
+                })?;
+            set.add(glob);
         }
         set.build().map_err(|error| {
             Error::new(format!(
@@ -202,53 +204,82 @@ impl Reader<'_> {
         })
     }
 
-    fn schema(&self, written: &Spanned<String>, files: &mut Vec<String>) -> Result<Schema, Error> {
-        let unusable = |why: String| {
-            let help = "name a JSON Schema file in the repository, by its path from the root";
-            self.error(written.span(), why).help(help)
+    /// Loads the schema that a key names, if it is set, and adds its path to `files`.
+    fn schema(
+        &self,
+        written: Option<Spanned<String>>,
+        files: &mut Vec<String>,
+    ) -> Result<Option<Schema>, Error> {
+        let Some(written) = written else {
+            return Ok(None);
         };
-        let path = paths::resolve("", written.get_ref()).filter(|path| !path.contains(':'));
-        let path = path.ok_or_else(|| {
-            unusable(format!(
-                "the schema `{}` is not in the repository",
-                written.get_ref()
-            ))
+        let source = self.schema_source(written.get_ref()).map_err(|error| {
+            error
+                .at(self.label(written.span()))
+                .help("name a JSON Schema file in the repository, by its path from the root")
         })?;
-        let source = Source::new(path.clone(), self.snapshot.read(&path));
-        require_text(&source).map_err(|error| unusable(error.message.to_string()))?;
-        let document = Document::parse(&source).map_err(|error| {
-            let span = match error {
-                ParseError::Conflict(span)
-                | ParseError::TooDeep(span)
-                | ParseError::Syntax(span, _) => span,
-                ParseError::DuplicateKeys(keys) => keys[0].again,
-                ParseError::NotText => Span::default(),
-            };
-            Error::new(format!("the schema `{path}` is not strict JSON"))
-                .at(Label::new(&source, span, ""))
-        })?;
-        let schema =
-            Schema::of_team(document.root().to_value(), &path).map_err(|(pointer, why)| {
-                let error = Error::new(format!("the schema `{path}` cannot be used: {why}"));
-                error
-                    .at(Locator::new(&source).value(&pointer, ""))
-                    .help("a schema must be valid, and may refer only to itself")
-            })?;
-        files.push(path);
-        Ok(schema)
+        let schema = compile_schema(&source)?;
+        files.push(source.path.clone());
+        Ok(Some(schema))
+    }
+
+    fn schema_source(&self, written: &str) -> Result<Arc<Source>, Error> {
+        let path = match paths::resolve("", written) {
+            // A colon makes it a URL, or a path on a Windows drive.
+            Some(path) if !path.contains(':') => path,
+            _ => {
+                let message = format!("the schema `{written}` is not in the repository");
+                return Err(Error::new(message));
+            }
+        };
+        let content = self.snapshot.read(&path);
+        let source = Source::new(path, content);
+        require_text(&source)?;
+        Ok(source)
+    }
+}
+
+fn unknown_key_help(key: &str, known: &[&str]) -> String {
+    if let Some(meant) = nearest(key, known.iter().copied()) {
+        return format!("did you mean `{meant}`?");
+    }
+    let quoted = known.iter().map(|name| format!("`{name}`"));
+    format!("the keys here are {}", list(quoted, "and"))
+}
+
+fn compile_schema(source: &Arc<Source>) -> Result<Schema, Error> {
+    let path = &source.path;
+    let document = Document::parse(source).map_err(|error| {
+        Error::new(format!("the schema `{path}` is not strict JSON")).at(Label::new(
+            source,
+            span_of(error),
+            "",
+        ))
+    })?;
+    Schema::of_team(document.root().to_value(), path).map_err(|(pointer, why)| {
+        Error::new(format!("the schema `{path}` cannot be used: {why}"))
+            .at(Locator::new(source).value(&pointer, ""))
+            .help("a schema must be valid, and may refer only to itself")
+    })
+}
+
+fn span_of(error: ParseError) -> Span {
+    match error {
+        ParseError::Conflict(span) | ParseError::TooDeep(span) | ParseError::Syntax(span, _) => {
+            span
+        }
+        ParseError::DuplicateKeys(keys) => keys[0].again,
+        ParseError::NotText => Span::default(),
     }
 }
 
 pub fn find_rule(id: &str, rules: &[&'static Rule]) -> Result<&'static Rule, Error> {
-    rules
-        .iter()
-        .copied()
-        .find(|rule| rule.id == id)
-        .ok_or_else(|| {
-            let help = match nearest(id, rules.iter().map(|rule| rule.id)) {
-                Some(meant) => format!("did you mean `{meant}`?"),
-                None => "`taskdrift explain` lists the rules".to_owned(),
-            };
-            Error::new(format!("unknown rule `{id}`")).help(help)
-        })
+    if let Some(rule) = rules.iter().find(|rule| rule.id == id) {
+        return Ok(rule);
+    }
+    let help = match nearest(id, rules.iter().map(|rule| rule.id)) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => "`taskdrift explain` lists the rules".to_owned(),
+    };
+    Err(Error::new(format!("unknown rule `{id}`")).help(help))
 }

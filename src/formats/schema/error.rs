@@ -1,4 +1,4 @@
-//! The validator's errors as faults of single values, in the user's terms.
+//! The validator's errors, each tied to a single value and put in the user's terms.
 
 use jsonschema::ValidationError;
 use jsonschema::error::{TypeKind, ValidationErrorKind as Kind};
@@ -11,7 +11,7 @@ use crate::syntax::json::{Node, child_pointer, pointer_steps};
 
 #[derive(Debug)]
 pub struct SchemaError {
-    /// The value at fault, or where a missing one belongs.
+    /// The value that is wrong, or where a missing one belongs.
     pub pointer: String,
     pub problem: SchemaErrorKind,
     /// The schema's description of the value.
@@ -44,83 +44,65 @@ impl SchemaErrorKind {
 }
 
 pub fn collect(schema: &Schema, root: Node) -> Vec<SchemaError> {
-    let mut schema_errors = Vec::new();
+    let is_ours = schema.file.is_none();
+    let mut errors = Vec::new();
     for error in schema.validator.iter_errors(root.inner) {
         let pointer = error.instance_path().as_str();
         let definition = definition_at(&schema.definition, pointer);
-        for (key, problem) in problems(&error, definition, schema.file.is_none()) {
-            let described = key
-                .as_deref()
-                .map_or(definition, |key| &definition["properties"][key]);
-            schema_errors.push(SchemaError {
-                pointer: key
-                    .as_deref()
-                    .map_or_else(|| pointer.to_owned(), |key| child_pointer(pointer, key)),
-                problem,
-                meaning: described["description"].as_str().map(str::to_owned),
+        for (key, kind) in kinds_by_key(&error, definition, is_ours) {
+            let (pointer, definition) = match key {
+                Some(key) => (child_pointer(pointer, key), &definition["properties"][key]),
+                None => (pointer.to_owned(), definition),
+            };
+            errors.push(SchemaError {
+                pointer,
+                problem: kind,
+                meaning: definition["description"].as_str().map(str::to_owned),
                 file: schema.file.clone(),
             });
         }
     }
-    schema_errors
+    errors
 }
 
-/// Each problem, with the key that it is about if that is not the failing value itself.
-fn problems(
-    error: &ValidationError,
+/// What is wrong, each with the key that it is about if that is not the failing value itself.
+fn kinds_by_key<'e>(
+    error: &'e ValidationError,
     definition: &Value,
     is_ours: bool,
-) -> Vec<(Option<String>, SchemaErrorKind)> {
-    let problem = match error.kind() {
+) -> Vec<(Option<&'e str>, SchemaErrorKind)> {
+    let mut kinds = Vec::new();
+    match error.kind() {
         Kind::Required { property } => {
             let key = property.as_str().unwrap_or_default();
-            let present = error
-                .instance()
-                .as_object()
-                .into_iter()
-                .flat_map(|object| object.keys());
-            let mut unknown = present.filter(|other| definition["properties"].get(other).is_none());
-            let misspelt = unknown.find(|other| is_near_miss(other, key));
-            return vec![(
-                Some(key.to_owned()),
-                SchemaErrorKind::Missing(misspelt.cloned()),
-            )];
+            let misspelt = misspelling_of(key, definition, error);
+            kinds.push((Some(key), SchemaErrorKind::Missing(misspelt)));
         }
+        // Our schemas forbid other keys only so that misspellings come to light.
         Kind::AdditionalProperties { unexpected } if is_ours => {
-            let near_miss =
-                |key: &String| Some((Some(key.clone()), meant_key(key, definition, error)?));
-            return unexpected.iter().filter_map(near_miss).collect();
+            for key in unexpected {
+                if let Some(meant) = meant_key(key, definition, error) {
+                    kinds.push((Some(key), SchemaErrorKind::Misspelling(meant)));
+                }
+            }
         }
         Kind::AdditionalProperties { unexpected } | Kind::UnevaluatedProperties { unexpected } => {
-            return unexpected
-                .iter()
-                .map(|key| (Some(key.clone()), SchemaErrorKind::Unexpected))
-                .collect();
+            for key in unexpected {
+                kinds.push((Some(key), SchemaErrorKind::Unexpected));
+            }
         }
-        Kind::Format { format } if format == "date-time" => {
-            let moment = error
-                .instance()
-                .as_str()
-                .and_then(Moment::parse)
-                .filter(|_| is_ours);
-            moment.and_then(|moment| moment.looseness).map_or(
-                SchemaErrorKind::BadTimestamp,
-                SchemaErrorKind::LooseTimestamp,
-            )
-        }
-        Kind::Type {
-            kind: TypeKind::Single(name),
-        } => SchemaErrorKind::MustBe(type_name(&name.to_string()).to_owned()),
-        Kind::Type {
-            kind: TypeKind::Multiple(names),
-        } => {
-            let mut names: Vec<&str> = names
-                .iter()
-                .map(|name| type_name(&name.to_string()))
-                .collect();
-            names.sort_by_key(|&name| name == "null");
-            SchemaErrorKind::MustBe(list(names, "or"))
-        }
+        _ => kinds.push((None, kind_of_value(error, definition, is_ours))),
+    }
+    kinds
+}
+
+fn kind_of_value(error: &ValidationError, definition: &Value, is_ours: bool) -> SchemaErrorKind {
+    match error.kind() {
+        Kind::Format { format } if format == "date-time" => match looseness(error) {
+            Some(looseness) if is_ours => SchemaErrorKind::LooseTimestamp(looseness),
+            _ => SchemaErrorKind::BadTimestamp,
+        },
+        Kind::Type { kind } => SchemaErrorKind::MustBe(type_names(kind)),
         Kind::Enum { options } => {
             SchemaErrorKind::NotAllowed(options.as_array().cloned().unwrap_or_default())
         }
@@ -128,42 +110,59 @@ fn problems(
             SchemaErrorKind::NotAllowed(vec![Value::clone(expected_value)])
         }
         Kind::MinLength { limit: 1 } | Kind::MinItems { limit: 1 } => SchemaErrorKind::Empty,
-        Kind::Minimum { limit } | Kind::Maximum { limit } => SchemaErrorKind::MustBe(
-            match (
-                definition.get("minimum"),
-                definition.get("maximum"),
-                error.kind(),
-            ) {
-                (Some(least), Some(most), _) => format!("from {least} to {most}"),
-                (_, _, Kind::Minimum { .. }) => format!("{limit} or more"),
-                _ => format!("{limit} or less"),
-            },
-        ),
-        _ => {
-            SchemaErrorKind::Other(clip_to(&error.masked_with("it").to_string(), 200).into_owned())
+        Kind::Minimum { limit } => {
+            SchemaErrorKind::MustBe(range(definition).unwrap_or_else(|| format!("{limit} or more")))
         }
-    };
-    vec![(None, problem)]
+        Kind::Maximum { limit } => {
+            SchemaErrorKind::MustBe(range(definition).unwrap_or_else(|| format!("{limit} or less")))
+        }
+        _ => {
+            let message = error.masked_with("it").to_string();
+            SchemaErrorKind::Other(clip_to(&message, 200).into_owned())
+        }
+    }
 }
 
-/// A required key is left out: its absence is the error, and names the misspelling.
-fn meant_key(
-    unknown: &str,
-    definition: &Value,
-    error: &ValidationError,
-) -> Option<SchemaErrorKind> {
-    let is_required = |key: &str| {
-        definition["required"]
-            .as_array()
-            .is_some_and(|keys| keys.contains(&key.into()))
-    };
-    let known = definition["properties"].as_object()?.keys();
-    let mut near = known.filter(|key| is_near_miss(unknown, key) && !is_required(key));
-    near.find(|key| error.instance().get(key).is_none())
-        .map(|key| SchemaErrorKind::Misspelling(key.clone()))
+fn looseness(error: &ValidationError) -> Option<Looseness> {
+    Moment::parse(error.instance().as_str()?)?.looseness
 }
 
-/// Two slips count only inside a long word, since `completed_by` is no misspelling of `completed_at`.
+/// Nothing unless the value is bounded at both ends.
+fn range(definition: &Value) -> Option<String> {
+    let least = definition.get("minimum")?;
+    let most = definition.get("maximum")?;
+    Some(format!("from {least} to {most}"))
+}
+
+/// The object's unknown key that nearly spells a missing one.
+fn misspelling_of(missing: &str, definition: &Value, error: &ValidationError) -> Option<String> {
+    let mut present = error.instance().as_object()?.keys();
+    present
+        .find(|key| definition["properties"].get(key).is_none() && is_near_miss(key, missing))
+        .cloned()
+}
+
+/// The absent key that an unknown one nearly spells. A required key is left out: its absence is the
+/// error, and names the misspelling.
+fn meant_key(unknown: &str, definition: &Value, error: &ValidationError) -> Option<String> {
+    for key in definition["properties"].as_object()?.keys() {
+        if is_near_miss(unknown, key)
+            && !is_required(key, definition)
+            && error.instance().get(key).is_none()
+        {
+            return Some(key.clone());
+        }
+    }
+    None
+}
+
+fn is_required(key: &str, definition: &Value) -> bool {
+    let required = definition["required"].as_array();
+    required.is_some_and(|keys| keys.iter().any(|other| other == key))
+}
+
+/// Two slips count only inside a long word, since `completed_by` is no misspelling of
+/// `completed_at`.
 fn is_near_miss(unknown: &str, known: &str) -> bool {
     if unknown.len().abs_diff(known.len()) > 3 || known.starts_with('$') {
         return false;
@@ -178,11 +177,27 @@ fn is_near_miss(unknown: &str, known: &str) -> bool {
     spelling_distance(unknown, known) <= allowed
 }
 
-/// The part of the schema that describes a value, or null where plain `properties` and `items` do not lead.
+/// The part of the schema that describes a value, or null where plain `properties` and `items` do
+/// not lead.
 fn definition_at<'s>(schema: &'s Value, pointer: &str) -> &'s Value {
     pointer_steps(pointer).fold(schema, |schema, step| {
         schema["properties"].get(&step).unwrap_or(&schema["items"])
     })
+}
+
+fn type_names(kind: &TypeKind) -> String {
+    match kind {
+        TypeKind::Single(name) => type_name(&name.to_string()).to_owned(),
+        TypeKind::Multiple(names) => {
+            let mut names: Vec<&str> = names
+                .iter()
+                .map(|name| type_name(&name.to_string()))
+                .collect();
+            // "A string or null" reads better than the other way round.
+            names.sort_by_key(|&name| name == "null");
+            list(names, "or")
+        }
+    }
 }
 
 fn type_name(keyword: &str) -> &'static str {
