@@ -1,7 +1,8 @@
 //! Cuts the few lines that a finding shows out of its files.
 //!
-//! annotate-snippets is slow on a whole file, prints all of a minified line, passes control characters through
-//! and panics on a span inside a character, so it only ever gets what is made here.
+//! annotate-snippets is slow on a whole file, prints all of a minified line, passes control
+//! characters through and panics on a span inside a character, so it only ever gets what is made
+//! here.
 
 use std::ops::Range;
 
@@ -16,6 +17,7 @@ const LONGEST_LINE: usize = 400;
 const WINDOW_MARGIN: usize = 30;
 const LONGEST_UNDERLINE: usize = 70;
 const MOST_LINES: usize = 4;
+const ELLIPSIS: &str = "...";
 
 pub struct Underline<'f> {
     pub range: Range<usize>,
@@ -34,29 +36,53 @@ pub struct Excerpt<'f> {
 
 /// The first label is the main one, and its excerpt comes first.
 pub fn excerpts<'f>(labels: impl Iterator<Item = &'f Label>) -> Vec<Excerpt<'f>> {
-    let mut groups: Vec<(Range<usize>, Vec<&Label>)> = Vec::new();
+    let mut groups: Vec<Group> = Vec::new();
     for label in labels {
-        let first = label.start().line;
-        let lines = first..label.end().line.min(first + MOST_LINES - 1) + 1;
-        let joined = |other: &Range<usize>| other.start.min(lines.start)..other.end.max(lines.end);
-        let nearby = groups.iter_mut().find(|(other, members)| {
-            members[0].path() == label.path()
-                && joined(other).len() < other.len() + lines.len() + NEARBY_LINES
-                && are_short(&label.source, joined(other))
-        });
-        match nearby {
-            Some((other, members)) => {
-                *other = joined(other);
-                members.push(label);
+        let lines = lines_of(label);
+        match groups
+            .iter_mut()
+            .find(|group| group.has_room_for(label, &lines))
+        {
+            Some(group) => {
+                group.lines = joined(&group.lines, &lines);
+                group.labels.push(label);
             }
-            None => groups.push((lines, vec![label])),
+            None => groups.push(Group {
+                lines,
+                labels: vec![label],
+            }),
         }
     }
     groups
-        .into_iter()
+        .iter()
         .enumerate()
-        .map(|(index, (lines, labels))| cut(lines, &labels, index == 0))
+        .map(|(index, group)| cut(group, index == 0))
         .collect()
+}
+
+/// Labels that share an excerpt.
+struct Group<'f> {
+    lines: Range<usize>,
+    labels: Vec<&'f Label>,
+}
+
+impl Group<'_> {
+    fn has_room_for(&self, label: &Label, lines: &Range<usize>) -> bool {
+        let together = joined(&self.lines, lines);
+        self.labels[0].path() == label.path()
+            && together.len() < self.lines.len() + lines.len() + NEARBY_LINES
+            && are_short(&label.source, together)
+    }
+}
+
+fn lines_of(label: &Label) -> Range<usize> {
+    let first = label.start().line;
+    let last = label.end().line.min(first + MOST_LINES - 1);
+    first..last + 1
+}
+
+fn joined(left: &Range<usize>, right: &Range<usize>) -> Range<usize> {
+    left.start.min(right.start)..left.end.max(right.end)
 }
 
 fn are_short(source: &Source, mut lines: Range<usize>) -> bool {
@@ -71,64 +97,94 @@ fn spans(label: &Label) -> &[Span] {
     }
 }
 
-fn cut<'f>(lines: Range<usize>, labels: &[&'f Label], has_main: bool) -> Excerpt<'f> {
-    let source = &*labels[0].source;
-    let is_window = !are_short(source, lines.clone());
-    let first_mark = spans(labels[0])[0];
-    let first_line = if is_window {
-        source.position(first_mark.start).line
+/// The part of a file that an excerpt shows.
+struct Window<'s> {
+    text: &'s str,
+    first_line: usize,
+    shown: Span,
+    /// Each is an ellipsis where the line goes on past that end of the window.
+    before: &'static str,
+    after: &'static str,
+}
+
+impl<'s> Window<'s> {
+    fn of_lines(source: &'s Source, lines: &Range<usize>) -> Self {
+        Self {
+            text: &source.text,
+            first_line: lines.start,
+            shown: Span::new(
+                source.line(lines.start).start,
+                source.line(lines.end - 1).end,
+            ),
+            before: "",
+            after: "",
+        }
+    }
+
+    fn around(source: &'s Source, mark: Span) -> Self {
+        let first_line = source.position(mark.start).line;
+        let line = source.line(first_line);
+        let start = mark.start.saturating_sub(WINDOW_MARGIN);
+        let end = mark.end.min(mark.start + LONGEST_UNDERLINE) + WINDOW_MARGIN;
+        let start = boundary_within(&source.text, line, start);
+        let end = boundary_within(&source.text, line, end);
+        Self {
+            text: &source.text,
+            first_line,
+            shown: Span::new(start, end),
+            before: if start > line.start { ELLIPSIS } else { "" },
+            after: if end < line.end { ELLIPSIS } else { "" },
+        }
+    }
+
+    fn render(&self) -> String {
+        [
+            self.before,
+            &safe(&self.text[self.shown.range()]),
+            self.after,
+        ]
+        .concat()
+    }
+
+    /// Where an offset in the file falls in the rendered text.
+    fn offset(&self, in_file: usize) -> usize {
+        let end = boundary_within(self.text, self.shown, in_file);
+        self.before.len() + safe(&self.text[self.shown.start..end]).len()
+    }
+}
+
+fn boundary_within(text: &str, span: Span, offset: usize) -> usize {
+    floor_boundary(text, offset.clamp(span.start, span.end))
+}
+
+fn cut<'f>(group: &Group<'f>, has_main: bool) -> Excerpt<'f> {
+    let first = group.labels[0];
+    let window = if are_short(&first.source, group.lines.clone()) {
+        Window::of_lines(&first.source, &group.lines)
     } else {
-        lines.start
-    };
-    let whole = Span::new(
-        source.line(first_line).start,
-        source
-            .line(if is_window { first_line } else { lines.end - 1 })
-            .end,
-    );
-    let boundary =
-        |offset: usize| floor_boundary(&source.text, offset.clamp(whole.start, whole.end));
-    let shown = if is_window {
-        let end = first_mark.end.min(first_mark.start + LONGEST_UNDERLINE) + WINDOW_MARGIN;
-        Span::new(
-            boundary(first_mark.start.saturating_sub(WINDOW_MARGIN)),
-            boundary(end),
-        )
-    } else {
-        whole
-    };
-    let lead = if shown.start > whole.start { "..." } else { "" };
-    let offset = |at: usize| {
-        lead.len()
-            + safe(&source.text[shown.start..boundary(at).clamp(shown.start, shown.end)]).len()
+        Window::around(&first.source, spans(first)[0])
     };
     let mut underlines = Vec::new();
-    for (index, label) in labels.iter().enumerate() {
-        let inside = spans(label)
-            .iter()
-            .enumerate()
-            .filter(|&(mark, span)| mark == 0 || span.start < shown.end);
-        let is_main = has_main && index == 0;
-        underlines.extend(inside.map(|(_, span)| Underline {
-            range: offset(span.start)..offset(span.end),
-            is_main,
-            message: "",
-        }));
+    for (index, label) in group.labels.iter().enumerate() {
+        for (mark, span) in spans(label).iter().enumerate() {
+            // The first is always kept, so that the label's message has somewhere to go.
+            if mark == 0 || span.start < window.shown.end {
+                underlines.push(Underline {
+                    range: window.offset(span.start)..window.offset(span.end),
+                    is_main: has_main && index == 0,
+                    message: "",
+                });
+            }
+        }
         if let Some(last) = underlines.last_mut() {
             last.message = &label.message;
         }
     }
-    let text = [
-        lead,
-        &safe(&source.text[shown.range()]),
-        if shown.end < whole.end { "..." } else { "" },
-    ]
-    .concat();
     Excerpt {
-        path: &source.path,
-        position: labels[0].start(),
-        first_line,
-        text,
+        path: &first.source.path,
+        position: first.start(),
+        first_line: window.first_line,
+        text: window.render(),
         underlines,
     }
 }
@@ -136,12 +192,9 @@ fn cut<'f>(lines: Range<usize>, labels: &[&'f Label], has_main: bool) -> Excerpt
 fn safe(text: &str) -> String {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     text.chars()
-        .map(|c| {
-            if matches!(c, '\n' | '\t') {
-                c
-            } else {
-                visible(c)
-            }
+        .map(|c| match c {
+            '\n' | '\t' => c,
+            _ => visible(c),
         })
         .collect()
 }

@@ -1,4 +1,5 @@
-//! Names for findings that stay the same when lines move, and differ for any two findings of a run.
+//! Names for findings that stay the same when lines move, and differ for any two findings of a
+//! run.
 
 use rustc_hash::FxHashMap;
 
@@ -7,16 +8,10 @@ use crate::diagnostic::Finding;
 pub fn fingerprints(findings: &[Finding]) -> impl Iterator<Item = (&Finding, String)> {
     let mut seen: FxHashMap<u128, usize> = FxHashMap::default();
     findings.iter().map(move |finding| {
-        let hash = fnv1a(
-            finding
-                .identities()
-                .flatten()
-                .flat_map(|part| part.bytes().chain([0])),
-        );
-        let occurrence = seen
-            .entry(hash)
-            .and_modify(|count| *count += 1)
-            .or_insert(1);
+        let parts = finding.identities().flatten();
+        let hash = fnv1a(parts.flat_map(|part| part.bytes().chain([0])));
+        let occurrence = seen.entry(hash).or_default();
+        *occurrence += 1;
         (finding, format!("{hash:032x}:{occurrence}"))
     })
 }

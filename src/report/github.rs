@@ -2,18 +2,19 @@
 
 use std::fmt::Write;
 
-use super::{Printer, human};
+use super::{Printer, help_from_root, human};
 use crate::diagnostic::{Finding, Level, Report};
-use crate::source::text::{clip_to, count, printable};
+use crate::source::text::{clip_to, count, printable, visible};
 
 /// GitHub shows this many annotations of each level for a step.
 const MOST_ANNOTATIONS: usize = 10;
+const LONGEST_ANNOTATION: usize = 2000;
 /// With the limit on a cell, this keeps a summary under the 1 MiB at which GitHub drops it.
 const MOST_ROWS: usize = 200;
 const LONGEST_CELL: usize = 300;
 
-/// The runner obeys commands anywhere in a log, so text that quotes the user's files goes between these lines.
-/// The token must be one that those files cannot know.
+/// The runner obeys commands anywhere in a log, so text that quotes the user's files goes between
+/// these lines. The token must be one that those files cannot know.
 pub fn as_plain_text(text: &str, token: &str) -> String {
     format!("::stop-commands::{token}\n{text}::{token}::\n")
 }
@@ -40,58 +41,51 @@ pub fn annotations(report: &Report) -> String {
 }
 
 fn annotation(finding: &Finding) -> String {
-    let data = |text: &str| {
-        text.replace('%', "%25")
-            .replace('\r', "%0D")
-            .replace('\n', "%0A")
-    };
-    let file: String = finding
-        .main
-        .path()
-        .chars()
-        .map(|c| {
-            if matches!(c, '\r' | '\n') {
-                c
-            } else {
-                crate::source::text::visible(c)
-            }
-        })
-        .collect();
-    let file = data(&file).replace(':', "%3A").replace(',', "%2C");
-    let (start, end) = (finding.main.start(), finding.main.end());
-    let columns = if start.line == end.line {
-        format!(",col={},endColumn={}", start.column, end.column)
-    } else {
-        String::new()
-    };
+    let level = finding.level.name();
+    let rule = finding.rule.id;
+    let file = escape_path(finding.main.path());
+    let start = finding.main.start();
+    let end = finding.main.end();
+    let mut place = format!("line={},endLine={}", start.line, end.line);
+    if start.line == end.line {
+        let _ = write!(place, ",col={},endColumn={}", start.column, end.column);
+    }
+    let help = help_from_root(finding);
     let message = format!(
         "{}\nhelp: {}",
         printable(&finding.message),
-        printable(&super::help_from_root(finding))
+        printable(&help)
     );
-    let (level, rule, message) = (
-        finding.level.name(),
-        finding.rule.id,
-        data(&clip_to(&message, 2000)),
-    );
-    format!(
-        "::{level} file={file},line={},endLine={}{columns},title={rule}::{message}\n",
-        start.line, end.line
-    )
+    let message = escape_data(&clip_to(&message, LONGEST_ANNOTATION));
+    format!("::{level} file={file},{place},title={rule}::{message}\n")
+}
+
+fn escape_data(text: &str) -> String {
+    text.replace('%', "%25")
+        .replace('\r', "%0D")
+        .replace('\n', "%0A")
+}
+
+/// Line breaks are escaped, not replaced, so that the path still names the file.
+fn escape_path(path: &str) -> String {
+    let path: String = path
+        .chars()
+        .map(|c| match c {
+            '\r' | '\n' => c,
+            _ => visible(c),
+        })
+        .collect();
+    escape_data(&path).replace(':', "%3A").replace(',', "%2C")
 }
 
 pub fn summary(report: &Report, printer: Printer) -> String {
-    let totals = human::totals(
-        report,
-        Printer {
-            has_colour: false,
-            ..printer
-        },
-    );
-    let mut out = format!(
-        "### taskdrift\n\n{}\n\n",
-        totals.lines().next().unwrap_or_default()
-    );
+    let plain = Printer {
+        has_colour: false,
+        ..printer
+    };
+    let totals = human::totals(report, plain);
+    let closing_line = totals.lines().next().unwrap_or_default();
+    let mut out = format!("### taskdrift\n\n{closing_line}\n\n");
     if report.findings.is_empty() {
         return out;
     }
@@ -99,46 +93,36 @@ pub fn summary(report: &Report, printer: Printer) -> String {
     let mut findings: Vec<&Finding> = report.findings.iter().collect();
     findings.sort_by_key(|finding| finding.level);
     for finding in findings.iter().take(MOST_ROWS) {
-        let [path, message, help] = [
-            finding.main.path(),
-            &finding.message,
-            &super::help_from_root(finding),
-        ]
-        .map(cell);
-        let (level, rule, line) = (
-            finding.level.name(),
-            finding.rule.id,
-            finding.main.start().line,
-        );
-        let _ = writeln!(
-            out,
-            "| {level} | `{rule}` | {path}:{line} | {message} | {help} |"
-        );
+        out.push_str(&row(finding));
     }
     if findings.len() > MOST_ROWS {
-        let _ = writeln!(
-            out,
-            "\n{} not listed.",
-            count(findings.len() - MOST_ROWS, "more finding")
-        );
+        let more = count(findings.len() - MOST_ROWS, "more finding");
+        let _ = writeln!(out, "\n{more} not listed.");
     }
     out + "\n"
 }
 
+fn row(finding: &Finding) -> String {
+    let level = finding.level.name();
+    let rule = finding.rule.id;
+    let path = cell(finding.main.path());
+    let line = finding.main.start().line;
+    let message = cell(&finding.message);
+    let help = cell(&help_from_root(finding));
+    format!("| {level} | `{rule}` | {path}:{line} | {message} | {help} |\n")
+}
+
 /// Whatever could start markup, a link, a mention or a new cell becomes a character reference.
 fn cell(text: &str) -> String {
-    let escape = |c: char| {
+    let mut out = String::new();
+    for c in printable(&clip_to(text, LONGEST_CELL)).chars() {
         if "\\`*_~[]<>&|$!#@:".contains(c) {
-            format!("&#{};", u32::from(c))
+            let _ = write!(out, "&#{};", u32::from(c));
         } else {
-            c.to_string()
+            out.push(c);
         }
-    };
-    printable(&clip_to(text, LONGEST_CELL))
-        .chars()
-        .map(escape)
-        .collect::<String>()
-        .replace("www.", "www&#46;")
+    }
+    out.replace("www.", "www&#46;")
 }
 
 pub fn outputs(report: &Report) -> String {

@@ -4,20 +4,28 @@ use serde_json::{Value, json};
 
 use super::fingerprint::fingerprints;
 use crate::diagnostic::{Finding, Level, Report};
+use crate::source::text::printable;
 
 pub fn render(report: &Report) -> String {
-    let issue = |(finding, fingerprint): (&Finding, String)| {
-        json!({
-            "description": crate::source::text::printable(&finding.message),
-            "check_name": finding.rule.id,
-            "fingerprint": fingerprint,
-            "severity": if finding.level == Level::Error { "major" } else { "minor" },
-            "location": {"path": finding.main.path(), "lines": {"begin": finding.main.start().line}},
-        })
+    let issues: Vec<Value> = fingerprints(&report.findings)
+        .map(|(finding, fingerprint)| issue(finding, &fingerprint))
+        .collect();
+    super::pretty_json(&issues)
+}
+
+fn issue(finding: &Finding, fingerprint: &str) -> Value {
+    let severity = match finding.level {
+        Level::Error => "major",
+        Level::Warning => "minor",
     };
-    super::pretty_json(
-        &fingerprints(&report.findings)
-            .map(issue)
-            .collect::<Vec<Value>>(),
-    )
+    json!({
+        "description": printable(&finding.message),
+        "check_name": finding.rule.id,
+        "fingerprint": fingerprint,
+        "severity": severity,
+        "location": {
+            "path": finding.main.path(),
+            "lines": {"begin": finding.main.start().line},
+        },
+    })
 }

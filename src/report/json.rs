@@ -71,30 +71,33 @@ pub fn render(report: &Report, current_folder: &CurrentFolder) -> String {
 }
 
 fn entry<'r>(finding: &'r Finding, current_folder: &CurrentFolder) -> Entry<'r> {
-    let place = |label: &Label| {
-        let (start, end) = (label.start(), label.end());
-        Place {
-            path: current_folder.show(label.path()),
-            line: start.line,
-            column: start.column,
-            end_line: end.line,
-            end_column: end.column,
-        }
-    };
+    let related = finding
+        .related
+        .iter()
+        .map(|label| Related {
+            place: place(label, current_folder),
+            message: &label.message,
+        })
+        .collect();
     Entry {
         rule: finding.rule.id,
         severity: finding.level.name(),
         message: &finding.message,
         help: current_folder.phrase(&finding.help),
         task: finding.task.as_deref(),
-        place: place(&finding.main),
-        related: finding
-            .related
-            .iter()
-            .map(|label| Related {
-                place: place(label),
-                message: &label.message,
-            })
-            .collect(),
+        place: place(&finding.main, current_folder),
+        related,
+    }
+}
+
+fn place(label: &Label, current_folder: &CurrentFolder) -> Place {
+    let start = label.start();
+    let end = label.end();
+    Place {
+        path: current_folder.show(label.path()),
+        line: start.line,
+        column: start.column,
+        end_line: end.line,
+        end_column: end.column,
     }
 }

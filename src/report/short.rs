@@ -2,6 +2,7 @@
 
 use super::{Printer, RED, YELLOW};
 use crate::diagnostic::{Finding, Level, Report};
+use crate::source::Position;
 use crate::source::text::printable;
 
 pub fn render(report: &Report, printer: Printer) -> String {
@@ -13,23 +14,14 @@ pub fn render(report: &Report, printer: Printer) -> String {
 }
 
 fn line(finding: &Finding, printer: Printer) -> String {
-    let (start, style) = (
-        finding.main.start(),
-        if finding.level == Level::Error {
-            RED
-        } else {
-            YELLOW
-        },
-    );
-    let tag = printer.paint(
-        style,
-        &format!("{}[{}]", finding.level.name(), finding.rule.id),
-    );
-    format!(
-        "{}:{}:{}: {tag} {}\n",
-        printer.path(finding.main.path()),
-        start.line,
-        start.column,
-        printable(&finding.message)
-    )
+    let path = printer.path(finding.main.path());
+    let Position { line, column } = finding.main.start();
+    let style = match finding.level {
+        Level::Error => RED,
+        Level::Warning => YELLOW,
+    };
+    let tag = format!("{}[{}]", finding.level.name(), finding.rule.id);
+    let tag = printer.paint(style, &tag);
+    let message = printable(&finding.message);
+    format!("{path}:{line}:{column}: {tag} {message}\n")
 }

@@ -1,0 +1,120 @@
+//! What a run looked at, and how it ended.
+
+use std::fmt::Write;
+
+use crate::diagnostic::{Level, Report};
+use crate::report::{BOLD, GREEN, Printer, RED, YELLOW};
+use crate::source::text::{count, list};
+
+/// The closing line, and any advice after it.
+pub fn totals(report: &Report, printer: Printer) -> String {
+    let mut out = outcome(report, printer);
+    out.push_str(&asides(report));
+    out.push('\n');
+    for advice in &report.advice {
+        let _ = writeln!(out, "{}", printer.paint(BOLD, &printer.phrase(advice)));
+    }
+    out
+}
+
+/// For `--verbose`: a line for each path that was checked or passed over.
+pub fn visits(report: &Report, printer: Printer) -> String {
+    let mut out = String::new();
+    for (verb, notes) in [
+        ("checked", &report.checked),
+        ("passed over", &report.passed_over),
+    ] {
+        for note in notes {
+            let path = printer.path(&note.path);
+            let _ = writeln!(out, "{verb} {path} ({})", note.outcome);
+        }
+    }
+    out
+}
+
+fn outcome(report: &Report, printer: Printer) -> String {
+    let checked = checked(report);
+    let found = found(report, printer);
+    if checked.is_empty() && found.is_empty() {
+        nothing_to_check(report, printer)
+    } else if checked.is_empty() {
+        format!("Found {found}.")
+    } else if found.is_empty() {
+        let verdict = match report.old_findings {
+            None | Some(0) => "no problems",
+            Some(_) => "no new problems",
+        };
+        format!("Checked {checked}: {}.", printer.paint(GREEN, verdict))
+    } else {
+        format!("Checked {checked}: {found}.")
+    }
+}
+
+/// "2 specs and 1 assignment", or empty.
+fn checked(report: &Report) -> String {
+    let mut parts = Vec::new();
+    if report.specs > 0 {
+        parts.push(count(report.specs, "spec"));
+    }
+    if report.assignments > 0 {
+        parts.push(count(report.assignments, "assignment"));
+    }
+    list(parts, "and")
+}
+
+/// "1 error and 2 warnings", or empty.
+fn found(report: &Report, printer: Printer) -> String {
+    let mut parts = Vec::new();
+    for (level, style) in [(Level::Error, RED), (Level::Warning, YELLOW)] {
+        let number = report.count(level);
+        if number > 0 {
+            parts.push(printer.paint(style, &count(number, level.name())));
+        }
+    }
+    list(parts, "and")
+}
+
+fn nothing_to_check(report: &Report, printer: Printer) -> String {
+    if report.is_touched_only {
+        return "Nothing to check: the change touches no spec and no assignment.".to_owned();
+    }
+    let place = match printer.path("").as_str() {
+        "." => "this folder".to_owned(),
+        root => format!("{root}/"),
+    };
+    format!(
+        "Nothing to check in {place}: looked for tasks.md under specs/, .agent-os/ and \
+         openspec/changes/, for pairs of task files and for assignments. --verbose lists what was \
+         passed over."
+    )
+}
+
+/// A sentence for each thing that the outcome leaves out.
+fn asides(report: &Report) -> String {
+    [
+        aside(
+            report.old_findings.unwrap_or(0),
+            "older finding",
+            "not shown",
+        ),
+        aside(
+            report.uncompared_specs,
+            "spec",
+            "not compared (no tasks.json of ours)",
+        ),
+        aside(report.broken_specs, "spec", "too broken to compare"),
+        aside(
+            report.stray_lists,
+            "tasks.md file",
+            "outside any spec folder passed over",
+        ),
+    ]
+    .concat()
+}
+
+fn aside(number: usize, noun: &str, what: &str) -> String {
+    if number == 0 {
+        return String::new();
+    }
+    format!(" {} {what}.", count(number, noun))
+}
