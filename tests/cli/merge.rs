@@ -78,13 +78,10 @@ fn a_renumbered_side_is_merged_as_text() {
         updating("3.1 --notes mine"),
         editing("- [ ] 3.1 Skip", "- [ ] 3.1 Open it\n- [ ] 3.2 Skip"),
     );
-    project.try_git("merge side");
-    let merged = project.read(JSON);
-    assert!(
-        merged.contains("mine")
-            && (merged.contains("<<<<<<<") || project.task("3.2")["notes"] == "mine"),
-        "{merged}"
-    );
+    project.git("merge side").finds("", &[]);
+    // A merge by id would leave the note on 3.1, which is now another task.
+    assert_eq!(project.task("3.2")["notes"], "mine");
+    assert_eq!(project.task("3.1").get("notes"), None);
 }
 
 #[test]

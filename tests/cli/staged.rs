@@ -11,10 +11,12 @@ fn hooked() -> Project {
 
 fn gates(init: &str, setup: &str) {
     let project = Project::new();
-    // An older git lacks some of these formats.
-    if project.try_git(&format!("init -q {init}")).code != 0 {
-        return eprintln!("skipped: this git has no {init}");
-    }
+    let created = project.try_git(&format!("init -q {init}"));
+    assert_eq!(
+        created.code, 0,
+        "`git init {init}` failed; this test needs git 2.45 or later, for reftable:\n{}",
+        created.stderr
+    );
     project
         .spec()
         .write("other/file", "")
