@@ -57,7 +57,7 @@ impl<'s> Board<'s> {
         let file = spec.sound_file();
         let list = spec
             .sound_list()
-            .filter(|list| !list.outline.is_generated || file.is_none());
+            .filter(|list| !list.is_generated || file.is_none());
         let comparison = comparison.filter(|_| list.is_some());
         let mut cards = list.map_or_else(Vec::new, |list| listed_cards(list, file, comparison));
         let stored_tasks = file.map_or(&[][..], |file| &file.tasks).iter().enumerate();

@@ -135,9 +135,7 @@ impl<'a> Spec<'a> {
     }
 
     pub fn is_generated(&self) -> bool {
-        self.list
-            .as_ref()
-            .is_some_and(|list| list.outline.is_generated)
+        self.list.as_ref().is_some_and(|list| list.is_generated)
     }
 }
 

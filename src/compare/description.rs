@@ -14,8 +14,7 @@ pub fn agrees(list: &TaskList, listed: usize, task: &JsonTask) -> bool {
     if same_words(&written.text, stored) || same_words(written.first_line(), stored) {
         return true;
     }
-    list.outline.is_generated
-        && agrees_with_generated(&written.text, list.tasks[listed].stated, task)
+    list.is_generated && agrees_with_generated(&written.text, list.tasks[listed].stated, task)
 }
 
 /// A generator prints the first line, and may append the blocker and the TDD phase.

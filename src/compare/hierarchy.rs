@@ -85,7 +85,7 @@ fn against_markdown(
     list: &TaskList,
     comparison: &Comparison,
 ) -> Option<HierarchyError> {
-    let listed = comparison.listed_of[stored].filter(|_| !list.outline.is_generated)?;
+    let listed = comparison.listed_of[stored].filter(|_| !list.is_generated)?;
     let wanted = match list.tree.parent(listed) {
         Some(listed_parent) => Some(comparison.stored_of[listed_parent]?),
         None => None,

@@ -132,7 +132,7 @@ impl Comparison {
 
 /// Generators show two levels and no subtask of an infrastructure task. People cannot write a free id at all.
 pub fn belongs_in_markdown(stored: usize, list: &TaskList, file: &TaskFile) -> bool {
-    if list.outline.is_generated {
+    if list.is_generated {
         let is_shown =
             |parent| file.tree.parent(parent).is_none() && !file.tasks[parent].is_infrastructure;
         return file.tree.parent(stored).is_none_or(is_shown);

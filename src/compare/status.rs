@@ -66,7 +66,7 @@ pub fn settle(
     for listed in list.tree.bottom_up() {
         let stored = comparison.stored_of[listed];
         let held = stored.and_then(|stored| Held::of(&file.tasks[stored]));
-        let settled = if list.outline.is_generated {
+        let settled = if list.is_generated {
             settle_generated(list, listed, held)
         } else if list.tree.is_leaf(listed) {
             settle_leaf(list, listed, held)
@@ -81,7 +81,7 @@ pub fn settle(
         };
         comparison.settled[listed] = settled;
         let is_kept = held.is_some_and(|held| held.status == settled);
-        let is_explained = has_drift_below[listed] && !list.outline.is_generated;
+        let is_explained = has_drift_below[listed] && !list.is_generated;
         if let Some(stored) = stored.filter(|_| held.is_some() && !is_kept && !is_explained) {
             comparison
                 .changes

@@ -102,7 +102,7 @@ pub fn from_json(files: &SpecFiles, surroundings: &Surroundings) -> Result<Edit,
     let mut edit = Edit::unchanged(files);
     if comparison.changes.is_empty() {
         return Ok(edit);
-    } else if tasks.outline.is_generated {
+    } else if tasks.is_generated {
         return Err(Refusal::generated());
     } else if is_renumbered(
         &Candidate::all_stored(file, Some(tasks)),

@@ -64,7 +64,7 @@ impl From<PlanError> for Refusal {
 
 /// The files with the plan stored in the JSON, which is created if there is none.
 pub fn with_plan(files: &SpecFiles, surroundings: &Surroundings) -> Result<Edit, Refusal> {
-    if writable(&Spec::parse(files, None))?.0.outline.is_generated {
+    if writable(&Spec::parse(files, None))?.0.is_generated {
         return Err(Refusal::generated());
     }
     let mut edit = if files.json.is_none() {

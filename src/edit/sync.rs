@@ -18,7 +18,7 @@ pub fn sync(files: &SpecFiles, surroundings: &Surroundings) -> Result<Edit, Refu
     let spec = Spec::parse(files, None);
     let (list, file) = writable(&spec)?;
     let mut edit = Edit::unchanged(files);
-    if list.outline.is_generated {
+    if list.is_generated {
         let agrees = |file| {
             Comparison::new(list, file).changes.is_empty()
                 && hierarchy::breaks(file, None).is_empty()

@@ -28,7 +28,7 @@ pub fn update(
 ) -> Result<Edit, Refusal> {
     let spec = Spec::parse(files, None);
     let (tasks, file) = writable(&spec)?;
-    if tasks.outline.is_generated {
+    if tasks.is_generated {
         return Err(Refusal::generated());
     }
     let unknown = || {

@@ -2,6 +2,7 @@
 
 mod assignment;
 mod declarations;
+pub mod generated;
 pub mod graph;
 mod status;
 mod task_file;

@@ -27,6 +27,7 @@ pub struct Task<'a> {
 pub struct TaskList<'a> {
     pub source: &'a Arc<Source>,
     pub outline: Outline<'a>,
+    pub is_generated: bool,
     pub tasks: Vec<Task<'a>>,
     pub tree: Tree,
     /// For each repeated id: its task, and the entry that repeats it.
@@ -37,7 +38,13 @@ pub struct TaskList<'a> {
 
 impl<'a> TaskList<'a> {
     pub fn parse(source: &'a Arc<Source>) -> Self {
-        let outline = markdown::outline(&source.text);
+        let is_generated = markdown::preamble(&source.text).any(super::generated::is_banner);
+        let grammar: &dyn markdown::Grammar = if is_generated {
+            &super::generated::Generated
+        } else {
+            &markdown::CommonGrammar
+        };
+        let outline = markdown::outline(&source.text, grammar);
         let (tasks, duplicates) = declare(&outline.entries);
         let mut by_id = FxHashMap::with_capacity_and_hasher(tasks.len(), Default::default());
         for (index, task) in tasks.iter().enumerate() {
@@ -55,6 +62,7 @@ impl<'a> TaskList<'a> {
         let mut list = Self {
             source,
             outline,
+            is_generated,
             tasks,
             tree,
             duplicates,
@@ -158,7 +166,7 @@ impl<'a> TaskList<'a> {
 
     fn derive_statuses(&mut self) {
         for task in self.tree.bottom_up() {
-            let is_derived = !self.outline.is_generated && !self.tree.is_leaf(task);
+            let is_derived = !self.is_generated && !self.tree.is_leaf(task);
             let stated = self.stated_status(task, is_derived);
             let subtasks = self
                 .tree
@@ -180,7 +188,7 @@ impl<'a> TaskList<'a> {
                 Some(Status::Blocked)
             }
             Shape::Box(checkbox) => Some(checkbox.mark.into()),
-            _ if self.outline.is_generated => entry.status_word.and_then(Status::from_name),
+            _ if self.is_generated => entry.status_word.and_then(Status::from_name),
             _ if has_subtasks => None,
             _ => {
                 let section = beneath(&self.outline.entries, self.tasks[task].entry);

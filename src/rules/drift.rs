@@ -55,7 +55,7 @@ impl Reporter<'_> {
             Change::Description(pair) => self.description(pair),
             Change::Blocker(pair) => self.blocker(pair),
         };
-        if self.list.outline.is_generated {
+        if self.list.is_generated {
             finding.help = super::GENERATE_AGAIN.into();
         }
         finding
@@ -120,7 +120,7 @@ impl Reporter<'_> {
             self.list.tasks[pair.listed].id,
             task.status.unwrap_or(wanted),
         );
-        let is_leaf = self.list.tree.is_leaf(pair.listed) || self.list.outline.is_generated;
+        let is_leaf = self.list.tree.is_leaf(pair.listed) || self.list.is_generated;
         let (shown, note) = match self
             .list
             .entry(pair.listed)

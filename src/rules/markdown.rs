@@ -62,7 +62,7 @@ pub fn check_tasks(list: &TaskList, findings: &mut Vec<Finding>) {
             help,
         ));
     }
-    if list.outline.is_generated {
+    if list.is_generated {
         findings.extend((0..list.tasks.len()).filter_map(|task| check_status_word(list, task)));
     } else {
         check_unread(list, findings);

@@ -14,7 +14,7 @@ use crate::source::{Source, Span, splice};
 /// Nothing where only a text merge is safe.
 pub fn merge(sources: Sides<&Arc<Source>>) -> Option<Merged<String>> {
     let lists = sources.try_map(|source| {
-        Some(TaskList::parse(source)).filter(|list| list.is_sound() && !list.outline.is_generated)
+        Some(TaskList::parse(source)).filter(|list| list.is_sound() && !list.is_generated)
     })?;
     let candidates = lists.as_ref().map(Candidate::all_listed);
     if is_renumbered(&candidates.base, &candidates.ours)

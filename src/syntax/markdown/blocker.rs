@@ -17,20 +17,15 @@ pub struct Blocker<'a> {
 
 /// Splits a task's line into its description and the blocker at its end.
 /// A sign in code, or with no description before it, is only text.
-pub fn split_off<'a>(line: &'a str, source: &str) -> (&'a str, Option<Blocker<'a>>) {
-    let Some(at) = sign_outside_code(line) else {
-        return (line, None);
-    };
+pub fn split_off<'a>(line: &'a str, source: &str) -> Option<(&'a str, Blocker<'a>)> {
+    let at = sign_outside_code(line)?;
     let description = line[..at].trim_end();
-    let reason = after_sign(&line[at..]).unwrap_or_default();
-    let reason = after_label(reason, LABEL).unwrap_or(reason);
-    (
-        description,
-        Some(Blocker {
-            reason,
-            extent: Span::of(&line[description.len()..], source),
-        }),
-    )
+    let reason = after_sign(&line[at..])?;
+    let blocker = Blocker {
+        reason: after_label(reason, LABEL).unwrap_or(reason),
+        extent: Span::of(&line[description.len()..], source),
+    };
+    Some((description, blocker))
 }
 
 /// The reason on a line that holds nothing but a blocker.

@@ -52,6 +52,19 @@ pub struct Lead<'a> {
     pub rest: &'a str,
 }
 
+impl<'a> Lead<'a> {
+    /// An id with no punctuation or emphasis, and the text after it.
+    pub fn new(id: &'a str, rest: &'a str) -> Self {
+        Self {
+            id,
+            punctuation: None,
+            is_optional: false,
+            open_marks: "",
+            rest,
+        }
+    }
+}
+
 /// Reads an id that may be emphasised or follow one of `words`. Also returns which word it followed.
 pub fn lead<'a>(text: &'a str, words: &[&'static str]) -> Option<(Lead<'a>, Option<&'static str>)> {
     let unmarked = text.trim_start_matches(EMPHASIS);

@@ -4,11 +4,12 @@
 
 mod blocker;
 mod checkbox;
-mod generated;
+mod grammar;
 mod heading;
 mod hidden;
 pub mod id;
 mod line;
+mod preamble;
 mod prerequisite;
 mod scan;
 mod wording;
@@ -17,12 +18,17 @@ use std::borrow::Cow;
 
 pub use blocker::{Blocker, SIGN as BLOCKER_SIGN};
 pub use checkbox::Mark;
+pub use grammar::{CommonGrammar, Grammar, Row};
 pub use heading::HeadingForm;
+pub use id::Lead;
+pub use preamble::preamble;
 pub use prerequisite::Prerequisite;
 pub use scan::outline;
 pub use wording::{plain_words, same_words};
 
 use crate::source::Span;
+
+const EMPHASIS: [char; 3] = ['*', '_', '~'];
 
 #[derive(Debug, Default)]
 pub struct Outline<'a> {
@@ -30,11 +36,9 @@ pub struct Outline<'a> {
     pub near_misses: Vec<NearMiss<'a>>,
     /// The first merge conflict marker outside a code fence.
     pub conflict: Option<Span>,
-    /// Whether a banner says that the file is generated from `tasks.json`.
-    pub is_generated: bool,
 }
 
-/// A heading, a box, or a table row of generated markdown. It need not be a task.
+/// A heading, a box, or a row of a task table. It need not be a task.
 #[derive(Debug)]
 pub struct Entry<'a> {
     pub shape: Shape,
@@ -44,7 +48,7 @@ pub struct Entry<'a> {
     pub description: Description<'a>,
     pub blockers: Vec<Blocker<'a>>,
     pub prerequisites: Vec<Prerequisite<'a>>,
-    /// The word on a `**Status**:` line or in a status column of generated markdown.
+    /// The word on its status line or in its status column, if the [`Grammar`] reads those.
     pub status_word: Option<&'a str>,
 }
 
@@ -150,5 +154,3 @@ impl NearMissKind {
         )
     }
 }
-
-const EMPHASIS: [char; 3] = ['*', '_', '~'];

@@ -2,46 +2,28 @@
 
 use super::checkbox::{self, BoxItem, Item};
 use super::hidden::{self, Hidden};
-use super::id::Lead;
 use super::{
-    Blocker, Checkbox, Description, Entry, HeadingForm, Mark, NearMiss, NearMissKind, Outline,
-    Shape, blocker, generated, heading, line, prerequisite,
+    Blocker, Checkbox, Description, Entry, Grammar, HeadingForm, Lead, Mark, NearMiss,
+    NearMissKind, Outline, Row, Shape, blocker, heading, line, prerequisite,
 };
 use crate::source::{Span, is_conflict_marker, lines};
 
-pub fn outline(text: &str) -> Outline<'_> {
-    let mut scanner = Scanner {
-        text,
-        ..Scanner::default()
-    };
-    let mut hidden = Hidden::new(text);
+pub fn outline<'a>(text: &'a str, grammar: &dyn Grammar) -> Outline<'a> {
+    let mut scanner = Scanner::new(text, grammar);
     let body = hidden::after_front_matter(text);
     let front_matter = &text[..text.len() - body.len()];
-    scanner.outline.conflict = lines(front_matter)
-        .find(|l| is_conflict_marker(l))
-        .map(|l| Span::of(l, text));
+    for line in lines(front_matter) {
+        scanner.note_conflict(line);
+    }
     let mut rest = lines(body).peekable();
     while let Some(line) = rest.next() {
-        let (indent, content) = line::split_indent(line);
-        if !hidden.is_in_fence() {
-            scanner.note_markers(line, content);
-        }
-        match hidden.visible(content) {
-            Some(content) if !content.is_empty() => {
-                scanner.line(indent, content, rest.peek().copied())
-            }
-            _ => scanner.paragraph = Paragraph::Closed,
-        }
-        scanner.previous_line_end = Span::of(line, text).end;
+        scanner.read(line, rest.peek().copied());
     }
-    let mut outline = scanner.outline;
-    outline.near_misses.extend(hidden.finish());
-    outline
+    scanner.finish()
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Paragraph {
-    #[default]
     Closed,
     /// The next line of text continues this entry's description.
     Description(usize),
@@ -57,30 +39,87 @@ struct OpenItem {
     owner: Option<usize>,
 }
 
-#[derive(Default)]
-struct Scanner<'a> {
+struct OpenSection {
+    level: usize,
+    /// The entry that a label under this heading speaks of.
+    owner: Option<usize>,
+}
+
+pub struct Scanner<'a, 'g> {
     text: &'a str,
+    grammar: &'g dyn Grammar,
+    /// The grammar's answer, kept because nearly every line needs it.
+    reads_annotations: bool,
     outline: Outline<'a>,
+    hidden: Hidden<'a>,
     items: Vec<OpenItem>,
-    /// The level of each open heading, and the entry that a label under it speaks of.
-    sections: Vec<(usize, Option<usize>)>,
+    sections: Vec<OpenSection>,
     paragraph: Paragraph,
     lists: usize,
     previous_line_end: usize,
-    has_seen_task: bool,
     is_in_task_table: bool,
 }
 
-impl<'a> Scanner<'a> {
-    fn note_markers(&mut self, line: &str, content: &str) {
+impl<'a, 'g> Scanner<'a, 'g> {
+    pub fn new(text: &'a str, grammar: &'g dyn Grammar) -> Self {
+        Self {
+            text,
+            grammar,
+            reads_annotations: grammar.reads_annotations(),
+            outline: Outline::default(),
+            hidden: Hidden::new(text),
+            items: Vec::new(),
+            sections: Vec::new(),
+            paragraph: Paragraph::Closed,
+            lists: 0,
+            previous_line_end: 0,
+            is_in_task_table: false,
+        }
+    }
+
+    /// Reads one line. The next is needed because an underline makes this one a heading.
+    pub fn read(&mut self, line: &'a str, next_line: Option<&str>) {
+        if !self.is_in_fence() {
+            self.note_conflict(line);
+        }
+        let (indent, content) = line::split_indent(line);
+        match self.hidden.visible(content) {
+            None | Some("") => self.paragraph = Paragraph::Closed,
+            Some(content) => self.line(indent, content, next_line),
+        }
+        self.previous_line_end = self.span(line).end;
+    }
+
+    pub fn is_in_fence(&self) -> bool {
+        self.hidden.is_in_fence()
+    }
+
+    /// Whether the latest entry is a task whatever follows it.
+    pub fn is_at_task(&self) -> bool {
+        let Some(entry) = self.outline.entries.last() else {
+            return false;
+        };
+        match entry.shape {
+            Shape::Heading { form, .. } => matches!(form, HeadingForm::Task | HeadingForm::Group),
+            Shape::Box(_) | Shape::Row => entry.id.is_some(),
+        }
+    }
+
+    fn finish(mut self) -> Outline<'a> {
+        self.outline.near_misses.extend(self.hidden.finish());
+        self.outline
+    }
+
+    fn note_conflict(&mut self, line: &str) {
         if self.outline.conflict.is_none() && is_conflict_marker(line) {
             self.outline.conflict = Some(self.span(line));
         }
-        self.outline.is_generated |= !self.has_seen_task && generated::is_banner(content);
     }
 
     fn line(&mut self, indent: usize, content: &'a str, next_line: Option<&str>) {
-        self.is_in_task_table &= content.starts_with('|');
+        if !content.starts_with('|') {
+            self.is_in_task_table = false;
+        }
         if let Some((level, title)) = heading::atx(content) {
             self.heading(level, title, content);
         } else if let Some(item) = checkbox::item(content) {
@@ -98,37 +137,43 @@ impl<'a> Scanner<'a> {
     fn heading(&mut self, level: usize, title: &'a str, content: &'a str) {
         self.items.clear();
         self.paragraph = Paragraph::Closed;
-        self.sections.retain(|&(open_level, _)| open_level < level);
+        self.sections.retain(|section| section.level < level);
         let title = hidden::before_comments(title);
-        let free = || generated::heading_lead(title).filter(|_| self.outline.is_generated);
-        let (form, lead) = heading::task(title)
-            .or_else(|| Some((HeadingForm::Task, free()?)))
-            .unzip();
-        if form.is_none()
-            && let Some(id) = heading::resembles_task(title)
-        {
-            self.near_miss(NearMissKind::OtherHeading, id, content);
-        }
-        let form = form.unwrap_or(HeadingForm::Other);
-        self.has_seen_task |= matches!(form, HeadingForm::Task | HeadingForm::Group);
-        let index = self.push(Shape::Heading { level, form }, lead.as_ref(), content);
-        if let Some(lead) = &lead {
-            self.describe(index, lead.rest, lead.open_marks, false);
-        }
-        let inherited = || {
-            self.section_owner()
-                .filter(|_| !heading::is_numbered(title))
+        let owner = if let Some((form, lead)) = self.task_heading(title) {
+            let index = self.push(Shape::Heading { level, form }, Some(lead.id), content);
+            self.describe(index, lead.rest, lead.open_marks);
+            Some(index)
+        } else {
+            if let Some(id) = heading::resembles_task(title) {
+                self.near_miss(NearMissKind::OtherHeading, id, content);
+            }
+            let form = HeadingForm::Other;
+            self.push(Shape::Heading { level, form }, None, content);
+            if heading::is_numbered(title) {
+                None
+            } else {
+                self.section_owner()
+            }
         };
-        let owner = lead.map(|_| index).or_else(inherited);
-        self.sections.push((level, owner));
+        self.sections.push(OpenSection { level, owner });
+    }
+
+    fn task_heading(&self, title: &'a str) -> Option<(HeadingForm, Lead<'a>)> {
+        if let Some(common) = heading::task(title) {
+            return Some(common);
+        }
+        let lead = self.grammar.heading_lead(title)?;
+        Some((HeadingForm::Task, lead))
     }
 
     fn item(&mut self, indent: usize, item: Item<'a>, content: &'a str) {
-        let sibling = self.close_items(indent);
-        let list = sibling.unwrap_or_else(|| {
-            self.lists += 1;
-            self.lists
-        });
+        let list = match self.close_items(indent) {
+            Some(list_of_sibling) => list_of_sibling,
+            None => {
+                self.lists += 1;
+                self.lists
+            }
+        };
         let within = self.items.last().and_then(|item| item.task);
         let mut open = OpenItem {
             indent,
@@ -161,11 +206,7 @@ impl<'a> Scanner<'a> {
         within: Option<usize>,
         content: &'a str,
     ) -> Option<usize> {
-        let is_generated = self.outline.is_generated;
-        let lead = is_generated
-            .then(|| generated::box_lead(item.text))
-            .flatten()
-            .or(item.lead);
+        let lead = self.grammar.box_lead(item.text).or(item.lead);
         let span = self.span(item.brackets);
         let checkbox = Checkbox {
             mark: item.mark,
@@ -174,20 +215,16 @@ impl<'a> Scanner<'a> {
             list,
             within,
         };
-        let index = self.push(Shape::Box(checkbox), lead.as_ref(), content);
         let Some(lead) = lead else {
-            let id = checkbox::misplaced_id(item.text)?;
-            self.near_miss(NearMissKind::MisplacedId, Some(id), content);
+            self.push(Shape::Box(checkbox), None, content);
+            if let Some(id) = checkbox::misplaced_id(item.text) {
+                self.near_miss(NearMissKind::MisplacedId, Some(id), content);
+            }
             return None;
         };
-        self.has_seen_task = true;
-        self.describe(
-            index,
-            hidden::before_comments(lead.rest),
-            lead.open_marks,
-            self.takes_blocker(index),
-        );
-        if !is_generated {
+        let index = self.push(Shape::Box(checkbox), Some(lead.id), content);
+        self.describe(index, hidden::before_comments(lead.rest), lead.open_marks);
+        if self.reads_annotations {
             self.paragraph = Paragraph::Description(index);
         }
         Some(index)
@@ -198,122 +235,132 @@ impl<'a> Scanner<'a> {
             self.close_items(indent);
         }
         let paragraph = std::mem::replace(&mut self.paragraph, Paragraph::Other);
-        if self.outline.is_generated {
-            return self.generated_line(content);
+        if self.read_by_grammar(content) || !self.reads_annotations {
+            return;
         }
         if let Some(id) = checkbox::id_after_false_box(content) {
-            return self.near_miss(NearMissKind::FalseBox, Some(id), content);
-        }
-        if line::is_rule(content) {
+            self.near_miss(NearMissKind::FalseBox, Some(id), content);
+        } else if line::is_rule(content) {
             self.items.clear();
             self.paragraph = Paragraph::Closed;
         } else if let Paragraph::Description(index) = paragraph
             && line::may_continue_description(content)
         {
-            let text = self.split_line(
-                index,
-                hidden::before_comments(content),
-                self.takes_blocker(index),
-            );
-            self.outline.entries[index]
-                .description
-                .wrap(text, self.text);
+            let text = self.take_annotations(index, hidden::before_comments(content));
+            let entry = &mut self.outline.entries[index];
+            entry.description.wrap(text, self.text);
             self.paragraph = paragraph;
         } else {
             self.label(content);
-            // Boxes after an unindented `**Done when:**` are a list of their own.
-            for item in self
-                .items
-                .iter_mut()
-                .rev()
-                .take_while(|item| item.indent >= indent)
-            {
-                self.lists += 1;
-                item.list = self.lists;
-            }
+            self.restart_lists(indent);
         }
     }
 
-    fn generated_line(&mut self, content: &'a str) {
-        self.is_in_task_table |= generated::is_task_table_header(content);
-        if let Some(word) = generated::status_line(content)
+    /// Reads a status line or a line of a task table. Returns whether it was one.
+    fn read_by_grammar(&mut self, content: &'a str) -> bool {
+        if self.grammar.starts_task_table(content) {
+            self.is_in_task_table = true;
+        } else if let Some(word) = self.grammar.status_word(content)
             && let Some(owner) = self.section_owner()
         {
             self.outline.entries[owner].status_word.get_or_insert(word);
-        } else if let Some(row) =
-            generated::row(content).filter(|row| self.is_in_task_table && row.id != "ID")
+        } else if self.is_in_task_table
+            && let Some(row) = self.grammar.table_row(content)
         {
-            let index = self.push(Shape::Row, None, content);
-            let entry = &mut self.outline.entries[index];
-            (entry.id, entry.status_word) = (Some(row.id), Some(row.status));
-            entry.description = Description::new(row.description, "", self.text);
+            self.row(row, content);
+        } else {
+            return false;
+        }
+        true
+    }
+
+    fn row(&mut self, row: Row<'a>, content: &str) {
+        let index = self.push(Shape::Row, Some(row.id), content);
+        let entry = &mut self.outline.entries[index];
+        entry.status_word = Some(row.status);
+        entry.description = Description::new(row.description, "", self.text);
+    }
+
+    /// Boxes after an unindented `**Done when:**` are a list of their own.
+    fn restart_lists(&mut self, indent: usize) {
+        for item in self.items.iter_mut().rev() {
+            if item.indent < indent {
+                break;
+            }
+            self.lists += 1;
+            item.list = self.lists;
         }
     }
 
     /// Reads a line beneath a task as its prerequisites or its blocker.
     fn label(&mut self, content: &'a str) {
-        let Some(owner) = self.owner().filter(|_| !self.outline.is_generated) else {
+        if !self.reads_annotations {
+            return;
+        }
+        let Some(owner) = self.owner() else {
             return;
         };
         let entry = &mut self.outline.entries[owner];
         prerequisite::read_label(content, self.text, &mut entry.prerequisites);
-        if let Some(reason) = blocker::on_own_line(content).filter(|_| entry.checkbox().is_some()) {
+        if entry.checkbox().is_some()
+            && let Some(reason) = blocker::on_own_line(content)
+        {
             let extent = Span::new(self.previous_line_end, Span::of(content, self.text).end);
             entry.blockers.push(Blocker { reason, extent });
         }
     }
 
-    fn describe(&mut self, index: usize, line: &'a str, open_marks: &str, takes_blocker: bool) {
-        let text = self.split_line(index, line, takes_blocker);
+    fn describe(&mut self, index: usize, line: &'a str, open_marks: &str) {
+        let text = self.take_annotations(index, line);
         self.outline.entries[index].description = Description::new(text, open_marks, self.text);
     }
 
-    /// Records the blocker and prerequisites on one of a task's own lines, and returns its description.
-    fn split_line(&mut self, index: usize, line: &'a str, takes_blocker: bool) -> &'a str {
-        let (text, blocker) = if takes_blocker {
-            blocker::split_off(line, self.text)
-        } else {
-            (line, None)
-        };
-        let entry = &mut self.outline.entries[index];
-        entry.blockers.extend(blocker);
-        if !self.outline.is_generated {
-            prerequisite::read_inline(text, self.text, &mut entry.prerequisites);
+    /// Records the blocker and prerequisites on one of a task's own lines, and returns the part
+    /// that describes the task.
+    fn take_annotations(&mut self, index: usize, line: &'a str) -> &'a str {
+        if !self.reads_annotations {
+            return line;
         }
-        text
+        let entry = &mut self.outline.entries[index];
+        let mut description = line;
+        if let Some(checkbox) = entry.checkbox()
+            && checkbox.mark != Mark::Ticked
+            && let Some((before, blocker)) = blocker::split_off(line, self.text)
+        {
+            description = before;
+            entry.blockers.push(blocker);
+        }
+        prerequisite::read_inline(description, self.text, &mut entry.prerequisites);
+        description
     }
 
-    fn takes_blocker(&self, index: usize) -> bool {
-        let checkbox = self.outline.entries[index].checkbox();
-        !self.outline.is_generated && checkbox.is_some_and(|checkbox| checkbox.mark != Mark::Ticked)
-    }
-
-    /// Ends the items that something at this indentation cannot be inside. Returns the list of the outermost.
+    /// Ends the items that something at this indentation cannot be inside. Returns the list of the
+    /// outermost, if it is a sibling.
     fn close_items(&mut self, indent: usize) -> Option<usize> {
         let kept = self.items.partition_point(|item| item.indent < indent);
-        let sibling = self
-            .items
-            .get(kept)
-            .filter(|item| item.indent == indent)
-            .map(|item| item.list);
+        let list_of_sibling = match self.items.get(kept) {
+            Some(item) if item.indent == indent => Some(item.list),
+            _ => None,
+        };
         self.items.truncate(kept);
-        sibling
+        list_of_sibling
     }
 
     fn owner(&self) -> Option<usize> {
-        self.items
-            .last()
-            .map_or_else(|| self.section_owner(), |item| item.owner)
+        match self.items.last() {
+            Some(item) => item.owner,
+            None => self.section_owner(),
+        }
     }
 
     fn section_owner(&self) -> Option<usize> {
-        self.sections.last().and_then(|&(_, owner)| owner)
+        self.sections.last()?.owner
     }
 
-    fn push(&mut self, shape: Shape, lead: Option<&Lead<'a>>, content: &str) -> usize {
+    fn push(&mut self, shape: Shape, id: Option<&'a str>, content: &str) -> usize {
         self.outline.entries.push(Entry {
             shape,
-            id: lead.map(|lead| lead.id),
+            id,
             line: self.span(content),
             description: Description::default(),
             blockers: Vec::new(),

@@ -1,7 +1,7 @@
 //! What Agent OS adds when it generates `tasks.md` from the JSON: a banner, free ids, status lines and a table.
 
-use super::id::Lead;
 use crate::source::text::strip_prefix_any_case;
+use crate::syntax::markdown::{Grammar, Lead, Row};
 
 pub fn is_banner(content: &str) -> bool {
     let words = content.trim_start_matches(|c: char| !c.is_alphanumeric());
@@ -21,13 +21,7 @@ pub fn box_lead(text: &str) -> Option<Lead<'_>> {
 
 fn free_lead<'a>((id, rest): (&'a str, &'a str)) -> Option<Lead<'a>> {
     let is_id = !id.is_empty() && !id.contains(char::is_whitespace);
-    is_id.then_some(Lead {
-        id,
-        punctuation: None,
-        is_optional: false,
-        open_marks: "",
-        rest,
-    })
+    is_id.then_some(Lead::new(id, rest))
 }
 
 /// The status on a `**Status**: ⏳ pending [░░] 0%` line.
@@ -53,10 +47,27 @@ pub fn is_task_table_header(content: &str) -> bool {
         .eq(["ID", "Type", "Description", "Status"])
 }
 
-pub struct Row<'a> {
-    pub id: &'a str,
-    pub description: &'a str,
-    pub status: &'a str,
+pub struct Generated;
+
+impl Grammar for Generated {
+    fn heading_lead<'a>(&self, title: &'a str) -> Option<Lead<'a>> {
+        heading_lead(title)
+    }
+    fn box_lead<'a>(&self, text: &'a str) -> Option<Lead<'a>> {
+        box_lead(text)
+    }
+    fn reads_annotations(&self) -> bool {
+        false
+    }
+    fn status_word<'a>(&self, line: &'a str) -> Option<&'a str> {
+        status_line(line)
+    }
+    fn starts_task_table(&self, line: &str) -> bool {
+        is_task_table_header(line)
+    }
+    fn table_row<'a>(&self, line: &'a str) -> Option<Row<'a>> {
+        row(line)
+    }
 }
 
 /// `| [G] ID | type | description | ⏳ status | depends on | assigned |`.

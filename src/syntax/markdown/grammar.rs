@@ -1,0 +1,51 @@
+//! What a tool may add to the common way of writing a task list.
+
+use super::Lead;
+
+/// A task that is written as a row of a table.
+pub struct Row<'a> {
+    pub id: &'a str,
+    pub description: &'a str,
+    pub status: &'a str,
+}
+
+/// What one tool adds to the common way of writing a list.
+///
+/// Lines come without their indentation. Whatever a method returns must be a slice of its
+/// argument, because spans are worked out from addresses.
+pub trait Grammar {
+    /// Tried after the common heading shapes. Makes a [`super::HeadingForm::Task`].
+    fn heading_lead<'a>(&self, _title: &'a str) -> Option<Lead<'a>> {
+        None
+    }
+
+    /// Tried on the text after a box, before the common id shapes.
+    fn box_lead<'a>(&self, _text: &'a str) -> Option<Lead<'a>> {
+        None
+    }
+
+    /// Whether to read wrapped descriptions, blockers, prerequisites and near misses in text lines.
+    fn reads_annotations(&self) -> bool {
+        true
+    }
+
+    /// The word on a status line, which speaks of the section's heading.
+    fn status_word<'a>(&self, _line: &'a str) -> Option<&'a str> {
+        None
+    }
+
+    /// Whether the line is the header of a table whose rows are tasks.
+    fn starts_task_table(&self, _line: &str) -> bool {
+        false
+    }
+
+    /// Asked only for the lines after such a header, until the table ends.
+    fn table_row<'a>(&self, _line: &'a str) -> Option<Row<'a>> {
+        None
+    }
+}
+
+/// The common way of writing a list, with nothing added.
+pub struct CommonGrammar;
+
+impl Grammar for CommonGrammar {}
