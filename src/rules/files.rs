@@ -42,15 +42,11 @@ pub fn source_error(source: &Arc<Source>) -> Option<Finding> {
                 help,
             )
         }
-        SourceError::Encoding(bad) => {
-            let note = format!("byte 0x{:02X}, at offset {}", bad.value, bad.file_offset);
-            let message = format!(
-                "{name} is not UTF-8 text: it looks like {} ({note})",
-                bad.likely_encoding
-            );
+        SourceError::Encoding { offset } => {
+            let message = format!("{name} is not UTF-8 text");
             let label = Label::new(
                 source,
-                Span::of_char(&source.text, bad.text_offset),
+                Span::of_char(&source.text, *offset),
                 "the first bad byte",
             );
             Finding::new(&ENCODING, message, label, SAVE_AS_UTF8)

@@ -1,5 +1,9 @@
 //! Bytes to text and back.
 
+use std::borrow::Cow;
+
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+
 const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -11,119 +15,117 @@ pub enum Encoding {
     Utf16Be,
 }
 
-/// The first byte that no accepted encoding explains.
-#[derive(Clone, Debug)]
-pub struct BadByte {
-    pub likely_encoding: &'static str,
-    pub value: u8,
-    pub file_offset: usize,
-    /// Where it stands in the best-effort text.
-    pub text_offset: usize,
-}
-
 pub struct Decoded {
-    /// Without the BOM. Only a best effort when there is a bad byte.
+    /// Without the byte order mark, and with U+FFFD in the place of invalid bytes.
     pub text: String,
     pub encoding: Encoding,
-    pub bad_byte: Option<BadByte>,
+    /// Where in the text the first invalid byte or NUL stands.
+    pub bad_offset: Option<usize>,
 }
 
 impl Encoding {
+    fn from_bom(bytes: &[u8]) -> Self {
+        match encoding_rs::Encoding::for_bom(bytes) {
+            Some((marked, _)) if marked == UTF_16LE => Self::Utf16Le,
+            Some((marked, _)) if marked == UTF_16BE => Self::Utf16Be,
+            Some(_) => Self::Utf8WithBom,
+            None => Self::Utf8,
+        }
+    }
+
     pub fn is_utf16(self) -> bool {
         matches!(self, Self::Utf16Le | Self::Utf16Be)
     }
 
     pub fn encode(self, text: &str) -> Vec<u8> {
-        let units = || std::iter::once(0xfeff).chain(text.encode_utf16());
         match self {
             Self::Utf8 => text.as_bytes().to_vec(),
             Self::Utf8WithBom => [UTF8_BOM, text.as_bytes()].concat(),
-            Self::Utf16Le => units().flat_map(u16::to_le_bytes).collect(),
-            Self::Utf16Be => units().flat_map(u16::to_be_bytes).collect(),
+            Self::Utf16Le => utf16_with_bom(text).flat_map(u16::to_le_bytes).collect(),
+            Self::Utf16Be => utf16_with_bom(text).flat_map(u16::to_be_bytes).collect(),
         }
     }
 }
 
+/// encoding_rs reads UTF-16 but does not write it.
+fn utf16_with_bom(text: &str) -> impl Iterator<Item = u16> {
+    std::iter::once(0xfeff).chain(text.encode_utf16())
+}
+
+/// Reads UTF-8, or what a byte order mark names.
 pub fn decode(mut bytes: Vec<u8>) -> Decoded {
-    match bytes[..] {
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => undecodable(&bytes, 0, 0, "UTF-32"),
-        [0xff, 0xfe, ..] => decode_utf16(&bytes, Encoding::Utf16Le, u16::from_le_bytes),
-        [0xfe, 0xff, ..] => decode_utf16(&bytes, Encoding::Utf16Be, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, ..] => {
-            bytes.drain(..UTF8_BOM.len());
-            decode_utf8(bytes, Encoding::Utf8WithBom, UTF8_BOM.len())
+    let encoding = Encoding::from_bom(&bytes);
+    let (text, _, is_lossy) = UTF_8.decode(&bytes);
+    // NUL is valid Unicode, but in a task file it means a wider encoding or damage.
+    let mut bad_offset = memchr::memchr(0, text.as_bytes());
+    if is_lossy {
+        let invalid = valid_length(&bytes, text.len());
+        bad_offset = Some(bad_offset.map_or(invalid, |nul| nul.min(invalid)));
+    }
+    let text = match text {
+        Cow::Owned(text) => text,
+        // The bytes are the text already, so their buffer is kept.
+        Cow::Borrowed(text) => {
+            let bom_length = bytes.len() - text.len();
+            bytes.drain(..bom_length);
+            String::from_utf8(bytes).expect("the decoder borrows only valid UTF-8")
         }
-        _ => decode_utf8(bytes, Encoding::Utf8, 0),
-    }
-}
-
-fn decode_utf8(bytes: Vec<u8>, encoding: Encoding, bom_length: usize) -> Decoded {
-    // NUL is valid UTF-8, but in a task file it means a wider encoding or damage.
-    if let Some(at) = memchr::memchr(0, &bytes) {
-        let is_wide = memchr::memchr_iter(0, &bytes).count() * 4 >= bytes.len();
-        let likely = if is_wide {
-            "UTF-16 without a byte order mark"
-        } else {
-            "binary data"
-        };
-        return undecodable(&bytes, at, bom_length, likely);
-    }
-    match String::from_utf8(bytes) {
-        Ok(text) => Decoded {
-            text,
-            encoding,
-            bad_byte: None,
-        },
-        Err(error) => {
-            let (at, bytes) = (error.utf8_error().valid_up_to(), error.as_bytes());
-            let is_cut_off = error.utf8_error().error_len().is_none();
-            let likely = if is_cut_off {
-                "UTF-8 that was cut off"
-            } else {
-                "Windows-1252 or Latin-1"
-            };
-            undecodable(bytes, at, bom_length, likely)
-        }
-    }
-}
-
-fn decode_utf16(bytes: &[u8], encoding: Encoding, unit: fn([u8; 2]) -> u16) -> Decoded {
-    let (pairs, odd_byte) = bytes[2..].as_chunks::<2>();
-    let mut text = String::with_capacity(pairs.len());
-    let mut read = 2;
-    for c in char::decode_utf16(pairs.iter().copied().map(unit)).map_while(Result::ok) {
-        text.push(c);
-        read += 2 * c.len_utf16();
-    }
-    let bad_byte = (read < bytes.len() || !odd_byte.is_empty()).then(|| BadByte {
-        likely_encoding: "damaged UTF-16",
-        value: bytes[read],
-        file_offset: read,
-        text_offset: text.len(),
-    });
+    };
     Decoded {
         text,
         encoding,
-        bad_byte,
+        bad_offset,
     }
 }
 
-fn undecodable(
-    bytes: &[u8],
-    at: usize,
-    bom_length: usize,
-    likely_encoding: &'static str,
-) -> Decoded {
-    let readable = |bytes| String::from_utf8_lossy(bytes).replace('\0', "");
-    let bad_byte = BadByte {
-        likely_encoding,
-        value: bytes[at],
-        file_offset: bom_length + at,
-        text_offset: readable(&bytes[..at]).len(),
-    };
-    Decoded {
-        text: readable(bytes),
-        encoding: Encoding::Utf8,
-        bad_byte: Some(bad_byte),
+/// The length of the text before the first invalid byte. A search for U+FFFD would not do, since
+/// the file may hold real ones.
+fn valid_length(bytes: &[u8], lossy_length: usize) -> usize {
+    // The decoder stops early unless it has room for one more character.
+    let mut valid = String::with_capacity(lossy_length + 4);
+    let mut decoder = UTF_8.new_decoder();
+    let _ = decoder.decode_to_string_without_replacement(bytes, &mut valid, true);
+    valid.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const ENCODINGS: [Encoding; 4] = [
+        Encoding::Utf8,
+        Encoding::Utf8WithBom,
+        Encoding::Utf16Le,
+        Encoding::Utf16Be,
+    ];
+
+    #[test]
+    fn a_real_replacement_character_is_not_blamed() {
+        let valid = "é \u{fffd} 日本語 🚀";
+        for encoding in ENCODINGS {
+            assert_eq!(decode(encoding.encode(valid)).bad_offset, None);
+            // Cut off, a lone surrogate in either byte order, and one with a NUL after it.
+            for damage in [&b"\xe9"[..], b"\xdc\xdcab", b"\xd8\xd8\0\0"] {
+                let decoded = decode([&encoding.encode(valid), damage].concat());
+                assert_eq!(decoded.bad_offset, Some(valid.len()), "{encoding:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_nul_is_bad_in_every_encoding() {
+        for encoding in ENCODINGS {
+            let mut bytes = encoding.encode("é\0b");
+            assert_eq!(decode(bytes.clone()).bad_offset, Some(2), "{encoding:?}");
+            bytes.push(0xff);
+            assert_eq!(decode(bytes).bad_offset, Some(2), "{encoding:?}");
+        }
+    }
+
+    #[test]
+    fn healthy_utf8_is_not_copied() {
+        let bytes = Vec::from("- [ ] 1. Café");
+        let buffer = bytes.as_ptr();
+        assert_eq!(decode(bytes).text.as_ptr(), buffer);
     }
 }

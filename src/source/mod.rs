@@ -9,7 +9,7 @@ pub mod time;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-pub use encoding::{BadByte, Encoding};
+pub use encoding::Encoding;
 use lines::LineIndex;
 pub use lines::{Position, lines};
 
@@ -98,7 +98,10 @@ pub fn io_reason(error: &std::io::Error) -> String {
 #[derive(Clone, Debug)]
 pub enum SourceError {
     Read(ReadError),
-    Encoding(BadByte),
+    /// An invalid byte or a NUL. The first stands at `offset` in [`Source::text`].
+    Encoding {
+        offset: usize,
+    },
 }
 
 #[derive(Debug)]
@@ -112,25 +115,25 @@ pub struct Source {
 
 impl Source {
     pub fn new(path: String, content: Result<Vec<u8>, ReadError>) -> Arc<Self> {
-        let (text, encoding, error) = match content.map(encoding::decode) {
-            Ok(decoded) => (
-                decoded.text,
-                decoded.encoding,
-                decoded.bad_byte.map(SourceError::Encoding),
-            ),
-            Err(error) => (
-                String::new(),
-                Encoding::default(),
-                Some(SourceError::Read(error)),
-            ),
-        };
-        Arc::new(Self {
+        let mut source = Self {
             path,
-            text,
-            encoding,
-            error,
+            text: String::new(),
+            encoding: Encoding::default(),
+            error: None,
             index: OnceLock::new(),
-        })
+        };
+        match content {
+            Ok(bytes) => {
+                let decoded = encoding::decode(bytes);
+                source.text = decoded.text;
+                source.encoding = decoded.encoding;
+                source.error = decoded
+                    .bad_offset
+                    .map(|offset| SourceError::Encoding { offset });
+            }
+            Err(error) => source.error = Some(SourceError::Read(error)),
+        }
+        Arc::new(source)
     }
 
     /// The same file after an edit.

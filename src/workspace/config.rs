@@ -122,7 +122,7 @@ fn require_text(source: &Source) -> Result<(), Error> {
         Some(SourceError::Read(why)) => {
             Err(Error::new(format!("cannot read `{}`: {why}", source.path)))
         }
-        Some(SourceError::Encoding(_)) => {
+        Some(SourceError::Encoding { .. }) => {
             Err(Error::new(format!("`{}` is not UTF-8", source.path)))
         }
     }
