@@ -42,31 +42,35 @@ pub fn on_own_line(content: &str) -> Option<&str> {
 }
 
 fn sign_outside_code(line: &str) -> Option<usize> {
-    line.find('⚠')?;
+    // Few lines have a sign, and this search is faster than the walk below.
+    if !line.contains('⚠') {
+        return None;
+    }
     let last_backtick = line.rfind('`').unwrap_or(0);
-    let (mut is_in_code, mut follows_text) = (false, false);
-    line.char_indices().find_map(|(at, c)| {
-        let is_sign = c == '⚠' && follows_text && !(is_in_code && at < last_backtick);
-        is_in_code ^= c == '`';
-        follows_text |= !c.is_whitespace() && !EMPHASIS.contains(&c);
-        is_sign.then_some(at)
-    })
+    let mut has_open_backtick = false;
+    let mut follows_text = false;
+    for (at, c) in line.char_indices() {
+        let is_in_code = has_open_backtick && at < last_backtick;
+        if c == '⚠' && follows_text && !is_in_code {
+            return Some(at);
+        }
+        if c == '`' {
+            has_open_backtick = !has_open_backtick;
+        }
+        if !c.is_whitespace() && !EMPHASIS.contains(&c) {
+            follows_text = true;
+        }
+    }
+    None
 }
 
 fn after_sign(text: &str) -> Option<&str> {
-    Some(
-        text.strip_prefix('⚠')?
-            .trim_start_matches('\u{fe0f}')
-            .trim_start(),
-    )
+    let rest = text.strip_prefix('⚠')?;
+    Some(rest.trim_start_matches('\u{fe0f}').trim_start())
 }
 
 fn after_label<'a>(text: &'a str, label: &str) -> Option<&'a str> {
     let rest = strip_prefix_any_case(text.trim_start_matches(EMPHASIS), label)?;
-    Some(
-        rest.trim_start_matches(EMPHASIS)
-            .strip_prefix(':')?
-            .trim_start_matches(EMPHASIS)
-            .trim_start(),
-    )
+    let after_colon = rest.trim_start_matches(EMPHASIS).strip_prefix(':')?;
+    Some(after_colon.trim_start_matches(EMPHASIS).trim_start())
 }

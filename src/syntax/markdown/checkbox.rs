@@ -1,6 +1,7 @@
 //! List items, and the box that may start one.
 
 use super::id::{self, Lead};
+use super::line::is_ornament;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
@@ -37,41 +38,55 @@ pub fn item(content: &str) -> Option<Item<'_>> {
     let after_marker = after_list_marker(content)?;
     let text = after_marker.trim_start();
     let has_gap = text.len() < after_marker.len() || text.is_empty();
-    let Some((brackets, after_box)) = split_brackets(text) else {
-        return has_gap.then_some(Item::Plain(text));
-    };
-    let after_star = ["*", "\\*"]
-        .iter()
-        .find_map(|star| after_box.strip_prefix(star));
-    let after_star = after_star.filter(|rest| rest.starts_with(char::is_whitespace));
+    match item_with_box(content, text, has_gap) {
+        None if has_gap => Some(Item::Plain(text)),
+        item => item,
+    }
+}
+
+/// Reads an item whose `text` starts with a box, well formed or not. `has_gap` is whether
+/// whitespace parts that text from the list marker.
+fn item_with_box<'a>(content: &'a str, text: &'a str, has_gap: bool) -> Option<Item<'a>> {
+    let (brackets, after_box) = split_brackets(text)?;
+    let after_star = after_optional_star(after_box);
     let rest = after_star.unwrap_or(after_box);
     let is_spaced = has_gap && (rest.is_empty() || rest.starts_with(char::is_whitespace));
     let inside = &brackets[1..brackets.len() - 1];
-    let lead = task_lead(rest.trim_start());
-    match (mark(inside), lead) {
+    let text = rest.trim_start();
+    match (mark(inside), task_lead(text)) {
         // `[P]` in Spec Kit's legend, or `[1]` in a list of references.
-        (Some(Mark::Unknown), None) if inside.starts_with(char::is_alphanumeric) => {}
+        (Some(Mark::Unknown), None) if inside.starts_with(char::is_alphanumeric) => None,
         (Some(mark), lead) if is_spaced => {
             let is_optional =
                 after_star.is_some() || lead.as_ref().is_some_and(|lead| lead.is_optional);
-            return Some(Item::Box(BoxItem {
+            Some(Item::Box(BoxItem {
                 mark,
                 brackets,
                 is_optional,
                 lead,
-                text: rest.trim_start(),
-            }));
+                text,
+            }))
         }
         (mark, Some(lead)) if mark.is_some() || inside.chars().all(is_box_filling) => {
             let written = &content[..content.len() - after_box.len()];
-            return Some(Item::Mistyped {
+            Some(Item::Mistyped {
                 written,
                 id: lead.id,
-            });
+            })
         }
-        _ => {}
+        _ => None,
     }
-    has_gap.then_some(Item::Plain(text))
+}
+
+/// The text after the star of `[ ]* 2.`, which makes a task optional.
+fn after_optional_star(after_box: &str) -> Option<&str> {
+    let unescaped = after_box.strip_prefix('\\').unwrap_or(after_box);
+    let rest = unescaped.strip_prefix('*')?;
+    if rest.starts_with(char::is_whitespace) {
+        Some(rest)
+    } else {
+        None
+    }
 }
 
 /// The id of a line that has a box and an id, whether or not it is a proper list item.
@@ -87,58 +102,72 @@ pub fn numbered_box(content: &str) -> Option<&str> {
 pub fn after_box(text: &str) -> Option<&str> {
     let (brackets, rest) = split_brackets(text)?;
     let mark = mark(&brackets[1..brackets.len() - 1])?;
-    (mark != Mark::Unknown && rest.starts_with(char::is_whitespace)).then(|| rest.trim_start())
+    if mark == Mark::Unknown || !rest.starts_with(char::is_whitespace) {
+        return None;
+    }
+    Some(rest.trim_start())
 }
 
-/// The id after something like a box, on a line that is no checkbox item: `[ ] 2.`, `**[x] 2.**`, `[WIP] 2.`
+/// The id after something like a box, on a line that is no checkbox item: `[ ] 2.`, `**[x] 2.**`,
+/// `[WIP] 2.`
 pub fn id_after_false_box(text: &str) -> Option<&str> {
-    let (_, rest) =
-        split_brackets(text.trim_start_matches(|c: char| c != '[' && !c.is_alphanumeric()))?;
-    Some(task_lead(rest.trim_start_matches([':', ' ', '*', '~']))?.id)
+    let from_box = text.trim_start_matches(|c: char| c != '[' && !c.is_alphanumeric());
+    let (_, rest) = split_brackets(from_box)?;
+    let lead = task_lead(rest.trim_start_matches([':', ' ', '*', '~']))?;
+    Some(lead.id)
 }
 
-/// An id that is not quite at the start of a box's text, or not quite an id: `[P] T002`, `🔴 3.`, `[T003]`, `1.1A`.
+/// An id that is not quite at the start of a box's text, or not quite an id: `[P] T002`, `🔴 3.`,
+/// `[T003]`, `1.1A`.
 pub fn misplaced_id(text: &str) -> Option<&str> {
-    let in_brackets = || {
-        id::split(text.strip_prefix('[')?)
-            .filter(|(id, rest)| rest.starts_with(']') && !id::is_bare_number(id))
-    };
-    let after_emoji = || {
-        task_lead(
-            text.trim_start_matches(|c: char| c == ' ' || !(c.is_ascii() || c.is_alphanumeric())),
-        )
-    };
-    let with_capital = || {
-        let word = text.split_whitespace().next()?;
-        let number = word.strip_suffix(|c| matches!(c, 'A'..='F'))?;
-        (matches!(id::split(number), Some((_, ""))) && number.contains('.')).then_some(word)
-    };
-    let plain = in_brackets()
-        .map(|(id, _)| id)
-        .or_else(|| after_emoji().map(|lead| lead.id));
-    plain
+    id_in_brackets(text)
+        .or_else(|| id_after_emoji(text))
         .or_else(|| id_after_false_box(text))
-        .or_else(with_capital)
+        .or_else(|| id_with_capital(text))
+}
+
+fn id_in_brackets(text: &str) -> Option<&str> {
+    let (id, rest) = id::split(text.strip_prefix('[')?)?;
+    if !rest.starts_with(']') || id::is_bare_number(id) {
+        return None;
+    }
+    Some(id)
+}
+
+fn id_after_emoji(text: &str) -> Option<&str> {
+    let lead = task_lead(text.trim_start_matches(|c| c == ' ' || is_ornament(c)))?;
+    Some(lead.id)
+}
+
+fn id_with_capital(text: &str) -> Option<&str> {
+    let word = text.split_whitespace().next()?;
+    let number = word.strip_suffix(|c| matches!(c, 'A'..='F'))?;
+    match id::split(number) {
+        Some((_, "")) if number.contains('.') => Some(word),
+        _ => None,
+    }
 }
 
 pub fn task_lead(text: &str) -> Option<Lead<'_>> {
     let (lead, word) = id::lead(text, &["Task", "Subtask"])?;
-    (word.is_some() || lead.punctuation.is_some() || !id::is_bare_number(lead.id)).then_some(lead)
+    let is_quantity = word.is_none() && lead.punctuation.is_none() && id::is_bare_number(lead.id);
+    if is_quantity { None } else { Some(lead) }
 }
 
 pub fn after_list_marker(content: &str) -> Option<&str> {
-    content.strip_prefix(['-', '*', '+']).or_else(|| {
-        let rest = content.trim_start_matches(|c: char| c.is_ascii_digit());
-        rest.strip_prefix(['.', ')'])
-            .filter(|_| rest.len() < content.len())
-    })
+    let after_digits = content.trim_start_matches(|c: char| c.is_ascii_digit());
+    if after_digits.len() < content.len() {
+        after_digits.strip_prefix(['.', ')'])
+    } else {
+        content.strip_prefix(['-', '*', '+'])
+    }
 }
 
 fn split_brackets(text: &str) -> Option<(&str, &str)> {
     // Room for the longest emoji sequences.
     const LONGEST_BOX: usize = 32;
-    let close = text
-        .strip_prefix('[')?
+    let rest = text.strip_prefix('[')?;
+    let close = rest
         .bytes()
         .take(LONGEST_BOX)
         .position(|byte| byte == b']')?;
@@ -158,10 +187,14 @@ fn mark(inside: &str) -> Option<Mark> {
 
 /// One character, or one emoji made of several.
 fn is_one_symbol(text: &str) -> bool {
-    let is_modifier =
-        |c: char| matches!(c, '\u{fe00}'..='\u{fe0f}' | '\u{20e3}' | '\u{1f3fb}'..='\u{1f3ff}');
-    text.split('\u{200d}')
-        .all(|part| part.chars().filter(|&c| !is_modifier(c)).count() == 1)
+    const JOINER: char = '\u{200d}';
+    text.split(JOINER)
+        .all(|part| part.chars().filter(|&c| !is_emoji_modifier(c)).count() == 1)
+}
+
+/// A variation selector, a keycap or a skin tone.
+fn is_emoji_modifier(c: char) -> bool {
+    matches!(c, '\u{fe00}'..='\u{fe0f}' | '\u{20e3}' | '\u{1f3fb}'..='\u{1f3ff}')
 }
 
 fn is_box_filling(c: char) -> bool {

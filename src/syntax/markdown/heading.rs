@@ -1,7 +1,7 @@
 //! Headings, and the ones that declare a task.
 
 use super::id::{self, Lead};
-use super::{EMPHASIS, checkbox};
+use super::{EMPHASIS, checkbox, line};
 use crate::source::text::strip_prefix_any_case;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,28 +21,26 @@ pub fn atx(content: &str) -> Option<(usize, &str)> {
     let level = content.len() - rest.len();
     let is_heading =
         (1..=6).contains(&level) && (rest.is_empty() || rest.starts_with(char::is_whitespace));
+    if !is_heading {
+        return None;
+    }
     let title = rest.trim();
     let unclosed = title.trim_end_matches('#');
-    is_heading.then(|| {
-        (
-            level,
-            if unclosed.ends_with(' ') {
-                unclosed.trim_end()
-            } else {
-                title
-            },
-        )
-    })
+    // Closing marks need a space before them, which keeps `C#` whole.
+    if unclosed.ends_with(' ') {
+        Some((level, unclosed.trim_end()))
+    } else {
+        Some((level, title))
+    }
 }
 
 /// The level that this line gives to the line above it, if it is an underline.
 pub fn underline_level(line: &str) -> Option<usize> {
-    let line = line.trim();
-    let is_all = |mark| line.len() >= 3 && line.bytes().all(|byte| byte == mark);
-    [b'=', b'-']
-        .into_iter()
-        .position(is_all)
-        .map(|index| index + 1)
+    match line.trim().as_bytes() {
+        [b'=', b'=', b'=', rest @ ..] if rest.iter().all(|&byte| byte == b'=') => Some(1),
+        [b'-', b'-', b'-', rest @ ..] if rest.iter().all(|&byte| byte == b'-') => Some(2),
+        _ => None,
+    }
 }
 
 pub fn task(title: &str) -> Option<(HeadingForm, Lead<'_>)> {
@@ -66,36 +64,41 @@ pub fn resembles_task(title: &str) -> Option<Option<&str>> {
     if let Some(rest) = checkbox::after_box(title) {
         return Some(checkbox::task_lead(rest).map(|lead| lead.id));
     }
-    let ends_id = |rest: &str| {
-        let rest = rest.trim_start_matches(EMPHASIS);
-        rest.starts_with([':', '.'])
-            || [" - ", " – ", " — ", " : "]
-                .iter()
-                .any(|dash| rest.starts_with(dash))
-    };
-    let prefixed = ["Task Group ", "Task ", "TASK-"]
-        .iter()
-        .find_map(|word| strip_prefix_any_case(title, word));
-    let (id, rest) = id::split(prefixed.or(title.starts_with('T').then_some(title))?)?;
-    (prefixed.is_some() || ends_id(rest)).then_some(Some(id))
+    for word in ["Task Group ", "Task ", "TASK-"] {
+        if let Some(rest) = strip_prefix_any_case(title, word) {
+            let (id, _) = id::split(rest)?;
+            return Some(Some(id));
+        }
+    }
+    match id::split(title) {
+        Some((id, rest)) if id.starts_with('T') && starts_with_separator(rest) => Some(Some(id)),
+        _ => None,
+    }
 }
 
-/// Whether the heading has a number of its own, so that what stands under it is not about the task above it.
+/// Whether the text after an id sets it apart from a title.
+fn starts_with_separator(text: &str) -> bool {
+    const SEPARATORS: [&str; 6] = [":", ".", " - ", " – ", " — ", " : "];
+    let text = text.trim_start_matches(EMPHASIS);
+    SEPARATORS
+        .iter()
+        .any(|separator| text.starts_with(separator))
+}
+
+/// Whether the heading has a number of its own, so that what stands under it is not about the task
+/// above it.
 pub fn is_numbered(title: &str) -> bool {
-    id::lead(
-        after_emoji(title),
-        &["Task Group", "Task", "Phase", "Step", "Section"],
-    )
-    .is_some()
+    let words = ["Task Group", "Task", "Phase", "Step", "Section"];
+    id::lead(after_emoji(title), &words).is_some()
 }
 
 fn after_emoji(title: &str) -> &str {
-    let is_ornament = |c: char| c.is_whitespace() || !(c.is_ascii() || c.is_alphanumeric());
-    let marked = title.trim_start_matches(EMPHASIS);
-    if marked.starts_with(is_ornament) {
-        marked
+    let unmarked = title.trim_start_matches(EMPHASIS);
+    let rest = unmarked.trim_start_matches(|c: char| c.is_whitespace() || line::is_ornament(c));
+    // With no emoji in between, the emphasis belongs to the id.
+    if rest.len() < unmarked.len() {
+        rest
     } else {
         title
     }
-    .trim_start_matches(is_ornament)
 }

@@ -35,13 +35,9 @@ impl<'a> Hidden<'a> {
     }
 
     pub fn is_in_fence(&self) -> bool {
-        matches!(
-            self.open,
-            Some(Open {
-                region: Region::Fence { .. },
-                ..
-            })
-        )
+        self.open
+            .as_ref()
+            .is_some_and(|open| matches!(open.region, Region::Fence { .. }))
     }
 
     /// The part of the next line, less its indentation, that is ordinary markdown.
@@ -59,16 +55,14 @@ impl<'a> Hidden<'a> {
             self.enter(Region::Comment, &content[..4]);
             content = self.follow_comment(&content[2..])?;
         }
-        let after_marker =
-            checkbox::after_list_marker(content).filter(|rest| rest.starts_with(' '));
-        if let Some((run, info)) = fence(after_marker.map_or(content, str::trim_start)) {
-            self.enter(
-                Region::Fence {
-                    run,
-                    is_markdown: matches!(info, "md" | "markdown" | "mdx"),
-                },
-                run,
-            );
+        // A fence may open on the first line of a list item.
+        let item_text = match checkbox::after_list_marker(content) {
+            Some(rest) if rest.starts_with(' ') => rest.trim_start(),
+            _ => content,
+        };
+        if let Some((run, info)) = fence(item_text) {
+            let is_markdown = matches!(info, "md" | "markdown" | "mdx");
+            self.enter(Region::Fence { run, is_markdown }, run);
             return None;
         }
         if let Some(before) = content.strip_suffix("<!--") {
@@ -79,15 +73,12 @@ impl<'a> Hidden<'a> {
     }
 
     pub fn finish(mut self) -> Vec<NearMiss<'a>> {
-        if let Some(Open {
-            region,
-            opener,
-            swallowed: Some((span, id)),
-        }) = self.open
+        if let Some(open) = &self.open
+            && let Some((span, id)) = open.swallowed
         {
-            let kind = match region {
-                Region::Fence { .. } => NearMissKind::InUnclosedFence(opener),
-                Region::Comment => NearMissKind::InUnclosedComment(opener),
+            let kind = match open.region {
+                Region::Fence { .. } => NearMissKind::InUnclosedFence(open.opener),
+                Region::Comment => NearMissKind::InUnclosedComment(open.opener),
             };
             self.near_misses.retain(|near_miss| near_miss.span != span);
             self.near_misses.push(NearMiss {
@@ -111,32 +102,41 @@ impl<'a> Hidden<'a> {
     }
 
     fn follow_fence(&mut self, content: &'a str, opening_run: &str, is_markdown: bool) {
-        let Some((_, info)) = fence(content).filter(|(run, _)| run.starts_with(opening_run)) else {
-            return self.swallow(content);
+        let info = match fence(content) {
+            Some((run, info)) if run.starts_with(opening_run) => info,
+            _ => return self.swallow(content),
         };
-        if let Some(Open {
-            opener,
-            swallowed: Some((span, id)),
-            ..
-        }) = self.open
-            && !is_markdown
-            && self.near_misses.last().is_none_or(|last| last.span != span)
-        {
-            let near_miss = NearMiss {
-                kind: NearMissKind::InRunawayFence(opener),
-                id: Some(id),
-                span,
-            };
-            // A line that names a language was meant to open a fence, so this one was meant to be closed.
-            if info.is_empty() {
-                self.fenced_task = Some(near_miss)
+        let closes = info.is_empty();
+        if !is_markdown && let Some(near_miss) = self.unreported_task() {
+            if closes {
+                self.fenced_task = Some(near_miss);
             } else {
-                self.near_misses.push(near_miss)
+                // A line that names a language was meant to open a fence, so this one was meant
+                // to be closed.
+                self.near_misses.push(near_miss);
             }
         }
-        if info.is_empty() {
+        if closes {
             self.open = None;
         }
+    }
+
+    /// The task that the open fence swallowed, unless it is a near miss already.
+    fn unreported_task(&self) -> Option<NearMiss<'a>> {
+        let open = self.open.as_ref()?;
+        let (span, id) = open.swallowed?;
+        if self
+            .near_misses
+            .last()
+            .is_some_and(|last| last.span == span)
+        {
+            return None;
+        }
+        Some(NearMiss {
+            kind: NearMissKind::InRunawayFence(open.opener),
+            id: Some(id),
+            span,
+        })
     }
 
     fn follow_comment(&mut self, content: &'a str) -> Option<&'a str> {
@@ -145,30 +145,48 @@ impl<'a> Hidden<'a> {
             return None;
         };
         self.open = None;
-        Some(rest.trim_start()).filter(|rest| !rest.is_empty())
+        match rest.trim_start() {
+            "" => None,
+            rest => Some(rest),
+        }
     }
 
     fn swallow(&mut self, content: &'a str) {
-        let Some(open) = self.open.as_mut().filter(|open| open.swallowed.is_none()) else {
-            return;
-        };
-        let heading_id = || {
-            let (form, lead) = heading::task(heading::atx(content)?.1)?;
-            (form != HeadingForm::Numbered).then_some(lead.id)
-        };
-        let id = checkbox::numbered_box(content).or_else(heading_id);
-        open.swallowed = id.map(|id| (Span::of(content, self.text), id));
+        if let Some(open) = &mut self.open
+            && open.swallowed.is_none()
+            && let Some(id) = task_id(content)
+        {
+            open.swallowed = Some((Span::of(content, self.text), id));
+        }
+    }
+}
+
+/// The id of the task that this line would declare if it were not hidden.
+fn task_id(content: &str) -> Option<&str> {
+    let Some((_, title)) = heading::atx(content) else {
+        return checkbox::numbered_box(content);
+    };
+    match heading::task(title)? {
+        (HeadingForm::Numbered, _) => None,
+        (_, lead) => Some(lead.id),
     }
 }
 
 /// The run of backticks or tildes that starts a fence line, and the language after it.
 fn fence(content: &str) -> Option<(&str, &str)> {
-    let mark = content.chars().next().filter(|c| matches!(c, '`' | '~'))?;
-    let (run, info) = content.split_at(content.len() - content.trim_start_matches(mark).len());
-    (run.len() >= 3 && !info.contains(mark)).then(|| (run, info.trim()))
+    let Some(mark @ ('`' | '~')) = content.chars().next() else {
+        return None;
+    };
+    let info = content.trim_start_matches(mark);
+    let run = &content[..content.len() - info.len()];
+    if run.len() < 3 || info.contains(mark) {
+        return None;
+    }
+    Some((run, info.trim()))
 }
 
-/// The text after its front matter. A leading `---` with no `key:` after it, or with a list of tasks, is only a rule.
+/// The text after its front matter. A leading `---` with no `key:` after it, or with a list of
+/// tasks, is only a rule.
 pub fn after_front_matter(text: &str) -> &str {
     let mut rest = lines(text);
     if rest.next().map(str::trim_end) != Some("---") {
@@ -177,21 +195,24 @@ pub fn after_front_matter(text: &str) -> &str {
     let first = rest
         .clone()
         .find(|line| !line.trim().is_empty() && !line.starts_with('#'));
-    let is_key = |key: &str| key.starts_with(|c: char| c.is_alphanumeric() || "_\"'$".contains(c));
-    let is_yaml = first
-        .and_then(|line| line.split_once(':'))
-        .is_some_and(|(key, _)| is_key(key));
-    let Some(closer) = rest
-        .find(|line| matches!(line.trim_end(), "---" | "..."))
-        .filter(|_| is_yaml)
-    else {
+    if !first.is_some_and(starts_with_yaml_key) {
+        return text;
+    }
+    let Some(closer) = rest.find(|line| matches!(line.trim_end(), "---" | "...")) else {
         return text;
     };
     let (block, body) = text.split_at(Span::of(closer, text).end);
+    if has_task_list(block) { text } else { body }
+}
+
+fn starts_with_yaml_key(line: &str) -> bool {
+    line.contains(':') && line.starts_with(|c: char| c.is_alphanumeric() || "_\"'$".contains(c))
+}
+
+/// Whether a numbered box follows a blank line.
+fn has_task_list(block: &str) -> bool {
     let mut pairs = lines(block).zip(lines(block).skip(1));
-    let has_task_list =
-        pairs.any(|(above, line)| above.is_empty() && checkbox::numbered_box(line).is_some());
-    if has_task_list { text } else { body }
+    pairs.any(|(above, line)| above.is_empty() && checkbox::numbered_box(line).is_some())
 }
 
 /// The line without the comments at its end.

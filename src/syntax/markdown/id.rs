@@ -15,8 +15,6 @@ pub fn split(text: &str) -> Option<(&str, &str)> {
         _ => 0,
     };
     let is_t_id = end > 0;
-    let is_suffix =
-        |byte: &u8| matches!(byte, b'a'..=b'f') || (is_t_id && byte.is_ascii_alphabetic());
     for _ in 0..MAX_PARTS {
         let digits = bytes[end..]
             .iter()
@@ -26,7 +24,12 @@ pub fn split(text: &str) -> Option<(&str, &str)> {
             return None;
         }
         end += digits;
-        end += usize::from(bytes.get(end).is_some_and(is_suffix));
+        // One letter may follow a number.
+        match bytes.get(end) {
+            Some(b'a'..=b'f') => end += 1,
+            Some(letter) if is_t_id && letter.is_ascii_alphabetic() => end += 1,
+            _ => {}
+        }
         match bytes[end..] {
             [b'.', b'0'..=b'9', ..] => end += 1,
             [next, ..] if next.is_ascii_alphanumeric() => return None,
@@ -36,7 +39,8 @@ pub fn split(text: &str) -> Option<(&str, &str)> {
     None
 }
 
-/// Whether the id is one number, which needs punctuation or the word `Task` to be told from a quantity.
+/// Whether the id is one number, which needs punctuation or the word `Task` to be told from a
+/// quantity.
 pub fn is_bare_number(id: &str) -> bool {
     !id.starts_with('T') && !id.contains('.')
 }
@@ -65,51 +69,52 @@ impl<'a> Lead<'a> {
     }
 }
 
-/// Reads an id that may be emphasised or follow one of `words`. Also returns which word it followed.
+/// Reads an id that may be emphasised or follow one of `words`. Also returns which word it
+/// followed.
 pub fn lead<'a>(text: &'a str, words: &[&'static str]) -> Option<(Lead<'a>, Option<&'static str>)> {
     let unmarked = text.trim_start_matches(EMPHASIS);
-    let mut open_marks = &text[..text.len() - unmarked.len()];
-    let after_word = |word: &&'static str| {
-        let rest = strip_prefix_any_case(unmarked, word)?.strip_prefix(char::is_whitespace)?;
-        Some((split(rest.trim_start())?, Some(*word)))
+    let open_marks = &text[..text.len() - unmarked.len()];
+    if let Some((id, rest)) = split(unmarked) {
+        return Some((finish_lead(open_marks, id, rest)?, None));
+    }
+    for &word in words {
+        if let Some(after_word) = strip_prefix_any_case(unmarked, word)
+            && after_word.starts_with(char::is_whitespace)
+            && let Some((id, rest)) = split(after_word.trim_start())
+        {
+            return Some((finish_lead(open_marks, id, rest)?, Some(word)));
+        }
+    }
+    None
+}
+
+/// Reads the marks between an id and the next space. Anything else there means that it was no id.
+fn finish_lead<'a>(open_marks: &'a str, id: &'a str, rest: &'a str) -> Option<Lead<'a>> {
+    let mut lead = Lead {
+        open_marks,
+        ..Lead::new(id, rest)
     };
-    let ((id, mut rest), word) = split(unmarked)
-        .map(|id| (id, None))
-        .or_else(|| words.iter().find_map(after_word))?;
-    let (mut punctuation, mut is_optional) = (None, false);
-    while let Some(next) = rest.chars().next().filter(|c| !c.is_whitespace()) {
+    while let Some(next) = lead.rest.chars().next()
+        && !next.is_whitespace()
+    {
+        lead.rest = &lead.rest[next.len_utf8()..];
+        if let Some(still_open) = lead.open_marks.strip_suffix(next) {
+            lead.open_marks = still_open;
+            continue;
+        }
         match next {
-            _ if open_marks.ends_with(next) => open_marks = &open_marks[..open_marks.len() - 1],
-            '.' | ':' | ')' if punctuation.is_none() => punctuation = Some(next),
+            '.' | ':' | ')' if lead.punctuation.is_none() => lead.punctuation = Some(next),
             // No space follows a full-width colon.
             '：' => {
-                return Some((
-                    Lead {
-                        id,
-                        punctuation: Some(':'),
-                        is_optional,
-                        open_marks,
-                        rest: &rest[3..],
-                    },
-                    word,
-                ));
+                lead.punctuation = Some(':');
+                break;
             }
-            '\\' if rest.starts_with("\\*") => {}
-            '*' => is_optional = true,
+            '\\' if lead.rest.starts_with('*') => {}
+            '*' => lead.is_optional = true,
             _ => return None,
         }
-        rest = &rest[next.len_utf8()..];
     }
-    Some((
-        Lead {
-            id,
-            punctuation,
-            is_optional,
-            open_marks,
-            rest,
-        },
-        word,
-    ))
+    Some(lead)
 }
 
 /// The ids that could be this one's parent, nearest first: `1.2`, then `1`, for `1.2.3`.
@@ -127,17 +132,18 @@ pub fn depth(id: &str) -> usize {
 
 /// Orders ids of one kind and depth as numbers of any length, and keeps the others apart from them.
 pub fn sort_key(id: &str) -> (bool, usize, Vec<(usize, &str, &str)>) {
-    let part_key = |part| {
-        let digits = str::trim_end_matches(part, char::is_alphabetic);
-        let number = digits.trim_start_matches('0');
-        (number.len(), number, &part[digits.len()..])
-    };
+    let parts = id.trim_start_matches(['T', '-']).split('.');
     (
         id.starts_with('T'),
         depth(id),
-        id.trim_start_matches(['T', '-'])
-            .split('.')
-            .map(part_key)
-            .collect(),
+        parts.map(part_sort_key).collect(),
     )
+}
+
+/// Numbers compare by length and then by digits, so that none is too long to sort.
+fn part_sort_key(part: &str) -> (usize, &str, &str) {
+    let digits = part.trim_end_matches(char::is_alphabetic);
+    let number = digits.trim_start_matches('0');
+    let suffix = &part[digits.len()..];
+    (number.len(), number, suffix)
 }

@@ -2,22 +2,28 @@
 
 use super::{EMPHASIS, blocker, prerequisite};
 
+const TAB_STOP: usize = 4;
+
 /// The width of the indentation, block quote marks included, and the trimmed rest.
 pub fn split_indent(line: &str) -> (usize, &str) {
     let content = line.trim_start_matches(|c: char| {
         c.is_whitespace() || matches!(c, '>' | '\u{feff}' | '\u{200b}')
     });
-    let margin = line[..line.len() - content.len()].chars();
-    (
-        margin.fold(0, |width, c| {
-            if c == '\t' {
-                width / 4 * 4 + 4
-            } else {
-                width + 1
-            }
-        }),
-        content.trim_end(),
-    )
+    let margin = &line[..line.len() - content.len()];
+    let mut width = 0;
+    for c in margin.chars() {
+        width += if c == '\t' {
+            TAB_STOP - width % TAB_STOP
+        } else {
+            1
+        };
+    }
+    (width, content.trim_end())
+}
+
+/// An emoji, or any other symbol outside ASCII.
+pub fn is_ornament(c: char) -> bool {
+    !c.is_ascii() && !c.is_alphanumeric()
 }
 
 pub fn may_continue_description(content: &str) -> bool {
@@ -41,12 +47,10 @@ pub fn is_rule(content: &str) -> bool {
 }
 
 fn is_html_block(content: &str) -> bool {
-    let tag = content
-        .strip_prefix('<')
-        .map(|tag| tag.trim_start_matches('/'));
-    tag.is_some_and(|tag| {
-        ["details", "summary", "div", "table", "p>"]
-            .iter()
-            .any(|name| tag.starts_with(name))
-    })
+    const BLOCK_TAGS: [&str; 5] = ["details", "summary", "div", "table", "p>"];
+    let Some(tag) = content.strip_prefix('<') else {
+        return false;
+    };
+    let tag = tag.trim_start_matches('/');
+    BLOCK_TAGS.iter().any(|name| tag.starts_with(name))
 }

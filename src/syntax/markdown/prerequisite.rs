@@ -6,6 +6,17 @@ use super::{EMPHASIS, id};
 use crate::source::Span;
 use crate::source::text::strip_prefix_any_case;
 
+const TASK_WORDS: &[&str] = &[
+    "Task Groups ",
+    "Task Group ",
+    "Tasks ",
+    "Task ",
+    "Subtasks ",
+    "Subtask ",
+];
+const RANGE_SIGNS: &[&str] = &["-", "–", "—", "..", "to ", "through "];
+const SEPARATORS: &[&str] = &[", and ", ",", "、", "and ", "&", "+", "/", ";"];
+
 /// One id, or a range of them.
 #[derive(Debug)]
 pub struct Prerequisite<'a> {
@@ -29,10 +40,12 @@ pub fn read_label<'a>(content: &'a str, source: &str, found: &mut Vec<Prerequisi
     }
 }
 
-/// Reads the declarations inside a task's own text, where only brackets or emphasis set them apart from prose.
+/// Reads the declarations inside a task's own text, where only brackets or emphasis set them apart
+/// from prose.
 pub fn read_inline<'a>(text: &'a str, source: &str, found: &mut Vec<Prerequisite<'a>>) {
     for at in memchr::memchr3_iter(b'(', b'_', b'*', text.as_bytes()) {
-        if let Some(list) = after_label(&text[at + 1..], text.as_bytes()[at] != b'(') {
+        let needs_colon = text.as_bytes()[at] != b'(';
+        if let Some(list) = after_label(&text[at + 1..], needs_colon) {
             read_list(list, source, found);
         }
     }
@@ -44,66 +57,71 @@ fn after_label(text: &str, needs_colon: bool) -> Option<&str> {
         .iter()
         .find_map(|ending| strip_prefix_any_case(stem, ending))?;
     let rest = rest.trim_start_matches(EMPHASIS);
-    rest.strip_prefix([':', '：'])
-        .or((!needs_colon).then_some(rest))
-}
-
-fn read_list<'a>(list: &'a str, source: &str, found: &mut Vec<Prerequisite<'a>>) {
-    let mut rest = list;
-    let mut is_of_tasks = false;
-    while let Some((first, after, has_word)) = reference(rest) {
-        is_of_tasks |= has_word;
-        let mut span = Span::of(first, source);
-        let mut last = None;
-        rest = after;
-        if let Some((end, after, _)) =
-            after_any(rest, &["-", "–", "—", "..", "to ", "through "]).and_then(reference)
-            && id::depth(end) == id::depth(first)
-        {
-            // `T013-015` ends at `T015`.
-            let lacks_prefix = first.starts_with('T') && !end.starts_with('T');
-            last = Some(if lacks_prefix {
-                Cow::Owned(format!("T{end}"))
-            } else {
-                Cow::Borrowed(end)
-            });
-            span.end = Span::of(end, source).end;
-            rest = after;
-        }
-        let next = after_any(
-            after_aside(rest),
-            &[", and ", ",", "、", "and ", "&", "+", "/", ";"],
-        );
-        // `2 API keys` counts something.
-        let has_noun = next.is_none()
-            && rest
-                .trim_start()
-                .starts_with(|c: char| c.is_alphabetic() || c == '%');
-        if has_noun && !is_of_tasks && id::is_bare_number(first) {
-            return;
-        }
-        is_of_tasks = true;
-        found.push(Prerequisite { first, last, span });
-        let Some(next) = next else { return };
-        rest = next;
+    match rest.strip_prefix([':', '：']) {
+        Some(list) => Some(list),
+        None if needs_colon => None,
+        None => Some(rest),
     }
 }
 
-/// An id, what follows it, and whether the word `Task` came before it.
-fn reference(text: &str) -> Option<(&str, &str, bool)> {
-    let after_word = after_any(
-        text,
-        &[
-            "Task Groups ",
-            "Task Group ",
-            "Tasks ",
-            "Task ",
-            "Subtasks ",
-            "Subtask ",
-        ],
-    );
+fn read_list<'a>(mut list: &'a str, source: &str, found: &mut Vec<Prerequisite<'a>>) {
+    let mut is_of_tasks = false;
+    while let Some(first) = reference(list) {
+        let (prerequisite, rest) = id_or_range(&first, source);
+        let next = after_any(after_aside(rest), SEPARATORS);
+        // `2 API keys` counts something.
+        let is_quantity = next.is_none() && id::is_bare_number(first.id) && starts_with_noun(rest);
+        if is_quantity && !is_of_tasks && !first.follows_task_word {
+            return;
+        }
+        is_of_tasks = true;
+        found.push(prerequisite);
+        let Some(next) = next else { return };
+        list = next;
+    }
+}
+
+/// The prerequisite that starts at `first`, and the text after it.
+fn id_or_range<'a>(first: &Reference<'a>, source: &str) -> (Prerequisite<'a>, &'a str) {
+    let mut prerequisite = Prerequisite {
+        first: first.id,
+        last: None,
+        span: Span::of(first.id, source),
+    };
+    let last = match after_any(first.rest, RANGE_SIGNS).and_then(reference) {
+        Some(last) if id::depth(last.id) == id::depth(first.id) => last,
+        _ => return (prerequisite, first.rest),
+    };
+    // `T013-015` ends at `T015`.
+    prerequisite.last = if first.id.starts_with('T') && !last.id.starts_with('T') {
+        Some(Cow::Owned(format!("T{}", last.id)))
+    } else {
+        Some(Cow::Borrowed(last.id))
+    };
+    prerequisite.span.end = Span::of(last.id, source).end;
+    (prerequisite, last.rest)
+}
+
+fn starts_with_noun(text: &str) -> bool {
+    text.trim_start()
+        .starts_with(|c: char| c.is_alphabetic() || c == '%')
+}
+
+/// An id in a list of prerequisites, and the text after it.
+struct Reference<'a> {
+    id: &'a str,
+    rest: &'a str,
+    follows_task_word: bool,
+}
+
+fn reference(text: &str) -> Option<Reference<'_>> {
+    let after_word = after_any(text, TASK_WORDS);
     let (id, rest) = id::split(after_marks(after_word.unwrap_or(text)))?;
-    Some((id, rest, after_word.is_some()))
+    Some(Reference {
+        id,
+        rest,
+        follows_task_word: after_word.is_some(),
+    })
 }
 
 /// Skips a short note in brackets, as in `T001 (schema), T002`.
@@ -112,11 +130,14 @@ fn after_aside(text: &str) -> &str {
     let Some(aside) = text.trim_start().strip_prefix('(') else {
         return text;
     };
-    aside
+    let close = aside
         .bytes()
         .take(LONGEST_ASIDE)
-        .position(|byte| byte == b')')
-        .map_or(text, |close| &aside[close + 1..])
+        .position(|byte| byte == b')');
+    match close {
+        Some(close) => &aside[close + 1..],
+        None => text,
+    }
 }
 
 fn after_any<'a>(text: &'a str, options: &[&str]) -> Option<&'a str> {

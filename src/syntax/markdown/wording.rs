@@ -12,36 +12,45 @@ pub fn same_words(left: &str, right: &str) -> bool {
 /// The text in NFC, with whitespace folded and without emphasis marks, code marks and escapes.
 /// The `_` in `snake_case` and the `*` in `a * b` are words, not marks.
 pub fn plain_words(text: &str) -> String {
-    let chars: Vec<char> = before_comments(text.trim())
-        .nfc()
-        .filter(|&c| c != '`')
-        .collect();
-    let is_escape =
-        |at: usize| chars[at] == '\\' && chars.get(at + 1).is_some_and(char::is_ascii_punctuation);
-    let chars: Vec<char> = (0..chars.len())
-        .filter(|&at| !is_escape(at))
-        .map(|at| chars[at])
-        .collect();
+    let chars = unescaped_chars(before_comments(text.trim()));
     let mut plain = String::with_capacity(text.len());
-    let mut start = 0usize;
+    let mut start = 0;
     for run in chars.chunk_by(|left, right| left == right) {
-        let sides = [
-            start.checked_sub(1).map(|at| chars[at]),
-            chars.get(start + run.len()).copied(),
-        ];
-        let both_sides = |test: fn(char) -> bool| sides.iter().all(|side| side.is_some_and(test));
-        let is_mark = match run {
-            ['_', ..] => !both_sides(|c| c.is_ascii_alphanumeric()),
-            ['*'] => !both_sides(char::is_whitespace),
-            ['*', ..] | ['~', '~', ..] => true,
-            _ => false,
-        };
-        if !is_mark {
+        let end = start + run.len();
+        if !is_emphasis(run, chars[..start].last(), chars.get(end)) {
             plain.extend(run);
         }
-        start += run.len();
+        start = end;
     }
     fold_whitespace(&plain)
+}
+
+/// The characters in NFC, without code marks and the backslashes that escape punctuation.
+fn unescaped_chars(text: &str) -> Vec<char> {
+    let mut chars = text.nfc().filter(|&c| c != '`').peekable();
+    let mut kept = Vec::with_capacity(text.len());
+    while let Some(c) = chars.next() {
+        let is_escape = c == '\\' && chars.peek().is_some_and(char::is_ascii_punctuation);
+        if !is_escape {
+            kept.push(c);
+        }
+    }
+    kept
+}
+
+/// Whether a run of one character is markup, given the characters on either side of it.
+fn is_emphasis(run: &[char], before: Option<&char>, after: Option<&char>) -> bool {
+    let sides = [before, after];
+    match run {
+        ['_', ..] => !sides
+            .iter()
+            .all(|side| side.is_some_and(char::is_ascii_alphanumeric)),
+        ['*'] => !sides
+            .iter()
+            .all(|side| side.is_some_and(|c| c.is_whitespace())),
+        ['*', ..] | ['~', '~', ..] => true,
+        _ => false,
+    }
 }
 
 #[cfg(test)]
