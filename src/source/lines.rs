@@ -1,6 +1,7 @@
 //! Lines, whichever of LF, CRLF and CR ends them, and byte offsets as lines and columns.
 
-/// Characters are counted ahead in blocks of this many bytes, so that a column on a minified line is cheap.
+/// Characters are counted ahead in blocks of this many bytes, so that a column on a minified line
+/// is cheap.
 const BLOCK: usize = 512;
 
 /// Each line without its ending.
@@ -12,10 +13,11 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
         }
         let end = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
         let (line, tail) = rest.split_at(end);
-        rest = tail
-            .strip_prefix("\r\n")
-            .or_else(|| tail.get(1..))
-            .unwrap_or(tail);
+        rest = match tail.as_bytes() {
+            [] => tail,
+            [b'\r', b'\n', ..] => &tail[2..],
+            _ => &tail[1..],
+        };
         Some(line)
     })
 }
@@ -36,9 +38,13 @@ pub struct LineIndex {
 impl LineIndex {
     pub fn new(text: &str) -> Self {
         let bytes = text.as_bytes();
-        let endings = memchr::memchr2_iter(b'\n', b'\r', bytes)
-            .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
-        let starts = std::iter::once(0).chain(endings.map(|at| at + 1)).collect();
+        let mut starts = vec![0];
+        for at in memchr::memchr2_iter(b'\n', b'\r', bytes) {
+            // A CRLF ends its line at the LF.
+            if !bytes[at..].starts_with(b"\r\n") {
+                starts.push(at + 1);
+            }
+        }
         let mut chars_before_block = vec![0];
         let mut total = 0;
         for block in bytes.chunks(BLOCK) {
@@ -54,14 +60,14 @@ impl LineIndex {
     pub fn position(&self, text: &str, offset: usize) -> Position {
         let offset = offset.min(text.len());
         let line = self.starts.partition_point(|&start| start <= offset);
-        let chars_before = |offset: usize| {
-            let block = offset / BLOCK;
-            self.chars_before_block[block] + count_chars(&text.as_bytes()[block * BLOCK..offset])
-        };
-        Position {
-            line,
-            column: chars_before(offset) - chars_before(self.starts[line - 1]) + 1,
-        }
+        let line_start = self.starts[line - 1];
+        let column = self.chars_before(text, offset) - self.chars_before(text, line_start) + 1;
+        Position { line, column }
+    }
+
+    fn chars_before(&self, text: &str, offset: usize) -> usize {
+        let block = offset / BLOCK;
+        self.chars_before_block[block] + count_chars(&text.as_bytes()[block * BLOCK..offset])
     }
 
     /// The bytes of a line, without its ending.
@@ -72,6 +78,7 @@ impl LineIndex {
     }
 }
 
+/// Counts all but UTF-8 continuation bytes, since a block may start inside a character.
 fn count_chars(bytes: &[u8]) -> usize {
     bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
 }

@@ -36,11 +36,10 @@ impl Span {
     /// The character at `offset`, or nothing at the end of a line.
     pub fn of_char(text: &str, offset: usize) -> Self {
         let start = floor_boundary(text, offset);
-        let shown = text[start..]
-            .chars()
-            .next()
-            .filter(|c| !matches!(c, '\r' | '\n'));
-        Self::new(start, start + shown.map_or(0, char::len_utf8))
+        match text[start..].chars().next() {
+            None | Some('\r' | '\n') => Self::new(start, start),
+            Some(c) => Self::new(start, start + c.len_utf8()),
+        }
     }
 
     pub fn range(self) -> Range<usize> {
@@ -90,8 +89,11 @@ impl From<std::io::Error> for ReadError {
 
 /// The system's words for an error, without its number.
 pub fn io_reason(error: &std::io::Error) -> String {
-    let text = error.to_string();
-    crate::source::text::as_clause(text.split(" (os error").next().unwrap_or(&text))
+    let message = error.to_string();
+    match message.split_once(" (os error") {
+        Some((words, _)) => text::as_clause(words),
+        None => text::as_clause(&message),
+    }
 }
 
 /// Why a file's text cannot be trusted.
@@ -138,11 +140,10 @@ impl Source {
 
     /// The same file after an edit.
     pub fn with_text(&self, text: String) -> Arc<Self> {
-        let (path, encoding) = (self.path.clone(), self.encoding);
         Arc::new(Self {
-            path,
+            path: self.path.clone(),
             text,
-            encoding,
+            encoding: self.encoding,
             error: None,
             index: OnceLock::new(),
         })

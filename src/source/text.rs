@@ -64,12 +64,10 @@ pub fn fold_whitespace(text: &str) -> String {
 /// A sentence, made fit to follow a colon.
 pub fn as_clause(sentence: &str) -> String {
     let mut chars = sentence.trim_end_matches('.').chars();
-    chars
-        .next()
-        .into_iter()
-        .flat_map(char::to_lowercase)
-        .chain(chars)
-        .collect()
+    let Some(first) = chars.next() else {
+        return String::new();
+    };
+    first.to_lowercase().chain(chars).collect()
 }
 
 /// `1 spec`, `2 specs`.
@@ -82,9 +80,9 @@ pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, joiner: &str) -> 
     let mut items = items.into_iter();
     let shown = items.by_ref().take(LIST_LIMIT);
     let mut shown: Vec<String> = shown.map(|item| item.as_ref().to_owned()).collect();
-    match items.count() {
-        0 => {}
-        rest => shown.push(format!("{rest} more")),
+    let rest = items.count();
+    if rest > 0 {
+        shown.push(format!("{rest} more"));
     }
     match shown.pop() {
         Some(last) if shown.is_empty() => last,
@@ -95,8 +93,10 @@ pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, joiner: &str) -> 
 
 /// The word as it must be typed in a shell.
 pub fn shell_word(word: &str) -> Cow<'_, str> {
-    let is_plain = |c: char| c.is_alphanumeric() || "_-./@+:,".contains(c);
-    if !word.is_empty() && word.chars().all(is_plain) {
+    let is_plain = word
+        .chars()
+        .all(|c| c.is_alphanumeric() || "_-./@+:,".contains(c));
+    if is_plain && !word.is_empty() {
         Cow::Borrowed(word)
     } else {
         Cow::Owned(format!("'{}'", word.replace('\'', r"'\''")))
@@ -105,19 +105,29 @@ pub fn shell_word(word: &str) -> Cow<'_, str> {
 
 /// Edit distance, blind to case and to the separators that naming styles differ in.
 pub fn spelling_distance(left: &str, right: &str) -> usize {
-    let letters = |word: &str| clip(word).to_lowercase().replace(['_', '-', ' '], "");
     strsim::osa_distance(&letters(left), &letters(right))
+}
+
+fn letters(word: &str) -> String {
+    clip(word).to_lowercase().replace(['_', '-', ' '], "")
 }
 
 /// The option that `word` was most likely meant to be.
 pub fn nearest<'a>(word: &str, options: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let options = options.into_iter();
-    let (distance, option) = options.map(|o| (spelling_distance(word, o), o)).min()?;
-    (distance <= option.len().div_ceil(3)).then_some(option)
+    let (distance, option) = options
+        .into_iter()
+        .map(|option| (spelling_distance(word, option), option))
+        .min()?;
+    let is_close = distance <= option.len().div_ceil(3);
+    if is_close { Some(option) } else { None }
 }
 
 /// `text` without `prefix`, whose ASCII case does not matter.
 pub fn strip_prefix_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let (head, rest) = text.split_at_checked(prefix.len())?;
-    head.eq_ignore_ascii_case(prefix).then_some(rest)
+    if head.eq_ignore_ascii_case(prefix) {
+        Some(rest)
+    } else {
+        None
+    }
 }

@@ -1,8 +1,11 @@
 //! RFC 3339 timestamps, and the looser forms that only earn a warning.
 
 use jiff::Timestamp;
-use jiff::civil::DateTime;
+use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::Offset;
+
+const DATE_LENGTH: usize = "2026-05-04".len();
+const TIME_LENGTH: usize = "10:00:00".len();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Looseness {
@@ -20,63 +23,49 @@ pub struct Moment {
 
 impl Moment {
     pub fn parse(text: &str) -> Option<Self> {
-        let (date, rest) = text.as_bytes().split_at_checked(10)?;
-        let &[c1, c2, y1, y2, b'-', m1, m2, b'-', d1, d2] = date else {
-            return None;
-        };
-        let year = i16::from(two_digits(c1, c2)?) * 100 + i16::from(two_digits(y1, y2)?);
-        let (month, day) = (two_digits(m1, m2)?, two_digits(d1, d2)?);
-        let (time, offset, looseness) = match *rest {
-            [] => ([0; 3], 0, Some(Looseness::DateOnly)),
-            [
-                gap @ (b'T' | b't' | b' '),
-                h1,
-                h2,
-                b':',
-                m1,
-                m2,
-                b':',
-                s1,
-                s2,
-                ref tail @ ..,
-            ] => {
-                let time = [
-                    two_digits(h1, h2)?,
-                    two_digits(m1, m2)?,
-                    two_digits(s1, s2)?,
-                ];
-                match skip_fraction(tail)? {
-                    [] => (time, 0, Some(Looseness::NoZone)),
-                    zone => (
-                        time,
-                        offset(zone)?,
-                        (gap == b' ').then_some(Looseness::SpaceForT),
-                    ),
-                }
-            }
+        let (date, rest) = text.as_bytes().split_at_checked(DATE_LENGTH)?;
+        let date = parse_date(date)?;
+        let (separator, rest) = match rest {
+            [] => return Some(Self::new(date.into(), 0, Some(Looseness::DateOnly))),
+            [separator @ (b'T' | b't' | b' '), rest @ ..] => (*separator, rest),
             _ => return None,
         };
-        // RFC 3339 allows a leap second, which jiff does not count.
-        let second = if time[2] == 60 { 59 } else { time[2] };
-        let civil = DateTime::new(year, month, day, time[0], time[1], second, 0).ok()?;
-        let epoch = Offset::UTC.to_datetime(Timestamp::UNIX_EPOCH);
-        Some(Self {
-            seconds: civil.duration_since(epoch).as_secs() - offset,
-            looseness,
-        })
+        let (time, rest) = rest.split_at_checked(TIME_LENGTH)?;
+        let civil = date.to_datetime(parse_time(time)?);
+        let zone = skip_fraction(rest)?;
+        if zone.is_empty() {
+            return Some(Self::new(civil, 0, Some(Looseness::NoZone)));
+        }
+        let looseness = match separator {
+            b' ' => Some(Looseness::SpaceForT),
+            _ => None,
+        };
+        Some(Self::new(civil, parse_offset(zone)?, looseness))
     }
 
-    /// Whether this is surely the earlier one. An unknown zone or time of day leaves room for doubt.
+    /// `offset` is in seconds east of UTC.
+    fn new(civil: DateTime, offset: i64, looseness: Option<Looseness>) -> Self {
+        let epoch = Offset::UTC.to_datetime(Timestamp::UNIX_EPOCH);
+        Self {
+            seconds: civil.duration_since(epoch).as_secs() - offset,
+            looseness,
+        }
+    }
+
+    /// Whether this is surely the earlier one. An unknown zone or time of day leaves room for
+    /// doubt.
     pub fn is_before(self, other: Self) -> bool {
         const DAY: i64 = 24 * 60 * 60;
-        let is_vague = |moment: Self| {
-            matches!(
-                moment.looseness,
-                Some(Looseness::DateOnly | Looseness::NoZone)
-            )
-        };
-        let in_doubt = self.looseness != other.looseness && (is_vague(self) || is_vague(other));
-        self.seconds + if in_doubt { 2 * DAY } else { 0 } < other.seconds
+        let in_doubt = self.looseness != other.looseness && (self.is_vague() || other.is_vague());
+        let margin = if in_doubt { 2 * DAY } else { 0 };
+        self.seconds + margin < other.seconds
+    }
+
+    fn is_vague(self) -> bool {
+        matches!(
+            self.looseness,
+            Some(Looseness::DateOnly | Looseness::NoZone)
+        )
     }
 }
 
@@ -85,28 +74,56 @@ pub fn format(now: Timestamp) -> String {
     format!("{now:.0}")
 }
 
+fn parse_date(date: &[u8]) -> Option<Date> {
+    let &[c1, c2, y1, y2, b'-', m1, m2, b'-', d1, d2] = date else {
+        return None;
+    };
+    let year = i16::from(two_digits(c1, c2)?) * 100 + i16::from(two_digits(y1, y2)?);
+    Date::new(year, two_digits(m1, m2)?, two_digits(d1, d2)?).ok()
+}
+
+fn parse_time(time: &[u8]) -> Option<Time> {
+    let &[h1, h2, b':', m1, m2, b':', s1, s2] = time else {
+        return None;
+    };
+    let second = match two_digits(s1, s2)? {
+        // RFC 3339 allows a leap second, which jiff does not count.
+        60 => 59,
+        second => second,
+    };
+    Time::new(two_digits(h1, h2)?, two_digits(m1, m2)?, second, 0).ok()
+}
+
+fn parse_offset(zone: &[u8]) -> Option<i64> {
+    match *zone {
+        [b'Z' | b'z'] => Some(0),
+        [sign @ (b'+' | b'-'), h1, h2, b':', m1, m2] => {
+            let hours = i64::from(two_digits(h1, h2)?);
+            let minutes = i64::from(two_digits(m1, m2)?);
+            if hours >= 24 || minutes >= 60 {
+                return None;
+            }
+            let seconds = hours * 3600 + minutes * 60;
+            Some(if sign == b'-' { -seconds } else { seconds })
+        }
+        _ => None,
+    }
+}
+
 fn two_digits(tens: u8, ones: u8) -> Option<i8> {
-    let both_digits = tens.is_ascii_digit() && ones.is_ascii_digit();
-    both_digits.then(|| ((tens - b'0') * 10 + (ones - b'0')).cast_signed())
+    if !tens.is_ascii_digit() || !ones.is_ascii_digit() {
+        return None;
+    }
+    Some(((tens - b'0') * 10 + (ones - b'0')).cast_signed())
 }
 
 fn skip_fraction(tail: &[u8]) -> Option<&[u8]> {
     let [b'.', rest @ ..] = tail else {
         return Some(tail);
     };
-    let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    (digits > 0).then(|| &rest[digits..])
-}
-
-fn offset(zone: &[u8]) -> Option<i64> {
-    match *zone {
-        [b'Z' | b'z'] => Some(0),
-        [sign @ (b'+' | b'-'), h1, h2, b':', m1, m2] => {
-            let (hours, minutes) = (two_digits(h1, h2)?, two_digits(m1, m2)?);
-            let seconds = i64::from(hours) * 3600 + i64::from(minutes) * 60;
-            (hours < 24 && minutes < 60).then_some(if sign == b'-' { -seconds } else { seconds })
-        }
-        _ => None,
+    match rest.iter().take_while(|byte| byte.is_ascii_digit()).count() {
+        0 => None,
+        digits => Some(&rest[digits..]),
     }
 }
 
@@ -114,9 +131,17 @@ fn offset(zone: &[u8]) -> Option<i64> {
 mod tests {
     use super::*;
 
+    fn looseness(text: &str) -> Option<Option<Looseness>> {
+        Moment::parse(text).map(|moment| moment.looseness)
+    }
+
+    fn before(left: &str, right: &str) -> bool {
+        let left = Moment::parse(left).unwrap();
+        left.is_before(Moment::parse(right).unwrap())
+    }
+
     #[test]
     fn each_form_is_told_apart() {
-        let looseness = |text| Moment::parse(text).map(|moment| moment.looseness);
         assert_eq!(looseness("2026-05-04T10:00:00.250+02:00"), Some(None));
         assert_eq!(
             looseness("2026-05-04T10:00:00"),
@@ -140,11 +165,6 @@ mod tests {
 
     #[test]
     fn zones_count_when_times_are_ordered() {
-        let before = |a, b| {
-            Moment::parse(a)
-                .unwrap()
-                .is_before(Moment::parse(b).unwrap())
-        };
         assert!(before("2026-05-04T11:00:00+02:00", "2026-05-04T10:00:00Z"));
         assert!(!before("2026-05-04", "2026-05-04T10:00:00Z"));
         assert!(before("2026-04-04", "2026-05-04T10:00:00Z"));
