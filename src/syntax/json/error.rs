@@ -9,9 +9,12 @@ use crate::source::{Span, floor_boundary, is_conflict_marker, lines};
 /// Where serde_json stops.
 pub const DEPTH_LIMIT: usize = 128;
 
+/// Values of JavaScript and Python that JSON lacks.
+const FOREIGN_LITERALS: [&str; 6] = ["NaN", "Infinity", "None", "True", "False", "undefined"];
+
 #[derive(Debug)]
 pub enum ParseError {
-    /// The file has a fault of its own, or is UTF-16.
+    /// The file could not be read or decoded, or is UTF-16.
     NotText,
     Conflict(Span),
     TooDeep(Span),
@@ -46,51 +49,49 @@ pub fn explain(text: &str, error: &serde_json::Error) -> ParseError {
     if let Some(marker) = lines(text).find(|line| is_conflict_marker(line)) {
         return ParseError::Conflict(Span::of(marker, text));
     }
-    let content = text.trim();
-    if content.is_empty() {
+    if text.trim().is_empty() {
         return ParseError::Syntax(Span::default(), Cause::Empty);
     }
     if error.is_eof() {
-        return ParseError::Syntax(
-            Span::of_char(text, text.trim_end().len() - 1),
-            Cause::CutOff,
-        );
+        return ParseError::Syntax(last_char(text.trim_end()), Cause::CutOff);
     }
     if let Some(fence) = lines(text).find(|line| line.trim_start().starts_with("```")) {
         return ParseError::Syntax(Span::of(fence.trim(), text), Cause::CodeFence);
     }
-    let at = offset_of(text, error);
-    let here = Span::of_char(text, at);
-    let (before, rest) = (text[..at].trim_end(), &text[at..]);
     let full_message = error.to_string();
     let message = full_message.split(" at line ").next().unwrap_or_default();
+    explain_at(text, offset_of(text, error), message)
+}
+
+/// Tells the cause from the parser's message and the text around the place where it stopped.
+fn explain_at(text: &str, at: usize, message: &str) -> ParseError {
+    let here = Span::of_char(text, at);
+    let before = text[..at].trim_end();
+    let rest = &text[at..];
     if message.starts_with("recursion limit") {
         ParseError::TooDeep(here)
     } else if rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with('#') {
-        ParseError::Syntax(
-            lines(rest).next().map_or(here, |line| Span::of(line, text)),
-            Cause::Comment,
-        )
+        let comment = lines(rest).next().unwrap_or(rest);
+        ParseError::Syntax(Span::of(comment, text), Cause::Comment)
     } else if message == "trailing comma" && before.ends_with(',') {
-        ParseError::Syntax(Span::of_char(text, before.len() - 1), Cause::TrailingComma)
+        ParseError::Syntax(last_char(before), Cause::TrailingComma)
     } else if rest.starts_with(['\'', '“', '”', '‘']) {
         ParseError::Syntax(here, Cause::WrongQuotes)
-    } else if ["NaN", "Infinity", "None", "True", "False", "undefined"]
-        .iter()
-        .any(|word| rest.starts_with(word))
-    {
+    } else if FOREIGN_LITERALS.iter().any(|word| rest.starts_with(word)) {
         ParseError::Syntax(here, Cause::ForeignLiteral)
     } else if message == "trailing characters" && rest.starts_with(['{', '[']) {
         ParseError::Syntax(here, Cause::SecondDocument)
     } else if message.starts_with("expected `,`") && rest.starts_with(['"', '{', '[']) {
-        ParseError::Syntax(
-            Span::of_char(text, before.len().saturating_sub(1)),
-            Cause::MissingComma,
-        )
+        ParseError::Syntax(last_char(before), Cause::MissingComma)
     } else {
         let message = message.replace("expected ident", "expected value");
         ParseError::Syntax(here, Cause::Other(message))
     }
+}
+
+/// The last character of `prefix`, a slice that starts where the file does.
+fn last_char(prefix: &str) -> Span {
+    Span::of_char(prefix, prefix.len().saturating_sub(1))
 }
 
 /// serde_json counts lines by LF and columns in bytes.
@@ -111,12 +112,12 @@ pub fn duplicate_keys(text: &str) -> Vec<DuplicateKey> {
 }
 
 fn collect_duplicates(value: &Value, pointer: &str, found: &mut Vec<DuplicateKey>) {
-    let is_container = |value: &Value| matches!(value, Value::Object(_) | Value::Array(_));
     match value {
         Value::Object(object) => {
             let mut seen = FxHashMap::default();
             for member in &object.properties {
-                let (key, again) = (member.name.as_str(), key_span(member));
+                let key = member.name.as_str();
+                let again = key_span(member);
                 let first = *seen.entry(key).or_insert(again);
                 if first != again {
                     let pointer = child_pointer(pointer, key);
@@ -133,15 +134,17 @@ fn collect_duplicates(value: &Value, pointer: &str, found: &mut Vec<DuplicateKey
             }
         }
         Value::Array(array) => {
-            for (index, element) in array
-                .elements
-                .iter()
-                .enumerate()
-                .filter(|(_, e)| is_container(e))
-            {
-                collect_duplicates(element, &format!("{pointer}/{index}"), found);
+            for (index, element) in array.elements.iter().enumerate() {
+                if is_container(element) {
+                    collect_duplicates(element, &format!("{pointer}/{index}"), found);
+                }
             }
         }
         _ => {}
     }
+}
+
+/// Asked first, so that no pointer is built for a scalar.
+fn is_container(value: &Value) -> bool {
+    matches!(value, Value::Object(_) | Value::Array(_))
 }

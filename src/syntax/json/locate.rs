@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use jsonc_parser::ast::{ObjectProp, Value};
+use jsonc_parser::ast::Value;
 
 use super::{key_span, span_of, syntax_tree};
 use crate::diagnostic::Label;
@@ -25,39 +25,44 @@ struct Located {
 }
 
 impl Located {
-    fn new(value: &Value, key: Option<Span>) -> Self {
-        let elements = value
-            .as_array()
-            .into_iter()
-            .flat_map(|array| &array.elements);
-        let members = value
-            .as_object()
-            .into_iter()
-            .flat_map(|object| &object.properties);
-        let member = |member: &ObjectProp| {
-            (
-                member.name.as_str().to_owned(),
-                Self::new(&member.value, Some(key_span(member))),
-            )
-        };
-        let mut members: Vec<_> = members.map(member).collect();
-        members.sort_by(|left, right| left.0.cmp(&right.0));
-        Self {
-            span: span_of(value),
-            key,
-            elements: elements.map(|element| Self::new(element, None)).collect(),
-            members,
+    fn parse(text: &str) -> Self {
+        match syntax_tree(text) {
+            Some(root) => Self::new(&root, None),
+            None => Self::default(),
         }
     }
 
+    fn new(value: &Value, key: Option<Span>) -> Self {
+        let mut located = Self {
+            span: span_of(value),
+            key,
+            ..Self::default()
+        };
+        match value {
+            Value::Array(array) => {
+                for element in &array.elements {
+                    located.elements.push(Self::new(element, None));
+                }
+            }
+            Value::Object(object) => {
+                for member in &object.properties {
+                    let name = member.name.as_str().to_owned();
+                    let child = Self::new(&member.value, Some(key_span(member)));
+                    located.members.push((name, child));
+                }
+                located.members.sort_by(|left, right| left.0.cmp(&right.0));
+            }
+            _ => {}
+        }
+        located
+    }
+
     fn child(&self, step: &str) -> Option<&Self> {
-        let member = self
-            .members
-            .binary_search_by(|(key, _)| key.as_str().cmp(step))
-            .map(|at| &self.members[at].1);
-        member
-            .ok()
-            .or_else(|| self.elements.get(step.parse::<usize>().ok()?))
+        if let Ok(at) = self.members.binary_search_by_key(&step, |(key, _)| key) {
+            return Some(&self.members[at].1);
+        }
+        let index: usize = step.parse().ok()?;
+        self.elements.get(index)
     }
 }
 
@@ -76,18 +81,13 @@ impl<'a> Locator<'a> {
         let text = &self.source.text[found.span.range()];
         let is_long_container =
             text.starts_with(['{', '[']) && (text.len() > 80 || text.contains(['\n', '\r']));
-        let opening = found
-            .key
-            .unwrap_or(Span::new(found.span.start, found.span.start + 1));
-        Label::new(
-            self.source,
-            if is_long_container {
-                opening
-            } else {
-                found.span
-            },
-            message,
-        )
+        let span = if is_long_container {
+            let bracket = Span::new(found.span.start, found.span.start + 1);
+            found.key.unwrap_or(bracket)
+        } else {
+            found.span
+        };
+        Label::new(self.source, span, message)
     }
 
     pub fn key(&self, pointer: &str, message: impl Into<String>) -> Label {
@@ -108,12 +108,7 @@ impl<'a> Locator<'a> {
     }
 
     fn find(&self, pointer: &str) -> &Located {
-        let parse = || {
-            syntax_tree(&self.source.text)
-                .map(|tree| Located::new(&tree, None))
-                .unwrap_or_default()
-        };
-        let mut found = self.root.get_or_init(parse);
+        let mut found = self.root.get_or_init(|| Located::parse(&self.source.text));
         for step in pointer_steps(pointer) {
             let Some(child) = found.child(&step) else {
                 break;

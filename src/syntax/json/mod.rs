@@ -49,20 +49,23 @@ impl<'a> Document<'a> {
     /// The parser shows one member for a repeated key. A key's colon follows a quote or whitespace,
     /// so a text with no more such colons than members repeats none, and needs no second parse.
     fn may_repeat_a_key(&self) -> bool {
-        let bytes = self.text.as_bytes();
-        // Branch-free, and summed in bytes a chunk at a time, so that the compiler vectorises it.
-        let in_chunk = |(before, here): (&[u8], &[u8])| {
-            let is_candidate =
-                |(&before, &here): (&u8, &u8)| u8::from((here == b':') & (before <= b'"'));
-            usize::from(before.iter().zip(here).map(is_candidate).sum::<u8>())
-        };
-        let colons: usize = bytes
-            .chunks(128)
-            .zip(bytes[1..].chunks(128))
-            .map(in_chunk)
-            .sum();
-        colons > count_members(self.tokens.root())
+        count_possible_key_colons(self.text.as_bytes()) > count_members(self.tokens.root())
     }
+}
+
+/// Counts the colons that follow a quote or a lower byte, which covers all whitespace.
+/// Branch-free, and summed in bytes a chunk at a time, so that the compiler vectorises it.
+fn count_possible_key_colons(bytes: &[u8]) -> usize {
+    const CHUNK: usize = 128;
+    let mut total = 0;
+    for (chunk, shifted) in bytes.chunks(CHUNK).zip(bytes[1..].chunks(CHUNK)) {
+        let mut in_chunk = 0u8;
+        for (&before, &here) in chunk.iter().zip(shifted) {
+            in_chunk += u8::from((here == b':') & (before <= b'"'));
+        }
+        total += usize::from(in_chunk);
+    }
+    total
 }
 
 fn count_members(node: JsonTextNode) -> usize {
@@ -99,11 +102,12 @@ impl<'d, 'a> Node<'d, 'a> {
     }
 
     pub fn get(self, key: &str) -> Option<Self> {
-        self.members()
-            .find_map(|(name, value)| (name == key).then_some(value))
+        let (_, value) = self.members().find(|(name, _)| name == key)?;
+        Some(value)
     }
 
-    /// The string, borrowed from the text rather than the document, so that it outlives the document.
+    /// The string, borrowed from the text rather than the document, so that it outlives the
+    /// document.
     pub fn string(self) -> Option<Cow<'a, str>> {
         Some(match self.inner.as_string()? {
             Cow::Borrowed(part) => Cow::Borrowed(&self.text[Span::of(part, self.text).range()]),
@@ -130,9 +134,8 @@ impl<'d, 'a> Node<'d, 'a> {
 
 /// The spanned syntax tree of a text that is already known to be strict JSON.
 fn syntax_tree(text: &str) -> Option<jsonc_parser::ast::Value<'_>> {
-    jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default())
-        .ok()?
-        .value
+    let parsed = jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default());
+    parsed.ok()?.value
 }
 
 fn span_of(node: &impl jsonc_parser::common::Ranged) -> Span {
