@@ -3,7 +3,6 @@
 //! The interface is the command line and its JSON output. The library exposes only [`run`].
 
 // docs/architecture.md gives each module's job, and the order in which they may import each other.
-mod board;
 mod cli;
 mod compare;
 mod diagnostic;

@@ -1,18 +1,17 @@
 //! `taskdrift check`
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use super::console::Console;
-use super::{Common, Exit, Outcome, workspace};
+use super::{Exit, Invocation};
 use crate::diagnostic::{Error, Report};
-use crate::report::{Printer, github, gitlab, human, json, junit, sarif, short};
+use crate::report::{CurrentFolder, Printer, github, gitlab, human, json, junit, sarif, short};
 use crate::rules;
-use crate::source::paths::CurrentFolder;
-use crate::workspace::check::{self, Request, Selection};
+use crate::source::text::printable;
+use crate::workspace::{CheckOptions, Selection};
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("base").multiple(true)))]
@@ -60,115 +59,113 @@ enum Format {
     Junit,
 }
 
-pub fn run(arguments: Arguments, common: &Common, console: &mut Console) -> Outcome {
-    let Arguments {
-        paths,
-        staged,
-        since,
-        rev,
-        all,
-        new_only,
-        strict,
-        deny_empty,
-        format,
-        sarif_file,
-    } = arguments;
-    if format == Format::Github {
-        console.runner_token = Some(random_token()?);
+pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Error> {
+    if arguments.format == Format::Github {
+        invocation.console.runner_token = Some(random_token()?);
     }
-    crate::formats::schema::warm_up();
-    let project = workspace::locate(&paths, console)?;
-    let config = workspace::given_config(common, &project);
-    let request = Request {
-        selection: Selection { staged, rev, since },
-        all,
-        new_only,
-        strict,
-        deny_empty,
-        config,
+    let project = invocation.locate(&arguments.paths)?;
+    let selection = Selection {
+        staged: arguments.staged,
+        rev: arguments.rev,
+        since: arguments.since,
     };
-    let from_root = CurrentFolder::default();
-    let current_folder = if matches!(format, Format::Human | Format::Short | Format::Json) {
-        &project.current_folder
-    } else {
-        &from_root
-    };
-    let report = check::run(&project, &request, current_folder)?;
-    let printer = console.printer(current_folder);
-    if let Some(why) = project.git_error.as_ref().filter(|_| !common.quiet) {
-        console.print_error(&format!(
-            "note: checked without git, so nothing counts as ignored: {}\n",
-            crate::source::text::printable(why)
-        ));
-    }
-    if common.verbose && !matches!(format, Format::Human | Format::Github) {
-        console.print_error(&human::visits(&report, printer));
-    }
-    console.print(&match format {
-        Format::Human => for_people(&report, common, printer),
-        Format::Short => short::render(&report, printer),
-        Format::Json => json::render(&report, current_folder),
-        Format::Github => {
-            github::as_plain_text(&for_people(&report, common, printer), &random_token()?)
-                + &github::annotations(&report)
-        }
-        Format::Sarif => sarif::render(&report, &rules::ALL),
-        Format::Gitlab => gitlab::render(&report),
-        Format::Junit => junit::render(&report, strict),
-    });
-    if format == Format::Short
-        && !common.quiet
-        && report.checked.is_empty()
-        && report.findings.is_empty()
+    let report = invocation.open(&project, &selection)?.check(CheckOptions {
+        all: arguments.all,
+        new_only: arguments.new_only,
+        strict: arguments.strict,
+        deny_empty: arguments.deny_empty,
+    })?;
+    if let Some(why) = &project.git_error
+        && !invocation.common.quiet
     {
-        console.print_error(&human::totals(
-            &report,
-            console.error_printer(current_folder),
-        ));
+        let note = format!(
+            "note: checked without git, so nothing counts as ignored: {}\n",
+            printable(why)
+        );
+        invocation.console.print_error(&note);
     }
-    if format == Format::Github {
-        append_to_named_by("GITHUB_STEP_SUMMARY", &github::summary(&report, printer))?;
-        append_to_named_by("GITHUB_OUTPUT", &github::outputs(&report))?;
+    print(&report, arguments.format, arguments.strict, invocation)?;
+    if let Some(file) = &arguments.sarif_file {
+        write_sarif(&report, file).map_err(|error| Error::of_file("write", file, &error))?;
     }
-    if let Some(file) = sarif_file {
-        let written = file
-            .parent()
-            .map_or(Ok(()), std::fs::create_dir_all)
-            .and_then(|()| std::fs::write(&file, sarif::render(&report, &rules::ALL)));
-        written.map_err(|error| Error::of_file("write", &file, &error))?;
-    }
-    Ok(Exit::failed_if(report.fails(strict)))
+    Ok(Exit::failed_if(report.fails(arguments.strict)))
 }
 
-fn for_people(report: &Report, common: &Common, printer: Printer) -> String {
-    let visits = if common.verbose {
-        human::visits(report, printer) + "\n"
-    } else {
-        String::new()
+fn print(
+    report: &Report,
+    format: Format,
+    strict: bool,
+    invocation: &Invocation,
+) -> Result<(), Error> {
+    let Invocation { common, console } = invocation;
+    // CI systems take paths from the repository's root.
+    let root = CurrentFolder::default();
+    let printer = match format {
+        Format::Human | Format::Short | Format::Json => console.printer(),
+        _ => Printer {
+            current_folder: &root,
+            ..console.printer()
+        },
     };
-    let totals = if common.quiet {
-        String::new()
-    } else {
-        human::totals(report, printer)
-    };
-    visits + &human::findings(&report.findings, printer) + &totals
+    if common.verbose && !matches!(format, Format::Human | Format::Github) {
+        console.print_error(&human::visits(report, printer));
+    }
+    match format {
+        Format::Human => console.print(&for_people(report, invocation, printer)),
+        Format::Short => {
+            console.print(&short::render(report, printer));
+            if !common.quiet && report.checked.is_empty() && report.findings.is_empty() {
+                console.print_error(&human::totals(report, console.error_printer()));
+            }
+        }
+        Format::Json => console.print(&json::render(report, printer.current_folder)),
+        Format::Github => {
+            let log = for_people(report, invocation, printer);
+            console.print(&github::as_plain_text(&log, &random_token()?));
+            console.print(&github::annotations(report));
+            append_to_file_named_by("GITHUB_STEP_SUMMARY", &github::summary(report, printer))?;
+            append_to_file_named_by("GITHUB_OUTPUT", &github::outputs(report))?;
+        }
+        Format::Sarif => console.print(&sarif::render(report, &rules::all())),
+        Format::Gitlab => console.print(&gitlab::render(report)),
+        Format::Junit => console.print(&junit::render(report, strict)),
+    }
+    Ok(())
+}
+
+fn for_people(report: &Report, invocation: &Invocation, printer: Printer) -> String {
+    let mut text = String::new();
+    if invocation.common.verbose {
+        text += &human::visits(report, printer);
+        text += "\n";
+    }
+    text += &human::findings(&report.findings, printer);
+    if !invocation.common.quiet {
+        text += &human::totals(report, printer);
+    }
+    text
+}
+
+fn write_sarif(report: &Report, file: &Path) -> std::io::Result<()> {
+    if let Some(folder) = file.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    fs::write(file, sarif::render(report, &rules::all()))
 }
 
 fn random_token() -> Result<String, Error> {
-    let half = || {
-        getrandom::u64().map_err(|error| Error::new(format!("cannot get a random number: {error}")))
-    };
-    Ok(format!("{:016x}{:016x}", half()?, half()?))
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes)
+        .map_err(|error| Error::new(format!("cannot get a random number: {error}")))?;
+    Ok(format!("{:032x}", u128::from_ne_bytes(bytes)))
 }
 
-fn append_to_named_by(variable: &str, text: &str) -> Result<(), Error> {
-    let Some(path) = std::env::var_os(variable).filter(|path| !path.is_empty()) else {
+fn append_to_file_named_by(variable: &str, text: &str) -> Result<(), Error> {
+    let path = PathBuf::from(std::env::var_os(variable).unwrap_or_default());
+    if path.as_os_str().is_empty() {
         return Ok(());
-    };
-    let written = File::options()
-        .create(true)
-        .append(true)
-        .open(&path)
-        .and_then(|mut file| file.write_all(text.as_bytes()));
-    written.map_err(|error| Error::of_file("write", Path::new(&path), &error))
+    }
+    let file = File::options().create(true).append(true).open(&path);
+    file.and_then(|mut file| file.write_all(text.as_bytes()))
+        .map_err(|error| Error::of_file("write", &path, &error))
 }

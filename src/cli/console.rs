@@ -1,14 +1,14 @@
 //! Standard output and standard error.
 
+use std::cell::OnceCell;
 use std::io::{self, Write};
 
 use anstream::{AutoStream, ColorChoice};
 
-use super::{Exit, Outcome};
+use super::Exit;
 use crate::diagnostic::Error;
-use crate::report::{Printer, github, human};
+use crate::report::{CurrentFolder, Printer, github, human};
 use crate::source::io_reason;
-use crate::source::paths::CurrentFolder;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Colour {
@@ -19,11 +19,10 @@ pub enum Colour {
 
 pub struct Console {
     colour: Colour,
-    /// How the paths in a [`Error`] are shown.
     pub current_folder: CurrentFolder,
     /// Set when a GitHub runner reads the output, and would obey a command quoted in it.
     pub runner_token: Option<String>,
-    write_error: Option<io::Error>,
+    write_error: OnceCell<io::Error>,
 }
 
 impl Console {
@@ -32,69 +31,64 @@ impl Console {
             colour,
             current_folder: CurrentFolder::default(),
             runner_token: None,
-            write_error: None,
+            write_error: OnceCell::new(),
         }
     }
 
-    pub fn printer<'v>(&self, current_folder: &'v CurrentFolder) -> Printer<'v> {
-        Printer {
-            current_folder,
-            has_colour: self.has_colour(&io::stdout()),
-        }
+    pub fn printer(&self) -> Printer<'_> {
+        self.printer_for(&io::stdout())
     }
 
-    pub fn error_printer<'v>(&self, current_folder: &'v CurrentFolder) -> Printer<'v> {
-        Printer {
-            current_folder,
-            has_colour: self.has_colour(&io::stderr()),
-        }
+    pub fn error_printer(&self) -> Printer<'_> {
+        self.printer_for(&io::stderr())
     }
 
     /// A closed pipe only means that the reader has seen enough. Any other failure fails the run.
-    pub fn print(&mut self, text: &str) {
+    pub fn print(&self, text: &str) {
         let mut stdout = AutoStream::always(io::stdout().lock());
-        let written = stdout
+        if let Err(error) = stdout
             .write_all(text.as_bytes())
-            .and_then(|()| stdout.flush());
-        self.write_error = self.write_error.take().or(written
-            .err()
-            .filter(|error| error.kind() != io::ErrorKind::BrokenPipe));
+            .and_then(|()| stdout.flush())
+            && error.kind() != io::ErrorKind::BrokenPipe
+        {
+            self.write_error.get_or_init(|| error);
+        }
     }
 
     pub fn print_error(&self, text: &str) {
-        let guarded = self
-            .runner_token
-            .as_ref()
-            .map(|token| github::as_plain_text(text, token));
-        let _ = AutoStream::always(io::stderr().lock())
-            .write_all(guarded.as_deref().unwrap_or(text).as_bytes());
+        let mut stderr = AutoStream::always(io::stderr().lock());
+        let _ = match &self.runner_token {
+            Some(token) => stderr.write_all(github::as_plain_text(text, token).as_bytes()),
+            None => stderr.write_all(text.as_bytes()),
+        };
     }
 
     pub fn report(&self, error: &Error) {
-        self.print_error(&human::error(
-            error,
-            self.error_printer(&self.current_folder),
-        ));
+        self.print_error(&human::error(error, self.error_printer()));
     }
 
-    pub fn finish(&mut self, outcome: Outcome) -> Exit {
-        let unwritten = self
-            .write_error
-            .take()
-            .map(|error| Error::new(format!("cannot write the output: {}", io_reason(&error))));
-        outcome
-            .and_then(|exit| unwritten.map_or(Ok(exit), Err))
-            .unwrap_or_else(|error| {
-                self.report(&error);
-                Exit::CouldNotRun
-            })
+    /// Reports what kept the command from running, or its output from being written.
+    pub fn finish(&self, result: Result<Exit, Error>) -> Exit {
+        let error = match (result, self.write_error.get()) {
+            (Ok(exit), None) => return exit,
+            (Ok(_), Some(error)) => {
+                Error::new(format!("cannot write the output: {}", io_reason(error)))
+            }
+            (Err(error), _) => error,
+        };
+        self.report(&error);
+        Exit::CouldNotRun
     }
 
-    fn has_colour(&self, stream: &impl anstream::stream::RawStream) -> bool {
-        match self.colour {
+    fn printer_for(&self, stream: &impl anstream::stream::RawStream) -> Printer<'_> {
+        let has_colour = match self.colour {
             Colour::Auto => AutoStream::choice(stream) != ColorChoice::Never,
             Colour::Always => true,
             Colour::Never => false,
+        };
+        Printer {
+            current_folder: &self.current_folder,
+            has_colour,
         }
     }
 }

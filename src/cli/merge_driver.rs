@@ -1,14 +1,11 @@
 //! `taskdrift merge-driver`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::workspace::read_file;
-use super::{Exit, Outcome};
+use super::Exit;
 use crate::diagnostic::Error;
-use crate::edit::merge::{Sides, merge};
-use crate::model::TaskList;
-use crate::source::paths::{self, TASKS_MD};
-use crate::workspace::store::{self, Replacement};
+use crate::edit::merge::Sides;
+use crate::workspace::merge_files;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,26 +19,12 @@ pub struct Arguments {
     path: PathBuf,
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
-    let failure = |file: &Path, error| Error::of_file("merge with", file, &error);
-    let read = |file: &Path| std::fs::read(file).map_err(|error| failure(file, error));
-    let sides = Sides {
-        base: read(&arguments.base)?,
-        ours: read(&arguments.ours)?,
-        theirs: read(&arguments.theirs)?,
+pub fn run(arguments: &Arguments) -> Result<Exit, Error> {
+    let files = Sides {
+        base: &*arguments.base,
+        ours: &arguments.ours,
+        theirs: &arguments.theirs,
     };
-    let markdown = read_file(&arguments.path.with_file_name(TASKS_MD), String::new());
-    let merged = merge(
-        &paths::from_native(&arguments.path),
-        sides.as_ref().map(Vec::as_slice),
-        Some(&TaskList::parse(&markdown)),
-    );
-    let replacement = Replacement {
-        path: arguments.ours.clone(),
-        old: Some(sides.ours),
-        new: merged.content,
-        is_executable: false,
-    };
-    store::replace(&[replacement]).map_err(|error| failure(&arguments.ours, error))?;
-    Ok(Exit::failed_if(!merged.is_clean))
+    let is_clean = merge_files(files, &arguments.path)?;
+    Ok(Exit::failed_if(!is_clean))
 }

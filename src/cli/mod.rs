@@ -3,6 +3,7 @@
 mod check;
 mod console;
 mod install;
+mod invocation;
 mod merge_driver;
 mod plan;
 mod reference;
@@ -10,8 +11,6 @@ mod status;
 mod sync;
 mod update;
 mod validate;
-mod workspace;
-mod write;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -19,8 +18,7 @@ use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use console::{Colour, Console};
-
-use crate::diagnostic::Error;
+use invocation::{Invocation, now};
 
 /// Finds and repairs drift between tasks.md and tasks.json, and checks assignment files.
 ///
@@ -97,62 +95,74 @@ impl Exit {
     }
 }
 
-type Outcome = Result<Exit, Error>;
-
 pub fn run() -> ExitCode {
-    let Cli { command, common } =
-        match Cli::try_parse_from(with_default_command(std::env::args_os().collect())) {
-            Ok(cli) => cli,
-            Err(error) => {
-                let _ = error.print();
-                return ExitCode::from(if error.use_stderr() {
-                    Exit::CouldNotRun
-                } else {
-                    Exit::Fine
-                } as u8);
+    let exit = match Cli::try_parse_from(with_default_command(std::env::args_os().collect())) {
+        Ok(cli) => run_command(cli),
+        Err(error) => {
+            let _ = error.print();
+            // clap hands back --help and --version as errors too.
+            if error.use_stderr() {
+                Exit::CouldNotRun
+            } else {
+                Exit::Fine
             }
-        };
-    let console = &mut Console::new(common.color);
-    let outcome = match command {
-        Command::Check(arguments) => check::run(arguments, &common, console),
-        Command::Sync(arguments) => sync::run(&arguments, &common, console),
-        Command::Update(arguments) => update::run(arguments, &common, console),
-        Command::Status(arguments) => status::run(&arguments, &common, console),
-        Command::Plan(arguments) => plan::run(&arguments, &common, console),
-        Command::Validate(arguments) => validate::run(&arguments, &common, console),
-        Command::Install(arguments) => install::install(&arguments, &common, console),
-        Command::Uninstall => install::uninstall(&common, console),
-        Command::MergeDriver(arguments) => merge_driver::run(&arguments),
-        Command::Explain { rule } => reference::explain(rule.as_deref(), console),
-        Command::Schema { name } => reference::schema(name.as_deref(), console),
-        Command::Completions { shell } => {
-            Ok(reference::completions(shell, Cli::command(), console))
         }
     };
-    ExitCode::from(console.finish(outcome) as u8)
+    ExitCode::from(exit as u8)
 }
 
-/// Puts `check` before flags and paths that come with no command. A mistyped command is left for clap to correct.
-fn with_default_command(mut arguments: Vec<OsString>) -> Vec<OsString> {
-    let takes_value = |flag: &OsString| flag == "--config" || flag == "--color";
-    let is_common = |word: &str| {
-        matches!(word, "-q" | "--quiet" | "-v" | "--verbose") || word.starts_with("--co")
+fn run_command(Cli { command, common }: Cli) -> Exit {
+    let invocation = &mut Invocation {
+        console: Console::new(common.color),
+        common,
     };
-    let words = arguments
-        .windows(2)
-        .filter(|pair| !takes_value(&pair[0]))
-        .map(|pair| pair[1].to_string_lossy());
-    let needs_check = words
-        .into_iter()
-        .find(|word| !is_common(word))
-        .is_none_or(|first| {
-            let is_own = matches!(&*first, "-h" | "--help" | "-V" | "--version" | "help")
-                || Command::has_subcommand(&first);
-            !is_own
-                && (first.starts_with('-') || first.contains('/') || Path::new(&*first).exists())
-        });
-    if needs_check {
+    let result = match command {
+        Command::Check(arguments) => check::run(arguments, invocation),
+        Command::Sync(arguments) => sync::run(&arguments, invocation),
+        Command::Update(arguments) => update::run(arguments, invocation),
+        Command::Status(arguments) => status::run(&arguments, invocation),
+        Command::Plan(arguments) => plan::run(&arguments, invocation),
+        Command::Validate(arguments) => validate::run(&arguments, invocation),
+        Command::Install(arguments) => install::install(&arguments, invocation),
+        Command::Uninstall => install::uninstall(invocation),
+        Command::MergeDriver(arguments) => merge_driver::run(&arguments),
+        Command::Explain { rule } => reference::explain(rule.as_deref(), &invocation.console),
+        Command::Schema { name } => reference::schema(name.as_deref(), &invocation.console),
+        Command::Completions { shell } => Ok(reference::completions(
+            shell,
+            Cli::command(),
+            &invocation.console,
+        )),
+    };
+    invocation.console.finish(result)
+}
+
+/// Puts `check` before flags and paths that come with no command.
+fn with_default_command(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    if !has_command(&arguments) {
         arguments.insert(arguments.len().min(1), "check".into());
     }
     arguments
+}
+
+/// A mistyped command counts as one, so that clap corrects it.
+fn has_command(arguments: &[OsString]) -> bool {
+    let mut words = arguments.iter().skip(1).map(|word| word.to_string_lossy());
+    while let Some(word) = words.next() {
+        match &*word {
+            "--config" | "--color" => {
+                words.next();
+            }
+            "-q" | "--quiet" | "-v" | "--verbose" => {}
+            common if common.starts_with("--co") => {}
+            "-h" | "--help" | "-V" | "--version" | "help" => return true,
+            command if Command::has_subcommand(command) => return true,
+            other => {
+                let is_flag_or_path =
+                    other.starts_with('-') || other.contains('/') || Path::new(other).exists();
+                return !is_flag_or_path;
+            }
+        }
+    }
+    false
 }

@@ -3,13 +3,11 @@
 use std::path::PathBuf;
 
 use super::console::Console;
-use super::workspace::{Workspace, as_paths, with_workspace};
-use super::write::Fate;
-use super::{Common, Exit, Outcome};
-use crate::edit::{self, Refusal};
-use crate::report::{self, human, plan};
-use crate::rules;
-use crate::spec::Spec;
+use super::{Exit, Invocation, now};
+use crate::diagnostic::Error;
+use crate::edit::Refusal;
+use crate::report::{edit, human, plan};
+use crate::workspace::{Planned, Project, WriteOptions};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -37,65 +35,46 @@ enum Format {
     Mermaid,
 }
 
-pub fn run(arguments: &Arguments, common: &Common, console: &mut Console) -> Outcome {
-    // A diff replaces nothing, so it needs no --force. In the other formats stdout holds the plan alone.
-    let common = Common {
-        quiet: common.quiet || arguments.format != Format::Human,
-        config: common.config.clone(),
-        ..*common
-    };
-    let force = arguments.force || arguments.diff;
-    with_workspace(
-        &as_paths(&arguments.spec),
-        force,
-        &common,
-        console,
-        |workspace, console| {
-            let folder = workspace.one_spec(&arguments.spec)?;
-            if arguments.write || arguments.diff {
-                let with_plan = |files: &_| edit::plan::with_plan(files, &workspace.surroundings);
-                let fate = workspace.edit(&folder, arguments.diff, console, with_plan);
-                if arguments.diff || matches!(fate, Fate::Refused | Fate::Failed) {
-                    return Ok(fate.exit(arguments.diff));
-                }
-            }
-            let refusal = print(workspace, &folder, arguments.format, console).err();
-            let printer = console.printer(&workspace.project.current_folder);
-            Ok(refusal.map_or(Exit::Fine, |refusal| {
-                console.print(&report::edit::refusal(
-                    &folder,
-                    "has no plan",
-                    refusal,
-                    printer,
-                ));
-                Exit::Failed
-            }))
-        },
-    )
+pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, Error> {
+    // In the other formats stdout holds the plan alone.
+    invocation.common.quiet |= arguments.format != Format::Human;
+    let project = invocation.locate(&Project::paths_for_spec(&arguments.spec))?;
+    let workspace = invocation.open_work_tree(&project)?;
+    let folder = workspace.one_spec(&arguments.spec)?;
+    if arguments.write || arguments.diff {
+        let options = WriteOptions {
+            now: now()?,
+            force: arguments.force,
+            is_dry_run: arguments.diff,
+        };
+        let exit = invocation.show_outcome(workspace.store_plan(&folder, options), options);
+        if arguments.diff || exit != Exit::Fine {
+            return Ok(exit);
+        }
+    }
+    let console = &invocation.console;
+    match workspace.plan(&folder, |planned| {
+        print(&planned, arguments.format, console)
+    }) {
+        Ok(()) => Ok(Exit::Fine),
+        Err(refusal) => {
+            console.print(&edit::refusal(
+                &folder,
+                "has no plan",
+                refusal,
+                console.printer(),
+            ));
+            Ok(Exit::Failed)
+        }
+    }
 }
 
-fn print(
-    workspace: &Workspace,
-    folder: &str,
-    format: Format,
-    console: &mut Console,
-) -> Result<(), Refusal> {
-    let (files, current_folder) = (
-        workspace.finder.read_spec(folder),
-        &workspace.project.current_folder,
-    );
-    let spec = Spec::parse(&files, None);
-    let computed = edit::plan::compute(&spec, current_folder)?;
-    let mut left_out = rules::check_spec(&spec, current_folder);
-    left_out.retain(|finding| finding.rule.id == rules::UNKNOWN_PREREQUISITE.id);
-    console.print_error(&human::findings(
-        &left_out,
-        console.error_printer(current_folder),
-    ));
+fn print(planned: &Planned, format: Format, console: &Console) -> Result<(), Refusal> {
+    console.print_error(&human::findings(&planned.warnings, console.error_printer()));
     console.print(&match format {
-        Format::Human => plan::human(&computed, console.printer(current_folder)),
-        Format::Json => plan::json(&computed)?,
-        Format::Mermaid => plan::mermaid(&computed),
+        Format::Human => plan::human(&planned.plan, console.printer()),
+        Format::Json => plan::json(&planned.plan)?,
+        Format::Mermaid => plan::mermaid(&planned.plan),
     });
     Ok(())
 }

@@ -2,14 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::console::Console;
-use super::workspace::{as_paths, with_workspace};
-use super::write::Fate;
-use super::{Common, Outcome};
+use super::{Exit, Invocation, now};
 use crate::diagnostic::Error;
-use crate::edit::update::{Request, update};
+use crate::edit::update::Request;
 use crate::model::Status;
 use crate::source::text::printable;
+use crate::workspace::{Project, WriteOptions};
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("change").multiple(true).required(true)))]
@@ -39,49 +37,46 @@ pub struct Arguments {
     blocker: Option<String>,
 }
 
-pub fn run(arguments: Arguments, common: &Common, console: &mut Console) -> Outcome {
-    let Arguments {
-        spec,
-        id,
-        status,
-        notes,
-        blocker,
-    } = arguments;
-    let status = match (status.as_deref().and_then(Status::from_name), &blocker) {
-        (_, Some(reason)) if reason.trim().is_empty() => {
-            return Err(Error::new("--blocker needs a reason")
-                .help("to remove a blocker, give the task another --status"));
-        }
-        (None | Some(Status::Blocked), Some(_)) => Some(Status::Blocked),
-        (Some(other), Some(_)) => {
-            return Err(Error::new(format!(
-                "--blocker blocks the task, so it cannot go with --status {other}"
-            )));
-        }
-        (status, None) => status,
-    };
+pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Error> {
     let request = Request {
-        id,
-        status,
-        notes,
-        blocker,
+        status: status(&arguments)?,
+        id: arguments.id,
+        notes: arguments.notes,
+        blocker: arguments.blocker,
     };
-    with_workspace(
-        &as_paths(&spec),
-        false,
-        common,
-        console,
-        |workspace, console| {
-            let fate = workspace.edit(&workspace.one_spec(&spec)?, false, console, |files| {
-                update(files, &request, &workspace.surroundings)
-            });
-            if fate == Fate::Unchanged && !common.quiet {
-                console.print(&format!(
-                    "Task {} is already as asked.\n",
-                    printable(&request.id)
-                ));
-            }
-            Ok(fate.exit(false))
-        },
-    )
+    let project = invocation.locate(&Project::paths_for_spec(&arguments.spec))?;
+    let workspace = invocation.open_work_tree(&project)?;
+    let options = WriteOptions {
+        now: now()?,
+        force: false,
+        is_dry_run: false,
+    };
+    let outcome = workspace.update(&workspace.one_spec(&arguments.spec)?, &request, options);
+    let has_changes = outcome.has_changes();
+    let exit = invocation.show_outcome(outcome, options);
+    if exit == Exit::Fine && !has_changes {
+        invocation.say(&format!(
+            "Task {} is already as asked.\n",
+            printable(&request.id)
+        ));
+    }
+    Ok(exit)
+}
+
+/// `--blocker` implies `--status blocked`.
+fn status(arguments: &Arguments) -> Result<Option<Status>, Error> {
+    let status = arguments.status.as_deref().and_then(Status::from_name);
+    let Some(reason) = &arguments.blocker else {
+        return Ok(status);
+    };
+    if reason.trim().is_empty() {
+        return Err(Error::new("--blocker needs a reason")
+            .help("to remove a blocker, give the task another --status"));
+    }
+    match status {
+        None | Some(Status::Blocked) => Ok(Some(Status::Blocked)),
+        Some(other) => Err(Error::new(format!(
+            "--blocker blocks the task, so it cannot go with --status {other}"
+        ))),
+    }
 }

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::model::{TaskFile, TaskList};
+use crate::formats::agent_os::TaskFile;
+use crate::formats::list::TaskList;
 use crate::syntax::markdown::{id, plain_words};
 
 /// A task, as far as matching cares.
@@ -14,7 +15,7 @@ pub struct Candidate<'a> {
 }
 
 impl<'a> Candidate<'a> {
-    pub fn all_listed(list: &TaskList<'a>) -> Vec<Self> {
+    pub fn of_markdown(list: &TaskList<'a>) -> Vec<Self> {
         let candidate = |task: usize| {
             let description = &list.entry(task).description;
             let (words, first_line) = (
@@ -31,11 +32,11 @@ impl<'a> Candidate<'a> {
     }
 
     /// Beside a list that calls task 1 `1.0`, the JSON's `1.0` is task `1`.
-    pub fn all_stored(file: &'a TaskFile, list: Option<&TaskList>) -> Vec<Self> {
+    pub fn of_json(file: &'a TaskFile, list: Option<&TaskList>) -> Vec<Self> {
         let uses_zeros = list.is_some_and(|list| {
             (0..list.tasks.len()).any(|t| list.entry(t).id != Some(list.tasks[t].id))
         });
-        let candidate = |task: &'a crate::model::JsonTask| {
+        let candidate = |task: &'a crate::formats::agent_os::JsonTask| {
             let is_own_id =
                 list.and_then(|list| list.find(&task.id).map(|at| list.tasks[at].id == task.id));
             let short = task.id.strip_suffix(".0").filter(|short| {
@@ -183,4 +184,32 @@ impl Matcher<'_> {
             }
         }
     }
+}
+
+/// For each task of the markdown, the JSON's task with its id.
+pub fn by_id(list: &TaskList, file: &TaskFile) -> Vec<Option<usize>> {
+    let mut json_of = Vec::with_capacity(list.tasks.len());
+    for task in 0..list.tasks.len() {
+        let found = file
+            .find(list.id(task))
+            .or_else(|| file.find(list.written_id(task)));
+        // `1.0` is only another name for task 1 while no task has it as its own.
+        json_of.push(found.filter(|&json| list.find(file.id(json)) == Some(task)));
+    }
+    json_of
+}
+
+/// For each task of the markdown, the JSON's task that it was before any renumbering.
+pub fn by_likeness(list: &TaskList, file: &TaskFile) -> Vec<Option<usize>> {
+    let old = Candidate::of_json(file, Some(list));
+    let mut json_of = vec![None; list.tasks.len()];
+    for (json, markdown) in match_tasks(&old, &Candidate::of_markdown(list))
+        .iter()
+        .enumerate()
+    {
+        if let Some(markdown) = *markdown {
+            json_of[markdown] = Some(json);
+        }
+    }
+    json_of
 }

@@ -1,18 +1,22 @@
-//! The one comparison of `tasks.md` with `tasks.json`. The rules report its changes, and sync applies them.
+//! The one comparison of `tasks.md` with `tasks.json`. The rules report its changes, and sync
+//! applies them.
 
-mod description;
-pub mod hierarchy;
 pub mod matching;
-pub mod status;
+mod status;
+pub mod words;
 
-use crate::model::{Status, TaskFile, TaskList};
-use crate::syntax::markdown::{id, same_words};
+pub use status::JsonStatus;
 
-/// A task in both files, by its index in each.
+use crate::formats::agent_os::TaskFile;
+use crate::formats::list::TaskList;
+use crate::model::Status;
+use crate::syntax::markdown::same_words;
+
+/// A task that both files have, by its index in each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Pair {
-    pub listed: usize,
-    pub stored: usize,
+pub struct Match {
+    pub markdown: usize,
+    pub json: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,122 +25,123 @@ pub enum Change {
     Missing(usize),
     /// A task of the JSON that the markdown lacks.
     Extra(usize),
-    Status(Pair),
-    Description(Pair),
-    Blocker(Pair),
-}
-
-impl Change {
-    /// The id of the task that it is about.
-    pub fn id<'s>(self, list: &'s TaskList, file: &'s TaskFile) -> &'s str {
-        match self {
-            Self::Extra(stored) => &file.tasks[stored].id,
-            Self::Missing(listed) => list.tasks[listed].id,
-            Self::Status(pair) | Self::Description(pair) | Self::Blocker(pair) => {
-                list.tasks[pair.listed].id
-            }
-        }
-    }
+    Status(Match),
+    Description(Match),
+    Blocker(Match),
 }
 
 pub struct Comparison {
     /// For each task of the markdown, the JSON's.
-    pub stored_of: Vec<Option<usize>>,
+    pub json_of: Vec<Option<usize>>,
     /// For each task of the JSON, the markdown's.
-    pub listed_of: Vec<Option<usize>>,
-    /// For each task of the markdown, the status that the JSON holds once it agrees.
-    pub settled: Vec<Status>,
+    pub markdown_of: Vec<Option<usize>>,
+    /// For each task of the markdown, the status that the JSON has once it agrees.
+    pub right_status: Vec<Status>,
     pub changes: Vec<Change>,
+}
+
+/// A task of the markdown whose status is being set in both files, so that its parents must follow.
+#[derive(Clone, Copy)]
+pub struct Update {
+    pub task: usize,
+    pub json: JsonStatus,
 }
 
 impl Comparison {
     /// Both files must be sound.
     pub fn new(list: &TaskList, file: &TaskFile) -> Self {
-        Self::after_update(list, file, None)
+        Self::of_matches(list, file, matching::by_id(list, file), &[])
     }
 
-    /// `updated` is a task of the markdown that just changed in both files, so that its parents must follow.
-    pub fn after_update(list: &TaskList, file: &TaskFile, updated: Option<usize>) -> Self {
-        let find = |(listed, task): (usize, &crate::model::Task)| {
-            let stored = file
-                .find(task.id)
-                .or_else(|| file.find(list.entry(listed).id?))?;
-            // `1.0` is only another name for task 1 while no task has it as its own.
-            (list.find(&file.tasks[stored].id) == Some(listed)).then_some(stored)
-        };
-        let stored_of: Vec<Option<usize>> = list.tasks.iter().enumerate().map(find).collect();
-        let mut listed_of = vec![None; file.tasks.len()];
-        let mut comparison = Self {
-            stored_of,
-            listed_of: Vec::new(),
-            settled: Vec::new(),
-            changes: Vec::new(),
-        };
-        comparison
-            .pairs()
-            .for_each(|pair| listed_of[pair.stored] = Some(pair.listed));
-        comparison.listed_of = listed_of;
-        comparison.find_unpaired(list, file);
-        status::settle(&mut comparison, list, file, updated);
-        let reworded: Vec<Change> = comparison
-            .pairs()
-            .flat_map(|pair| comparison.rewordings(pair, list, file))
-            .collect();
-        comparison.changes.extend(reworded);
-        comparison
-    }
-
-    pub fn pairs(&self) -> impl Iterator<Item = Pair> {
-        self.stored_of
-            .iter()
-            .enumerate()
-            .filter_map(|(listed, stored)| {
-                Some(Pair {
-                    listed,
-                    stored: (*stored)?,
-                })
-            })
-    }
-
-    fn find_unpaired(&mut self, list: &TaskList, file: &TaskFile) {
-        let missing = (0..list.tasks.len())
-            .filter(|&listed| file.is_complete && self.stored_of[listed].is_none());
-        self.changes.extend(missing.map(Change::Missing));
-        let unlisted = (0..file.tasks.len()).filter(|&stored| self.listed_of[stored].is_none());
-        self.changes.extend(
-            unlisted
-                .filter(|&stored| belongs_in_markdown(stored, list, file))
-                .map(Change::Extra),
-        );
-    }
-
-    fn rewordings(
-        &self,
-        pair: Pair,
+    /// `json_of` gives, for each task of the markdown, the JSON's.
+    pub fn of_matches(
         list: &TaskList,
         file: &TaskFile,
-    ) -> impl Iterator<Item = Change> {
-        let task = &file.tasks[pair.stored];
-        let is_reworded = !description::agrees(list, pair.listed, task);
-        let blocker = list
-            .blocker(pair.listed)
-            .filter(|_| task.status == Some(Status::Blocked));
-        let is_other_blocker =
-            blocker.is_some_and(|b| !same_words(b.reason, task.blocker.as_deref().unwrap_or("")));
-        is_reworded
-            .then_some(Change::Description(pair))
-            .into_iter()
-            .chain(is_other_blocker.then_some(Change::Blocker(pair)))
+        json_of: Vec<Option<usize>>,
+        updates: &[Update],
+    ) -> Self {
+        let mut markdown_of = vec![None; file.tasks.len()];
+        for (markdown, json) in json_of.iter().enumerate() {
+            if let Some(json) = *json {
+                markdown_of[json] = Some(markdown);
+            }
+        }
+        let mut comparison = Self {
+            json_of,
+            markdown_of,
+            right_status: Vec::new(),
+            changes: Vec::new(),
+        };
+        comparison.compare_tasks(list, file);
+        status::compare(&mut comparison, list, file, updates);
+        comparison.compare_words(list, file);
+        comparison
+    }
+
+    pub fn matches(&self) -> impl Iterator<Item = Match> {
+        let tasks = self.json_of.iter().enumerate();
+        tasks.filter_map(|(markdown, json)| {
+            Some(Match {
+                markdown,
+                json: (*json)?,
+            })
+        })
+    }
+
+    /// The JSON's tasks that the markdown should have and does not, in order.
+    pub fn extra_tasks(&self) -> impl Iterator<Item = usize> {
+        self.changes.iter().filter_map(|&change| match change {
+            Change::Extra(task) => Some(task),
+            _ => None,
+        })
+    }
+
+    fn compare_tasks(&mut self, list: &TaskList, file: &TaskFile) {
+        for (task, json) in self.json_of.iter().enumerate() {
+            if json.is_none() && file.is_complete {
+                self.changes.push(Change::Missing(task));
+            }
+        }
+        for (task, markdown) in self.markdown_of.iter().enumerate() {
+            if markdown.is_none() && list.format.shows(file, task) {
+                self.changes.push(Change::Extra(task));
+            }
+        }
+    }
+
+    fn compare_words(&mut self, list: &TaskList, file: &TaskFile) {
+        let mut changes = Vec::new();
+        for task in self.matches() {
+            if !has_same_description(list, file, task) {
+                changes.push(Change::Description(task));
+            }
+            if !has_same_blocker(list, file, task) {
+                changes.push(Change::Blocker(task));
+            }
+        }
+        self.changes.extend(changes);
     }
 }
 
-/// Generators show two levels and no subtask of an infrastructure task. People cannot write a free id at all.
-pub fn belongs_in_markdown(stored: usize, list: &TaskList, file: &TaskFile) -> bool {
-    if list.is_generated {
-        let is_shown =
-            |parent| file.tree.parent(parent).is_none() && !file.tasks[parent].is_infrastructure;
-        return file.tree.parent(stored).is_none_or(is_shown);
+fn has_same_description(list: &TaskList, file: &TaskFile, task: Match) -> bool {
+    let json = &file.tasks[task.json];
+    let Some(in_json) = json.description.as_deref() else {
+        return true;
+    };
+    let written = &list.entry(task.markdown).description;
+    // Some tools copy only the first line of a wrapped description.
+    same_words(&written.text, in_json)
+        || same_words(written.first_line(), in_json)
+        || list.format.is_own_wording(list, task.markdown, json)
+}
+
+/// A task that only one file blocks differs in its status, if at all.
+fn has_same_blocker(list: &TaskList, file: &TaskFile, task: Match) -> bool {
+    let json = &file.tasks[task.json];
+    match list.blocker(task.markdown) {
+        Some(blocker) if json.status == Some(Status::Blocked) => {
+            same_words(blocker.reason, json.blocker.as_deref().unwrap_or_default())
+        }
+        _ => true,
     }
-    let top = &file.tasks[file.tree.top(stored)];
-    !top.is_infrastructure || matches!(id::split(&top.id), Some((_, "")))
 }

@@ -1,16 +1,18 @@
 //! Whether the two files give a task the same status, where JSON can say more than a box.
 
-use super::{Change, Comparison, Pair};
-use crate::model::{JsonTask, Rollup, Status, TaskFile, TaskList};
+use super::{Change, Comparison, Match, Update};
+use crate::formats::agent_os::{JsonTask, TaskFile};
+use crate::formats::list::TaskList;
+use crate::model::{Rollup, Status};
 
-/// What the JSON holds for a task.
+/// What the JSON says of a task.
 #[derive(Clone, Copy)]
-pub struct Held {
+pub struct JsonStatus {
     pub status: Status,
     pub has_started: bool,
 }
 
-impl Held {
+impl JsonStatus {
     pub fn of(task: &JsonTask) -> Option<Self> {
         Some(Self {
             status: task.status?,
@@ -18,150 +20,269 @@ impl Held {
         })
     }
 
-    /// Whether it is `shown`, or something that an empty box stands for.
-    fn fits(self, shown: Status) -> bool {
-        let is_unspoken =
-            self.is_set_aside() || (self.status == Status::InProgress && self.has_started);
-        self.status == shown || (shown == Status::Pending && is_unspoken)
-    }
-
-    /// An unfinished parent may also be blocked or skipped as a whole.
-    fn fits_parent(self, derived: Status) -> bool {
-        self.fits(derived) || (derived != Status::Pass && self.is_set_aside())
-    }
-
-    fn is_set_aside(self) -> bool {
-        matches!(self.status, Status::Blocked | Status::Skipped)
-    }
-
-    /// The status of a parent whose subtasks changed and now give `derived`.
+    /// The status of a parent whose subtasks have changed and now give `derived`.
     pub fn following(self, derived: Status) -> Status {
-        if self.fits_parent(derived) {
+        if self.fits_subtasks(derived) {
             self.status
         } else {
             derived
         }
     }
+
+    /// Whether it is what a box shows, or something that an empty box stands for.
+    fn fits_box(self, shown: Status) -> bool {
+        let is_under_way = self.status == Status::InProgress && self.has_started;
+        self.status == shown || (shown == Status::Pending && (is_under_way || self.is_set_aside()))
+    }
+
+    /// An unfinished parent may also be blocked or skipped as a whole.
+    fn fits_subtasks(self, derived: Status) -> bool {
+        self.fits_box(derived) || (derived != Status::Pass && self.is_set_aside())
+    }
+
+    fn is_set_aside(self) -> bool {
+        matches!(self.status, Status::Blocked | Status::Skipped)
+    }
 }
 
-/// Fills in the settled statuses, subtasks first, and adds a change for each task that is itself at fault.
-pub fn settle(
-    comparison: &mut Comparison,
-    list: &TaskList,
-    file: &TaskFile,
-    updated: Option<usize>,
-) {
-    comparison.settled = vec![Status::Pending; list.tasks.len()];
-    let mut has_drift_below = vec![false; list.tasks.len()];
+/// Fills in the right statuses, subtasks first, and adds a change for each task that is itself wrong.
+pub fn compare(comparison: &mut Comparison, list: &TaskList, file: &TaskFile, updates: &[Update]) {
+    let mut in_json: Vec<Option<JsonStatus>> = comparison
+        .json_of
+        .iter()
+        .map(|&task| JsonStatus::of(&file.tasks[task?]))
+        .collect();
+    let mut has_change_below = vec![false; list.tasks.len()];
+    for update in updates {
+        in_json[update.task] = Some(update.json);
+        if let Some(parent) = list.tree.parent(update.task) {
+            has_change_below[parent] = true;
+        }
+    }
     for change in &comparison.changes {
-        if let Change::Extra(stored) = *change
-            && let Some(parent) = file
-                .tree
-                .parent(stored)
-                .and_then(|parent| comparison.listed_of[parent])
+        if let Change::Extra(task) = *change
+            && let Some(parent) = file.tree.parent(task)
+            && let Some(parent) = comparison.markdown_of[parent]
         {
-            has_drift_below[parent] = true;
+            has_change_below[parent] = true;
         }
     }
-    for listed in list.tree.bottom_up() {
-        let stored = comparison.stored_of[listed];
-        let held = stored.and_then(|stored| Held::of(&file.tasks[stored]));
-        let settled = if list.is_generated {
-            settle_generated(list, listed, held)
-        } else if list.tree.is_leaf(listed) {
-            settle_leaf(list, listed, held)
-        } else {
-            settle_parent(
-                list,
-                listed,
-                held,
-                &comparison.settled,
-                has_drift_below[listed],
-            )
+    let mut right = vec![Status::Pending; list.tasks.len()];
+    for task in list.tree.bottom_up() {
+        let held = in_json[task].map(|json| json.status);
+        right[task] = match list.format.json_status(list, task, held) {
+            Some(status) => status,
+            None if list.tree.is_leaf(task) => leaf_status(list, task, in_json[task]),
+            None => Parent::new(list, task, &right).status(in_json[task], has_change_below[task]),
         };
-        comparison.settled[listed] = settled;
-        let is_kept = held.is_some_and(|held| held.status == settled);
-        let is_explained = has_drift_below[listed] && !list.is_generated;
-        if let Some(stored) = stored.filter(|_| held.is_some() && !is_kept && !is_explained) {
-            comparison
-                .changes
-                .push(Change::Status(Pair { listed, stored }));
+        // A parent is not reported for what follows from its subtasks.
+        let is_explained = has_change_below[task] && list.format.derives_parents();
+        if let Some(json) = comparison.json_of[task]
+            && held.is_some_and(|held| held != right[task])
+            && !is_explained
+        {
+            comparison.changes.push(Change::Status(Match {
+                markdown: task,
+                json,
+            }));
         }
-        if let Some(parent) = list.tree.parent(listed) {
-            has_drift_below[parent] |=
-                !is_kept || has_drift_below[listed] || updated == Some(listed);
+        if let Some(parent) = list.tree.parent(task) {
+            has_change_below[parent] |= held != Some(right[task]) || has_change_below[task];
         }
     }
+    comparison.right_status = right;
 }
 
-fn settle_generated(list: &TaskList, listed: usize, held: Option<Held>) -> Status {
-    let is_box = list.entry(listed).checkbox().is_some();
-    match (list.tasks[listed].stated, held.map(|held| held.status)) {
-        (Some(Status::Pending), Some(held @ (Status::InProgress | Status::Skipped))) if is_box => {
-            held
-        }
-        (shown, held) => shown.or(held).unwrap_or(Status::Pending),
-    }
-}
-
-fn settle_leaf(list: &TaskList, listed: usize, held: Option<Held>) -> Status {
-    // A heading's checklist is to it what subtasks are to a parent.
-    let fits = if list.entry(listed).checkbox().is_some() {
-        Held::fits
-    } else {
-        Held::fits_parent
+fn leaf_status(list: &TaskList, task: usize, json: Option<JsonStatus>) -> Status {
+    let (Some(shown), Some(json)) = (list.tasks[task].own_status, json) else {
+        let known = list.tasks[task].own_status.or(json.map(|json| json.status));
+        return known.unwrap_or(Status::Pending);
     };
-    let stated = list.tasks[listed].stated;
-    let kept = held.filter(|&held| stated.is_none_or(|stated| fits(held, stated)));
-    kept.map(|held| held.status)
-        .or(stated)
-        .unwrap_or(Status::Pending)
+    let fits = match list.checkbox(task) {
+        Some(_) => json.fits_box(shown),
+        // A heading's checklist is to it what subtasks are to a parent.
+        None => json.fits_subtasks(shown),
+    };
+    if fits { json.status } else { shown }
 }
 
-fn settle_parent(
-    list: &TaskList,
-    listed: usize,
-    held: Option<Held>,
-    settled: &[Status],
-    follows: bool,
-) -> Status {
-    let rollup = |status: &dyn Fn(usize) -> Status, counts_optional: bool| {
-        let subtask = |child: usize| {
+/// Each status that a parent could be said to have.
+struct Parent {
+    own_box: Option<Status>,
+    /// What its subtasks give as the JSON will have them.
+    by_json: Option<Status>,
+    /// The same to a tool that reads only the JSON, and cannot know which are optional.
+    by_json_alone: Option<Status>,
+    by_markdown: Option<Status>,
+}
+
+impl Parent {
+    fn new(list: &TaskList, task: usize, right: &[Status]) -> Self {
+        let mut by_json = Rollup::default();
+        let mut by_json_alone = Rollup::default();
+        let mut by_markdown = Rollup::default();
+        for child in list.tree.children(task) {
+            let subtask = &list.tasks[child];
+            by_json.add(right[child], subtask.is_optional);
+            by_json_alone.add(right[child], false);
+            by_markdown.add(subtask.status.unwrap_or(right[child]), subtask.is_optional);
+        }
+        Self {
+            own_box: list.tasks[task].own_status,
+            by_json: by_json.status(),
+            by_json_alone: by_json_alone.status(),
+            by_markdown: by_markdown.status(),
+        }
+    }
+
+    fn status(&self, json: Option<JsonStatus>, subtasks_changed: bool) -> Status {
+        let derived = self
+            .by_json
+            .or(self.own_box)
+            .or(self.by_markdown)
+            .unwrap_or(Status::Pending);
+        let is_blocked = self.own_box == Some(Status::Blocked) && derived != Status::Pass;
+        let wanted = if is_blocked { Status::Blocked } else { derived };
+        let Some(json) = json else { return wanted };
+        let is_ticked_in_both = self.own_box == Some(Status::Pass) && json.status == Status::Pass;
+        if subtasks_changed && !is_ticked_in_both {
+            return json.following(wanted);
+        }
+        let has_nothing_left = self.by_json.is_none() && json.status == Status::Pass;
+        let is_defensible = json.fits_subtasks(derived)
+            || self
+                .by_markdown
+                .is_some_and(|status| json.fits_subtasks(status))
+            || self.own_box.is_some_and(|status| json.fits_box(status))
+            || self.by_json_alone == Some(json.status)
+            || has_nothing_left;
+        if is_defensible { json.status } else { wanted }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::source::Source;
+
+    /// `statuses` are those of tasks 1, 1.1 and 1.2, as far as they go; `started` is `in_progress`
+    /// with a `started_at`. Returns what sync would leave, with a `!` on each task that is reported.
+    fn compared(markdown: &str, statuses: &str) -> String {
+        let mut tasks = Vec::new();
+        for (id, word) in ["1", "1.1", "1.2"].into_iter().zip(statuses.split(' ')) {
+            let mut task =
+                json!({"id": id, "status": word, "parent": id.get(..1).filter(|_| id != "1")});
+            if word == "started" {
+                task["status"] = "in_progress".into();
+                task["started_at"] = "2026-05-04T09:00:00Z".into();
+            }
+            tasks.push(task);
+        }
+        let markdown = Source::new(String::new(), Ok(markdown.into()));
+        let json = Source::new(
+            String::new(),
+            Ok(json!({"tasks": tasks}).to_string().into()),
+        );
+        let list = TaskList::parse(&markdown);
+        let comparison = Comparison::new(&list, &TaskFile::read_edited(&json).unwrap());
+        let mut words = Vec::new();
+        for task in comparison.matches() {
+            let mark = if comparison.changes.contains(&Change::Status(task)) {
+                "!"
+            } else {
+                ""
+            };
+            words.push(format!("{}{mark}", comparison.right_status[task.markdown]));
+        }
+        words.join(" ")
+    }
+
+    #[test]
+    fn each_box_against_each_status() {
+        let in_json = [
+            "pending",
+            "in_progress",
+            "started",
+            "pass",
+            "blocked",
+            "skipped",
+        ];
+        for (mark, wanted) in [
+            (" ", "pending pending! in_progress pending! blocked skipped"),
+            ("x", "pass! pass! pass! pass pass! pass!"),
             (
-                status(child),
-                list.tasks[child].is_optional && !counts_optional,
-            )
+                "-",
+                "in_progress! in_progress in_progress in_progress! in_progress! in_progress!",
+            ),
+            ("!", "blocked! blocked! blocked! blocked! blocked blocked!"),
+        ] {
+            let found = in_json.map(|status| compared(&format!("- [{mark}] 1. A"), status));
+            assert_eq!(found.join(" "), wanted, "[{mark}]");
+        }
+    }
+
+    #[test]
+    fn parents_and_headings() {
+        let family = |[parent, one, two]: [&str; 3]| {
+            format!("- {parent} 1. A\n  - {one} 1.1 B\n  - {two} 1.2 C\n")
         };
-        list.tree
-            .children(listed)
-            .map(subtask)
-            .collect::<Rollup>()
-            .status()
-    };
-    let own = list.tasks[listed].stated;
-    let by_json = rollup(&|child| settled[child], false);
-    let by_markdown = rollup(
-        &|child| list.tasks[child].status.unwrap_or(settled[child]),
-        false,
-    );
-    let derived = by_json.or(own).or(by_markdown).unwrap_or(Status::Pending);
-    let wanted = if own == Some(Status::Blocked) && derived != Status::Pass {
-        Status::Blocked
-    } else {
-        derived
-    };
-    let Some(held) = held else { return wanted };
-    let is_kept = if follows {
-        held.following(wanted) == held.status
-            || (own == Some(Status::Pass) && held.status == Status::Pass)
-    } else {
-        let fits_subtasks =
-            held.fits_parent(derived) || by_markdown.is_some_and(|status| held.fits_parent(status));
-        let fits_own_box = own.is_some_and(|status| held.fits(status));
-        // A tool that reads only the JSON cannot know which subtasks are optional.
-        let counts_optional = rollup(&|child| settled[child], true) == Some(held.status);
-        let has_nothing_left = by_json.is_none() && held.status == Status::Pass;
-        fits_subtasks || fits_own_box || counts_optional || has_nothing_left
-    };
-    if is_kept { held.status } else { wanted }
+        let half_done = family(["[ ]", "[x]", "[ ]"]);
+        let generated =
+            "> Auto-generated from tasks.json\n## Task 1: A\n**Status**: pass\n- [ ] **1.1** B\n";
+        for (markdown, statuses, wanted) in [
+            (
+                &*half_done,
+                "in_progress pass pending",
+                "in_progress pass pending",
+            ),
+            // Its own box, and being set aside, are both excuses.
+            (&half_done, "pending pass pending", "pending pass pending"),
+            (&half_done, "blocked pass pending", "blocked pass pending"),
+            (&half_done, "pass pass pending", "in_progress! pass pending"),
+            // Only the subtask is reported, and the parent follows it.
+            (
+                &half_done,
+                "pending pending pending",
+                "in_progress pass! pending",
+            ),
+            (
+                &family(["[ ]", "[x]", "[x]"]),
+                "blocked pass pending",
+                "pass pass pass!",
+            ),
+            (
+                &family(["[x]", "[x]", "[ ]"]),
+                "pass pass pending",
+                "pass pass pending",
+            ),
+            (
+                &family(["[ ]", "[x]", "[ ]*"]),
+                "pass pass pending",
+                "pass pass pending",
+            ),
+            (
+                &family(["[x]", "[x]", "[ ]*"]),
+                "in_progress pass pending",
+                "in_progress pass pending",
+            ),
+            (
+                &family(["[ ]", "[x]", "[ ]"]),
+                "pass pass skipped",
+                "pass pass skipped",
+            ),
+            ("## Task 1: A\n", "pass", "pass"),
+            (
+                "## Task 1: A\n- [x] one\n- [ ] two\n",
+                "pending",
+                "in_progress!",
+            ),
+            ("## Task 1: A\n- [x] one\n- [ ] two\n", "blocked", "blocked"),
+            (generated, "pass in_progress", "pass in_progress"),
+            (generated, "pending blocked", "pass! pending!"),
+        ] {
+            assert_eq!(compared(markdown, statuses), wanted, "{markdown}{statuses}");
+        }
+    }
 }

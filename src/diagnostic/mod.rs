@@ -113,17 +113,12 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub fn new(
-        rule: &'static Rule,
-        message: impl Into<String>,
-        main: Label,
-        help: impl Into<Phrase>,
-    ) -> Self {
+    pub fn new(rule: &'static Rule, message: String, main: Label, help: Phrase) -> Self {
         Self {
             rule,
             level: rule.level,
-            message: message.into(),
-            help: help.into(),
+            message,
+            help,
             main,
             related: Vec::new(),
             scope: String::new(),
@@ -134,26 +129,34 @@ impl Finding {
         }
     }
 
-    pub fn task(mut self, id: &str) -> Self {
+    pub fn task(&mut self, id: &str) -> &mut Self {
         self.task = Some(id.to_owned());
         self
     }
 
-    pub fn field(mut self, field: impl Into<String>) -> Self {
+    pub fn field(&mut self, field: impl Into<String>) -> &mut Self {
         self.fields.push(field.into());
         self
     }
 
-    pub fn related(mut self, labels: impl IntoIterator<Item = Label>) -> Self {
+    pub fn related(&mut self, labels: impl IntoIterator<Item = Label>) -> &mut Self {
         self.related.extend(labels);
         self
     }
 
     /// Adds the other file's half of a disagreement.
-    pub fn against(mut self, label: Label) -> Self {
+    pub fn against(&mut self, label: Label) -> &mut Self {
         self.related.insert(0, label);
         self.is_two_sided = true;
         self
+    }
+
+    pub fn labels(&self) -> impl Iterator<Item = &Label> {
+        std::iter::once(&self.main).chain(&self.related)
+    }
+
+    pub fn fails(&self, strict: bool) -> bool {
+        strict || self.level == Level::Error
     }
 
     /// What stays the same when the finding moves to another line: one key for each of its fields.

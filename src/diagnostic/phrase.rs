@@ -19,6 +19,7 @@ pub struct Phrase {
 pub enum Part {
     Words(String),
     Path(String),
+    AnyOf(Vec<String>),
     Command(Command),
 }
 
@@ -38,6 +39,11 @@ pub enum Command {
 }
 
 impl Phrase {
+    /// "a, b or c", of project paths.
+    pub fn any_of(paths: &[String]) -> Self {
+        Part::AnyOf(paths.to_vec()).into()
+    }
+
     pub fn and(mut self, more: impl Into<Phrase>) -> Self {
         self.parts.extend(more.into().parts);
         self

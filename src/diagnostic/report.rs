@@ -39,8 +39,6 @@ impl Report {
     }
 
     pub fn fails(&self, strict: bool) -> bool {
-        self.findings
-            .iter()
-            .any(|finding| strict || finding.level == Level::Error)
+        self.findings.iter().any(|finding| finding.fails(strict))
     }
 }

@@ -1,79 +1,100 @@
-//! Pure functions from a spec's old text to its new text.
+//! Pure functions from a spec to the new text of its files.
 
-pub mod boxes;
-mod document;
+pub mod from_json;
+mod marks;
 pub mod merge;
-mod new_tasks;
 pub mod plan;
-mod renumber;
+mod reconcile;
 pub mod sync;
 pub mod update;
 
-use crate::diagnostic::{Finding, Level};
-use crate::model::{TaskFile, TaskList};
-use crate::rules;
-use crate::source::Source;
-use crate::source::paths::CurrentFolder;
+use crate::diagnostic::{Command, Finding, Phrase, phrase};
+use crate::formats::list::TaskList;
+use crate::rules::{self, Check, Context};
+use crate::source::{Source, time};
 use crate::spec::{Spec, SpecFiles};
 
 /// What every edit needs from outside.
-pub struct Surroundings<'a> {
+pub struct EditOptions {
     pub now: jiff::Timestamp,
     pub force: bool,
-    /// For the commands that messages suggest.
-    pub current_folder: &'a CurrentFolder,
     /// The name of a spec that lies at the project's root.
-    pub root_name: &'a str,
+    pub root_name: String,
+}
+
+impl EditOptions {
+    fn timestamp(&self) -> String {
+        time::format(self.now)
+    }
 }
 
 pub struct Edit {
-    pub files: SpecFiles,
+    pub before: SpecFiles,
+    pub after: SpecFiles,
     /// What changed, a line for each task.
     pub changes: Vec<String>,
     /// What was left as it is, and may need the user.
-    pub remarks: Vec<String>,
+    pub remarks: Vec<Phrase>,
+}
+
+pub struct ChangedFile<'e> {
+    /// Nothing if the file is new.
+    pub old: Option<&'e Source>,
+    pub new: &'e Source,
 }
 
 impl Edit {
-    /// Each file that differs from `old`: what it was, if it existed, and what it is to be.
-    /// The markdown comes first: after a crash between two writes, it is the truth that `sync` goes by.
-    pub fn changed_files<'f>(
-        &'f self,
-        old: &'f SpecFiles,
-    ) -> Vec<(Option<&'f Source>, &'f Source)> {
-        let pairs = [
-            (&old.markdown, &self.files.markdown),
-            (&old.json, &self.files.json),
-        ]
-        .into_iter();
-        let pairs = pairs.filter_map(|(old, new)| Some((old.as_deref(), new.as_deref()?)));
-        pairs
-            .filter(|(old, new)| old.is_none_or(|old| old.text != new.text))
-            .collect()
-    }
-
-    fn unchanged(files: &SpecFiles) -> Self {
+    /// An edit that changes nothing yet.
+    pub fn new(spec: &Spec) -> Self {
         Self {
-            files: files.clone(),
+            before: spec.files.clone(),
+            after: spec.files.clone(),
             changes: Vec::new(),
             remarks: Vec::new(),
         }
     }
+
+    /// The markdown comes first: after a crash between two writes, it is what `sync` goes by.
+    pub fn changed_files(&self) -> Vec<ChangedFile<'_>> {
+        let mut changed = Vec::new();
+        for (old, new) in [
+            (&self.before.markdown, &self.after.markdown),
+            (&self.before.json, &self.after.json),
+        ] {
+            if let Some(new) = new
+                && old.as_ref().is_none_or(|old| old.text != new.text)
+            {
+                changed.push(ChangedFile {
+                    old: old.as_deref(),
+                    new,
+                });
+            }
+        }
+        changed
+    }
 }
 
+/// Why a spec is left as it is, and the way forward.
 #[derive(Debug)]
 pub struct Refusal {
     pub reason: String,
-    pub help: String,
+    pub help: Phrase,
     pub findings: Vec<Finding>,
 }
 
 impl Refusal {
-    pub fn new(reason: impl Into<String>, help: impl Into<String>) -> Self {
+    pub fn new(reason: impl Into<String>, help: impl Into<Phrase>) -> Self {
         Self {
             reason: reason.into(),
             help: help.into(),
             findings: Vec::new(),
+        }
+    }
+
+    fn for_findings(reason: &str, findings: Vec<Finding>) -> Self {
+        Self {
+            findings,
+            ..Self::new(reason, "correct them and run this again")
         }
     }
 
@@ -84,60 +105,47 @@ impl Refusal {
         )
     }
 
-    fn drifted(spec: &Spec, reason: &str, surroundings: &Surroundings) -> Self {
-        Self::new(
-            reason,
-            format!(
-                "run `taskdrift sync {}` first",
-                surroundings.current_folder.argument(&spec.files.folder)
-            ),
-        )
+    fn until_synced(spec: &Spec, reason: impl Into<String>) -> Self {
+        let sync = Command::Sync {
+            spec: spec.folder().to_owned(),
+        };
+        Self::new(reason, phrase!["run `", sync, "` first"])
     }
 }
 
-/// Refuses a spec of which any part could be misread, whatever the configuration says of the rule.
-fn refuse_errors(mut findings: Vec<Finding>) -> Result<(), Refusal> {
-    findings.retain(|finding| finding.level == Level::Error);
+/// Refuses a spec that breaks one of these rules, whatever the configuration says of it.
+fn require(spec: &Spec, checks: &[&'static Check]) -> Result<(), Refusal> {
+    let findings = rules::run(checks, &Context::alone(spec));
     if findings.is_empty() {
         return Ok(());
     }
-    Err(Refusal {
+    Err(Refusal::for_findings(
+        "its files have errors that only you can mend",
         findings,
-        ..Refusal::new(
-            "its files have errors that only you can mend",
-            "correct them and run this again",
-        )
-    })
-}
-
-/// The markdown's tasks and the JSON's, if there is JSON, of a spec that may be written.
-fn writable<'s, 'a>(
-    spec: &'s Spec<'a>,
-) -> Result<(&'s TaskList<'a>, Option<&'s TaskFile<'a>>), Refusal> {
-    refuse_errors(rules::reading_errors(spec))?;
-    if spec.is_foreign {
-        return Err(Refusal::new(
-            "tasks.json is in another tool's format",
-            "move it away to have one of ours written",
-        ));
-    }
-    let list = spec
-        .list
-        .as_ref()
-        .ok_or_else(|| Refusal::new("it has no tasks.md", "restore it from git"))?;
-    Ok((list, spec.file.as_ref()))
-}
-
-/// Both sides of a pair that an earlier step has already accepted or written.
-fn both<'s, 'a>(spec: &'s Spec<'a>) -> Result<(&'s TaskList<'a>, &'s TaskFile<'a>), Refusal> {
-    let (list, file) = writable(spec)?;
-    Ok((
-        list,
-        file.ok_or_else(|| {
-            Refusal::new(
-                "it has no tasks.json",
-                "run `taskdrift sync` on its folder first",
-            )
-        })?,
     ))
+}
+
+/// The list of a spec of which no part could be misread. Its JSON is then sound too, or absent.
+fn readable_list<'s, 'a>(spec: &'s Spec<'a>) -> Result<&'s TaskList<'a>, Refusal> {
+    require(
+        spec,
+        &[rules::READING, &[&rules::MARKDOWN_MISSING]].concat(),
+    )?;
+    if spec.is_foreign {
+        let help = "move it away to have one of ours written";
+        return Err(Refusal::new("tasks.json is in another tool's format", help));
+    }
+    spec.list
+        .as_ref()
+        .ok_or_else(|| Refusal::new("it has no tasks.md", "restore it from git"))
+}
+
+/// The same, unless a generator owns it.
+fn editable_list<'s, 'a>(spec: &'s Spec<'a>) -> Result<&'s TaskList<'a>, Refusal> {
+    let list = readable_list(spec)?;
+    if spec.is_editable() {
+        Ok(list)
+    } else {
+        Err(Refusal::generated())
+    }
 }

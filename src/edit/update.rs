@@ -1,15 +1,18 @@
 //! Changes one task in both files.
 
-use serde_json::Value;
+use std::sync::Arc;
 
-use super::boxes::Marks;
-use super::document::{self, Object};
-use super::{Edit, Refusal, Surroundings, both, sync, writable};
-use crate::compare::{Change, Comparison};
-use crate::model::{Status, TaskFile, TaskList};
+use super::marks::Marks;
+use super::reconcile::Reconciler;
+use super::{Edit, EditOptions, Refusal, editable_list};
+use crate::compare::{Change, Comparison, JsonStatus, Update};
+use crate::diagnostic::{Command, phrase};
+use crate::formats::agent_os::{Field, Record};
+use crate::formats::list::TaskList;
+use crate::model::Status;
+use crate::source::Source;
 use crate::source::text::{clip, fold_whitespace, list, quoted};
-use crate::source::time::{self, Moment};
-use crate::spec::{Spec, SpecFiles};
+use crate::spec::{Pair, Spec};
 use crate::syntax::markdown::Mark;
 
 #[derive(Clone, Debug)]
@@ -21,309 +24,256 @@ pub struct Request {
     pub blocker: Option<String>,
 }
 
-pub fn update(
-    files: &SpecFiles,
-    request: &Request,
-    surroundings: &Surroundings,
-) -> Result<Edit, Refusal> {
-    let spec = Spec::parse(files, None);
-    let (tasks, file) = writable(&spec)?;
-    if tasks.is_generated {
-        return Err(Refusal::generated());
-    }
-    let unknown = || {
-        Refusal::new(
+pub fn update(spec: &Spec, request: &Request, options: &EditOptions) -> Result<Edit, Refusal> {
+    let list = editable_list(spec)?;
+    let Some(task) = list.find(&request.id) else {
+        return Err(Refusal::new(
             format!("tasks.md has no task {}", clip(&request.id)),
             "`taskdrift status --format json` lists the ids",
-        )
+        ));
     };
-    let listed = tasks.find(&request.id).ok_or_else(unknown)?;
-    let blocker = request
-        .blocker
-        .as_ref()
-        .map(|reason| fold_whitespace(&reason.replace(char::is_control, " ")));
     let request = Request {
-        status: status_for(tasks, listed, request)?,
-        blocker,
+        status: allowed_status(list, task, request)?,
+        blocker: request.blocker.as_deref().map(on_one_line),
         ..request.clone()
     };
-    let mut edit = Edit::unchanged(files);
-    match file {
-        Some(file) => require_no_other_drift(
-            (tasks, file),
-            listed,
+    if let Some(pair) = spec.pair() {
+        require_no_other_drift(spec, pair, task, &request)?;
+    } else if needs_json(list, task, &request) {
+        return Err(Refusal::until_synced(
+            spec,
+            "it has no tasks.json to record that in",
+        ));
+    }
+
+    let markdown = match request.status {
+        Some(status) => mark(list, task, status, request.blocker.as_deref()),
+        None => Arc::clone(list.source),
+    };
+    let marked = TaskList::parse(&markdown);
+    require_same_tasks(list, &marked, task, request.blocker.as_deref())?;
+    let mut edit = Edit::new(spec);
+    edit.after.markdown = Some(Arc::clone(&markdown));
+    match (spec.pair(), request.status) {
+        (Some(pair), _) => record(
+            &mut edit,
+            Pair {
+                list: &marked,
+                ..pair
+            },
+            task,
             &request,
-            &surroundings.current_folder.argument(&files.folder),
-        )?,
-        None if needs_json(&request)
-            || (request.status.is_some() && tasks.entry(listed).checkbox().is_none()) =>
-        {
-            return Err(Refusal::drifted(
-                &spec,
-                "it has no tasks.json to record that in",
-                surroundings,
-            ));
-        }
-        None => {}
-    }
-    if let Some(status) = request.status {
-        edit.files = mark(files, tasks, listed, status, request.blocker.as_deref());
-        require_same_tasks(tasks, &edit.files, listed, request.blocker.as_deref())?;
-    }
-    match file {
-        Some(file) => record(&mut edit, file, listed, &request, surroundings)?,
-        None => edit.changes.extend(
-            request
-                .status
-                .map(|status| format!("{}: now {status}", clip(&request.id))),
+            options,
         ),
+        (None, Some(status)) => edit
+            .changes
+            .push(format!("{}: now {status}", clip(&request.id))),
+        (None, None) => {}
     }
-    edit.files = document::stamped(files, edit.files, surroundings.now);
     Ok(edit)
 }
 
-fn needs_json(request: &Request) -> bool {
-    let has_no_mark = request.status == Some(Status::InProgress)
-        || (request.status == Some(Status::Blocked) && request.blocker.is_none());
-    has_no_mark || request.notes.is_some()
+fn on_one_line(text: &str) -> String {
+    fold_whitespace(&text.replace(char::is_control, " "))
 }
 
-/// A task that takes its status from what is beneath it can be started, blocked and freed, but not finished or reopened.
-fn status_for(
-    tasks: &TaskList,
-    listed: usize,
+/// Whether the markdown has no way to say what is asked.
+fn needs_json(list: &TaskList, task: usize, request: &Request) -> bool {
+    match request.status {
+        _ if request.notes.is_some() => true,
+        None => false,
+        Some(_) if list.checkbox(task).is_none() => true,
+        Some(Status::InProgress) => true,
+        Some(Status::Blocked) => request.blocker.is_none(),
+        Some(_) => false,
+    }
+}
+
+/// A task that takes its status from what is beneath it can be started, blocked and freed, but not
+/// finished or reopened.
+fn allowed_status(
+    list: &TaskList,
+    task: usize,
     request: &Request,
 ) -> Result<Option<Status>, Refusal> {
-    let has_own_say = tasks.entry(listed).checkbox().is_some()
-        && tasks.tree.children(listed).all(|child| {
-            tasks.tasks[child].is_optional && tasks.tasks[child].status != Some(Status::Pass)
-        });
-    let (Some(wanted), Some(derived), false) =
-        (request.status, tasks.tasks[listed].status, has_own_say)
-    else {
+    let (Some(wanted), Some(derived)) = (request.status, list.tasks[task].status) else {
         return Ok(request.status);
     };
-    if (wanted == Status::Pass) == (derived == Status::Pass) {
-        return Ok(Some(
-            if wanted == Status::Pending && derived == Status::InProgress {
-                derived
-            } else {
-                wanted
-            },
-        ));
+    let mut subtasks = list.tree.children(task).map(|child| &list.tasks[child]);
+    let none_counts = subtasks.all(|child| child.is_optional && child.status != Some(Status::Pass));
+    if list.checkbox(task).is_some() && none_counts {
+        return Ok(Some(wanted));
     }
-    let (what, help) = match tasks.tree.is_leaf(listed) {
-        true => (
+    if wanted == Status::Pending && derived == Status::InProgress {
+        return Ok(Some(derived));
+    }
+    if (wanted == Status::Pass) == (derived == Status::Pass) {
+        return Ok(Some(wanted));
+    }
+    let (cause, help) = if list.tree.is_leaf(task) {
+        (
             "checklist makes",
             "tick or untick its checklist in tasks.md, then run `taskdrift sync`",
-        ),
-        false => ("subtasks make", "update its subtasks; the parent follows"),
+        )
+    } else {
+        ("subtasks make", "update its subtasks; the parent follows")
     };
+    let id = clip(&request.id);
     Err(Refusal::new(
-        format!(
-            "task {} cannot be {wanted} while its {what} it {derived}",
-            clip(&request.id)
-        ),
+        format!("task {id} cannot be {wanted} while its {cause} it {derived}"),
         help,
     ))
 }
 
-/// The task's own drift is settled by the update, unless that would reopen it without being asked to.
+/// The task's own drift is settled by the update, unless that would reopen it unasked.
 fn require_no_other_drift(
-    (tasks, file): (&TaskList, &TaskFile),
-    listed: usize,
+    spec: &Spec,
+    pair: Pair,
+    task: usize,
     request: &Request,
-    folder: &str,
 ) -> Result<(), Refusal> {
-    let is_passed = |stored: usize| file.tasks[stored].status == Some(Status::Pass);
-    let reopens =
-        |change: &Change| matches!(change, Change::Status(pair) if is_passed(pair.stored));
-    let is_own = |change: &Change| change.id(tasks, file) == tasks.tasks[listed].id;
-    let mut changes = Comparison::new(tasks, file).changes;
-    changes.retain(|change| !is_own(change) || (request.status.is_none() && reopens(change)));
-    if changes.is_empty() {
+    let mut others: Vec<Change> = pair.comparison.changes.clone();
+    others.retain(|&change| {
+        pair.id_of(change) != pair.list.id(task)
+            || (request.status.is_none() && pair.reopens(change))
+    });
+    if others.is_empty() {
         return Ok(());
     }
-    let mut ids: Vec<_> = changes
+    let mut ids: Vec<_> = others
         .iter()
-        .map(|change| clip(change.id(tasks, file)))
+        .map(|&change| clip(pair.id_of(change)))
         .collect();
     ids.dedup();
-    let help = match changes.iter().any(reopens) {
-        true => {
-            format!(
-                "some work is done in tasks.json alone; `taskdrift check {folder}` says how to keep it"
-            )
-        }
-        false => format!("run `taskdrift sync {folder}` first"),
+    let reason = format!("these tasks have drifted: {}", list(ids, "and"));
+    if !others.iter().any(|&change| pair.reopens(change)) {
+        return Err(Refusal::until_synced(spec, reason));
+    }
+    let check = Command::Check {
+        spec: spec.folder().to_owned(),
     };
-    Err(Refusal::new(
-        format!("these tasks have drifted: {}", list(ids, "and")),
-        help,
-    ))
+    let help = phrase![
+        "some work is done in tasks.json alone; `",
+        check,
+        "` says how to keep it"
+    ];
+    Err(Refusal::new(reason, help))
 }
 
-fn mark(
-    files: &SpecFiles,
-    tasks: &TaskList,
-    listed: usize,
-    status: Status,
-    blocker: Option<&str>,
-) -> SpecFiles {
-    let mut marks = Marks::new(tasks);
-    match (status, marks.mark_of(listed)) {
-        (Status::Pass, _) => marks.set(listed, Mark::Ticked),
+/// The markdown with the task's new mark and blocker, and its parents' boxes in step.
+fn mark(list: &TaskList, task: usize, status: Status, blocker: Option<&str>) -> Arc<Source> {
+    let mut marks = Marks::new(list);
+    match (status, list.mark(task)) {
+        (Status::Pass, _) => marks.set(task, Mark::Ticked),
         (Status::InProgress, Some(Mark::Started)) | (Status::Blocked, Some(Mark::Blocked)) => {}
-        _ => marks.set(listed, Mark::Open),
+        _ => marks.set(task, Mark::Open),
     }
     match blocker {
-        Some(reason) if marks.mark_of(listed).is_some() => marks.set_blocker(listed, reason),
-        _ if status != Status::Blocked => marks.remove_blockers(listed),
+        Some(reason) if list.checkbox(task).is_some() => marks.set_blocker(task, reason),
+        _ if status != Status::Blocked => marks.remove_blockers(task),
         _ => {}
     }
-    let marked = files.with_markdown(marks.into_text());
-    let Some(tasks) = marked
-        .markdown
-        .as_ref()
-        .map(TaskList::parse)
-        .filter(|new| new.tasks.len() == tasks.tasks.len())
-    else {
-        return marked.clone();
-    };
-    let mut marks = Marks::new(&tasks);
-    tasks
-        .tree
-        .ancestors(listed)
-        .for_each(|parent| marks.keep_in_step(parent));
-    marked.with_markdown(marks.into_text())
+    let source = list.source.with_text(marks.into_text());
+    let marked = TaskList::parse(&source);
+    let mut marks = Marks::new(&marked);
+    // If the tasks are no longer the same, the caller refuses.
+    if marked.tasks.len() == list.tasks.len() {
+        for parent in marked.tree.ancestors(task) {
+            marks.keep_in_step(parent);
+        }
+    }
+    source.with_text(marks.into_text())
 }
 
-/// A warning sign in a description, or markup in a reason, could make the edited list read as something else.
+/// A warning sign in a description, or markup in a reason, could make the edited list read as
+/// something else.
 fn require_same_tasks(
     old: &TaskList,
-    files: &SpecFiles,
-    listed: usize,
+    new: &TaskList,
+    task: usize,
     blocker: Option<&str>,
 ) -> Result<(), Refusal> {
-    let reads_the_same = |new: TaskList| {
-        let is_same = |task: usize| {
-            new.tasks[task].id == old.tasks[task].id
-                && new.description(task) == old.description(task)
-        };
-        let shows_blocker = || {
-            blocker.is_none()
-                || old.entry(listed).checkbox().is_none()
-                || new.blocker(listed).map(|b| b.reason) == blocker
-        };
-        new.is_sound()
-            && new.tasks.len() == old.tasks.len()
-            && (0..old.tasks.len()).all(is_same)
-            && shows_blocker()
-    };
-    if files
-        .markdown
-        .as_ref()
-        .map(TaskList::parse)
-        .is_some_and(reads_the_same)
+    let has_same_tasks = new.is_sound()
+        && new.tasks.len() == old.tasks.len()
+        && (0..old.tasks.len()).all(|task| {
+            new.id(task) == old.id(task) && new.description(task) == old.description(task)
+        });
+    let must_show_blocker = blocker.is_some() && old.checkbox(task).is_some();
+    if has_same_tasks
+        && (!must_show_blocker || new.blocker(task).map(|shown| shown.reason) == blocker)
     {
         return Ok(());
     }
-    let help = "reword the blocker, or take the warning sign out of the task's description";
     Err(Refusal::new(
         "tasks.md would read differently after this change",
-        help,
+        "reword the blocker, or take the warning sign out of the task's description",
     ))
 }
 
-/// `edit` holds the marked markdown beside the old JSON.
-fn record(
-    edit: &mut Edit,
-    old: &TaskFile,
-    listed: usize,
-    request: &Request,
-    surroundings: &Surroundings,
-) -> Result<(), Refusal> {
-    let has_waves = !old.waves.is_empty();
-    let stored_index = |files: &SpecFiles| -> Result<(Option<usize>, bool), Refusal> {
-        let spec = Spec::parse(files, None);
-        let (tasks, file) = both(&spec)?;
-        Ok((
-            Comparison::new(tasks, file).stored_of[listed],
-            tasks.tree.is_leaf(listed),
-        ))
-    };
-    let (mut stored, is_leaf) = stored_index(&edit.files)?;
-    if stored.is_none() {
-        sync::apply(edit, None, has_waves, surroundings)?;
-        stored = stored_index(&edit.files)?.0;
-    }
-    edit.files = document::change(&edit.files, |document| {
-        if let Some(task) = stored.and_then(|stored| document::task_at(document, stored)) {
-            let changes = record_in(task, request, is_leaf, surroundings.now);
-            edit.changes.extend(
-                changes
-                    .iter()
-                    .map(|change| format!("{}: {change}", clip(&request.id))),
-            );
+/// Writes the request into the JSON, and lets the parents and totals follow. `pair` holds the marked
+/// list beside the old JSON.
+fn record(edit: &mut Edit, pair: Pair, task: usize, request: &Request, options: &EditOptions) {
+    let json_of = pair.comparison.json_of.clone();
+    let had_started = json_of[task].is_some_and(|json| pair.file.tasks[json].started_at.is_some());
+    let update = request.status.map(|status| {
+        let has_started = had_started || status == Status::InProgress;
+        Update {
+            task,
+            json: JsonStatus {
+                status,
+                has_started,
+            },
         }
     });
-    sync::apply(
-        edit,
-        request.status.map(|_| listed),
-        has_waves,
-        surroundings,
-    )
+    let comparison = Comparison::of_matches(pair.list, pair.file, json_of, update.as_slice());
+    let mut reconciler = Reconciler::new(
+        Pair {
+            comparison: &comparison,
+            ..pair
+        },
+        options,
+    );
+    let record = reconciler.document.task(reconciler.records[task]);
+    for change in record_in(
+        record,
+        request,
+        pair.list.tree.is_leaf(task),
+        &reconciler.now,
+    ) {
+        reconciler.note(task, change);
+    }
+    reconciler.write(edit);
 }
 
-fn record_in(
-    task: &mut Object,
-    request: &Request,
-    is_leaf: bool,
-    now: jiff::Timestamp,
-) -> Vec<String> {
+/// Returns what it changed.
+fn record_in(mut record: Record, request: &Request, is_leaf: bool, now: &str) -> Vec<String> {
     let mut changes = Vec::new();
-    let held = task
-        .get("status")
-        .and_then(Value::as_str)
-        .and_then(Status::from_name);
-    let now = time::format(now);
-    if let Some((held, status)) = held.zip(request.status) {
+    if let (Some(old), Some(status)) = (record.status(), request.status) {
         if status == Status::InProgress
-            && (held != status || document::is_unset(task, "started_at"))
+            && (old != status || record.text(Field::StartedAt).is_none())
         {
-            task.insert(
-                "attempts".to_owned(),
-                document::attempts(task).saturating_add(1).into(),
-            );
-            if document::is_unset(task, "started_at") {
-                task.insert("started_at".to_owned(), now.as_str().into());
-            }
+            record.start(now);
         }
         if status != Status::Blocked {
-            document::replace(task, "blocker", Value::Null);
+            record.clear_blocker();
         }
-        if held != status {
-            document::set_status(task, status, is_leaf, Some(&now));
-            changes.push(format!("{held} -> {status}"));
-            let moment = |key: &str| Moment::parse(task.get(key)?.as_str()?);
-            if let Some((start, end)) = moment("started_at")
-                .zip(moment("completed_at"))
-                .filter(|_| status == Status::Pass)
-            {
-                task.insert(
-                    "duration_minutes".to_owned(),
-                    (((end.seconds - start.seconds).max(0) + 30) / 60).into(),
-                );
-            }
+        if old != status {
+            record.set_status(status, is_leaf, Some(now));
+            changes.push(format!("{old} -> {status}"));
+        }
+        if old != status && status == Status::Pass {
+            record.record_duration();
         }
     }
-    for (key, text) in [("blocker", &request.blocker), ("notes", &request.notes)] {
+    for (field, text) in [
+        (Field::Blocker, &request.blocker),
+        (Field::Notes, &request.notes),
+    ] {
         if let Some(text) = text
-            .as_deref()
-            .filter(|&text| task.get(key).is_none_or(|old| old != text))
+            && record.text(field) != Some(text)
         {
-            task.insert(key.to_owned(), text.into());
-            changes.push(format!("{key} set to {}", quoted(text)));
+            record.set_text(field, text);
+            changes.push(format!("{} set to {}", field.key(), quoted(text)));
         }
     }
     changes

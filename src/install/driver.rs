@@ -6,8 +6,8 @@ use std::path::Path;
 
 use super::{Log, set_config, unset_config, write};
 use crate::diagnostic::Error;
+use crate::formats::spec_roots;
 use crate::source::paths::{TASKS_JSON, TASKS_MD};
-use crate::workspace::discover::places::{AGENT_OS_ROOTS, OTHER_ROOTS};
 
 const SCRIPT: &str = include_str!("../../hooks/merge-driver");
 const NAME_KEY: &str = "merge.taskdrift.name";
@@ -19,11 +19,13 @@ const ATTRIBUTES: &str = ".gitattributes";
 /// For the spec roots alone: a `tasks.json` elsewhere is likely another tool's.
 fn attribute_lines() -> Vec<String> {
     // The pattern for `specs` matches at any depth, so it covers these too.
-    let agent_os_roots = AGENT_OS_ROOTS
-        .iter()
-        .filter(|root| !root.ends_with("/specs"));
+    // `**/specs` covers these already.
+    let mut roots: Vec<&str> = spec_roots()
+        .filter(|root| !root.ends_with("/specs"))
+        .collect();
+    roots.reverse();
     let mut lines = Vec::new();
-    for root in OTHER_ROOTS.iter().chain(agent_os_roots) {
+    for root in roots {
         for name in [TASKS_MD, TASKS_JSON] {
             lines.push(format!("**/{root}/**/{name} merge=taskdrift"));
         }

@@ -1,24 +1,75 @@
-//! What the files mean: task lists, task files, assignments and the order between tasks.
+//! Tasks, their tree and the order between them, in no format's terms.
 
-mod assignment;
-mod declarations;
-pub mod generated;
 pub mod graph;
 mod status;
-mod task_file;
-mod task_list;
-pub mod totals;
 mod tree;
-mod version;
 
-pub use assignment::{Assignment, Stage};
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
+use graph::{Cycles, Graph};
 pub use status::{Rollup, Status};
-pub use task_file::{
-    ArrayItem, COMPUTED_WAVES, Dialect, JsonTask, Kind, PLANNED_WAVES, TaskFile, Wave,
-};
-pub use task_list::{Task, TaskList};
 pub use tree::Tree;
-pub use version::Version;
+
+#[derive(Debug, Default)]
+pub struct Task<'a> {
+    /// What people call it. A format whose lists have no written ids may make one up.
+    pub id: Cow<'a, str>,
+    pub description: Cow<'a, str>,
+    /// Unknown if no file states one.
+    pub status: Option<Status>,
+    /// Whether its own box is ticked, whatever its subtasks say.
+    pub is_ticked: bool,
+    pub is_optional: bool,
+    pub blocker: Option<Cow<'a, str>>,
+    pub completed_at: Option<Cow<'a, str>>,
+}
+
+impl Task<'_> {
+    /// Whether nothing need wait for it any longer.
+    pub fn is_done(&self) -> bool {
+        self.is_ticked || self.status.is_some_and(Status::is_done)
+    }
+}
+
+/// Tasks that may run side by side.
+#[derive(Debug)]
+pub struct Wave {
+    pub number: u64,
+    pub tasks: Vec<usize>,
+    pub minutes: Option<f64>,
+}
+
+/// All the tasks of one spec. The tree, the graph and the waves name a task by its index.
+#[derive(Default)]
+pub struct Tasks<'a> {
+    pub all: Vec<Task<'a>>,
+    pub tree: Tree,
+    pub graph: Graph,
+    /// In the order in which they run.
+    pub waves: Vec<Wave>,
+    cycles: OnceCell<Cycles>,
+}
+
+impl<'a> Tasks<'a> {
+    pub fn new(all: Vec<Task<'a>>, tree: Tree) -> Self {
+        Self {
+            graph: Graph::new(all.len()),
+            all,
+            tree,
+            ..Self::default()
+        }
+    }
+
+    pub fn id(&self, task: usize) -> &str {
+        &self.all[task].id
+    }
+
+    pub fn cycles(&self) -> &Cycles {
+        self.cycles
+            .get_or_init(|| Cycles::find(&self.graph, &self.tree))
+    }
+}
 
 /// The same file may be named with or without a leading `./`.
 pub fn file_key(path: &str) -> &str {

@@ -1,7 +1,5 @@
 //! A task's status, and the one that subtasks give their parent.
 
-use crate::syntax::markdown::Mark;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
@@ -40,17 +38,6 @@ impl Status {
     }
 }
 
-impl From<Mark> for Status {
-    fn from(mark: Mark) -> Self {
-        match mark {
-            Mark::Open | Mark::Unknown => Self::Pending,
-            Mark::Ticked => Self::Pass,
-            Mark::Started => Self::InProgress,
-            Mark::Blocked => Self::Blocked,
-        }
-    }
-}
-
 impl std::fmt::Display for Status {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.write_str(self.name())
@@ -60,17 +47,21 @@ impl std::fmt::Display for Status {
 /// Counts subtasks. Skipped ones and open optional ones do not count.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Rollup {
-    pub counted: usize,
-    pub passed: usize,
+    counted: usize,
+    passed: usize,
     started: usize,
 }
 
 impl Rollup {
     pub fn add(&mut self, status: Status, is_optional: bool) {
-        self.passed += usize::from(status == Status::Pass);
-        self.started += usize::from(status == Status::InProgress);
-        self.counted +=
-            usize::from(status == Status::Pass || (status != Status::Skipped && !is_optional));
+        match status {
+            Status::Pass => self.passed += 1,
+            Status::InProgress => self.started += 1,
+            _ => {}
+        }
+        if status == Status::Pass || (status != Status::Skipped && !is_optional) {
+            self.counted += 1;
+        }
     }
 
     /// Nothing, if no subtask counts.
@@ -84,15 +75,5 @@ impl Rollup {
         } else {
             Some(Status::Pending)
         }
-    }
-}
-
-impl FromIterator<(Status, bool)> for Rollup {
-    fn from_iter<T: IntoIterator<Item = (Status, bool)>>(subtasks: T) -> Self {
-        let mut rollup = Self::default();
-        subtasks
-            .into_iter()
-            .for_each(|(status, is_optional)| rollup.add(status, is_optional));
-        rollup
     }
 }

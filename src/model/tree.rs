@@ -1,4 +1,4 @@
-//! Parents and subtasks, by index. Nothing here recurses, since a JSON file may nest without limit.
+//! Parents and subtasks, by index. Nothing here recurses, since tasks may nest without limit.
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Place {
@@ -32,23 +32,31 @@ impl Tree {
             }
         }
         // Siblings keep their order: first the offset below the parent, then the position itself.
-        let mut taken = vec![1; places.len()];
+        let mut taken_below = vec![1; places.len()];
         let mut taken_at_top = 0;
         for place in &mut places {
-            let taken = place
-                .parent
-                .map_or(&mut taken_at_top, |parent| &mut taken[parent]);
+            let taken = match place.parent {
+                Some(parent) => &mut taken_below[parent],
+                None => &mut taken_at_top,
+            };
             place.first = *taken;
             *taken += place.size;
         }
-        let mut preorder = taken;
+        let mut preorder = vec![0; places.len()];
         for &task in &parents_first {
-            let above = places[task].parent.map(|parent| places[parent]);
-            places[task].first += above.map_or(0, |above| above.first);
-            places[task].top = above.map_or(task, |above| above.top);
+            places[task].top = task;
+            if let Some(parent) = places[task].parent {
+                places[task].first += places[parent].first;
+                places[task].top = places[parent].top;
+            }
             preorder[places[task].first] = task;
         }
         Self { places, preorder }
+    }
+
+    /// Tasks with no subtasks.
+    pub fn flat(tasks: usize) -> Self {
+        Self::new(std::iter::repeat_n(None, tasks))
     }
 
     pub fn len(&self) -> usize {
@@ -77,11 +85,11 @@ impl Tree {
     }
 
     pub fn children(&self, task: usize) -> impl Iterator<Item = usize> + Clone {
-        let Place { first, size, .. } = self.places[task];
-        let child_at =
-            move |position: usize| (position < first + size).then(|| self.preorder[position]);
-        std::iter::successors(child_at(first + 1), move |&child| {
-            child_at(self.places[child].first + self.places[child].size)
+        let mut rest = &self.family(task)[1..];
+        std::iter::from_fn(move || {
+            let child = *rest.first()?;
+            rest = &rest[self.places[child].size..];
+            Some(child)
         })
     }
 
@@ -114,7 +122,9 @@ fn order_parents_first(places: &mut [Place]) -> Vec<usize> {
     for start in 0..places.len() {
         let climb_start = order.len();
         let mut next = Some(start);
-        while let Some(task) = next.filter(|&task| seen_from[task] == UNSEEN) {
+        while let Some(task) = next
+            && seen_from[task] == UNSEEN
+        {
             seen_from[task] = start;
             order.push(task);
             next = places[task].parent;

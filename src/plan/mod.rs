@@ -1,9 +1,10 @@
-//! Waves and progress, computed from a spec's tasks.
+//! Order, waves and progress, computed from a spec's tasks.
 
 mod files;
 mod order;
-pub mod progress;
+mod progress;
 mod waves;
 
-pub use order::PAIR_LIMIT;
-pub use waves::{Plan, PlanError, estimated_minutes};
+pub use order::{PAIR_LIMIT, PlanError};
+pub use progress::{Progress, TaskState};
+pub use waves::{Plan, estimated_minutes};

@@ -3,9 +3,8 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::board::{self, Board};
-use crate::model::totals::{self, Counted, Field};
-use crate::model::{Status, Wave};
+use crate::formats::agent_os::totals;
+use crate::model::{Status, Task, Tasks};
 use crate::source::time::Moment;
 use crate::spec::Spec;
 
@@ -23,10 +22,11 @@ pub struct TaskState {
     pub blocker: Option<String>,
 }
 
-/// Serialised, it is one element of `status --format json`.
-#[derive(Serialize)]
+/// Serialised, it is one element of `status --format json`, less its path.
+#[derive(Default, Serialize)]
 pub struct Progress {
-    pub path: String,
+    #[serde(skip)]
+    pub folder: String,
     pub summary: Map<String, Value>,
     pub next: Option<String>,
     pub blocked: Vec<String>,
@@ -46,133 +46,95 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(spec: &Spec, now_seconds: i64) -> Self {
-        let comparison = board::compare(spec);
-        let board = Board::new(spec, comparison.as_ref());
-        let tasks: Vec<TaskState> = (0..board.cards.len())
-            .map(|card| task_state(spec, &board, card))
-            .collect();
-        let ids_where = |test: &dyn Fn(usize) -> bool| -> Vec<String> {
-            (0..tasks.len())
-                .filter(|&card| test(card))
-                .map(|card| tasks[card].id.clone())
-                .collect()
+        let tasks = &spec.tasks;
+        let mut progress = Self {
+            folder: spec.folder().to_owned(),
+            summary: totals::summary(tasks),
+            next: next_task(tasks).map(|task| tasks.id(task).to_owned()),
+            has_drifted: spec.pair().is_some_and(|pair| pair.has_drifted()),
+            ..Self::default()
         };
-        let is_recent = |card: usize| {
-            let completed = board
-                .stored(card)
-                .and_then(|task| Moment::parse(task.completed_at.as_deref()?));
-            tasks[card].status == Status::Pass
-                && completed.is_some_and(|at| at.seconds > now_seconds - RECENT_SECONDS)
-        };
-        let is_optional = |card: usize| {
-            board
-                .list
-                .is_some_and(|list| list.is_optional(board.cards[card].id))
-        };
-        let mut waves: Vec<&Wave> = board
-            .file
-            .into_iter()
-            .flat_map(|file| &file.waves)
-            .collect();
-        waves.sort_by_key(|wave| wave.number);
-        let unfinished = |wave: &Wave| -> Vec<String> {
-            let cards = wave
+        for (index, task) in tasks.all.iter().enumerate() {
+            let state = TaskState::new(spec, index);
+            if state.status == Status::Blocked {
+                progress.blocked.push(state.id.clone());
+            }
+            if state.status == Status::Pass && is_recent(task, now_seconds) {
+                progress.recently_completed.push(state.id.clone());
+            }
+            if !state.status.is_done() && !task.is_optional {
+                progress.open += 1;
+            }
+            progress.tasks.push(state);
+        }
+        progress.count_waves(tasks);
+        progress
+    }
+
+    fn count_waves(&mut self, tasks: &Tasks) {
+        self.total_waves = tasks.waves.len();
+        let mut minutes = 0.0;
+        for wave in &tasks.waves {
+            let unfinished = wave
                 .tasks
                 .iter()
-                .filter_map(|item| board.find_stored(&item.text));
-            cards
-                .filter(|&card| !board.cards[card].is_done())
-                .map(|card| tasks[card].id.clone())
-                .collect()
-        };
-        let remaining = &waves[waves
-            .iter()
-            .take_while(|wave| unfinished(wave).is_empty())
-            .count()..];
+                .filter(|&&task| !tasks.all[task].is_done());
+            let unfinished: Vec<String> =
+                unfinished.map(|&task| tasks.id(task).to_owned()).collect();
+            if unfinished.is_empty() {
+                self.completed_waves += 1;
+            } else if self.current_wave.is_none() {
+                self.current_wave = Some(wave.number);
+                self.ready = unfinished;
+            }
+            if self.current_wave.is_some() {
+                minutes += wave.minutes.unwrap_or(0.0);
+            }
+        }
+        self.remaining_minutes = f64::round(minutes) as u64;
+    }
+}
+
+impl TaskState {
+    fn new(spec: &Spec, index: usize) -> Self {
+        let task = &spec.tasks.all[index];
+        let in_markdown = spec.list.as_ref().zip(spec.markdown_task(index));
         Self {
-            path: spec.files.folder.clone(),
-            summary: summary(&tasks),
-            next: next_task(&board).map(|card| tasks[card].id.clone()),
-            blocked: ids_where(&|card| tasks[card].status == Status::Blocked),
-            recently_completed: ids_where(&is_recent),
-            ready: remaining
-                .first()
-                .map(|wave| unfinished(wave))
-                .unwrap_or_default(),
-            current_wave: remaining.first().map(|wave| wave.number),
-            total_waves: waves.len(),
-            completed_waves: waves
-                .iter()
-                .filter(|wave| unfinished(wave).is_empty())
-                .count(),
-            remaining_minutes: remaining
-                .iter()
-                .filter_map(|wave| wave.minutes)
-                .sum::<f64>()
-                .round() as u64,
-            open: (0..tasks.len())
-                .filter(|&card| !tasks[card].status.is_done() && !is_optional(card))
-                .count(),
-            has_drifted: comparison.is_some_and(|comparison| !comparison.changes.is_empty()),
-            tasks,
+            id: task.id.to_string(),
+            parent: spec
+                .tasks
+                .tree
+                .parent(index)
+                .map(|parent| spec.tasks.id(parent).to_owned()),
+            status: task.status.unwrap_or(Status::Pending),
+            description: task.description.to_string(),
+            line: in_markdown.map(|(list, task)| list.line(task)),
+            blocker: task.blocker.as_deref().map(str::to_owned),
         }
     }
 }
 
-fn task_state(spec: &Spec, board: &Board, card: usize) -> TaskState {
-    let line = spec.list.as_ref().and_then(|list| {
-        let entry = list.entry(list.find(board.cards[card].id)?);
-        Some(list.source.position(entry.line.start).line)
-    });
-    TaskState {
-        id: board.stored_id(card).to_owned(),
-        parent: board
-            .tree
-            .parent(card)
-            .map(|parent| board.stored_id(parent).to_owned()),
-        status: board.cards[card].status.unwrap_or(Status::Pending),
-        description: board.description(card).to_owned(),
-        line,
-        blocker: board.blocker(card).map(str::to_owned),
-    }
-}
-
-fn summary(tasks: &[TaskState]) -> Map<String, Value> {
-    let counted = |task: &TaskState| Counted {
-        status: Some(task.status),
-        is_top_level: Some(task.parent.is_none()),
-        is_infrastructure: None,
-    };
-    let counted: Vec<Counted> = tasks.iter().map(counted).collect();
-    let entry = |field: Field| {
-        Some((
-            field.key().to_owned(),
-            totals::total(field, &counted)?.rounded().into(),
-        ))
-    };
-    Field::STANDARD.into_iter().filter_map(entry).collect()
+fn is_recent(task: &Task, now_seconds: i64) -> bool {
+    let completed = task.completed_at.as_deref().and_then(Moment::parse);
+    completed.is_some_and(|moment| moment.seconds > now_seconds - RECENT_SECONDS)
 }
 
 /// The first pending task with no subtasks whose prerequisites, and its parents', are done.
-fn next_task(board: &Board) -> Option<usize> {
-    let mut must_wait = vec![false; board.cards.len()];
-    for (wait, ..) in board
-        .graph
-        .worst_awaited(|card| (!board.cards[card].is_done()).then_some(()))
-    {
+fn next_task(tasks: &Tasks) -> Option<usize> {
+    let mut must_wait = vec![false; tasks.all.len()];
+    for (wait, _) in tasks.graph.first_awaited(|task| !tasks.all[task].is_done()) {
         must_wait[wait.waiter] = true;
     }
-    for card in board.tree.top_down() {
-        must_wait[card] |= board
+    for task in tasks.tree.top_down() {
+        must_wait[task] |= tasks
             .tree
-            .parent(card)
+            .parent(task)
             .is_some_and(|parent| must_wait[parent]);
     }
-    let is_pending = |card: usize| {
-        board.cards[card]
+    (0..tasks.all.len()).find(|&task| {
+        let is_pending = tasks.all[task]
             .status
-            .is_none_or(|status| status == Status::Pending)
-    };
-    (0..board.cards.len())
-        .find(|&card| board.tree.is_leaf(card) && is_pending(card) && !must_wait[card])
+            .is_none_or(|status| status == Status::Pending);
+        is_pending && tasks.tree.is_leaf(task) && !must_wait[task]
+    })
 }

@@ -5,19 +5,20 @@ use proptest::sample::{Index, select};
 use serde_json::Value;
 
 use super::{
-    AT_ROOT, errors, findings, holds, json_of, lists, markdown_of, planned, spec_files,
-    surroundings,
+    AT_ROOT, Share, errors, findings, holds, json_of, lists, markdown_of, planned, spec_files,
+    sync, update,
 };
 use crate::diagnostic::{Finding, Report};
 use crate::edit::merge::{Sides, merge};
-use crate::edit::update::{Request, update};
-use crate::edit::{boxes, plan, sync::sync};
+use crate::edit::update::Request;
+use crate::edit::{from_json::from_json, plan};
 use crate::model::Status;
-use crate::plan::progress::Progress;
+use crate::plan::Progress;
 use crate::report::{self, Printer};
 use crate::source::Source;
 use crate::spec::{Spec, SpecFiles};
-use crate::syntax::json::{Document, Locator, child_pointer, rewrite};
+use crate::syntax::json::{Document, Editable, Locator, child_pointer};
+use crate::workspace::Overview;
 
 const MARKDOWN_PIECES: &[&str] = &[
     "\n",
@@ -271,6 +272,7 @@ fn reader_takes_any_markdown() {
         noise(MARKDOWN_PIECES, 40),
         prop::collection::vec(any::<u8>(), 0..8),
     );
+    let synced = Share::default();
     holds(input, |(text, raw)| {
         assert_spans_hold(&findings(&spec_files(
             [b"\xff\xfe", &raw[..]].concat(),
@@ -278,10 +280,11 @@ fn reader_takes_any_markdown() {
         )));
         let files = spec_files(text, None);
         assert_spans_hold(&findings(&files));
-        if let Ok(edit) = sync(&files, &surroundings(false)) {
-            assert_eq!(drift(&edit.files), [""; 0]);
+        if let Some(edit) = synced.count(sync(&files, false)) {
+            assert_eq!(drift(&edit.after), [""; 0]);
         }
     });
+    synced.is_at_least(60);
 }
 
 #[test]
@@ -306,8 +309,11 @@ fn spans_are_found_for_every_pointer_and_rewrites_hold_the_new_value() {
                 old.pointer(&pointer).unwrap()
             );
         }
+        let mut editable = Editable::parse(&source.text).unwrap();
+        assert_eq!(editable.print(), source.text);
+        editable.root.assign(new.clone().into());
         assert_eq!(
-            serde_json::from_str::<Value>(&rewrite(&source.text, &old, &new)).unwrap(),
+            serde_json::from_str::<Value>(&editable.print()).unwrap(),
             new
         );
     });
@@ -333,7 +339,7 @@ fn rendering_keeps_any_text_as_text() {
             },
             Spec::parse(&files, None),
         );
-        let plans = plan::compute(&spec, &AT_ROOT)
+        let plans = plan::compute(&spec)
             .map(|plan| report::plan::human(&plan, printer) + &report::plan::mermaid(&plan));
         for text in [
             report::human::findings(&report.findings, printer),
@@ -343,7 +349,14 @@ fn rendering_keeps_any_text_as_text() {
             report::sarif::render(&report, &[]),
             report::gitlab::render(&report),
             report::junit::render(&report, false),
-            report::status::human(&[Progress::new(&spec, 0)], true, printer),
+            report::status::human(
+                &Overview {
+                    specs: vec![Progress::new(&spec, 0)],
+                    ..Overview::default()
+                },
+                true,
+                printer,
+            ),
             plans.unwrap_or_default(),
         ] {
             assert!(
@@ -362,15 +375,16 @@ fn edits_refuse_or_end_drift_and_merges_keep_both_sides() {
         Harm::any(),
         noise(MARKDOWN_PIECES, 4),
     );
+    let [synced, updated, ticked]: [Share; 3] = Default::default();
     holds(input, |(list, ours, theirs, reason)| {
         let base = planned(list.markdown());
         let (ours, theirs) = (ours.to(&base), theirs.to(&base));
-        if let Ok(edit) = sync(&ours, &surroundings(true))
-            && !Spec::parse(&ours, None).is_generated()
+        if let Some(edit) = synced.count(sync(&ours, true))
+            && Spec::parse(&ours, None).is_editable()
         {
-            assert_eq!(drift(&edit.files), [""; 0]);
-            let again = sync(&edit.files, &surroundings(false)).unwrap().files;
-            assert_eq!(json_of(&again), json_of(&edit.files));
+            assert_eq!(drift(&edit.after), [""; 0]);
+            let again = sync(&edit.after, false).unwrap().after;
+            assert_eq!(json_of(&again), json_of(&edit.after));
         }
         for (status, blocker) in [
             (Status::Pass, None),
@@ -385,13 +399,13 @@ fn edits_refuse_or_end_drift_and_merges_keep_both_sides() {
                     notes: None,
                     blocker: blocker.clone(),
                 };
-                if let Ok(edit) = update(&ours, &request, &surroundings(false)) {
-                    assert_eq!(drift(&edit.files), [""; 0]);
+                if let Some(edit) = updated.count(update(&ours, &request)) {
+                    assert_eq!(drift(&edit.after), [""; 0]);
                 }
             }
         }
-        if let Ok(edit) = boxes::from_json(&ours, &surroundings(false)) {
-            assert_eq!(json_of(&edit.files), json_of(&ours));
+        if let Some(edit) = ticked.count(from_json(&Spec::parse(&ours, None))) {
+            assert_eq!(json_of(&edit.after), json_of(&ours));
         }
         let sides = Sides {
             base: &base,
@@ -409,4 +423,7 @@ fn edits_refuse_or_end_drift_and_merges_keep_both_sides() {
             );
         }
     });
+    synced.is_at_least(30);
+    updated.is_at_least(5);
+    ticked.is_at_least(30);
 }

@@ -3,17 +3,16 @@
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use super::{
-    errors, holds, json_of, lists, markdown_of, spec_files, surroundings, synced, value_of,
-};
+use super::{errors, holds, json_of, lists, markdown_of, spec_files, synced, update, value_of};
 use crate::edit::merge::{Sides, merge};
-use crate::edit::update::{Request, update};
-use crate::model::{Status, TaskList};
+use crate::edit::update::Request;
+use crate::formats::list::TaskList;
+use crate::model::Status;
 use crate::spec::SpecFiles;
 
 fn updated(files: &SpecFiles, requests: &[&Request]) -> SpecFiles {
     requests.iter().fold(files.clone(), |files, request| {
-        update(&files, request, &surroundings(false)).unwrap().files
+        update(&files, request).unwrap().after
     })
 }
 
@@ -54,7 +53,7 @@ fn disjoint_updates_merge_to_what_either_order_gives() {
             tasks
                 .tree
                 .ancestors(task)
-                .all(|above| matches!(tasks.tasks[above].stated, None | Some(Status::Pending)))
+                .all(|above| matches!(tasks.tasks[above].own_status, None | Some(Status::Pending)))
         };
         let leaves = (0..tasks.tasks.len()).filter(|&task| {
             tasks.tree.is_leaf(task) && tasks.entry(task).checkbox().is_some() && is_plain(task)

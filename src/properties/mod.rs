@@ -6,6 +6,7 @@ mod merge;
 mod plan;
 mod sync;
 
+use std::cell::Cell;
 use std::sync::LazyLock;
 
 use proptest::strategy::Strategy;
@@ -13,10 +14,10 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::Value;
 
 use crate::diagnostic::{Finding, Level};
-use crate::edit::Surroundings;
-use crate::rules;
+use crate::edit::{Edit, EditOptions, Refusal, update::Request};
+use crate::report::CurrentFolder;
+use crate::rules::{self, Context};
 use crate::source::Source;
-use crate::source::paths::CurrentFolder;
 use crate::spec::{Spec, SpecFiles};
 
 static AT_ROOT: LazyLock<CurrentFolder> = LazyLock::new(CurrentFolder::default);
@@ -39,14 +40,50 @@ fn holds<S: Strategy>(input: S, property: impl Fn(S::Value)) {
     }
 }
 
-fn surroundings(force: bool) -> Surroundings<'static> {
+/// Counts how often a property had something to test, so that it cannot pass by refusing everything.
+#[derive(Default)]
+struct Share {
+    tried: Cell<usize>,
+    accepted: Cell<usize>,
+}
+
+impl Share {
+    fn count<T, E>(&self, result: Result<T, E>) -> Option<T> {
+        self.tried.set(self.tried.get() + 1);
+        self.accepted
+            .set(self.accepted.get() + usize::from(result.is_ok()));
+        result.ok()
+    }
+
+    #[track_caller]
+    fn is_at_least(&self, percent: usize) {
+        let (accepted, tried) = (self.accepted.get(), self.tried.get());
+        assert!(
+            accepted > 0 && 100 * accepted >= percent * tried,
+            "{accepted} of {tried}"
+        );
+    }
+}
+
+fn options(force: bool) -> EditOptions {
     let now = jiff::Timestamp::from_second(1_800_000_000).unwrap();
-    Surroundings {
+    EditOptions {
         now,
         force,
-        current_folder: &AT_ROOT,
-        root_name: "root",
+        root_name: "root".to_owned(),
     }
+}
+
+fn sync(files: &SpecFiles, force: bool) -> Result<Edit, Refusal> {
+    crate::edit::sync::sync(&Spec::parse(files, None), &options(force))
+}
+
+fn update(files: &SpecFiles, request: &Request) -> Result<Edit, Refusal> {
+    crate::edit::update::update(&Spec::parse(files, None), request, &options(false))
+}
+
+fn store_plan(files: &SpecFiles) -> Result<Edit, Refusal> {
+    crate::edit::plan::store(&Spec::parse(files, None), &options(false))
 }
 
 fn spec_files(markdown: impl Into<Vec<u8>>, json: Option<Vec<u8>>) -> SpecFiles {
@@ -65,16 +102,13 @@ fn spec_files(markdown: impl Into<Vec<u8>>, json: Option<Vec<u8>>) -> SpecFiles 
 
 /// A list with the JSON that sync writes for it.
 fn synced(markdown: String) -> SpecFiles {
-    crate::edit::sync::sync(&spec_files(markdown, None), &surroundings(false))
-        .unwrap()
-        .files
+    sync(&spec_files(markdown, None), false).unwrap().after
 }
 
 /// The same with waves, if the list has a task.
 fn planned(markdown: String) -> SpecFiles {
     let files = synced(markdown);
-    crate::edit::plan::with_plan(&files, &surroundings(false))
-        .map_or(files, |planned| planned.files)
+    store_plan(&files).map_or(files, |planned| planned.after)
 }
 
 fn markdown_of(files: &SpecFiles) -> &str {
@@ -90,7 +124,7 @@ fn value_of(files: &SpecFiles) -> Value {
 }
 
 fn findings(files: &SpecFiles) -> Vec<Finding> {
-    rules::check_spec(&Spec::parse(files, None), &AT_ROOT)
+    rules::run(rules::ALL, &Context::alone(&Spec::parse(files, None)))
 }
 
 fn errors(files: &SpecFiles) -> Vec<String> {

@@ -2,8 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::{findings, holds, json_of, surroundings, synced, value_of};
-use crate::edit::plan::with_plan;
+use super::{findings, holds, json_of, store_plan, synced, value_of};
 
 /// For each task: its rank, the tasks that it would like to wait for, and its files. Only a lower rank is waited for.
 fn tasks() -> impl Strategy<Value = Vec<(u8, Vec<usize>, Vec<u8>)>> {
@@ -54,12 +53,9 @@ fn any_acyclic_list_gets_a_plan_that_check_finds_clean() {
                 files.join(" and ")
             )
         };
-        let planned = with_plan(
-            &synced((0..tasks.len()).map(section).collect()),
-            &surroundings(false),
-        )
-        .unwrap()
-        .files;
+        let planned = store_plan(&synced((0..tasks.len()).map(section).collect()))
+            .unwrap()
+            .after;
         assert_eq!(
             findings(&planned)
                 .into_iter()
@@ -81,7 +77,7 @@ fn any_acyclic_list_gets_a_plan_that_check_finds_clean() {
                     .all(|other| wave(other) < wave(at + 1))
             );
         }
-        let again = with_plan(&planned, &surroundings(false)).unwrap().files;
+        let again = store_plan(&planned).unwrap().after;
         assert_eq!(json_of(&again), json_of(&planned));
     });
 }

@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{errors, holds, json_of, lists, planned, surroundings, value_of};
-use crate::edit::sync::sync;
+use super::{errors, holds, json_of, lists, planned, sync, value_of};
 
 fn tasks(document: &Value) -> impl Iterator<Item = &Value> {
     document["tasks"].as_array().unwrap().iter()
@@ -29,14 +28,14 @@ fn sync_ends_all_drift_at_once_and_keeps_what_surviving_tasks_hold() {
         list.apply(&edits);
         let edited = start.with_json(text).with_markdown(list.markdown());
 
-        let once = sync(&edited, &surroundings(true)).unwrap().files;
+        let once = sync(&edited, true).unwrap().after;
         assert_eq!(
             errors(&once)
                 .into_iter()
                 .find(|error| !error.starts_with("wave-order")),
             None
         );
-        let twice = sync(&once, &surroundings(false)).unwrap().files;
+        let twice = sync(&once, false).unwrap().after;
         assert_eq!(json_of(&twice), json_of(&once));
         assert_eq!(json_of(&once).contains('\n'), layout > 0);
 
@@ -51,6 +50,6 @@ fn sync_ends_all_drift_at_once_and_keeps_what_surviving_tasks_hold() {
         }
         let loses_notes =
             tasks(&before).any(|old| !tasks(&after).any(|new| new["notes"] == old["notes"]));
-        assert_eq!(sync(&edited, &surroundings(false)).is_err(), loses_notes);
+        assert_eq!(sync(&edited, false).is_err(), loses_notes);
     });
 }

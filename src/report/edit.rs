@@ -1,53 +1,95 @@
 //! What an edit changed, or why it was refused.
 
 use super::{BOLD, Printer, diff, human};
-use crate::diagnostic::{Error, sort_findings};
+use crate::diagnostic::{Error, ProjectPath, phrase, sort_findings};
 use crate::edit::{Edit, Refusal};
 use crate::source::paths;
-use crate::source::text::{list, printable};
-use crate::spec::SpecFiles;
+use crate::source::text::{count, list, printable};
+use crate::workspace::Outcome;
 
-pub fn changes(old: &SpecFiles, edit: &Edit, printer: Printer) -> String {
-    let names = list(
-        edit.changed_files(old)
-            .iter()
-            .map(|(_, new)| paths::name(&new.path)),
-        "and",
-    );
-    let (headline, changes) = match names.as_str() {
-        "" if edit.remarks.is_empty() => return String::new(),
-        "" => ("unchanged".to_owned(), &[][..]),
-        names => (format!("wrote {names}"), &edit.changes[..]),
-    };
-    let changes = changes
-        .iter()
-        .map(|change| format!("  {}\n", printable(change)));
-    let remarks = edit
-        .remarks
-        .iter()
-        .map(|remark| format!("  note: {}\n", printable(remark)));
-    format!(
-        "{}: {headline}\n{}",
-        printer.paint(BOLD, &printer.path(&old.folder)),
-        changes.chain(remarks).collect::<String>()
-    )
+pub fn changes(edit: &Edit, printer: Printer) -> String {
+    let files = edit.changed_files();
+    if files.is_empty() && edit.remarks.is_empty() {
+        return String::new();
+    }
+    let mut text = printer.paint(BOLD, &printer.path(&edit.after.folder));
+    if files.is_empty() {
+        text += ": unchanged\n";
+    } else {
+        let names = files.iter().map(|file| paths::name(&file.new.path));
+        text += &format!(": wrote {}\n", list(names, "and"));
+        for change in &edit.changes {
+            text += &format!("  {}\n", printable(change));
+        }
+    }
+    for remark in &edit.remarks {
+        text += &format!("  note: {}\n", printer.phrase(remark));
+    }
+    text
 }
 
-pub fn diff(old: &SpecFiles, edit: &Edit, printer: Printer) -> String {
-    let changed = edit.changed_files(old).into_iter();
-    changed
-        .map(|(old, new)| diff::unified(&new.path, old.map(|old| &*old.text), &new.text, printer))
-        .collect()
+pub fn diff(edit: &Edit, printer: Printer) -> String {
+    let mut text = String::new();
+    for file in edit.changed_files() {
+        let old = file.old.map(|old| old.text.as_str());
+        text += &diff::unified(&file.new.path, old, &file.new.text, printer);
+    }
+    text
 }
 
 /// `outcome` is worded to follow the spec's path.
 pub fn refusal(folder: &str, outcome: &str, mut refusal: Refusal, printer: Printer) -> String {
     sort_findings(&mut refusal.findings);
-    let error = Error::new(format!(
-        "{} {outcome}: {}",
-        printer.path(folder),
-        refusal.reason
-    ))
-    .help(refusal.help);
+    let message = phrase![
+        ProjectPath(folder),
+        format!(" {outcome}: {}", refusal.reason)
+    ];
+    let error = Error::new(message).help(refusal.help);
     human::findings(&refusal.findings, printer) + &human::error(&error, printer) + "\n"
+}
+
+/// How many specs a sync left in each state.
+#[derive(Default)]
+pub struct Tally {
+    changed: usize,
+    unchanged: usize,
+    refused: usize,
+    failed: usize,
+    passed_over: usize,
+}
+
+impl Tally {
+    pub fn add(&mut self, outcome: &Outcome) {
+        match outcome {
+            Outcome::Edited(_) if outcome.has_changes() => self.changed += 1,
+            Outcome::Edited(_) => self.unchanged += 1,
+            Outcome::Refused { .. } => self.refused += 1,
+            Outcome::Failed(_) => self.failed += 1,
+            Outcome::PassedOver => self.passed_over += 1,
+        }
+    }
+
+    pub fn closing_line(&self) -> String {
+        let mut specs = 0;
+        let mut counts = Vec::new();
+        for (number, state) in [
+            (self.changed, "changed"),
+            (self.unchanged, "unchanged"),
+            (self.refused, "refused"),
+            (self.failed, "not writable"),
+            (
+                self.passed_over,
+                "with no tasks.json of ours (name its folder to get one)",
+            ),
+        ] {
+            if number > 0 {
+                specs += number;
+                counts.push(format!("{number} {state}"));
+            }
+        }
+        match specs {
+            0 => "No spec folder was found.\n".to_owned(),
+            _ => format!("{}: {}.\n", count(specs, "spec"), counts.join(", ")),
+        }
+    }
 }

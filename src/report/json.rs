@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
+use super::CurrentFolder;
 use crate::diagnostic::{Finding, Label, Level, Report};
-use crate::source::paths::CurrentFolder;
 
 #[derive(Serialize)]
 struct Output<'r> {

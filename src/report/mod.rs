@@ -1,5 +1,6 @@
 //! Reports as text, one file a format. Nothing here knows a rule.
 
+mod current_folder;
 mod diff;
 pub mod edit;
 mod excerpt;
@@ -16,9 +17,9 @@ pub mod short;
 pub mod status;
 
 use anstyle::{AnsiColor, Style};
+pub use current_folder::CurrentFolder;
 
 use crate::diagnostic::{Finding, Phrase};
-use crate::source::paths::CurrentFolder;
 use crate::source::text::{is_unprintable, printable};
 
 pub const BOLD: Style = Style::new().bold();
@@ -62,19 +63,14 @@ fn help_from_root(finding: &Finding) -> String {
 /// Indented JSON. serde_json leaves some control characters raw, which a terminal would act on.
 pub fn pretty_json(value: &impl serde::Serialize) -> String {
     let text = serde_json::to_string_pretty(value)
-        .expect("reports hold only strings, numbers and string keys")
-        + "\n";
-    let is_raw = |c: char| c >= '\x7f' && is_unprintable(c);
-    if !text.contains(is_raw) {
-        return text;
+        .expect("reports hold only strings, numbers and string keys");
+    let mut escaped = String::with_capacity(text.len() + 1);
+    for c in text.chars() {
+        if c >= '\x7f' && is_unprintable(c) {
+            escaped += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            escaped.push(c);
+        }
     }
-    text.chars()
-        .map(|c| {
-            if is_raw(c) {
-                format!("\\u{:04x}", u32::from(c))
-            } else {
-                c.to_string()
-            }
-        })
-        .collect()
+    escaped + "\n"
 }

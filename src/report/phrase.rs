@@ -2,7 +2,7 @@
 
 use super::CurrentFolder;
 use crate::diagnostic::{Command, Part, Phrase};
-use crate::source::text::shell_word;
+use crate::source::text::{list, shell_word};
 
 impl CurrentFolder {
     pub fn phrase(&self, phrase: &Phrase) -> String {
@@ -11,6 +11,7 @@ impl CurrentFolder {
             match part {
                 Part::Words(words) => text += words,
                 Part::Path(path) => text += &self.show(path),
+                Part::AnyOf(paths) => text += &list(paths.iter().map(|path| self.show(path)), "or"),
                 Part::Command(command) => text += &self.command(command),
             }
         }

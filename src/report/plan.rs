@@ -1,8 +1,6 @@
 //! A plan as text, JSON or a Mermaid graph.
 
-use std::fmt::Write;
-
-use serde_json::json;
+use serde_json::{Map, json};
 
 use super::{BOLD, DIM, Printer};
 use crate::plan::{Plan, PlanError};
@@ -11,103 +9,91 @@ use crate::source::text::{clip, clip_to, count, fold_whitespace, list, printable
 const LONGEST_DESCRIPTION: usize = 72;
 
 pub fn human(plan: &Plan, printer: Printer) -> String {
-    let mut out = String::new();
+    let mut text = String::new();
     for (index, wave) in plan.waves.iter().enumerate() {
-        let _ = writeln!(
-            out,
-            "{} ({} min)",
-            printer.paint(BOLD, &format!("Wave {}", index + 1)),
-            plan.wave_minutes(wave)
-        );
-        for &at in wave {
-            let task = &plan.tasks[at];
-            let mut facts = vec![
-                format!("{} min", task.minutes),
-                format!("isolation {:.2}", plan.isolation(at)),
-            ];
-            if !plan.blocked_by(at).is_empty() {
-                facts.push(format!(
-                    "after {}",
-                    list(plan.ids(plan.blocked_by(at)), "and")
-                ));
-            }
-            if !task.files.is_empty() {
-                facts.push(format!(
-                    "files: {}",
-                    list(task.files.iter().map(|file| clip(file)), "and")
-                ));
-            }
-            let _ = writeln!(
-                out,
-                "  {}\n      {}",
-                printable(&title(plan, at)),
-                printer.paint(DIM, &facts.join("; "))
-            );
+        let name = printer.paint(BOLD, &format!("Wave {}", index + 1));
+        text += &format!("{name} ({} min)\n", plan.wave_minutes(wave));
+        for &task in wave {
+            text += &format!("  {}\n", printable(&title(plan, task)));
+            text += &format!("      {}\n", printer.paint(DIM, &facts(plan, task)));
         }
     }
-    let (waves, workers) = (
+    text + &format!(
+        "\n{} for up to {}: about {} min, against {} min one at a time ({}x).\n",
         count(plan.waves.len(), "wave"),
         count(plan.workers(), "worker"),
-    );
-    let (parallel, sequential, speedup) = (
         plan.parallel_minutes(),
         plan.sequential_minutes(),
         plan.speedup(),
-    );
-    out + &format!(
-        "\n{waves} for up to {workers}: about {parallel} min, against {sequential} min one at a time ({speedup}x).\n"
     )
 }
 
+fn facts(plan: &Plan, index: usize) -> String {
+    let task = &plan.tasks[index];
+    let mut facts = format!(
+        "{} min; isolation {:.2}",
+        task.minutes,
+        plan.isolation(index)
+    );
+    let awaited = plan.blocked_by(index);
+    if !awaited.is_empty() {
+        facts += &format!("; after {}", list(plan.ids(&awaited), "and"));
+    }
+    if !task.files.is_empty() {
+        facts += &format!(
+            "; files: {}",
+            list(task.files.iter().map(|file| clip(file)), "and")
+        );
+    }
+    facts
+}
+
 pub fn json(plan: &Plan) -> Result<String, PlanError> {
-    let (strategy, by_task) = (plan.execution_strategy(), plan.task_parallelization()?);
-    Ok(super::pretty_json(
-        &json!({"version": 1, "execution_strategy": strategy, "task_parallelization": by_task}),
-    ))
+    let mut by_task = Map::new();
+    for (task, parallelization) in plan.tasks.iter().zip(plan.parallelizations()?) {
+        by_task.insert(task.id.to_owned(), json!(parallelization));
+    }
+    Ok(super::pretty_json(&json!({
+        "version": 1,
+        "execution_strategy": plan.execution_strategy(),
+        "task_parallelization": by_task,
+    })))
 }
 
 /// Nodes are named by position, since a task's id could be one of Mermaid's keywords.
 pub fn mermaid(plan: &Plan) -> String {
-    let mut out = "flowchart LR\n".to_owned();
+    let mut text = "flowchart LR\n".to_owned();
     for (index, wave) in plan.waves.iter().enumerate() {
-        let _ = writeln!(out, "  subgraph wave{0}[\"Wave {0}\"]", index + 1);
-        out.extend(
-            wave.iter()
-                .map(|&task| format!("    t{task}[\"{}\"]\n", mermaid_text(&title(plan, task)))),
-        );
-        out.push_str("  end\n");
+        text += &format!("  subgraph wave{0}[\"Wave {0}\"]\n", index + 1);
+        for &task in wave {
+            text += &format!("    t{task}[\"{}\"]\n", mermaid_text(&title(plan, task)));
+        }
+        text += "  end\n";
     }
     for task in 0..plan.tasks.len() {
-        out.extend(
-            plan.blocked_by(task)
-                .iter()
-                .map(|first| format!("  t{first} --> t{task}\n")),
-        );
+        for awaited in plan.blocked_by(task) {
+            text += &format!("  t{awaited} --> t{task}\n");
+        }
     }
-    out
+    text
 }
 
 fn title(plan: &Plan, task: usize) -> String {
     let task = &plan.tasks[task];
-    format!(
-        "{}: {}",
-        clip(task.id),
-        fold_whitespace(&clip_to(task.description, LONGEST_DESCRIPTION))
-    )
+    let description = fold_whitespace(&clip_to(task.description, LONGEST_DESCRIPTION));
+    format!("{}: {description}", clip(task.id))
 }
 
-/// Mermaid reads quotes, HTML, markdown, maths and icons in a label, so all other punctuation goes as entity codes.
+/// Mermaid reads quotes, HTML, markdown, maths and icons in a label, so all other punctuation goes
+/// as entity codes.
 fn mermaid_text(text: &str) -> String {
-    let escape = |c: char| {
+    let mut escaped = String::new();
+    for c in printable(text).chars() {
         if c.is_ascii_punctuation() && !",./".contains(c) {
-            format!("#{};", u32::from(c))
+            escaped += &format!("#{};", u32::from(c));
         } else {
-            c.to_string()
+            escaped.push(c);
         }
-    };
-    printable(text)
-        .chars()
-        .map(escape)
-        .collect::<String>()
-        .replace("www.", "www#46;")
+    }
+    escaped.replace("www.", "www#46;")
 }

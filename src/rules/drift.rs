@@ -1,229 +1,218 @@
 //! Tasks, statuses and descriptions on which the two files disagree.
 
-use super::{Context, reworded};
-use crate::compare::{Change, Comparison, Pair};
-use crate::diagnostic::{Finding, Label};
-use crate::model::{Status, TaskFile, TaskList};
+use super::markdown::GENERATE_AGAIN;
+use super::{Context, Findings, reworded};
+use crate::compare::{Change, Match};
+use crate::diagnostic::{Command, Phrase, phrase};
+use crate::formats::agent_os::Field;
+use crate::model::Status;
+use crate::source::Span;
 use crate::source::text::{clip, quoted};
-use crate::syntax::json::Locator;
+use crate::spec::Pair;
 use crate::syntax::markdown::Mark;
 
-rules! {
-    DRIFT_MISSING: "drift-missing", Error;
-    DRIFT_EXTRA: "drift-extra", Error;
-    DRIFT_STATUS: "drift-status", Error;
-    DRIFT_DESCRIPTION: "drift-description", Error;
+pub fn missing(context: &Context, findings: &mut Findings) {
+    let Some(pair) = context.pair() else { return };
+    for &change in &pair.comparison.changes {
+        let Change::Missing(task) = change else {
+            continue;
+        };
+        let id = pair.list.id(task);
+        let message = format!("task {} is in tasks.md but not in tasks.json", clip(id));
+        let help = unless_generated(pair, phrase![context.run_sync(), " to add it"]);
+        findings
+            .add(message, pair.list.label_line(task, "only here"), help)
+            .against(pair.file.label_tasks(format!("has no task {}", clip(id))))
+            .task(id);
+    }
 }
 
-pub(super) fn check(context: &mut Context) {
-    let (Some(list), Some((file, locator)), Some(comparison)) = (
-        context.spec.sound_list(),
-        context.stored(),
-        &context.comparison,
-    ) else {
-        return;
-    };
-    let reporter = Reporter {
-        context,
+pub fn extra(context: &Context, findings: &mut Findings) {
+    let Some(pair) = context.pair() else { return };
+    for &change in &pair.comparison.changes {
+        let Change::Extra(index) = change else {
+            continue;
+        };
+        let task = &pair.file.tasks[index];
+        let id = clip(&task.id);
+        let message = format!("task {id} is in tasks.json but not in tasks.md");
+        let description = quoted(task.description.as_deref().unwrap_or_default());
+        let label = pair
+            .file
+            .label(index, Field::Id, format!("only here: {description}"));
+        let help = phrase![
+            context.run_sync(),
+            " to remove it, or put it back in tasks.md"
+        ];
+        // The task before it is the nearest thing that the markdown has to its place.
+        let absence = match pair.comparison.markdown_of[..index].last() {
+            Some(&Some(before)) => pair
+                .list
+                .label_line(before, format!("no task {id} after this")),
+            _ => pair
+                .list
+                .label(pair.list.source.line(1), format!("has no task {id}")),
+        };
+        findings
+            .add(message, label, unless_generated(pair, help))
+            .against(absence)
+            .task(&task.id);
+    }
+}
+
+pub fn status(context: &Context, findings: &mut Findings) {
+    let Some(pair) = context.pair() else { return };
+    let Pair {
         list,
         file,
-        locator,
         comparison,
-    };
-    let findings: Vec<Finding> = comparison
-        .changes
-        .iter()
-        .map(|&change| reporter.finding(change))
-        .collect();
-    context.findings.extend(findings);
-}
-
-struct Reporter<'c> {
-    context: &'c Context<'c>,
-    list: &'c TaskList<'c>,
-    file: &'c TaskFile<'c>,
-    locator: &'c Locator<'c>,
-    comparison: &'c Comparison,
-}
-
-impl Reporter<'_> {
-    fn finding(&self, change: Change) -> Finding {
-        let mut finding = match change {
-            Change::Missing(listed) => self.missing(listed),
-            Change::Extra(stored) => self.extra(stored),
-            Change::Status(pair) => self.status(pair),
-            Change::Description(pair) => self.description(pair),
-            Change::Blocker(pair) => self.blocker(pair),
+    } = pair;
+    for &change in &comparison.changes {
+        let Change::Status(task) = change else {
+            continue;
         };
-        if self.list.is_generated {
-            finding.help = super::GENERATE_AGAIN.into();
-        }
-        finding
-    }
-
-    fn sync_to(&self, effect: &str) -> String {
-        format!("run {} to {effect}", self.context.command("sync"))
-    }
-
-    fn missing(&self, listed: usize) -> Finding {
-        let id = self.list.tasks[listed].id;
-        let label = self.list.label(self.list.entry(listed).line, "only here");
-        let message = format!("task {} is in tasks.md but not in tasks.json", clip(id));
-        let absence = self
-            .locator
-            .key("/tasks", format!("has no task {}", clip(id)));
-        Finding::new(&DRIFT_MISSING, message, label, self.sync_to("add it"))
-            .against(absence)
-            .task(id)
-    }
-
-    fn extra(&self, stored: usize) -> Finding {
-        let task = &self.file.tasks[stored];
-        let message = format!(
-            "task {} is in tasks.json but not in tasks.md",
-            clip(&task.id)
-        );
-        let note = format!(
-            "only here: {}",
-            quoted(task.description.as_deref().unwrap_or_default())
-        );
-        let help = format!("{}, or put it back in tasks.md", self.sync_to("remove it"));
-        let finding = Finding::new(
-            &DRIFT_EXTRA,
-            message,
-            self.locator.value(&task.pointer("id"), note),
-            help,
-        );
-        // The task before it is the nearest thing that the markdown has to its place.
-        let neighbour = stored
-            .checked_sub(1)
-            .and_then(|before| self.comparison.listed_of[before]);
-        let absence = match neighbour {
-            Some(listed) => self.list.label(
-                self.list.entry(listed).line,
-                format!("no task {} after this", clip(&task.id)),
-            ),
-            None => self.list.label(
-                self.list.source.line(1),
-                format!("has no task {}", clip(&task.id)),
-            ),
+        let Some(in_json) = file.tasks[task.json].status else {
+            continue;
         };
-        finding.against(absence).task(&task.id)
-    }
-
-    fn status(&self, pair: Pair) -> Finding {
-        let (task, wanted) = (
-            &self.file.tasks[pair.stored],
-            self.comparison.settled[pair.listed],
-        );
-        let (id, held) = (
-            self.list.tasks[pair.listed].id,
-            task.status.unwrap_or(wanted),
-        );
-        let is_leaf = self.list.tree.is_leaf(pair.listed) || self.list.is_generated;
-        let (shown, note) = match self
-            .list
-            .entry(pair.listed)
-            .checkbox()
-            .map(|checkbox| checkbox.mark)
-        {
-            _ if !is_leaf => (wanted.name(), format!("its subtasks make it {wanted}")),
-            Some(Mark::Ticked) => ("ticked", "ticked here".to_owned()),
-            Some(_) if wanted == Status::Pending => ("not ticked", "not ticked here".to_owned()),
-            _ => (wanted.name(), format!("{wanted} here")),
+        let right = comparison.right_status[task.markdown];
+        let is_derived = list.format.derives_parents() && !list.tree.is_leaf(task.markdown);
+        let shown = match list.mark(task.markdown) {
+            Some(Mark::Ticked) if !is_derived => "ticked",
+            Some(_) if !is_derived && right == Status::Pending => "not ticked",
+            _ => right.name(),
         };
-        let message = format!(
-            "task {} is {shown} in tasks.md but {held} in tasks.json",
-            clip(id)
-        );
-        let help = match (held, wanted) {
-            (Status::Pass, _) if is_leaf => {
-                format!(
-                    "if it is done, tick it or run {}; if not, {}",
-                    self.context.command("sync --from json"),
-                    self.sync_to("reopen it")
-                )
-            }
-            (Status::InProgress, Status::Pending) if is_leaf => {
-                format!(
-                    "{}; to keep it in progress, give it a `started_at`",
-                    self.sync_to("make it pending")
-                )
-            }
-            _ => self.sync_to("update tasks.json"),
-        };
-        let label = self.locator.value(
-            &task.pointer("status"),
-            format!("task {} is {held} here", clip(&task.id)),
-        );
-        Finding::new(&DRIFT_STATUS, message, label, help)
-            .against(self.list.label_status(pair.listed, note))
-            .task(id)
-    }
-
-    fn description(&self, pair: Pair) -> Finding {
-        let description = &self.list.entry(pair.listed).description;
-        let stored = self.file.tasks[pair.stored]
-            .description
-            .as_deref()
-            .unwrap_or_default();
-        self.rewording(
-            pair,
-            "description",
-            self.list.label(description.span, ""),
-            [&description.text, stored],
-        )
-    }
-
-    fn blocker(&self, pair: Pair) -> Finding {
-        let reason = self
-            .list
-            .blocker(pair.listed)
-            .map_or(&self.list.source.text[..0], |blocker| blocker.reason);
-        let label = self
-            .list
-            .label(crate::source::Span::of(reason, &self.list.source.text), "");
-        self.rewording(
-            pair,
-            "blocker",
-            label,
-            [
-                reason,
-                self.file.tasks[pair.stored]
-                    .blocker
-                    .as_deref()
-                    .unwrap_or_default(),
-            ],
-        )
-    }
-
-    fn rewording(&self, pair: Pair, field: &str, mut written: Label, texts: [&str; 2]) -> Finding {
-        let (id, task) = (
-            self.list.tasks[pair.listed].id,
-            &self.file.tasks[pair.stored],
-        );
-        let mut stored = self
-            .locator
-            .value(&task.pointer(field), format!("no {field} here"));
-        let message = if texts[1].is_empty() {
-            written.message = "only here".to_owned();
-            format!(
-                "task {} has the {field} {} in tasks.md, but none in tasks.json",
-                clip(id),
-                quoted(texts[0])
+        let (note, help) = if is_derived {
+            (
+                format!("its subtasks make it {shown}"),
+                sync_to_update(context),
             )
         } else {
-            reworded::mark(&mut written, &mut stored);
-            let [written, stored] = reworded::excerpts(texts);
+            (
+                format!("{shown} here"),
+                status_help(context, in_json, right),
+            )
+        };
+        let id = list.id(task.markdown);
+        let message = format!(
+            "task {} is {shown} in tasks.md but {in_json} in tasks.json",
+            clip(id)
+        );
+        let json_note = format!("task {} is {in_json} here", clip(file.id(task.json)));
+        let label = file.label(task.json, Field::Status, json_note);
+        findings
+            .add(message, label, unless_generated(pair, help))
+            .against(list.label_status(task.markdown, note))
+            .task(id);
+    }
+}
+
+fn status_help(context: &Context, in_json: Status, right: Status) -> Phrase {
+    match (in_json, right) {
+        (Status::Pass, _) => phrase![
+            "if it is done, tick it or run `",
+            Command::SyncFromJson {
+                spec: context.folder()
+            },
+            "`; if not, ",
+            context.run_sync(),
+            " to reopen it",
+        ],
+        (Status::InProgress, Status::Pending) => phrase![
+            context.run_sync(),
+            " to make it pending; to keep it in progress, give it a `started_at`",
+        ],
+        _ => sync_to_update(context),
+    }
+}
+
+fn sync_to_update(context: &Context) -> Phrase {
+    phrase![context.run_sync(), " to update tasks.json"]
+}
+
+pub fn description(context: &Context, findings: &mut Findings) {
+    let Some(pair) = context.pair() else { return };
+    for &change in &pair.comparison.changes {
+        let Some(rewording) = Rewording::of(pair, change) else {
+            continue;
+        };
+        let Rewording {
+            task,
+            field,
+            span,
+            in_markdown,
+            in_json,
+        } = rewording;
+        let (id, key) = (pair.list.id(task.markdown), field.key());
+        let mut markdown_label = pair.list.label(span, "only here");
+        let mut json_label = pair.file.label(task.json, field, format!("no {key} here"));
+        let message = if in_json.is_empty() {
+            let text = quoted(in_markdown);
             format!(
-                "the {field} of task {} is {written} in tasks.md but {stored} in tasks.json",
+                "task {} has the {key} {text} in tasks.md, but none in tasks.json",
+                clip(id)
+            )
+        } else {
+            reworded::mark(&mut markdown_label, &mut json_label);
+            let [one, other] = reworded::excerpts([in_markdown, in_json]);
+            format!(
+                "the {key} of task {} is {one} in tasks.md but {other} in tasks.json",
                 clip(id)
             )
         };
-        let help = self.sync_to("take the wording of tasks.md");
-        Finding::new(&DRIFT_DESCRIPTION, message, stored, help)
-            .against(written)
+        let help = phrase![context.run_sync(), " to take the wording of tasks.md"];
+        findings
+            .add(message, json_label, unless_generated(pair, help))
+            .against(markdown_label)
             .task(id)
-            .field(field)
+            .field(key);
+    }
+}
+
+/// A description or a blocker that the two files word differently.
+struct Rewording<'p> {
+    task: Match,
+    field: Field,
+    /// In the markdown.
+    span: Span,
+    in_markdown: &'p str,
+    in_json: &'p str,
+}
+
+impl<'p> Rewording<'p> {
+    fn of(pair: Pair<'p, 'p>, change: Change) -> Option<Self> {
+        match change {
+            Change::Description(task) => Some(Self {
+                task,
+                field: Field::Description,
+                span: pair.list.entry(task.markdown).description.span,
+                in_markdown: pair.list.description(task.markdown),
+                in_json: pair.file.tasks[task.json]
+                    .description
+                    .as_deref()
+                    .unwrap_or_default(),
+            }),
+            Change::Blocker(task) => {
+                let reason = pair.list.blocker(task.markdown)?.reason;
+                Some(Self {
+                    task,
+                    field: Field::Blocker,
+                    span: Span::of(reason, &pair.list.source.text),
+                    in_markdown: reason,
+                    in_json: pair.file.tasks[task.json]
+                        .blocker
+                        .as_deref()
+                        .unwrap_or_default(),
+                })
+            }
+            _ => None,
+        }
+    }
+}
+
+fn unless_generated(pair: Pair, help: Phrase) -> Phrase {
+    if pair.list.format.is_written_by_hand() {
+        help
+    } else {
+        GENERATE_AGAIN.into()
     }
 }

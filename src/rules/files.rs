@@ -2,151 +2,194 @@
 
 use std::sync::Arc;
 
+use super::{Context, Findings};
 use crate::diagnostic::{Finding, Label};
-use crate::model::TaskFile;
-use crate::source::paths;
+use crate::formats::agent_os::Field;
+use crate::source::paths::{self, TASKS_JSON, TASKS_MD};
 use crate::source::text::clip;
 use crate::source::{ReadError, Source, SourceError, Span};
-use crate::spec::JsonFile;
-use crate::syntax::json::{Cause, DEPTH_LIMIT, Locator, ParseError};
+use crate::syntax::json::{Cause, DEPTH_LIMIT, ParseError};
 
-rules! {
-    UNREADABLE: "unreadable", Error;
-    TOO_LARGE: "too-large", Error;
-    ENCODING: "encoding", Error;
-    CONFLICT_MARKER: "conflict-marker", Error;
-    JSON_SYNTAX: "json-syntax", Error;
-    DUPLICATE_KEY: "duplicate-key", Error;
-    DUPLICATE_ID: "duplicate-id", Error;
-}
-
-const SAVE_AS_UTF8: &str = "save the file as UTF-8";
-
-pub fn source_error(source: &Arc<Source>) -> Option<Finding> {
-    let name = paths::name(&source.path);
-    let whole = Label::new(source, Span::default(), "");
-    let finding = match source.error.as_ref()? {
-        SourceError::Read(why @ ReadError::TooLarge) => Finding::new(
-            &TOO_LARGE,
-            format!("{name} was not read: {why}"),
-            whole,
-            "split it, or move the bulk elsewhere",
-        ),
-        SourceError::Read(why) => {
+pub fn unreadable(context: &Context, findings: &mut Findings) {
+    for source in context.sources() {
+        if let Some(SourceError::Read(why)) = &source.error
+            && *why != ReadError::TooLarge
+        {
+            let name = paths::name(&source.path);
             let help =
                 "make it readable, and put a regular file in the place of a link or a special file";
-            Finding::new(
-                &UNREADABLE,
-                format!("{name} cannot be read: {why}"),
-                whole,
-                help,
-            )
+            findings
+                .add(format!("{name} cannot be read: {why}"), whole(source), help)
+                .field(name);
         }
-        SourceError::Encoding { offset } => {
-            let message = format!("{name} is not UTF-8 text");
+    }
+}
+
+pub fn too_large(context: &Context, findings: &mut Findings) {
+    for source in context.sources() {
+        if let Some(SourceError::Read(why @ ReadError::TooLarge)) = &source.error {
+            let name = paths::name(&source.path);
+            let help = "split it, or move the bulk elsewhere";
+            findings
+                .add(format!("{name} was not read: {why}"), whole(source), help)
+                .field(name);
+        }
+    }
+    for json in context.json_files() {
+        if let Some(ParseError::TooDeep(span)) = json.parse_error {
+            let name = paths::name(&json.source().path);
+            let message = format!("{name} is nested past the limit of {DEPTH_LIMIT} levels");
+            findings.add(
+                message,
+                Label::new(json.source(), span, "too deep"),
+                "flatten this value",
+            );
+        }
+    }
+}
+
+pub fn encoding(context: &Context, findings: &mut Findings) {
+    const HELP: &str = "save the file as UTF-8";
+    for source in context.sources() {
+        if let Some(SourceError::Encoding { offset }) = source.error {
+            let name = paths::name(&source.path);
             let label = Label::new(
                 source,
-                Span::of_char(&source.text, *offset),
+                Span::of_char(&source.text, offset),
                 "the first bad byte",
             );
-            Finding::new(&ENCODING, message, label, SAVE_AS_UTF8)
+            findings
+                .add(format!("{name} is not UTF-8 text"), label, HELP)
+                .field(name);
         }
-    };
-    Some(finding.field(name))
-}
-
-pub fn conflict(source: &Arc<Source>, marker: Span) -> Finding {
-    let name = paths::name(&source.path);
-    let help = "keep the right side of each conflict and delete the marker lines";
-    let label = Label::new(source, marker, "left by git");
-    Finding::new(
-        &CONFLICT_MARKER,
-        format!("{name} has an unresolved merge conflict"),
-        label,
-        help,
-    )
-    .field(name)
-}
-
-pub fn duplicate_id(id: &str, place: &str, again: Label, first: Label) -> Finding {
-    let message = format!("the id {} is used twice in {place}", clip(id));
-    Finding::new(
-        &DUPLICATE_ID,
-        message,
-        again,
-        "give one of them a new id, or delete the copy",
-    )
-    .related([first])
-    .task(id)
-}
-
-pub fn check_json(json: &JsonFile, findings: &mut Vec<Finding>) {
-    let source = json.locator.source;
-    let name = paths::name(&source.path);
-    match &json.error {
-        None => {}
-        Some(ParseError::NotText) => findings.push(source_error(source).unwrap_or_else(|| {
+    }
+    for json in context.json_files() {
+        let source = json.source();
+        if source.error.is_none() && source.encoding.is_utf16() {
+            let name = paths::name(&source.path);
             let message = format!(
                 "{name} is UTF-16 (its first byte is a byte order mark), but JSON must be UTF-8"
             );
-            Finding::new(
-                &ENCODING,
-                message,
-                Label::new(source, Span::default(), ""),
-                SAVE_AS_UTF8,
-            )
-            .field(name)
-        })),
-        Some(ParseError::Conflict(marker)) => findings.push(conflict(source, *marker)),
-        Some(ParseError::TooDeep(span)) => {
-            let message = format!("{name} is nested past the limit of {DEPTH_LIMIT} levels");
-            findings.push(Finding::new(
-                &TOO_LARGE,
-                message,
-                Label::new(source, *span, "too deep"),
-                "flatten this value",
-            ));
+            findings.add(message, whole(source), HELP).field(name);
         }
-        Some(ParseError::Syntax(span, cause)) => {
+    }
+}
+
+pub fn conflict_marker(context: &Context, findings: &mut Findings) {
+    let mut markers = Vec::new();
+    if let Some(list) = context.spec().and_then(|spec| spec.list.as_ref())
+        && let Some(marker) = list.outline.conflict
+    {
+        markers.push((list.source, marker));
+    }
+    for json in context.json_files() {
+        if let Some(ParseError::Conflict(marker)) = json.parse_error {
+            markers.push((json.source(), marker));
+        }
+    }
+    for (source, marker) in markers {
+        let name = paths::name(&source.path);
+        let message = format!("{name} has an unresolved merge conflict");
+        let help = "keep the right side of each conflict and delete the marker lines";
+        findings
+            .add(message, Label::new(source, marker, "left by git"), help)
+            .field(name);
+    }
+}
+
+pub fn json_syntax(context: &Context, findings: &mut Findings) {
+    for json in context.json_files() {
+        if let Some(ParseError::Syntax(span, cause)) = &json.parse_error {
             let (problem, note, help) = describe(cause);
-            let message = format!("{name} is not valid JSON: {problem}");
-            findings.push(Finding::new(
-                &JSON_SYNTAX,
-                message,
-                Label::new(source, *span, note),
-                help,
-            ));
+            let name = paths::name(&json.source().path);
+            let label = Label::new(json.source(), *span, note);
+            findings.add(format!("{name} is not valid JSON: {problem}"), label, help);
         }
-        Some(ParseError::DuplicateKeys(keys)) => findings.extend(keys.iter().map(|duplicate| {
+    }
+}
+
+pub fn duplicate_key(context: &Context, findings: &mut Findings) {
+    for json in context.json_files() {
+        let Some(ParseError::DuplicateKeys(keys)) = &json.parse_error else {
+            continue;
+        };
+        for duplicate in keys {
             let message = format!(
                 "the key `{}` stands twice in one object",
                 clip(&duplicate.key)
             );
-            let help = "delete one of them; tools differ in which one they read";
-            Finding::new(
-                &DUPLICATE_KEY,
-                message,
-                Label::new(source, duplicate.again, "again here"),
-                help,
-            )
-            .related([Label::new(source, duplicate.first, "first here")])
-            .field(&duplicate.pointer)
-        })),
+            let label = Label::new(json.source(), duplicate.again, "again here");
+            findings
+                .add(
+                    message,
+                    label,
+                    "delete one of them; tools differ in which one they read",
+                )
+                .related([Label::new(json.source(), duplicate.first, "first here")])
+                .field(&duplicate.pointer);
+        }
     }
 }
 
-pub fn check_stored_ids(file: &TaskFile, locator: &Locator, findings: &mut Vec<Finding>) {
-    findings.extend(file.duplicates.iter().map(|&(first, again)| {
-        let label = |task: usize, note| locator.value(&file.tasks[task].pointer("id"), note);
-        let (id, name) = (&file.tasks[again].id, paths::TASKS_JSON);
-        duplicate_id(
-            id,
-            name,
-            label(again, "again here"),
-            label(first, "first here"),
+pub fn duplicate_id(context: &Context, findings: &mut Findings) {
+    if let Some(set) = context.assignment_set() {
+        for (index, file) in set.files.iter().enumerate() {
+            if let Some(first) = set.first_with_id[index]
+                && first != index
+            {
+                let labels = [set.files[first].label("id", ""), file.label("id", "")];
+                add_duplicate(findings, file.name(), "one set of assignments", labels);
+            }
+        }
+    }
+    let Some(spec) = context.spec() else { return };
+    // Both sides of a conflict hold the same ids, and the conflict is reported.
+    if let Some(list) = &spec.list
+        && list.outline.conflict.is_none()
+    {
+        for duplicate in &list.duplicates {
+            let task = &list.tasks[duplicate.task];
+            let is_heading = list.outline.entries[duplicate.entry]
+                .heading_level()
+                .is_some();
+            let first = match task.heading {
+                Some(heading) if is_heading => heading,
+                _ => task.entry,
+            };
+            let labels = [list.label_id(first, ""), list.label_id(duplicate.entry, "")];
+            add_duplicate(findings, task.id, TASKS_MD, labels).field(TASKS_MD);
+        }
+    }
+    if let Some(file) = &spec.file {
+        for duplicate in &file.duplicates {
+            let labels =
+                [duplicate.first, duplicate.again].map(|task| file.label(task, Field::Id, ""));
+            add_duplicate(findings, file.id(duplicate.again), TASKS_JSON, labels).field(TASKS_JSON);
+        }
+    }
+}
+
+fn add_duplicate<'f>(
+    findings: &'f mut Findings,
+    id: &str,
+    place: &str,
+    [mut first, mut again]: [Label; 2],
+) -> &'f mut Finding {
+    first.message = "first here".to_owned();
+    again.message = "again here".to_owned();
+    let message = format!("the id {} is used twice in {place}", clip(id));
+    findings
+        .add(
+            message,
+            again,
+            "give one of them a new id, or delete the copy",
         )
-        .field(name)
-    }));
+        .related([first])
+        .task(id)
+}
+
+fn whole(source: &Arc<Source>) -> Label {
+    Label::new(source, Span::default(), "")
 }
 
 /// The problem, the note under it, and the help.

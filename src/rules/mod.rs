@@ -1,133 +1,140 @@
-//! Pure functions from the model to findings, one file a family.
+//! The rules. Each is one function from a [`Context`] to findings, and has a page in `docs/rules`.
 
-/// Declares a family's rules, each with its id, its default level and its page in `docs/rules`.
-macro_rules! rules {
-    ($($name:ident: $id:literal, $level:ident;)*) => {
-        $(pub static $name: $crate::diagnostic::Rule = $crate::diagnostic::Rule {
-            id: $id,
-            level: $crate::diagnostic::Level::$level,
-            page: include_str!(concat!("../../docs/rules/", $id, ".md")),
-        };)*
-        pub static RULES: &[&$crate::diagnostic::Rule] = &[$(&$name),*];
-    };
-}
-
-pub mod assignments;
+mod assignments;
+mod conflicts;
+mod context;
 mod dependencies;
 mod drift;
-pub mod files;
+mod files;
+mod folder;
 mod hierarchy;
 mod markdown;
-pub mod pair;
+mod mirrors;
 mod reworded;
-pub mod sets;
+mod schema;
+mod times;
 mod totals;
-mod values;
+mod unread;
 mod waves;
 
-use std::sync::LazyLock;
+pub use context::{Context, JsonRequirement, Project, Subject};
+pub use dependencies::cycle_path;
 
-pub use dependencies::{DEPENDENCY_CYCLE, UNKNOWN_PREREQUISITE, UNKNOWN_REFERENCE, cycle_path};
+use crate::diagnostic::{Finding, Label, Level, Phrase, Rule};
 
-use crate::board::{self, Board};
-use crate::compare::Comparison;
-use crate::diagnostic::{Finding, Rule};
-use crate::model::TaskFile;
-use crate::source::paths::CurrentFolder;
-use crate::spec::Spec;
-use crate::syntax::json::Locator;
-
-/// Every rule, in the order of the manual.
-pub static ALL: LazyLock<Vec<&'static Rule>> = LazyLock::new(|| {
-    let of_one_file = [files::RULES, values::RULES, markdown::RULES];
-    let of_the_pair = [pair::RULES, drift::RULES, hierarchy::RULES, totals::RULES];
-    [
-        &of_one_file[..],
-        &of_the_pair,
-        &[dependencies::RULES, waves::RULES, assignments::RULES],
-    ]
-    .concat()
-    .concat()
-});
-
-const GENERATE_AGAIN: &str = "tasks.md is generated from tasks.json: run its generator again";
-
-/// What the rules for one spec share.
-struct Context<'c> {
-    spec: &'c Spec<'c>,
-    comparison: Option<Comparison>,
-    current_folder: &'c CurrentFolder,
-    findings: Vec<Finding>,
+/// A rule, and the function that applies it.
+pub struct Check {
+    pub rule: Rule,
+    run: fn(&Context, &mut Findings),
 }
 
-impl<'c> Context<'c> {
-    /// The JSON's tasks, if its ids can be trusted, and the way to its spans.
-    fn stored(&self) -> Option<(&'c TaskFile<'c>, &'c Locator<'c>)> {
-        Some((self.spec.sound_file()?, &self.spec.json.as_ref()?.locator))
-    }
+macro_rules! checks {
+    ($($name:ident: $id:literal, $level:ident, $run:path;)*) => {
+        $(pub static $name: Check = Check {
+            rule: Rule {
+                id: $id,
+                level: Level::$level,
+                page: include_str!(concat!("../../docs/rules/", $id, ".md")),
+            },
+            run: $run,
+        };)*
 
-    /// A command for this spec, ready to paste.
-    fn command(&self, words: &str) -> String {
-        format!(
-            "`taskdrift {words} {}`",
-            self.current_folder.argument(&self.spec.files.folder)
-        )
-    }
-
-    /// The help for a fault of the JSON that sync repairs, where it may write.
-    fn repair(&self, by_hand: &str) -> String {
-        if self.spec.is_generated() || self.spec.files.markdown.is_none() {
-            by_hand.to_owned()
-        } else {
-            format!("run {}", self.command("sync"))
-        }
-    }
-}
-
-/// What keeps each of the two files from being read whole. Nothing is written to a spec that has any such error.
-pub fn reading_errors(spec: &Spec) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    findings.extend(spec.files.markdown.as_ref().and_then(files::source_error));
-    if let Some(list) = &spec.list {
-        markdown::check_reading(list, &mut findings);
-    }
-    findings.extend(json_errors(spec));
-    findings.extend(pair::markdown_missing(spec));
-    findings
-}
-
-/// The faults of a `tasks.json` by itself: its syntax, its schema and its ids.
-pub fn json_errors(spec: &Spec) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    let Some(json) = &spec.json else {
-        return findings;
+        /// Every rule, in the order of the manual.
+        pub static ALL: &[&Check] = &[$(&$name),*];
     };
-    files::check_json(json, &mut findings);
-    values::check_violations(json, spec.file.as_ref(), &mut findings);
-    if let Some(file) = &spec.file {
-        files::check_stored_ids(file, &json.locator, &mut findings);
-    }
-    findings
 }
 
-/// Every finding of one spec but `json-missing`, which rests on more than the spec itself.
-pub fn check_spec(spec: &Spec, current_folder: &CurrentFolder) -> Vec<Finding> {
-    let mut context = Context {
-        spec,
-        comparison: board::compare(spec),
-        current_folder,
-        findings: reading_errors(spec),
-    };
-    if let Some(list) = spec.sound_list() {
-        markdown::check_tasks(list, &mut context.findings);
+checks! {
+    UNREADABLE: "unreadable", Error, files::unreadable;
+    TOO_LARGE: "too-large", Error, files::too_large;
+    ENCODING: "encoding", Error, files::encoding;
+    CONFLICT_MARKER: "conflict-marker", Error, files::conflict_marker;
+    JSON_SYNTAX: "json-syntax", Error, files::json_syntax;
+    DUPLICATE_KEY: "duplicate-key", Error, files::duplicate_key;
+    DUPLICATE_ID: "duplicate-id", Error, files::duplicate_id;
+    SCHEMA: "schema", Error, schema::schema;
+    UNKNOWN_KEY: "unknown-key", Warning, schema::unknown_key;
+    LOOSE_TIMESTAMP: "loose-timestamp", Warning, schema::loose_timestamp;
+    TIME_ORDER: "time-order", Warning, times::time_order;
+    NO_TASKS: "no-tasks", Warning, markdown::no_tasks;
+    MALFORMED_TASK: "malformed-task", Error, unread::malformed_task;
+    UNREAD_TASK: "unread-task", Warning, unread::unread_task;
+    UNKNOWN_MARK: "unknown-mark", Warning, markdown::unknown_mark;
+    MISPLACED_TASK: "misplaced-task", Warning, markdown::misplaced_task;
+    PARENT_TICKED_EARLY: "parent-ticked-early", Warning, markdown::parent_ticked_early;
+    JSON_MISSING: "json-missing", Error, folder::json_missing;
+    MARKDOWN_MISSING: "markdown-missing", Error, folder::markdown_missing;
+    FOREIGN_JSON: "foreign-json", Warning, folder::foreign_json;
+    SPEC_NAME: "spec-name", Warning, folder::spec_name;
+    DRIFT_MISSING: "drift-missing", Error, drift::missing;
+    DRIFT_EXTRA: "drift-extra", Error, drift::extra;
+    DRIFT_STATUS: "drift-status", Error, drift::status;
+    DRIFT_DESCRIPTION: "drift-description", Error, drift::description;
+    BROKEN_HIERARCHY: "broken-hierarchy", Error, hierarchy::broken_hierarchy;
+    STALE_SUMMARY: "stale-summary", Error, totals::stale_summary;
+    STALE_PROGRESS: "stale-progress", Error, totals::stale_progress;
+    UNKNOWN_REFERENCE: "unknown-reference", Error, dependencies::unknown_reference;
+    UNKNOWN_PREREQUISITE: "unknown-prerequisite", Warning, dependencies::unknown_prerequisite;
+    DEPENDENCY_CYCLE: "dependency-cycle", Error, dependencies::cycle;
+    DEPENDENCY_MIRROR: "dependency-mirror", Warning, mirrors::dependency_mirror;
+    STARTED_EARLY: "started-early", Warning, dependencies::started_early;
+    WAVE_ORDER: "wave-order", Error, waves::order;
+    WAVE_MEMBERSHIP: "wave-membership", Error, waves::membership;
+    FILE_CONFLICT: "file-conflict", Warning, conflicts::file_conflict;
+    ASSIGNMENT_ID: "assignment-id", Warning, assignments::id;
+    ASSIGNMENT_STATE: "assignment-state", Warning, assignments::state;
+    STATUS_TRANSITION: "status-transition", Error, assignments::status_transition;
+}
+
+/// The rules that say why a file could not be read whole. Whatever their configured level, nothing
+/// is written to a spec that breaks one.
+pub static READING: &[&Check] = &[
+    &UNREADABLE,
+    &TOO_LARGE,
+    &ENCODING,
+    &CONFLICT_MARKER,
+    &MALFORMED_TASK,
+    &JSON_SYNTAX,
+    &DUPLICATE_KEY,
+    &SCHEMA,
+    &DUPLICATE_ID,
+];
+
+pub fn all() -> Vec<&'static Rule> {
+    ALL.iter().map(|check| &check.rule).collect()
+}
+
+pub fn run(checks: &[&'static Check], context: &Context) -> Vec<Finding> {
+    let mut found = Vec::new();
+    for check in checks {
+        (check.run)(
+            context,
+            &mut Findings {
+                rule: &check.rule,
+                found: &mut found,
+            },
+        );
     }
-    pair::check(&mut context);
-    values::check_times(&mut context);
-    drift::check(&mut context);
-    let unsettled_parents = hierarchy::check(&mut context);
-    totals::check(&mut context, &unsettled_parents);
-    let board = Board::new(spec, context.comparison.as_ref());
-    let tangles = dependencies::check(&mut context, &board);
-    waves::check(&mut context, &board, &tangles);
-    context.findings
+    found
+}
+
+/// Where a rule puts what it finds.
+pub struct Findings<'f> {
+    rule: &'static Rule,
+    found: &'f mut Vec<Finding>,
+}
+
+impl Findings<'_> {
+    /// `label` underlines the place, and `help` says what would mend it.
+    fn add(
+        &mut self,
+        message: impl Into<String>,
+        label: Label,
+        help: impl Into<Phrase>,
+    ) -> &mut Finding {
+        let index = self.found.len();
+        self.found
+            .push(Finding::new(self.rule, message.into(), label, help.into()));
+        &mut self.found[index]
+    }
 }

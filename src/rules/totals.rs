@@ -1,96 +1,72 @@
 //! Totals and percentages that the tasks do not give.
 
-use rustc_hash::FxHashSet;
-
-use super::Context;
-use crate::diagnostic::Finding;
-use crate::model::totals;
+use super::{Context, Findings};
+use crate::formats::agent_os::{Field, hierarchy};
 use crate::source::text::{clip, count};
 
-rules! {
-    STALE_SUMMARY: "stale-summary", Error;
-    STALE_PROGRESS: "stale-progress", Error;
-}
-
-pub(super) fn check(context: &mut Context, unsettled_parents: &FxHashSet<usize>) {
-    check_summary(context);
-    // The tools that generate the markdown never update `progress_percent`.
-    if !context.spec.is_generated() {
-        check_progress(context, unsettled_parents);
+/// One edit to a task puts several totals out, so they make one finding.
+pub fn stale_summary(context: &Context, findings: &mut Findings) {
+    let Some(file) = context.task_file() else {
+        return;
+    };
+    let stale_totals = file.stale_totals();
+    if stale_totals.is_empty() {
+        return;
+    }
+    let mut labels = Vec::new();
+    let mut corrections = Vec::new();
+    for stale in &stale_totals {
+        let (key, right) = (stale.total.key(), stale.right);
+        let written = clip(file.written_total(stale.total));
+        labels.push(file.label_total(stale.total, format!("should be {right}")));
+        corrections.push(format!("`{key}` is {written} and should be {right}"));
+    }
+    let message = format!("the summary is out of date: {}", corrections.join("; "));
+    let finding = findings.add(
+        message,
+        labels.remove(0),
+        context.sync_or("write the right totals"),
+    );
+    finding.related(labels);
+    for stale in &stale_totals {
+        finding.field(stale.total.key());
     }
 }
 
-/// One edit to a task puts several totals out, so they make one finding.
-fn check_summary(context: &mut Context) {
-    let Some((file, locator)) = context.stored() else {
+pub fn stale_progress(context: &Context, findings: &mut Findings) {
+    let (Some(spec), Some(file)) = (context.spec(), context.task_file()) else {
         return;
     };
-    let stale = totals::stale_summary(file);
-
-    let mut labels = stale.iter().map(|&(field, right)| {
-        locator.value(&field.pointer(), format!("should be {}", right.rounded()))
-    });
-    let Some(main) = labels.next() else { return };
-    let corrections = stale.iter().map(|&(field, right)| {
-        format!(
-            "`{}` is {} and should be {}",
-            field.key(),
-            clip(locator.text(&field.pointer())),
-            right.rounded()
-        )
-    });
-    let message = format!(
-        "the summary is out of date: {}",
-        corrections.collect::<Vec<_>>().join("; ")
-    );
-    let mut finding = Finding::new(
-        &STALE_SUMMARY,
-        message,
-        main,
-        context.repair("write the right totals"),
-    )
-    .related(labels);
-    finding.fields = stale
-        .iter()
-        .map(|(field, _)| field.key().to_owned())
-        .collect();
-    context.findings.push(finding);
-}
-
-fn check_progress(context: &mut Context, unsettled_parents: &FxHashSet<usize>) {
-    let Some((file, locator)) = context.stored() else {
+    let list = spec.list.as_ref();
+    if list.is_some_and(|list| !list.format.derives_parents()) {
         return;
-    };
-    let markdown = context.spec.list.as_ref();
-    let is_optional =
-        |task: usize| markdown.is_some_and(|list| list.is_optional(&file.tasks[task].id));
-    for (at, task) in file
-        .tasks
-        .iter()
-        .enumerate()
-        .filter(|(at, _)| !unsettled_parents.contains(at))
-    {
-        let Some(progress) = totals::stale_progress(file, at, is_optional) else {
+    }
+    let is_optional = |id: &str| list.is_some_and(|list| list.is_optional(id));
+    let mut in_doubt = None;
+    for task in 0..file.tasks.len() {
+        let Some(stale) = file.stale_progress(task, &is_optional) else {
             continue;
         };
-        let (pointer, right) = (
-            task.pointer("progress_percent"),
-            progress.percent().rounded(),
-        );
+        let in_doubt = in_doubt
+            .get_or_insert_with(|| hierarchy::parents_in_doubt(file, &spec.hierarchy_errors()));
+        if in_doubt.contains(&task) {
+            continue;
+        }
         let message = format!(
-            "`progress_percent` of task {} is {} and should be {right}: {} of {} done",
-            clip(&task.id),
-            clip(locator.text(&pointer)),
-            progress.passed,
-            count(progress.subtasks, "subtask"),
+            "`progress_percent` of task {} is {} and should be {}: {} of {} done",
+            clip(file.id(task)),
+            clip(file.written_progress(task)),
+            stale.right,
+            stale.passed,
+            count(stale.subtasks, "subtask"),
         );
-        let label = locator.value(&pointer, format!("should be {right}"));
-        let finding = Finding::new(
-            &STALE_PROGRESS,
-            message,
-            label,
-            context.repair("write the right percentage"),
-        );
-        context.findings.push(finding.task(&task.id));
+        let label = file.label(task, Field::Progress, format!("should be {}", stale.right));
+        findings
+            .add(
+                message,
+                label,
+                context.sync_or("write the right percentage"),
+            )
+            .task(file.id(task));
     }
 }

@@ -149,6 +149,12 @@ impl Source {
         })
     }
 
+    /// Whether a JSON key stands in a text that does not parse. UTF-16 with no byte order mark has a
+    /// NUL between its letters.
+    pub fn mentions_key(&self, key: &str) -> bool {
+        self.text.replace('\0', "").contains(&format!("\"{key}\""))
+    }
+
     pub fn bytes(&self) -> Vec<u8> {
         self.encoding.encode(&self.text)
     }

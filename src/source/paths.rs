@@ -1,6 +1,6 @@
 //! Project paths: relative to the project root, with `/`. The root itself is `""`.
 
-use std::path::{Component, Path};
+use std::path::Path;
 
 pub const TASKS_MD: &str = "tasks.md";
 pub const TASKS_JSON: &str = "tasks.json";
@@ -32,6 +32,11 @@ pub fn ends_with(path: &str, tail: &str) -> bool {
         .is_some_and(|head| head.is_empty() || head.ends_with('/'))
 }
 
+/// Whether the path, or a folder above it, ends with one of these.
+pub fn is_below_any(path: &str, tails: &[&str]) -> bool {
+    ancestors(path).any(|above| tails.iter().any(|tail| ends_with(above, tail)))
+}
+
 pub fn is_within(path: &str, folder: &str) -> bool {
     let rest = path.strip_prefix(folder);
     folder.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
@@ -54,7 +59,9 @@ pub fn resolve(folder: &str, relative: &str) -> Option<String> {
     for part in folder.split('/').chain(relative.split('/')) {
         match part {
             "" | "." => {}
-            ".." => drop(parts.pop()?),
+            ".." => {
+                parts.pop()?;
+            }
             _ => parts.push(part),
         }
     }
@@ -71,75 +78,9 @@ pub fn from_native(relative: &Path) -> String {
     parts.collect::<Vec<_>>().join("/")
 }
 
-/// Turns project paths into what the user would type in the current folder.
-#[derive(Clone, Default)]
-pub struct CurrentFolder {
-    /// From the current folder to the nearest folder that it shares with the root.
-    climb: Vec<String>,
-    /// From that shared folder down to the root.
-    descent: String,
-}
-
-impl CurrentFolder {
-    pub fn new(root: &Path, current: &Path) -> Self {
-        let pairs = root.components().zip(current.components());
-        let shared = pairs.take_while(|(left, right)| left == right).count();
-        let below = |path: &Path| -> Vec<String> {
-            let name = |part: Component| part.as_os_str().to_string_lossy().into_owned();
-            path.components().skip(shared).map(name).collect()
-        };
-        Self {
-            climb: below(current),
-            descent: below(root).join("/"),
-        }
-    }
-
-    pub fn show(&self, path: &str) -> String {
-        if Path::new(path).is_absolute() {
-            return path.to_owned();
-        }
-        let target = join(&self.descent, path);
-        let parts: Vec<&str> = target.split('/').filter(|part| !part.is_empty()).collect();
-        let shared = parts
-            .iter()
-            .zip(&self.climb)
-            .take_while(|(a, b)| a == b)
-            .count();
-        let mut steps = vec![".."; self.climb.len() - shared];
-        steps.extend(&parts[shared..]);
-        if steps.is_empty() {
-            ".".to_owned()
-        } else {
-            steps.join("/")
-        }
-    }
-
-    /// The path as an argument in a command that the user can paste.
-    pub fn argument(&self, path: &str) -> String {
-        let shown = self.show(path);
-        let shown = if shown.starts_with('-') {
-            format!("./{shown}")
-        } else {
-            shown
-        };
-        crate::source::text::shell_word(&shown).into_owned()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn paths_are_shown_from_the_current_folder() {
-        let show =
-            |current, path| CurrentFolder::new(Path::new("/a/repo"), Path::new(current)).show(path);
-        assert_eq!(show("/a/repo", "specs/x"), "specs/x");
-        assert_eq!(show("/a/repo/src", "specs/x"), "../specs/x");
-        assert_eq!(show("/a/repo/specs", "specs/x"), "x");
-        assert_eq!(show("/a/repo/specs/x", "specs/x"), ".");
-        assert_eq!(show("/a/other", "specs/x"), "../repo/specs/x");
-    }
 
     #[test]
     fn a_path_cannot_resolve_outside_the_project() {

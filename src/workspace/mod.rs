@@ -1,7 +1,118 @@
-//! Configuration, discovery, and the ways to analyse and write a spec.
+//! Configuration, discovery, the one way to analyse a spec and the one way to write it. Every
+//! command goes through a [`Workspace`].
 
-pub mod check;
+mod analyse;
+mod check;
 pub mod config;
-pub mod discover;
-pub mod project;
+mod discover;
+mod merge;
+mod plan;
+mod project;
+mod snapshots;
+mod status;
 pub mod store;
+mod sync;
+pub mod validate;
+mod write;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub use check::CheckOptions;
+use config::Config;
+use discover::{Finder, Targets};
+pub use merge::merge_files;
+pub use plan::Planned;
+pub use project::Project;
+pub use snapshots::Selection;
+use snapshots::Snapshots;
+pub use status::Overview;
+pub use sync::Truth;
+pub use write::{Outcome, WriteOptions};
+
+use crate::diagnostic::{Error, Phrase, ProjectPath, phrase};
+use crate::rules;
+use crate::snapshot::WorkTree;
+use crate::source::{ReadError, Source, paths};
+
+pub struct Workspace<'p> {
+    project: &'p Project,
+    snapshots: Snapshots<'p>,
+    config: Config,
+    /// The project path of a configuration file that was given on the command line.
+    given_config: Option<String>,
+}
+
+impl<'p> Workspace<'p> {
+    /// Reads `config_file`, or else the project's own configuration.
+    pub fn open(
+        project: &'p Project,
+        selection: &Selection,
+        config_file: Option<&Path>,
+    ) -> Result<Self, Error> {
+        let snapshots = Snapshots::open(project, selection)?;
+        let given = config_file.map(|file| read_file(file, project.path_of(file)));
+        let given_config = given
+            .as_ref()
+            .and_then(|source| paths::resolve("", &source.path));
+        let config = Config::load(snapshots.current(), given, &rules::all())?;
+        Ok(Self {
+            project,
+            snapshots,
+            config,
+            given_config,
+        })
+    }
+
+    /// The one spec that a `SPEC` argument means: a path, or a folder's name.
+    pub fn one_spec(&self, spec: &Path) -> Result<String, Error> {
+        let mut targets = self.targets()?;
+        if let Some(named) = targets.named_specs.pop_first() {
+            return Ok(named);
+        }
+        if self.project.named.is_empty() {
+            targets
+                .specs
+                .retain(|folder| Path::new(paths::name(folder)) == spec);
+        }
+        match &targets.specs[..] {
+            [only] => Ok(only.clone()),
+            [] => Err(
+                Error::new(format!("no spec folder is named `{}`", spec.display()))
+                    .help("`taskdrift status --verbose` lists them"),
+            ),
+            several => Err(Error::new(format!(
+                "`{}` could mean {} specs",
+                spec.display(),
+                several.len()
+            ))
+            .help(phrase!["give the path of one: ", Phrase::any_of(several)])),
+        }
+    }
+
+    fn finder(&self) -> Finder<'_> {
+        self.snapshots.finder(&self.config)
+    }
+
+    /// What the command line names. A folder that cannot be listed may hide specs, so it is an error.
+    fn targets(&self) -> Result<Targets, Error> {
+        let targets = self.finder().find(&self.project.named)?;
+        match targets.unreadable.first() {
+            Some((path, why)) => Err(Error::new(phrase![
+                "cannot list `",
+                ProjectPath(path),
+                format!("`: {why}")
+            ])),
+            None => Ok(targets),
+        }
+    }
+}
+
+/// A file from the command line, wherever it lies. `path` is what reports call it.
+fn read_file(file: &Path, path: String) -> Arc<Source> {
+    let metadata = file.metadata().map_err(ReadError::from);
+    Source::new(
+        path,
+        metadata.and_then(|metadata| WorkTree::read_native(file, &metadata)),
+    )
+}

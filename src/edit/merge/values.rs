@@ -1,11 +1,11 @@
-//! Merges the values of a `tasks.json`: objects by key, tasks and waves by id, lists of strings as sets.
+//! Merges JSON values: objects by key, tasks and waves by id, lists of strings as sets. The result
+//! has our layout, and each value keeps the spelling of the side that it came from.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::Value;
 
 use super::Sides;
-use crate::model::Status;
-use crate::source::time::Moment;
+use crate::formats::agent_os::merging;
+use crate::syntax::json::{Container, Entry, Json};
 
 /// Which side wins a true conflict.
 #[derive(Clone, Copy)]
@@ -17,136 +17,124 @@ pub enum Favour {
 pub struct Merger<'m> {
     pub favour: Favour,
     /// The ids of the tasks whose status follows from their subtasks.
-    pub parents: &'m FxHashSet<&'m str>,
+    pub parents: &'m FxHashSet<String>,
 }
 
 impl Merger<'_> {
     /// A side that lacks the value has nothing. `path` holds the keys and ids that lead here.
-    pub fn merge(&self, sides: Sides<Option<&Value>>, path: &mut Vec<String>) -> Option<Value> {
-        if let Some(only_change) = sides.settle() {
-            return only_change.cloned();
-        }
-        let both = sides.ours.zip(sides.theirs);
-        let merged = both.and_then(|(ours, theirs)| match (ours, theirs) {
-            (Value::Object(_), Value::Object(_)) => Some(Value::Object(
-                self.merge_parts(sides.map(members), path).collect(),
-            )),
-            (Value::Array(_), Value::Array(_)) => Some(
-                self.merge_parts(sides.try_map(elements)?, path)
-                    .map(|(_, element)| element)
-                    .collect(),
-            ),
-            _ => self.reconcile(ours, theirs, path).cloned(),
-        });
-        merged.or_else(|| match self.favour {
-            Favour::Ours => sides.ours.cloned(),
-            Favour::Theirs => sides.theirs.cloned(),
-        })
-    }
-
-    /// Keeps our order, with each part that only they have after the part that it follows on their side.
-    fn merge_parts(
+    pub fn merge<'a>(
         &self,
-        sides: Sides<Parts>,
+        sides: Sides<Option<&Json<'a>>>,
         path: &mut Vec<String>,
-    ) -> impl Iterator<Item = (String, Value)> + use<> {
-        let by_key = sides.as_ref().map(|parts| {
-            parts
-                .iter()
-                .map(|(key, value)| (key, *value))
-                .collect::<FxHashMap<_, _>>()
-        });
-        let mut followers: FxHashMap<Option<&String>, Vec<&String>> = FxHashMap::default();
-        let mut last_shared = None;
-        for (key, _) in &sides.theirs {
-            if by_key.ours.contains_key(key) {
-                last_shared = Some(key);
-            } else {
-                followers.entry(last_shared).or_default().push(key);
-            }
+    ) -> Option<Json<'a>> {
+        if sides.theirs == sides.base || sides.theirs == sides.ours {
+            return sides.ours.cloned();
         }
-        let anchors = [None]
-            .into_iter()
-            .chain(sides.ours.iter().map(|(key, _)| Some(key)));
-        let keys = anchors.flat_map(|anchor| {
-            anchor
-                .into_iter()
-                .chain(followers.remove(&anchor).into_iter().flatten())
-        });
-        let merge = |key: &String| {
-            path.push(key.clone());
-            let merged = self.merge(by_key.as_ref().map(|parts| parts.get(key).copied()), path);
-            path.pop().zip(merged)
-        };
-        keys.filter_map(merge).collect::<Vec<_>>().into_iter()
+        match (sides.ours, sides.theirs, sides.try_map(Parts::of)) {
+            (Some(Json::Object(ours)), Some(Json::Object(_)), Some(parts)) => {
+                return Some(Json::Object(self.merge_parts(ours, parts, path)));
+            }
+            (Some(Json::Array(ours)), Some(Json::Array(_)), Some(parts)) => {
+                return Some(Json::Array(self.merge_parts(ours, parts, path)));
+            }
+            _ => {}
+        }
+        if sides.ours != sides.base && !self.prefers_theirs(sides, path) {
+            return sides.ours.cloned();
+        }
+        let mut merged = sides.ours.cloned().unwrap_or(Json::NULL);
+        merged.assign(sides.theirs?.clone().without_layout());
+        Some(merged)
     }
 
-    /// Both sides changed a field that only records or sums up work, so neither is wrong.
-    fn reconcile<'v>(
+    fn prefers_theirs(&self, sides: Sides<Option<&Json>>, path: &[String]) -> bool {
+        let path: Vec<&str> = path.iter().map(String::as_str).collect();
+        if let (Some(ours), Some(theirs)) = (sides.ours, sides.theirs)
+            && let Some(choice) =
+                merging::prefers_theirs(&path, ours, theirs, &|id| self.parents.contains(id))
+        {
+            return choice;
+        }
+        matches!(self.favour, Favour::Theirs)
+    }
+
+    fn merge_parts<'a>(
         &self,
-        ours: &'v Value,
-        theirs: &'v Value,
-        path: &[String],
-    ) -> Option<&'v Value> {
-        let seconds = |value: &Value| Some(Moment::parse(value.as_str()?)?.seconds);
-        let pick = |takes_theirs: bool| if takes_theirs { theirs } else { ours };
-        match path.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-            ["updated" | "markdown_generated"] | ["tasks", _, "completed_at"] => {
-                Some(pick(seconds(theirs)? > seconds(ours)?))
+        ours: &Container<'a>,
+        sides: Sides<Parts<'_, 'a>>,
+        path: &mut Vec<String>,
+    ) -> Container<'a> {
+        let names = if sides.ours.names == sides.base.names {
+            interleave(&sides.theirs, &sides.ours)
+        } else {
+            interleave(&sides.ours, &sides.theirs)
+        };
+        let mut entries = Vec::new();
+        for name in names {
+            let found = sides.as_ref().map(|parts| parts.entries.get(name).copied());
+            path.push(name.to_owned());
+            let merged = self.merge(found.map(|entry| entry.map(|entry| &entry.value)), path);
+            path.pop();
+            match (merged, found.ours, found.theirs) {
+                (Some(value), Some(own), _) => entries.push(own.with_value(value)),
+                (Some(value), None, Some(other)) => {
+                    entries.push(Entry::member(&other.key.value, value))
+                }
+                _ => {}
             }
-            ["created"] | ["tasks", _, "started_at"] => {
-                Some(pick(seconds(theirs)? < seconds(ours)?))
-            }
-            ["tasks", _, "attempts" | "duration_minutes"]
-            | [
-                "execution_strategy",
-                "waves",
-                _,
-                "estimated_duration_minutes",
-            ] => Some(pick(theirs.as_f64()? > ours.as_f64()?)),
-            ["summary", key] if crate::model::totals::Field::from_key(key).is_some() => Some(ours),
-            ["tasks", id, "progress_percent"] if self.parents.contains(id) => Some(ours),
-            ["tasks", id, "status"] if self.parents.contains(id) => Some(pick(
-                theirs == Status::Blocked.name() || theirs == Status::Skipped.name(),
-            )),
-            _ => None,
         }
+        ours.with_entries(entries)
     }
 }
 
-type Parts<'v> = Vec<(String, &'v Value)>;
-
-fn members(object: Option<&Value>) -> Parts<'_> {
-    object
-        .and_then(Value::as_object)
-        .into_iter()
-        .flatten()
-        .map(|(key, value)| (key.clone(), value))
-        .collect()
+/// A container's entries by name.
+#[derive(Default)]
+struct Parts<'j, 'a> {
+    names: Vec<String>,
+    entries: FxHashMap<String, &'j Entry<'a>>,
 }
 
-/// Nothing unless each element has a name of its own.
-fn elements(array: Option<&Value>) -> Option<Parts<'_>> {
-    let named = |element| {
-        let name = crate::syntax::json::identity(element);
-        Some((
-            name.as_str()
-                .map(str::to_owned)
-                .or_else(|| (name != element).then(|| name.to_string()))?,
-            element,
-        ))
-    };
-    let parts: Parts = array
-        .and_then(Value::as_array)
-        .into_iter()
-        .flatten()
-        .map(named)
-        .collect::<Option<_>>()?;
-    (parts
-        .iter()
-        .map(|(name, _)| name)
-        .collect::<FxHashSet<_>>()
-        .len()
-        == parts.len())
-    .then_some(parts)
+impl<'j, 'a> Parts<'j, 'a> {
+    /// Nothing unless each entry has a name of its own. What is no container has no entries.
+    fn of(value: Option<&'j Json<'a>>) -> Option<Self> {
+        let mut parts = Self::default();
+        match value {
+            Some(Json::Object(object)) => {
+                for member in &object.entries {
+                    parts.add(member.key.value.to_string(), member)?;
+                }
+            }
+            Some(Json::Array(array)) => {
+                for element in &array.entries {
+                    parts.add(merging::element_name(&element.value)?, element)?;
+                }
+            }
+            _ => {}
+        }
+        Some(parts)
+    }
+
+    fn add(&mut self, name: String, entry: &'j Entry<'a>) -> Option<()> {
+        self.names.push(name.clone());
+        self.entries.insert(name, entry).is_none().then_some(())
+    }
+}
+
+/// The names of `main` in its order, with each that only `other` has after the one it follows there.
+fn interleave<'p>(main: &'p Parts, other: &'p Parts) -> Vec<&'p str> {
+    let mut followers: FxHashMap<Option<&str>, Vec<&str>> = FxHashMap::default();
+    let mut last_shared = None;
+    for name in &other.names {
+        if main.entries.contains_key(name) {
+            last_shared = Some(name.as_str());
+        } else {
+            followers.entry(last_shared).or_default().push(name);
+        }
+    }
+    let mut names = followers.remove(&None).unwrap_or_default();
+    for name in &main.names {
+        names.push(name);
+        names.extend(followers.remove(&Some(name.as_str())).unwrap_or_default());
+    }
+    names
 }

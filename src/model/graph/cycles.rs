@@ -1,219 +1,172 @@
-//! Finds the tasks that can never start, without recursion.
+//! Finds the tasks that can never start.
 //!
-//! Each task is two events, its start and its end. A start waits for the ends of its prerequisites and for its
-//! parent's start; an end waits for its own start and for the ends of its subtasks. A cycle of events is a deadlock.
+//! Each task is two events, its start and its end. A start waits for the ends of its prerequisites
+//! and for its parent's start; an end waits for its own start and for the ends of its subtasks. A
+//! cycle of events is a deadlock.
 
-use std::collections::VecDeque;
+use petgraph::algo::{astar, kosaraju_scc, toposort};
+use petgraph::graph::{DiGraph, EdgeReference, NodeIndex};
+use petgraph::visit::{EdgeRef, NodeFiltered};
 
-use super::{Graph, Target, cover};
+use super::{Graph, node};
 use crate::model::Tree;
 
 /// One link of a cycle: `from` waits for `to`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Step {
+pub struct Link {
     pub from: usize,
     pub to: usize,
-    /// The declared wait, or nothing between a parent and its subtask.
+    /// The wait's number, or nothing between a parent and its subtask.
     pub wait: Option<usize>,
 }
 
 #[derive(Debug, Default)]
-pub struct Tangles {
-    /// One shortest cycle for each tangle, from its earliest task that declares a wait in it.
-    pub cycles: Vec<Vec<Step>>,
-    is_tangled: Vec<bool>,
-    /// Higher for a task that waits than for what it waits for, outside tangles.
-    ranks: Vec<usize>,
+pub struct Cycles {
+    /// For each knot of tasks, one shortest cycle from the earliest that declares a wait in it.
+    pub shortest: Vec<Vec<Link>>,
+    is_in_cycle: Vec<bool>,
 }
 
-impl Tangles {
-    pub fn contains(&self, task: usize) -> bool {
-        self.is_tangled
-            .get(task)
-            .is_some_and(|&is_tangled| is_tangled)
-    }
-
-    pub fn rank(&self, task: usize) -> usize {
-        self.ranks.get(task).copied().unwrap_or(0)
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Edge {
-    from: usize,
-    to: usize,
-    wait: Option<usize>,
-}
-
-struct Events {
-    tasks: usize,
-    edges: Vec<Edge>,
-    /// Where each event's edges begin.
-    offsets: Vec<usize>,
-}
-
-pub fn tangles<Origin>(graph: &Graph<Origin>, tree: &Tree) -> Tangles {
-    if graph.waits.is_empty() {
-        return Tangles::default();
-    }
-    let events = Events::new(graph, tree);
-    let components = events.components();
-    let is_inside = |edge: &&Edge| components[edge.from] == components[edge.to];
-    let mut is_tangled = vec![false; tree.len()];
-    let mut is_reported = vec![false; components.len()];
-    let mut reached_by = Vec::new();
-    let mut cycles = Vec::new();
-    for edge in events.edges.iter().filter(is_inside) {
-        let Some(task) = events.task(edge.from) else {
-            continue;
-        };
-        is_tangled[task] = true;
-        if edge.wait.is_some() && !std::mem::replace(&mut is_reported[components[edge.from]], true)
-        {
-            reached_by.resize(components.len(), None);
-            cycles.push(events.steps(&events.shortest_cycle(
-                edge.from,
-                &components,
-                &mut reached_by,
-            )));
+impl Cycles {
+    pub fn find(graph: &Graph, tree: &Tree) -> Self {
+        if graph.waits == 0 {
+            return Self::default();
         }
+        let events = Events::new(graph, tree);
+        if toposort(&events.edges, None).is_ok() {
+            return Self::default();
+        }
+        let mut cycles = Self {
+            shortest: Vec::new(),
+            is_in_cycle: vec![false; graph.tasks],
+        };
+        let components = events.components();
+        let mut is_reported = vec![false; components.len()];
+        for task in 0..graph.tasks {
+            let start = events.start(task);
+            let component = components[start.index()];
+            for edge in events
+                .edges
+                .edges(start)
+                .chain(events.edges.edges(node(task)))
+            {
+                if components[edge.source().index()] != components[edge.target().index()] {
+                    continue;
+                }
+                cycles.is_in_cycle[task] = true;
+                if edge.weight().is_some() && !is_reported[component] {
+                    is_reported[component] = true;
+                    cycles
+                        .shortest
+                        .push(events.shortest_cycle(task, &components));
+                }
+            }
+        }
+        cycles
     }
-    Tangles {
-        cycles,
-        is_tangled,
-        ranks: (0..tree.len()).map(|task| components[2 * task]).collect(),
+
+    pub fn contains(&self, task: usize) -> bool {
+        self.is_in_cycle.get(task) == Some(&true)
     }
+}
+
+/// The nodes of the graph stand for its groups and for the ends of its tasks. The starts follow.
+struct Events {
+    edges: DiGraph<(), Option<usize>>,
+    tasks: usize,
+    first_start: usize,
 }
 
 impl Events {
-    fn new<Origin>(graph: &Graph<Origin>, tree: &Tree) -> Self {
-        let (tasks, leaves) = (tree.len(), graph.sorted.len());
-        let (start, end) = (|task: usize| 2 * task, |task: usize| 2 * task + 1);
-        let segment = |node: usize| {
-            node.checked_sub(leaves)
-                .map_or(2 * tasks + node, |leaf| end(graph.sorted[leaf]))
+    fn new(graph: &Graph, tree: &Tree) -> Self {
+        let first_start = graph.edges.node_count();
+        let edge_count = graph.edges.edge_count() + 3 * graph.tasks;
+        let mut events = Self {
+            edges: DiGraph::with_capacity(first_start + graph.tasks, edge_count),
+            tasks: graph.tasks,
+            first_start,
         };
-        let mut edges = Vec::with_capacity(3 * tasks + graph.waits.len());
-        let mut link = |from, to, wait| edges.push(Edge { from, to, wait });
-        for (index, wait) in graph.waits.iter().enumerate() {
-            match &wait.target {
-                Target::One(task) => link(start(wait.waiter), end(*task), Some(index)),
-                Target::Run(run) => {
-                    cover(run, leaves)
-                        .into_iter()
-                        .for_each(|node| link(start(wait.waiter), segment(node), Some(index)));
-                }
-            }
+        for _ in 0..first_start + graph.tasks {
+            events.edges.add_node(());
         }
-        for task in 0..tasks {
-            link(end(task), start(task), None);
+        for task in 0..graph.tasks {
+            events.edges.add_edge(node(task), events.start(task), None);
             if let Some(parent) = tree.parent(task) {
-                link(start(task), start(parent), None);
-                link(end(parent), end(task), None);
+                events
+                    .edges
+                    .add_edge(events.start(task), events.start(parent), None);
+                events.edges.add_edge(node(parent), node(task), None);
             }
         }
-        for node in 1..leaves {
-            link(segment(node), segment(2 * node), None);
-            link(segment(node), segment(2 * node + 1), None);
+        // petgraph lists a node's edges last first, and the first declared wait is the one to show.
+        for edge in graph.edges.edge_references().rev() {
+            let from = match edge.weight() {
+                Some(_) => events.start(edge.source().index()),
+                None => edge.source(),
+            };
+            events.edges.add_edge(from, edge.target(), *edge.weight());
         }
-        let mut offsets = vec![0; 2 * tasks + leaves + 1];
-        edges.iter().for_each(|edge| offsets[edge.from] += 1);
-        for event in 1..offsets.len() {
-            offsets[event] += offsets[event - 1];
-        }
-        let mut sorted = edges.clone();
-        for edge in edges.into_iter().rev() {
-            offsets[edge.from] -= 1;
-            sorted[offsets[edge.from]] = edge;
-        }
-        Self {
-            tasks,
-            edges: sorted,
-            offsets,
+        events
+    }
+
+    fn start(&self, task: usize) -> NodeIndex {
+        node(self.first_start + task)
+    }
+
+    /// The task that an event starts or ends. A group has none.
+    fn task(&self, event: NodeIndex) -> Option<usize> {
+        if event.index() < self.tasks {
+            Some(event.index())
+        } else {
+            event.index().checked_sub(self.first_start)
         }
     }
 
-    fn task(&self, event: usize) -> Option<usize> {
-        (event < 2 * self.tasks).then_some(event / 2)
-    }
-
-    /// Tarjan's strongly connected components, numbered so that what is awaited comes first.
+    /// For each event, the number of its strongly connected component.
     fn components(&self) -> Vec<usize> {
-        const UNSET: usize = usize::MAX;
-        let count = self.offsets.len() - 1;
-        let (mut component, mut lowest) = (vec![UNSET; count], vec![UNSET; count]);
-        let (mut open, mut path) = (Vec::new(), Vec::new());
-        let mut finished = 0;
-        for root in 0..count {
-            let mut entering = (lowest[root] == UNSET).then_some(root);
-            loop {
-                if let Some(event) = entering.take() {
-                    lowest[event] = open.len();
-                    path.push((event, open.len(), self.offsets[event]));
-                    open.push(event);
-                }
-                let Some((event, place, next_edge)) = path.last_mut() else {
-                    break;
-                };
-                if *next_edge == self.offsets[*event + 1] {
-                    if lowest[*event] == *place {
-                        open.drain(*place..)
-                            .for_each(|member| component[member] = finished);
-                        finished += 1;
-                    }
-                    path.pop();
-                    continue;
-                }
-                // An edge to a new event is looked at again on the way back.
-                let to = self.edges[*next_edge].to;
-                if lowest[to] == UNSET {
-                    entering = Some(to);
-                    continue;
-                }
-                if component[to] == UNSET {
-                    lowest[*event] = lowest[*event].min(lowest[to]);
-                }
-                *next_edge += 1;
+        let mut components = vec![0; self.edges.node_count()];
+        for (number, members) in kosaraju_scc(&self.edges).iter().enumerate() {
+            for member in members {
+                components[member.index()] = number;
             }
         }
-        component
+        components
     }
 
-    fn shortest_cycle(
-        &self,
-        origin: usize,
-        components: &[usize],
-        reached_by: &mut [Option<Edge>],
-    ) -> Vec<Edge> {
-        let mut queue = VecDeque::from([origin]);
-        while let Some(event) = queue.pop_front().filter(|_| reached_by[origin].is_none()) {
-            for edge in &self.edges[self.offsets[event]..self.offsets[event + 1]] {
-                if components[edge.to] == components[origin] && reached_by[edge.to].is_none() {
-                    reached_by[edge.to] = Some(*edge);
-                    queue.push_back(edge.to);
-                }
-            }
-        }
-        let earlier = |edge: &Edge| reached_by[edge.from].filter(|_| edge.from != origin);
-        let mut cycle: Vec<Edge> = std::iter::successors(reached_by[origin], earlier).collect();
-        cycle.reverse();
-        cycle
+    fn shortest_cycle(&self, task: usize, components: &[usize]) -> Vec<Link> {
+        let start = self.start(task);
+        let knot = NodeFiltered::from_fn(&self.edges, |event| {
+            components[event.index()] == components[start.index()]
+        });
+        // Only the task's own end, and the starts of its subtasks, lead to its start.
+        let closes_cycle = |event| self.edges.neighbors(event).any(|next| next == start);
+        let cost = |edge: EdgeReference<_>| usize::from(self.task(edge.source()).is_some());
+        let Some((_, mut path)) = astar(&knot, start, closes_cycle, cost, |_| 0) else {
+            return Vec::new();
+        };
+        path.push(start);
+        self.links(task, &path)
     }
 
-    /// The cycle in terms of tasks.
-    fn steps(&self, cycle: &[Edge]) -> Vec<Step> {
-        let mut steps = Vec::new();
-        let (mut from, mut wait) = (0, None);
-        for edge in cycle {
-            if let Some(task) = self.task(edge.from) {
-                (from, wait) = (task, edge.wait);
+    /// A path of events from a task's start, in terms of tasks.
+    fn links(&self, task: usize, path: &[NodeIndex]) -> Vec<Link> {
+        let mut links = Vec::new();
+        let mut from = task;
+        let mut wait = None;
+        for pair in path.windows(2) {
+            if let Some(task) = self.task(pair[0]) {
+                from = task;
+                wait = self
+                    .edges
+                    .find_edge(pair[0], pair[1])
+                    .and_then(|edge| self.edges[edge]);
             }
-            steps.extend(
-                self.task(edge.to)
-                    .filter(|&to| to != from || wait.is_some())
-                    .map(|to| Step { from, to, wait }),
-            );
+            if let Some(to) = self.task(pair[1])
+                && (to != from || wait.is_some())
+            {
+                links.push(Link { from, to, wait });
+            }
         }
-        steps
+        links
     }
 }

@@ -1,120 +1,155 @@
-//! Who waits for whom, in a spec or in a set of assignments.
+//! Who waits for whom: in a spec, in a set of assignments, or in a plan.
 //!
-//! A range such as `T001-T900` stays one wait, so that the graph is no larger than the file.
+//! A wait is for one task or for a *group*, which stands for all its members. So a range such as
+//! `T001-T900` is one wait, and the graph is no larger than the file.
 
 mod cycles;
+mod ranges;
+mod reach;
 
-use std::ops::Range;
+use std::cmp::Reverse;
 
-pub use cycles::{Step, Tangles, tangles};
+pub use cycles::{Cycles, Link};
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::EdgeRef;
+pub use ranges::Ranges;
+pub use reach::{BLOCK, Direction, Ordering};
 
-#[derive(Clone, Debug)]
-pub enum Target {
-    One(usize),
-    /// A stretch of [`Graph::sorted`].
-    Run(Range<usize>),
+/// Tasks are the first nodes, and each group comes after its members. An edge leads from a task to
+/// what it waits for, and holds the wait's number; or from a group to a member, and holds nothing.
+#[derive(Debug, Default)]
+pub struct Graph {
+    edges: DiGraph<(), Option<usize>>,
+    tasks: usize,
+    waits: usize,
 }
 
-#[derive(Clone, Debug)]
-pub struct Wait<Origin> {
+#[derive(Clone, Copy, Debug)]
+pub struct Wait {
+    /// Waits are numbered as they are added, so that a caller can keep where each is declared.
+    pub number: usize,
     pub waiter: usize,
-    pub target: Target,
-    /// Where it is declared.
-    pub origin: Origin,
+    /// A task or a group.
+    pub awaited: usize,
 }
 
-#[derive(Debug)]
-pub struct Graph<Origin> {
-    pub waits: Vec<Wait<Origin>>,
-    /// Tasks in the order of their ids. Empty unless there is a range.
-    pub sorted: Vec<usize>,
-}
-
-impl<Origin> Default for Graph<Origin> {
-    fn default() -> Self {
+impl Graph {
+    pub fn new(tasks: usize) -> Self {
+        let mut edges = DiGraph::with_capacity(tasks, 0);
+        for _ in 0..tasks {
+            edges.add_node(());
+        }
         Self {
-            waits: Vec::new(),
-            sorted: Vec::new(),
-        }
-    }
-}
-
-impl<Origin> Graph<Origin> {
-    pub fn add(&mut self, waiter: usize, target: Target, origin: Origin) {
-        self.waits.push(Wait {
-            waiter,
-            target,
-            origin,
-        });
-    }
-
-    /// Every task that one wait is for.
-    pub fn awaited<'g>(&'g self, wait: &'g Wait<Origin>) -> &'g [usize] {
-        match &wait.target {
-            Target::One(task) => std::slice::from_ref(task),
-            Target::Run(run) => &self.sorted[run.clone()],
+            edges,
+            tasks,
+            waits: 0,
         }
     }
 
-    /// For each pair, whether the first task is the second or waits for it, directly or not.
-    /// One pass over the waits answers as many pairs as a word has bits.
-    pub fn leads(&self, pairs: &[(usize, usize)], tasks: usize, tangles: &Tangles) -> Vec<bool> {
-        let mut waits: Vec<&Wait<Origin>> = self.waits.iter().collect();
-        waits.sort_by_key(|wait| tangles.rank(wait.waiter));
-        let answer = |block: &[(usize, usize)]| -> Vec<bool> {
-            let mut reached = vec![0u128; tasks];
-            block
-                .iter()
-                .enumerate()
-                .for_each(|(bit, &(_, to))| reached[to] |= 1 << bit);
-            for wait in &waits {
-                reached[wait.waiter] |= self
-                    .awaited(wait)
-                    .iter()
-                    .fold(0, |bits, &task| bits | reached[task]);
-            }
-            block
-                .iter()
-                .enumerate()
-                .map(|(bit, &(from, _))| reached[from] >> bit & 1 == 1)
-                .collect()
-        };
-        pairs.chunks(u128::BITS as usize).flat_map(answer).collect()
+    pub fn add_wait(&mut self, waiter: usize, awaited: usize) {
+        self.edges
+            .add_edge(node(waiter), node(awaited), Some(self.waits));
+        self.waits += 1;
     }
 
-    /// Each wait with the awaited task whose key is highest, and that key. Tasks with no key are left out.
+    /// Members are tasks or earlier groups.
+    pub fn add_group(&mut self, members: impl IntoIterator<Item = usize>) -> usize {
+        let group = self.edges.add_node(());
+        for member in members {
+            self.edges.add_edge(group, node(member), None);
+        }
+        group.index()
+    }
+
+    pub fn waits(&self) -> impl Iterator<Item = Wait> {
+        self.edges.edge_references().filter_map(|edge| {
+            Some(Wait {
+                number: (*edge.weight())?,
+                waiter: edge.source().index(),
+                awaited: edge.target().index(),
+            })
+        })
+    }
+
+    /// The tasks that a task or a group stands for.
+    pub fn tasks_of(&self, awaited: usize) -> Vec<usize> {
+        self.expand(vec![awaited], Direction::Awaited)
+    }
+
+    /// The tasks that this one waits for directly, or that wait directly for it, in order.
+    pub fn neighbours(&self, task: usize, direction: Direction) -> Vec<usize> {
+        self.expand(self.next(task, direction).collect(), direction)
+    }
+
+    /// Each wait, with the awaited task whose key is highest. Tasks with no key are left out, and of
+    /// equal ones the first is taken.
     pub fn worst_awaited<K: Ord + Copy>(
         &self,
         key: impl Fn(usize) -> Option<K>,
-    ) -> impl Iterator<Item = (&Wait<Origin>, usize, K)> {
-        let ranked = move |task: usize| key(task).map(|key| (key, std::cmp::Reverse(task)));
-        let leaves = self.sorted.len();
-        let mut highest = vec![None; leaves];
-        highest.extend(self.sorted.iter().map(|&task| ranked(task)));
-        for node in (1..leaves).rev() {
-            highest[node] = highest[2 * node].max(highest[2 * node + 1]);
+    ) -> Vec<(Wait, usize)> {
+        if self.waits == 0 {
+            return Vec::new();
         }
-        self.waits.iter().filter_map(move |wait| {
-            let (key, task) = match &wait.target {
-                Target::One(task) => ranked(*task)?,
-                Target::Run(run) => cover(run, leaves)
-                    .into_iter()
-                    .filter_map(|node| highest[node])
-                    .max()?,
-            };
-            Some((wait, task.0, key))
-        })
+        let mut worst = Vec::with_capacity(self.edges.node_count());
+        for task in 0..self.tasks {
+            worst.push(key(task).map(|key| (key, Reverse(task))));
+        }
+        for group in self.tasks..self.edges.node_count() {
+            let members = self.next(group, Direction::Awaited);
+            worst.push(members.filter_map(|member| worst[member]).max());
+        }
+        let mut found = Vec::new();
+        for wait in self.waits() {
+            if let Some((_, Reverse(task))) = worst[wait.awaited] {
+                found.push((wait, task));
+            }
+        }
+        found
+    }
+
+    /// Each wait that is for a task of some kind, with the first such task.
+    pub fn first_awaited(&self, is_of_kind: impl Fn(usize) -> bool) -> Vec<(Wait, usize)> {
+        self.worst_awaited(|task| is_of_kind(task).then_some(()))
+    }
+
+    /// How many pairs of tasks the waits would be, with every group written out.
+    pub fn pair_count(&self) -> usize {
+        let mut sizes = vec![1; self.tasks];
+        for group in self.tasks..self.edges.node_count() {
+            sizes.push(
+                self.next(group, Direction::Awaited)
+                    .map(|member| sizes[member])
+                    .sum(),
+            );
+        }
+        self.waits().map(|wait| sizes[wait.awaited]).sum()
+    }
+
+    fn is_task(&self, index: usize) -> bool {
+        index < self.tasks
+    }
+
+    fn next(&self, index: usize, direction: Direction) -> impl Iterator<Item = usize> {
+        let neighbours = self.edges.neighbors_directed(node(index), direction.into());
+        neighbours.map(NodeIndex::index)
+    }
+
+    /// The tasks among these nodes, and those that the groups among them lead to.
+    fn expand(&self, mut nodes: Vec<usize>, direction: Direction) -> Vec<usize> {
+        let mut tasks = Vec::new();
+        while let Some(index) = nodes.pop() {
+            if self.is_task(index) {
+                tasks.push(index);
+            } else {
+                nodes.extend(self.next(index, direction));
+            }
+        }
+        tasks.sort_unstable();
+        tasks.dedup();
+        tasks
     }
 }
 
-/// The few nodes of a segment tree that cover a run. Node `n` covers `2n` and `2n + 1`; the leaves come last.
-fn cover(run: &Range<usize>, leaves: usize) -> Vec<usize> {
-    let (mut left, mut right) = (run.start + leaves, run.end + leaves);
-    let mut nodes = Vec::new();
-    while left < right {
-        nodes.extend((left % 2 == 1).then_some(left));
-        nodes.extend((right % 2 == 1).then_some(right - 1));
-        (left, right) = (left.div_ceil(2), right / 2);
-    }
-    nodes
+fn node(index: usize) -> NodeIndex {
+    NodeIndex::new(index)
 }

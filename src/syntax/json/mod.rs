@@ -1,8 +1,9 @@
-//! Strict JSON: reading it in place, finding a value's span, and rewriting it in its own layout.
+//! Strict JSON: reading it in place, finding a value's span, and editing it in its own layout.
 
 mod error;
 mod locate;
-mod rewrite;
+mod print;
+mod tree;
 
 use std::borrow::Cow;
 
@@ -11,7 +12,8 @@ use jsonschema::json::{
     Array as _, JsonText, JsonTextDocument, JsonTextNode, Node as _, Object as _,
 };
 pub use locate::{Locator, child_pointer, pointer_steps};
-pub use rewrite::{identity, rewrite};
+pub use print::Editable;
+pub use tree::{Container, Entry, Json};
 
 use crate::source::{Source, Span};
 

@@ -4,82 +4,80 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use super::Request;
-use super::baseline::{drop_old, same_targets};
-use super::examine::examine;
-use super::snapshots::{Changes, Snapshots};
-use crate::diagnostic::{Error, Finding, Level, Report};
-use crate::source::paths::{CurrentFolder, pair_files};
-use crate::workspace::config::Config;
+use super::baseline::drop_old;
+use crate::diagnostic::{Command, Error, Finding, Phrase, Report, phrase};
+use crate::source::paths;
+use crate::workspace::Workspace;
+use crate::workspace::analyse::Engine;
 use crate::workspace::discover::Targets;
+use crate::workspace::snapshots::Changes;
 
-pub struct Refused<'r> {
-    pub snapshots: &'r Snapshots<'r>,
-    pub config: &'r Config,
-    pub targets: &'r Targets,
-    pub old_findings: &'r [Finding],
-    pub request: &'r Request,
-}
-
-impl Refused<'_> {
+impl Workspace<'_> {
     /// Checks the same specs on disk. Where that passes, the fix only needs staging.
-    pub fn advice(
+    pub(super) fn advice(
         &self,
         report: &Report,
-        current_folder: &CurrentFolder,
-    ) -> Result<Vec<String>, Error> {
-        let fails = |finding: &&Finding| self.request.strict || finding.level == Level::Error;
-        let disk = self.snapshots.disk_finder(self.config);
-        let base = super::base_finder(self.snapshots, self.config);
-        let mut on_disk = examine(
-            &disk,
-            &same_targets(&disk, self.targets)?,
-            base.as_ref(),
-            current_folder,
-        )?
-        .findings;
-        drop_old(&mut on_disk, self.old_findings);
-        let failing_on_disk: FxHashSet<&str> = on_disk
-            .iter()
-            .filter(fails)
-            .map(|finding| finding.scope.as_str())
-            .collect();
+        targets: &Targets,
+        old_findings: &[Finding],
+        strict: bool,
+    ) -> Result<Vec<Phrase>, Error> {
+        let disk = self.snapshots.work_tree_finder(&self.config);
+        let base = self.base_finder();
+        let mut on_disk = Engine::new(&disk, base.as_ref())
+            .check(&disk.same_targets(targets)?)?
+            .findings;
+        drop_old(&mut on_disk, old_findings);
+        on_disk.retain(|finding| finding.fails(strict));
+        let failing_on_disk: FxHashSet<&String> =
+            on_disk.iter().map(|finding| &finding.scope).collect();
+
         let unstaged = Changes::Between(self.snapshots.current(), &self.snapshots.work_tree);
-        let (mut to_add, mut needs_work, mut seen) = (BTreeSet::new(), false, FxHashSet::default());
+        let mut to_add = BTreeSet::new();
+        let mut needs_work = false;
+        let mut seen = FxHashSet::default();
         for finding in report
             .findings
             .iter()
-            .filter(fails)
-            .filter(|finding| seen.insert(&finding.scope))
+            .filter(|finding| finding.fails(strict))
         {
-            let mut files = match self.targets.specs.binary_search(&finding.scope) {
-                Ok(_) => pair_files(&finding.scope).to_vec(),
-                Err(_) => [&finding.main]
-                    .into_iter()
-                    .chain(&finding.related)
-                    .map(|label| label.path().to_owned())
-                    .collect(),
-            };
-            files.retain(|path| {
-                !failing_on_disk.contains(finding.scope.as_str()) && unstaged.contains(path)
-            });
-            needs_work |= files.is_empty();
-            to_add.extend(files.iter().map(|path| current_folder.argument(path)));
+            if !seen.insert(&finding.scope) {
+                continue;
+            }
+            let mut files = files_of(finding, targets);
+            files.retain(|path| unstaged.contains(path));
+            if files.is_empty() || failing_on_disk.contains(&finding.scope) {
+                needs_work = true;
+            } else {
+                to_add.extend(files);
+            }
         }
+
         let mut advice = Vec::new();
         if needs_work {
-            advice.push(
-                "To commit: follow the help above (`taskdrift sync` repairs drift), \
-                 `git add` the files, and commit again."
-                    .to_owned(),
-            );
+            advice.push(phrase![
+                "To commit: follow the help above (`",
+                Command::SyncAll,
+                "` repairs drift), `git add` the files, and commit again.",
+            ]);
         }
         if !to_add.is_empty() {
-            advice.push(format!(
-                "The fix is on disk, but not staged. Run: git add {}",
-                Vec::from_iter(to_add).join(" ")
-            ));
+            let add = Command::GitAdd {
+                files: to_add.into_iter().collect(),
+            };
+            advice.push(phrase!["The fix is on disk, but not staged. Run: ", add]);
         }
         Ok(advice)
+    }
+}
+
+/// The files in which a finding could be mended.
+fn files_of(finding: &Finding, targets: &Targets) -> Vec<String> {
+    if targets.specs.binary_search(&finding.scope).is_ok() {
+        paths::pair_files(&finding.scope).to_vec()
+    } else {
+        finding
+            .labels()
+            .map(|label| label.path().to_owned())
+            .collect()
     }
 }

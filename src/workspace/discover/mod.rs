@@ -1,22 +1,26 @@
 //! From paths to spec folders and sets of assignment files.
 
-mod need;
+mod assignments;
 pub mod places;
-mod scan;
-mod sniff;
+mod requirement;
+mod specs;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex};
 
-pub use need::{Need, Needs};
+use assignments::Claim;
+use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Error, PathNote};
-use crate::snapshot::{Kind, Snapshot};
-use crate::source::paths::{self, CurrentFolder, TASKS_JSON, TASKS_MD};
+use super::config::Config;
+use crate::diagnostic::{Error, PathNote, ProjectPath, phrase};
+use crate::formats::agent_os;
+use crate::rules::JsonRequirement;
+use crate::snapshot::{Kind, Snapshot, is_listed};
+use crate::source::paths::{self, TASKS_JSON, TASKS_MD};
 use crate::source::{ReadError, Source};
 use crate::spec::SpecFiles;
-use crate::workspace::config::Config;
 
-/// Assignment files that the cross-file rules look at together.
+/// Assignment files that the rules look at together.
 #[derive(Debug, Default)]
 pub struct Set {
     pub members: BTreeSet<String>,
@@ -35,6 +39,8 @@ pub struct Targets {
     pub unreadable: Vec<(String, ReadError)>,
     pub passed_over: Vec<PathNote>,
     pub stray_lists: usize,
+    /// Whether what a change did not touch is left out.
+    pub is_touched_only: bool,
 }
 
 impl Targets {
@@ -45,48 +51,54 @@ impl Targets {
     fn absorb(&mut self, other: Self) {
         self.specs.extend(other.specs);
         self.named_specs.extend(other.named_specs);
-        other.sets.into_iter().for_each(|(root, set)| {
-            self.sets
-                .entry(root)
-                .or_default()
-                .members
-                .extend(set.members)
-        });
+        for (root, set) in other.sets {
+            self.set(&root).members.extend(set.members);
+        }
         self.unreadable.extend(other.unreadable);
         self.passed_over.extend(other.passed_over);
         self.stray_lists += other.stray_lists;
     }
+
+    fn set(&mut self, root: &str) -> &mut Set {
+        self.sets.entry(root.to_owned()).or_default()
+    }
+
+    fn pass_over(&mut self, path: &str, outcome: &'static str) {
+        self.passed_over.push(PathNote {
+            path: path.to_owned(),
+            outcome,
+        });
+    }
 }
 
+/// Finds and reads the task files of one snapshot.
 pub struct Finder<'a> {
     pub snapshot: &'a dyn Snapshot,
     pub config: &'a Config,
     /// Other snapshots whose `tasks.json` shows that this one should have it too.
-    pub witnesses: Vec<(&'a dyn Snapshot, Need)>,
+    pub witnesses: Vec<(&'a dyn Snapshot, JsonRequirement)>,
+    /// Whether each spec root keeps JSON, so that it is looked through only once.
+    roots_with_json: Mutex<FxHashMap<String, bool>>,
 }
 
-impl Finder<'_> {
+impl<'a> Finder<'a> {
+    pub fn new(snapshot: &'a dyn Snapshot, config: &'a Config) -> Self {
+        Self {
+            snapshot,
+            config,
+            witnesses: Vec::new(),
+            roots_with_json: Mutex::default(),
+        }
+    }
+
     /// What the paths hold, or with no path the whole project.
-    pub fn find(&self, named: &[String], current_folder: &CurrentFolder) -> Result<Targets, Error> {
+    pub fn find(&self, named: &[String]) -> Result<Targets, Error> {
         if named.is_empty() {
-            return self.scan("");
+            return self.scan("", None);
         }
         let mut targets = Targets::default();
         for path in named {
-            let shown = current_folder.show(path);
-            let found = match self.snapshot.kind(path) {
-                None => return Err(Error::new(format!("`{shown}` does not exist"))),
-                Some(Kind::Folder) if !paths::is_pair_file(path) => self.named_folder(path)?,
-                Some(_) => self.named_file(path),
-            };
-            if found.is_empty() {
-                let help = "name a spec folder, its tasks.md or tasks.json, an assignment file, or a folder above them";
-                return Err(Error::new(format!(
-                    "`{shown}` holds no spec folder and no assignment file"
-                ))
-                .help(help));
-            }
-            targets.absorb(found);
+            targets.absorb(self.find_named(path)?);
         }
         targets.specs.sort_unstable();
         targets.specs.dedup();
@@ -100,43 +112,35 @@ impl Finder<'_> {
 
     /// What changes at these paths could bear on, found without a walk of the whole project.
     pub fn around<'p>(&self, changed: impl Iterator<Item = &'p str>) -> Result<Targets, Error> {
-        let (mut folders, mut roots) = (BTreeSet::new(), BTreeSet::new());
-        for path in changed
-            .filter(|path| crate::snapshot::is_listed(paths::name(path)) && self.is_in_reach(path))
-        {
+        let is_spec = |folder: &str| self.is_spec_folder(folder);
+        let mut folders = BTreeSet::new();
+        let mut roots = BTreeSet::new();
+        for path in changed.filter(|path| is_listed(paths::name(path)) && self.is_in_reach(path)) {
             if paths::is_pair_file(path) {
                 folders.insert(paths::parent(path));
-            } else if self
-                .claim(path, &|folder| self.is_spec_folder(folder))
-                .is_some()
-            {
-                roots.insert(scan::set_root(path, &|folder| self.is_spec_folder(folder)));
+            } else if self.claim(path, &is_spec).is_some() {
+                roots.insert(assignments::set_root(path, &is_spec));
             }
         }
-        let specs = folders
-            .into_iter()
-            .filter(|folder| self.is_spec_folder(folder))
-            .map(str::to_owned)
-            .collect();
-        let mut targets = Targets {
-            specs,
-            ..Targets::default()
-        };
-        for root in roots {
-            targets.sets.insert(
-                root.to_owned(),
-                Set {
-                    members: self.members(root)?,
-                    ..Set::default()
-                },
-            );
-        }
-        Ok(targets)
+        folders.retain(|folder| is_spec(folder));
+        self.targets_of(folders, roots)
+    }
+
+    /// The same spec folders and sets, as this snapshot has them.
+    pub fn same_targets(&self, other: &Targets) -> Result<Targets, Error> {
+        let specs = other
+            .specs
+            .iter()
+            .filter(|folder| self.has_pair_file(folder));
+        self.targets_of(
+            specs.map(String::as_str),
+            other.sets.keys().map(String::as_str),
+        )
     }
 
     pub fn members(&self, set_root: &str) -> Result<BTreeSet<String>, Error> {
         Ok(self
-            .scan(set_root)?
+            .scan(set_root, None)?
             .sets
             .remove(set_root)
             .unwrap_or_default()
@@ -145,46 +149,98 @@ impl Finder<'_> {
 
     /// Both files are read whatever git or the configuration says of one of them.
     pub fn read_spec(&self, folder: &str) -> SpecFiles {
-        let read = |name| {
-            let path = paths::join(folder, name);
-            let mut content = self.snapshot.read(&path);
-            // The walk saw the file, but under a name that cannot be opened again.
-            if name == TASKS_MD
-                && content == Err(ReadError::Missing)
-                && folder.contains(char::REPLACEMENT_CHARACTER)
-            {
-                content = Err(ReadError::Unreadable(
-                    "its path is not valid UTF-8".to_owned(),
-                ));
-            }
-            (content != Err(ReadError::Missing)).then(|| Source::new(path, content))
-        };
-        let may_be_foreign = !places::is_in_agent_os_root(folder);
+        let mut markdown = self.read_if_there(folder, TASKS_MD);
+        // The walk saw the file, but under a name that cannot be opened again.
+        if markdown.is_none() && folder.contains(char::REPLACEMENT_CHARACTER) {
+            let why = ReadError::Unreadable("its path is not valid UTF-8".to_owned());
+            markdown = Some(Source::new(paths::join(folder, TASKS_MD), Err(why)));
+        }
         SpecFiles {
             folder: folder.to_owned(),
-            markdown: read(TASKS_MD),
-            json: read(TASKS_JSON),
-            may_be_foreign,
+            markdown,
+            json: self.read_if_there(folder, TASKS_JSON),
+            may_be_foreign: !agent_os::is_in_root(folder),
         }
     }
 
-    pub fn has_pair_file(&self, folder: &str) -> bool {
-        self.has(folder, TASKS_MD) || self.has(folder, TASKS_JSON)
+    pub fn read_all(&self, paths: &BTreeSet<String>) -> Vec<Arc<Source>> {
+        paths
+            .iter()
+            .map(|path| Source::new(path.clone(), self.snapshot.read(path)))
+            .collect()
+    }
+
+    pub fn has_json(&self, folder: &str) -> bool {
+        self.has(folder, TASKS_JSON)
+    }
+
+    fn has_pair_file(&self, folder: &str) -> bool {
+        self.has(folder, TASKS_MD) || self.has_json(folder)
     }
 
     fn has(&self, folder: &str, name: &str) -> bool {
         self.snapshot.kind(&paths::join(folder, name)).is_some()
     }
 
-    fn named_folder(&self, folder: &str) -> Result<Targets, Error> {
-        let mut targets = self.scan(folder)?;
-        // `.` at the root means the whole project, not the to-do list that may lie there.
-        if self.has_pair_file(folder)
-            && (!folder.is_empty() || targets.is_empty() || self.is_spec_folder(folder))
-        {
-            targets = self.scan_with_spec(folder, Some(folder))?;
-            targets.named_specs.insert(folder.to_owned());
+    fn read_if_there(&self, folder: &str, name: &str) -> Option<Arc<Source>> {
+        read_if_there(self.snapshot, paths::join(folder, name))
+    }
+
+    fn targets_of<'p>(
+        &self,
+        specs: impl IntoIterator<Item = &'p str>,
+        set_roots: impl IntoIterator<Item = &'p str>,
+    ) -> Result<Targets, Error> {
+        let specs = specs.into_iter().map(str::to_owned).collect();
+        let mut targets = Targets {
+            specs,
+            ..Targets::default()
+        };
+        for root in set_roots {
+            targets.set(root).members = self.members(root)?;
         }
+        Ok(targets)
+    }
+
+    fn find_named(&self, path: &str) -> Result<Targets, Error> {
+        let found = match self.snapshot.kind(path) {
+            None => {
+                return Err(Error::new(phrase![
+                    "`",
+                    ProjectPath(path),
+                    "` does not exist"
+                ]));
+            }
+            Some(Kind::Folder) if !paths::is_pair_file(path) => self.named_folder(path)?,
+            Some(_) => self.named_file(path),
+        };
+        if found.is_empty() {
+            let message = phrase![
+                "`",
+                ProjectPath(path),
+                "` holds no spec folder and no assignment file"
+            ];
+            return Err(Error::new(message).help(
+                "name a spec folder, its tasks.md or tasks.json, an assignment file, \
+                 or a folder above them",
+            ));
+        }
+        Ok(found)
+    }
+
+    fn named_folder(&self, folder: &str) -> Result<Targets, Error> {
+        if !self.has_pair_file(folder) {
+            return self.scan(folder, None);
+        }
+        // `.` at the root means the whole project, not the to-do list that may lie there.
+        if folder.is_empty() && !self.is_spec_folder(folder) {
+            let project = self.scan(folder, None)?;
+            if !project.is_empty() {
+                return Ok(project);
+            }
+        }
+        let mut targets = self.scan(folder, Some(folder))?;
+        targets.named_specs.insert(folder.to_owned());
         Ok(targets)
     }
 
@@ -194,13 +250,16 @@ impl Finder<'_> {
             targets.specs.push(paths::parent(path).to_owned());
             targets.named_specs.insert(paths::parent(path).to_owned());
         } else if path.ends_with(".json") {
-            self.add_assignment(
-                path,
-                scan::Claim::Certain,
-                &|folder| self.is_spec_folder(folder),
-                &mut targets,
-            );
+            let is_spec = |folder: &str| self.is_spec_folder(folder);
+            self.add_assignment(path, Claim::Certain, &is_spec, &mut targets);
         }
         targets
+    }
+}
+
+fn read_if_there(snapshot: &dyn Snapshot, path: String) -> Option<Arc<Source>> {
+    match snapshot.read(&path) {
+        Err(ReadError::Missing) => None,
+        content => Some(Source::new(path, content)),
     }
 }

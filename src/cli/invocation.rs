@@ -1,0 +1,99 @@
+//! What every command runs with: the common options, the console, the current folder and the clock.
+
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+
+use super::console::Console;
+use super::{Common, Exit};
+use crate::diagnostic::Error;
+use crate::report::{CurrentFolder, edit};
+use crate::source::io_reason;
+use crate::workspace::{Outcome, Project, Selection, Workspace, WriteOptions};
+
+pub struct Invocation {
+    pub common: Common,
+    pub console: Console,
+}
+
+impl Invocation {
+    /// From here on, the console shows that project's paths from the current folder.
+    pub fn locate(&mut self, named: &[PathBuf]) -> Result<Project, Error> {
+        let current = std::env::current_dir()
+            .and_then(dunce::canonicalize)
+            .map_err(|error| {
+                Error::new(format!(
+                    "cannot find the current folder: {}",
+                    io_reason(&error)
+                ))
+            })?;
+        let project = Project::locate(&current, named);
+        self.console.current_folder = CurrentFolder::new(&project.root, &current);
+        Ok(project)
+    }
+
+    pub fn open<'p>(
+        &self,
+        project: &'p Project,
+        selection: &Selection,
+    ) -> Result<Workspace<'p>, Error> {
+        Workspace::open(project, selection, self.common.config.as_deref())
+    }
+
+    pub fn open_work_tree<'p>(&self, project: &'p Project) -> Result<Workspace<'p>, Error> {
+        self.open(project, &Selection::default())
+    }
+
+    /// Prints a line that `--quiet` leaves out.
+    pub fn say(&self, text: &str) {
+        if !self.common.quiet {
+            self.console.print(text);
+        }
+    }
+
+    /// Says what became of a spec. A dry run shows its diff, and fails if there is one.
+    pub fn show_outcome(&self, outcome: Outcome, options: WriteOptions) -> Exit {
+        let printer = self.console.printer();
+        match outcome {
+            Outcome::Edited(edit) if options.is_dry_run => {
+                self.console.print(&edit::diff(&edit, printer));
+                Exit::failed_if(!edit.changed_files().is_empty())
+            }
+            Outcome::Edited(edit) => {
+                self.say(&edit::changes(&edit, printer));
+                Exit::Fine
+            }
+            Outcome::PassedOver => Exit::Fine,
+            Outcome::Refused { folder, refusal } => {
+                self.console.print(&edit::refusal(
+                    &folder,
+                    "was left as it is",
+                    refusal,
+                    printer,
+                ));
+                Exit::Failed
+            }
+            Outcome::Failed(error) => {
+                self.console.report(&error);
+                Exit::CouldNotRun
+            }
+        }
+    }
+}
+
+/// `SOURCE_DATE_EPOCH` sets the clock.
+pub fn now() -> Result<Timestamp, Error> {
+    let text = std::env::var_os("SOURCE_DATE_EPOCH").unwrap_or_default();
+    if text.is_empty() {
+        return Ok(Timestamp::now());
+    }
+    if let Ok(seconds @ 0..) = text.to_string_lossy().parse::<i64>()
+        && let Ok(now) = Timestamp::from_second(seconds)
+    {
+        return Ok(now);
+    }
+    Err(Error::new(format!(
+        "SOURCE_DATE_EPOCH must be seconds since 1970, not `{}`",
+        text.display()
+    )))
+}

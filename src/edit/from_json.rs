@@ -1,0 +1,114 @@
+//! `sync --from json`: sets the boxes of `tasks.md` to what `tasks.json` says.
+
+use super::marks::Marks;
+use super::{Edit, Refusal, readable_list};
+use crate::compare::{Change, Comparison, Match, matching};
+use crate::diagnostic::{Command, Phrase, phrase};
+use crate::formats::list::TaskList;
+use crate::model::Status;
+use crate::source::text::{clip, list};
+use crate::spec::{Pair, Spec};
+use crate::syntax::markdown::Mark;
+
+pub fn from_json(spec: &Spec) -> Result<Edit, Refusal> {
+    readable_list(spec)?;
+    let mut edit = Edit::new(spec);
+    let Some(pair) = spec.pair() else {
+        return Ok(edit);
+    };
+    if !pair.has_drifted() {
+        return Ok(edit);
+    }
+    if !spec.is_editable() {
+        return Err(Refusal::generated());
+    }
+    if matching::by_likeness(pair.list, pair.file) != pair.comparison.json_of {
+        return Err(Refusal::new(
+            "tasks were renumbered, so an id may name another task in tasks.json",
+            "tick the boxes by hand, then run a plain `taskdrift sync`",
+        ));
+    }
+    let is_due = drifted_with_parents(pair);
+    let mut marks = Marks::new(pair.list);
+    for task in pair
+        .comparison
+        .matches()
+        .filter(|task| is_due[task.markdown])
+    {
+        let Some(mark) = new_mark(pair, task) else {
+            continue;
+        };
+        let done = match mark {
+            Mark::Ticked => "ticked",
+            Mark::Started => "marked in progress",
+            _ => "unticked",
+        };
+        if mark == Mark::Ticked {
+            marks.tick(task.markdown);
+        } else {
+            marks.set(task.markdown, mark);
+        }
+        edit.changes
+            .push(format!("{}: {done}", clip(pair.file.id(task.json))));
+    }
+    edit.after = spec.files.with_markdown(marks.into_text());
+    edit.remarks.extend(drift_left(&edit, pair));
+    Ok(edit)
+}
+
+/// For each task of the markdown, whether its status or a subtask's has drifted.
+fn drifted_with_parents(pair: Pair) -> Vec<bool> {
+    let mut is_due = vec![false; pair.list.tasks.len()];
+    for change in &pair.comparison.changes {
+        if let Change::Status(task) = change {
+            is_due[task.markdown] = true;
+            for parent in pair.list.tree.ancestors(task.markdown) {
+                is_due[parent] = true;
+            }
+        }
+    }
+    is_due
+}
+
+/// Nothing if the task has no box, or has the right mark already.
+fn new_mark(pair: Pair, task: Match) -> Option<Mark> {
+    let old = pair.list.mark(task.markdown)?;
+    let json = &pair.file.tasks[task.json];
+    let is_leaf = pair.list.tree.is_leaf(task.markdown);
+    let new = match json.status {
+        Some(Status::Pass) => Mark::Ticked,
+        Some(Status::InProgress) if is_leaf && json.started_at.is_none() => Mark::Started,
+        _ if is_leaf || old == Mark::Ticked => Mark::Open,
+        _ => old,
+    };
+    (new != old).then_some(new)
+}
+
+fn drift_left(edit: &Edit, old: Pair) -> Option<Phrase> {
+    let marked = TaskList::parse(edit.after.markdown.as_ref()?);
+    let comparison = Comparison::new(&marked, old.file);
+    let pair = Pair {
+        list: &marked,
+        file: old.file,
+        comparison: &comparison,
+    };
+    let mut ids: Vec<_> = comparison
+        .changes
+        .iter()
+        .map(|&change| clip(pair.id_of(change)))
+        .collect();
+    ids.dedup();
+    if ids.is_empty() {
+        return None;
+    }
+    let sync = Command::Sync {
+        spec: edit.after.folder.clone(),
+    };
+    Some(phrase![
+        "no box can settle ",
+        list(ids, "and"),
+        ": edit tasks.md, or run `",
+        sync,
+        "`"
+    ])
+}

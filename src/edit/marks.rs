@@ -1,0 +1,77 @@
+//! The only edits that are ever made to a task in `tasks.md`: its box's mark, and its blocker.
+
+use crate::formats::list::TaskList;
+use crate::model::Status;
+use crate::source::{Span, splice};
+use crate::syntax::markdown::{BLOCKER_SIGN, Mark};
+
+/// Replacements in one list's text.
+pub struct Marks<'m> {
+    list: &'m TaskList<'m>,
+    edits: Vec<(Span, String)>,
+}
+
+impl<'m> Marks<'m> {
+    pub fn new(list: &'m TaskList<'m>) -> Self {
+        Self {
+            list,
+            edits: Vec::new(),
+        }
+    }
+
+    /// Does nothing to a heading, or to a box that has the mark already.
+    pub fn set(&mut self, task: usize, mark: Mark) {
+        let written = match mark {
+            Mark::Ticked => "[x]",
+            Mark::Started => "[-]",
+            _ => "[ ]",
+        };
+        if let Some(checkbox) = self.list.checkbox(task)
+            && checkbox.mark != mark
+        {
+            self.edits.push((checkbox.span, written.to_owned()));
+        }
+    }
+
+    /// A blocker goes with a tick, which would make it part of the description.
+    pub fn tick(&mut self, task: usize) {
+        self.set(task, Mark::Ticked);
+        self.remove_blockers(task);
+    }
+
+    pub fn remove_blockers(&mut self, task: usize) {
+        for blocker in &self.list.entry(task).blockers {
+            self.edits.push((blocker.extent, String::new()));
+        }
+    }
+
+    /// Puts the reason at the end of the first line of the task's description.
+    pub fn set_blocker(&mut self, task: usize, reason: &str) {
+        let entry = self.list.entry(task);
+        let end = match entry.blockers.first() {
+            Some(blocker) if blocker.extent.start < entry.line.end => blocker.extent.start,
+            _ => entry.description.span.end.min(entry.line.end),
+        };
+        let end = self.list.source.text[..end].trim_end().len();
+        self.remove_blockers(task);
+        self.edits
+            .push((Span::new(end, end), format!(" {BLOCKER_SIGN} {reason}")));
+    }
+
+    /// Ticks a parent whose subtasks all pass, and unticks one whose subtasks do not.
+    pub fn keep_in_step(&mut self, parent: usize) {
+        let (Some(status), Some(mark)) = (self.list.tasks[parent].status, self.list.mark(parent))
+        else {
+            return;
+        };
+        match (status == Status::Pass, mark == Mark::Ticked) {
+            (true, false) => self.tick(parent),
+            (false, true) => self.set(parent, Mark::Open),
+            _ => {}
+        }
+    }
+
+    pub fn into_text(self) -> String {
+        splice(&self.list.source.text, self.edits)
+    }
+}

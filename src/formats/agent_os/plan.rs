@@ -1,0 +1,112 @@
+//! A plan as `tasks.json` stores it.
+
+use serde::{Serialize, Serializer};
+use serde_json::json;
+
+use super::Document;
+use crate::syntax::json::{Entry, Json};
+
+#[derive(Serialize)]
+pub struct ExecutionStrategy<'a> {
+    pub mode: Mode,
+    pub waves: Vec<PlannedWave<'a>>,
+    #[serde(serialize_with = "plain_number")]
+    pub estimated_parallel_speedup: f64,
+    pub max_concurrent_workers: usize,
+    pub total_sequential_minutes: usize,
+    pub total_parallel_minutes: usize,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    Sequential,
+    ParallelWaves,
+}
+
+#[derive(Serialize)]
+pub struct PlannedWave<'a> {
+    pub wave_id: usize,
+    pub tasks: Vec<&'a str>,
+    pub rationale: String,
+    pub estimated_duration_minutes: usize,
+}
+
+/// One top-level task's part in the plan.
+#[derive(Serialize)]
+pub struct Parallelization<'a> {
+    pub wave: usize,
+    pub can_parallel_with: Vec<&'a str>,
+    pub blocked_by: Vec<&'a str>,
+    pub blocks: Vec<&'a str>,
+    pub shared_files: &'a [&'a str],
+    #[serde(serialize_with = "plain_number")]
+    pub isolation_score: f64,
+}
+
+/// `1`, not `1.0`, as JavaScript tools write it.
+fn plain_number<S: Serializer>(value: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    if value.fract() == 0.0 {
+        serializer.serialize_u64(*value as u64)
+    } else {
+        serializer.serialize_f64(*value)
+    }
+}
+
+impl Document<'_> {
+    /// Returns whether it replaced a different value.
+    pub fn set_strategy(&mut self, strategy: &ExecutionStrategy) -> bool {
+        const KEY: &str = "execution_strategy";
+        let root = &mut self.json.root;
+        if root.position(KEY).is_none()
+            && let Some(place) = root.position("tasks")
+            && let Some(members) = root.members_mut()
+        {
+            members.insert(place, Entry::member(KEY, Json::NULL));
+        }
+        overlay(root, json!({KEY: strategy}).into())
+    }
+
+    /// Returns whether it replaced a different value.
+    pub fn set_parallelization(&mut self, task: usize, plan: &Parallelization) -> bool {
+        overlay(
+            self.task(task).object,
+            json!({"parallelization": plan}).into(),
+        )
+    }
+}
+
+/// Writes `new` over `old`, keeping the keys that a plan does not have. Returns whether any value
+/// was replaced.
+fn overlay<'a>(old: &mut Json<'a>, new: Json<'a>) -> bool {
+    let is_list_of_objects = matches!(new.elements().next(), Some(Json::Object(_)));
+    let mut is_replaced = false;
+    match (old, new) {
+        (Json::Object(old), Json::Object(new)) => {
+            for member in new.entries {
+                match old
+                    .entries
+                    .iter_mut()
+                    .find(|own| own.key.value == member.key.value)
+                {
+                    Some(own) => is_replaced |= overlay(&mut own.value, member.value),
+                    None => old.entries.push(member),
+                }
+            }
+        }
+        (Json::Array(old), Json::Array(new)) if is_list_of_objects => {
+            is_replaced = old.entries.len() != new.entries.len();
+            old.entries
+                .resize(new.entries.len(), Entry::element(Json::NULL));
+            for (own, element) in old.entries.iter_mut().zip(new.entries) {
+                is_replaced |= overlay(&mut own.value, element.value);
+            }
+        }
+        (old, new) if old.as_f64().is_some() && old.as_f64() == new.as_f64() => {}
+        (old, new) => {
+            is_replaced = !old.is_null() && *old != new;
+            old.assign(new);
+        }
+    }
+    is_replaced
+}

@@ -1,0 +1,209 @@
+//! Which of a list's headings and boxes are tasks, and which repeat one.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Duplicate, ListTask};
+use crate::syntax::markdown::{Entry, HeadingForm, Shape, id};
+
+/// How strongly an entry lays claim to its id, strongest first.
+#[derive(Clone, Copy, PartialEq)]
+enum Claim {
+    Box,
+    TaskHeading,
+    NumberedHeading,
+}
+
+impl Claim {
+    fn of(entry: &Entry) -> Self {
+        match entry.shape {
+            Shape::Box(_) | Shape::Row => Self::Box,
+            Shape::Heading {
+                form: HeadingForm::Numbered,
+                ..
+            } => Self::NumberedHeading,
+            Shape::Heading { .. } => Self::TaskHeading,
+        }
+    }
+}
+
+/// The tasks in their order, and the entries that repeat one.
+pub fn declare<'a>(entries: &[Entry<'a>]) -> (Vec<ListTask<'a>>, Vec<Duplicate>) {
+    let zeros = zero_boxes(entries);
+    let mut declarations = Declarations {
+        entries,
+        tasks: Vec::with_capacity(entries.len()),
+        by_id: FxHashMap::with_capacity_and_hasher(entries.len(), Default::default()),
+        repeats: Vec::new(),
+        has_boxes: FxHashMap::default(),
+    };
+    for claim in [Claim::Box, Claim::TaskHeading, Claim::NumberedHeading] {
+        for (index, entry) in entries.iter().enumerate() {
+            let Some(mut id) = entry.id else { continue };
+            if Claim::of(entry) == claim {
+                if zeros.contains(&index) {
+                    id = id.strip_suffix(".0").unwrap_or(id);
+                }
+                declarations.add(id, index, claim);
+            }
+        }
+    }
+    declarations.finish()
+}
+
+struct Declarations<'e, 'a> {
+    entries: &'e [Entry<'a>],
+    tasks: Vec<ListTask<'a>>,
+    by_id: FxHashMap<&'a str, usize>,
+    /// Each with the entry that repeats it.
+    repeats: Vec<(&'a str, usize)>,
+    /// Remembered, since a task's first heading is asked about once for each of its repeats.
+    has_boxes: FxHashMap<usize, bool>,
+}
+
+impl<'a> Declarations<'_, 'a> {
+    fn add(&mut self, id: &'a str, entry: usize, claim: Claim) {
+        match (self.by_id.get(id), claim) {
+            (None, Claim::NumberedHeading) => {
+                if numbered_boxes_beneath(self.entries, entry).any(|other| is_below(other, id)) {
+                    self.add_task(id, entry);
+                }
+            }
+            (None, _) => self.add_task(id, entry),
+            (Some(_), Claim::Box) => self.repeats.push((id, entry)),
+            (Some(&task), Claim::TaskHeading) => self.add_heading(task, entry),
+            (Some(_), Claim::NumberedHeading) => {}
+        }
+    }
+
+    fn add_task(&mut self, id: &'a str, entry: usize) {
+        let checkbox = self.entries[entry].checkbox();
+        self.by_id.insert(id, self.tasks.len());
+        self.tasks.push(ListTask {
+            id,
+            entry,
+            heading: None,
+            own_status: None,
+            status: None,
+            is_optional: checkbox.is_some_and(|checkbox| checkbox.is_optional),
+        });
+    }
+
+    /// Of two headings for one task, the one with numbered boxes beneath it is the task's and the
+    /// other a recap. If both have them, the id is repeated.
+    fn add_heading(&mut self, task: usize, heading: usize) {
+        let ListTask {
+            id,
+            entry,
+            heading: own_heading,
+            ..
+        } = self.tasks[task];
+        let has_box = Claim::of(&self.entries[entry]) == Claim::Box;
+        let first = if has_box { own_heading } else { Some(entry) };
+        if let Some(first) = first {
+            if !self.has_boxes(heading) {
+                return;
+            }
+            if self.has_boxes(first) {
+                self.repeats.push((id, heading));
+                return;
+            }
+        }
+        if has_box {
+            self.tasks[task].heading = Some(heading);
+        } else {
+            self.tasks[task].entry = heading;
+        }
+    }
+
+    fn has_boxes(&mut self, heading: usize) -> bool {
+        *self.has_boxes.entry(heading).or_insert_with(|| {
+            numbered_boxes_beneath(self.entries, heading)
+                .next()
+                .is_some()
+        })
+    }
+
+    fn finish(mut self) -> (Vec<ListTask<'a>>, Vec<Duplicate>) {
+        self.tasks.sort_by_key(|task| task.entry);
+        if !self.repeats.is_empty() {
+            for (index, task) in self.tasks.iter().enumerate() {
+                self.by_id.insert(task.id, index);
+            }
+        }
+        let repeats = self.repeats.iter();
+        let duplicates = repeats.map(|&(id, entry)| Duplicate {
+            task: self.by_id[id],
+            entry,
+        });
+        let duplicates = duplicates.collect();
+        (self.tasks, duplicates)
+    }
+}
+
+/// The entries after a heading, up to the next heading of its level or higher.
+pub fn beneath<'e, 'a>(
+    entries: &'e [Entry<'a>],
+    heading: usize,
+) -> impl Iterator<Item = &'e Entry<'a>> {
+    let level = entries[heading].heading_level();
+    entries[heading + 1..]
+        .iter()
+        .take_while(move |entry| entry.heading_level().is_none() || entry.heading_level() > level)
+}
+
+fn numbered_boxes_beneath<'a>(
+    entries: &[Entry<'a>],
+    heading: usize,
+) -> impl Iterator<Item = &'a str> {
+    beneath(entries, heading).filter_map(box_id)
+}
+
+fn box_id<'a>(entry: &Entry<'a>) -> Option<&'a str> {
+    entry.checkbox().and(entry.id)
+}
+
+fn is_below(id: &str, parent: &str) -> bool {
+    id.strip_prefix(parent)
+        .is_some_and(|rest| rest.starts_with('.'))
+}
+
+/// The `1` of a box that is written `1.0`.
+fn before_zero<'a>(entry: &Entry<'a>) -> Option<&'a str> {
+    box_id(entry)?
+        .strip_suffix(".0")
+        .filter(|id| id::is_bare_number(id))
+}
+
+/// The boxes written `1.0` that are task `1` itself: under `Task Group 1`, or above `1.x` boxes.
+fn zero_boxes(entries: &[Entry]) -> FxHashSet<usize> {
+    let mut found = FxHashSet::default();
+    if !entries.iter().any(|entry| before_zero(entry).is_some()) {
+        return found;
+    }
+    for (index, entry) in entries.iter().enumerate() {
+        let Some(id) = entry.id else { continue };
+        match entry.shape {
+            Shape::Heading {
+                form: HeadingForm::Group,
+                ..
+            } => {
+                for (offset, other) in beneath(entries, index).enumerate() {
+                    if before_zero(other) == Some(id) {
+                        found.insert(index + 1 + offset);
+                    }
+                }
+            }
+            Shape::Box(checkbox) => {
+                if let Some(outer) = checkbox.within
+                    && before_zero(&entries[outer]).is_some_and(|parent| is_below(id, parent))
+                {
+                    found.insert(outer);
+                }
+            }
+            _ => {}
+        }
+    }
+    let box_ids: FxHashSet<&str> = entries.iter().filter_map(box_id).collect();
+    found.retain(|&index| before_zero(&entries[index]).is_some_and(|id| !box_ids.contains(id)));
+    found
+}

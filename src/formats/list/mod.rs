@@ -1,0 +1,260 @@
+//! The tasks that a `tasks.md` declares.
+
+mod declarations;
+
+use std::sync::Arc;
+
+use declarations::{beneath, declare};
+use rustc_hash::FxHashMap;
+
+use super::Format;
+use crate::diagnostic::Label;
+use crate::model::{Rollup, Status, Tree};
+use crate::source::{Source, Span, lines};
+use crate::syntax::markdown::{self, Blocker, Checkbox, Entry, Mark, Outline, Prerequisite, id};
+
+#[derive(Debug)]
+pub struct ListTask<'a> {
+    pub id: &'a str,
+    /// The entry that describes it: its box, if it has one.
+    pub entry: usize,
+    /// Its heading, when it has a box as well.
+    pub heading: Option<usize>,
+    /// What its own box, checklist or status line says.
+    pub own_status: Option<Status>,
+    /// What its subtasks give, or else its own.
+    pub status: Option<Status>,
+    pub is_optional: bool,
+}
+
+/// An entry that has the id of an earlier task.
+pub struct Duplicate {
+    pub task: usize,
+    pub entry: usize,
+}
+
+pub struct TaskList<'a> {
+    pub source: &'a Arc<Source>,
+    pub format: &'static dyn Format,
+    pub outline: Outline<'a>,
+    pub tasks: Vec<ListTask<'a>>,
+    pub tree: Tree,
+    pub duplicates: Vec<Duplicate>,
+    /// Also holds `1.0` for a task `1` that is written so.
+    by_id: FxHashMap<&'a str, usize>,
+}
+
+impl<'a> TaskList<'a> {
+    pub fn parse(source: &'a Arc<Source>) -> Self {
+        let format = super::of(source);
+        let outline = markdown::outline(&source.text, format.grammar());
+        let (tasks, duplicates) = declare(&outline.entries);
+        let mut by_id = FxHashMap::with_capacity_and_hasher(tasks.len(), Default::default());
+        for (index, task) in tasks.iter().enumerate() {
+            by_id.insert(task.id, index);
+            if let Some(written) = outline.entries[task.entry].id
+                && written.len() != task.id.len()
+            {
+                by_id.entry(written).or_insert(index);
+            }
+        }
+        let tree = Tree::new(
+            tasks
+                .iter()
+                .map(|task| id::prefixes(task.id).find_map(|id| by_id.get(id).copied())),
+        );
+        let mut list = Self {
+            source,
+            format,
+            outline,
+            tasks,
+            tree,
+            duplicates,
+            by_id,
+        };
+        list.derive_statuses();
+        list
+    }
+
+    /// Whether every task was read, and each only once.
+    pub fn is_sound(&self) -> bool {
+        let is_malformed = self
+            .outline
+            .near_misses
+            .iter()
+            .any(|miss| miss.kind.is_malformed());
+        self.outline.conflict.is_none() && self.duplicates.is_empty() && !is_malformed
+    }
+
+    pub fn find(&self, id: &str) -> Option<usize> {
+        self.by_id.get(id).copied()
+    }
+
+    pub fn id(&self, task: usize) -> &'a str {
+        self.tasks[task].id
+    }
+
+    /// Differs from [`Self::id`] for a task `1` that is written `1.0`.
+    pub fn written_id(&self, task: usize) -> &'a str {
+        self.entry(task).id.unwrap_or(self.id(task))
+    }
+
+    pub fn entry(&self, task: usize) -> &Entry<'a> {
+        &self.outline.entries[self.tasks[task].entry]
+    }
+
+    pub fn checkbox(&self, task: usize) -> Option<&Checkbox> {
+        self.entry(task).checkbox()
+    }
+
+    pub fn mark(&self, task: usize) -> Option<Mark> {
+        self.checkbox(task).map(|checkbox| checkbox.mark)
+    }
+
+    pub fn is_ticked(&self, task: usize) -> bool {
+        self.mark(task) == Some(Mark::Ticked)
+    }
+
+    pub fn is_optional(&self, id: &str) -> bool {
+        self.find(id)
+            .is_some_and(|task| self.tasks[task].is_optional)
+    }
+
+    pub fn description(&self, task: usize) -> &str {
+        &self.entry(task).description.text
+    }
+
+    pub fn line(&self, task: usize) -> usize {
+        self.source.position(self.entry(task).line.start).line
+    }
+
+    /// The lines beneath a task, up to the next heading or task.
+    pub fn details(&self, task: usize) -> Vec<&'a str> {
+        let entries = &self.outline.entries;
+        let mut details = Vec::new();
+        for own in self.own_entries(task) {
+            let next = entries[own + 1..]
+                .iter()
+                .find(|next| next.id.is_some() || next.checkbox().is_none());
+            let end = next.map_or(self.source.text.len(), |next| next.line.start);
+            for line in lines(&self.source.text[entries[own].line.end..end]) {
+                // Beneath a box, only indented lines are its own.
+                let is_unindented = line.starts_with(|c: char| !c.is_whitespace());
+                if is_unindented && entries[own].checkbox().is_some() {
+                    break;
+                }
+                details.push(line);
+            }
+        }
+        details
+    }
+
+    /// The blocker that gives a reason, unless the task is ticked.
+    pub fn blocker(&self, task: usize) -> Option<&Blocker<'a>> {
+        if self.tasks[task].own_status != Some(Status::Blocked) {
+            return None;
+        }
+        self.entry(task)
+            .blockers
+            .iter()
+            .find(|blocker| !blocker.reason.is_empty())
+    }
+
+    pub fn prerequisites(&self, task: usize) -> impl Iterator<Item = &Prerequisite<'a>> {
+        self.own_entries(task)
+            .flat_map(|entry| &self.outline.entries[entry].prerequisites)
+    }
+
+    pub fn text(&self, span: Span) -> &'a str {
+        &self.source.text[span.range()]
+    }
+
+    pub fn label(&self, span: Span, note: impl Into<String>) -> Label {
+        Label::new(self.source, span, note)
+    }
+
+    pub fn label_line(&self, task: usize, note: impl Into<String>) -> Label {
+        self.label(self.entry(task).line, note)
+    }
+
+    pub fn label_id(&self, entry: usize, note: impl Into<String>) -> Label {
+        let entry = &self.outline.entries[entry];
+        match entry.id {
+            Some(id) => self.label(Span::of(id, &self.source.text), note),
+            None => self.label(entry.line, note),
+        }
+    }
+
+    /// Labels what gives the task its status: its status line, its box, or else its heading.
+    pub fn label_status(&self, task: usize, note: impl Into<String>) -> Label {
+        let entry = self.entry(task);
+        let span = match (entry.status_word, entry.checkbox()) {
+            (Some(word), _) => Span::of(word, &self.source.text),
+            (None, Some(checkbox)) => checkbox.span,
+            (None, None) => entry.line,
+        };
+        self.label(span, note)
+    }
+
+    fn own_entries(&self, task: usize) -> impl Iterator<Item = usize> {
+        let task = &self.tasks[task];
+        task.heading.into_iter().chain([task.entry])
+    }
+
+    fn derive_statuses(&mut self) {
+        for task in self.tree.bottom_up() {
+            let mut subtasks = Rollup::default();
+            if self.format.derives_parents() {
+                for child in self.tree.children(task) {
+                    let child = &self.tasks[child];
+                    if let Some(status) = child.status {
+                        subtasks.add(status, child.is_optional);
+                    }
+                }
+            }
+            let own = self.read_status(task);
+            self.tasks[task].own_status = own;
+            self.tasks[task].status = subtasks.status().or(own);
+        }
+    }
+
+    fn read_status(&self, task: usize) -> Option<Status> {
+        let entry = self.entry(task);
+        if let Some(checkbox) = entry.checkbox() {
+            let is_blocked = checkbox.mark != Mark::Ticked && !entry.blockers.is_empty();
+            return Some(if is_blocked {
+                Status::Blocked
+            } else {
+                status_of(checkbox.mark)
+            });
+        }
+        if !self.format.derives_parents() {
+            return entry.status_word.and_then(Status::from_name);
+        }
+        if self.tree.is_leaf(task) {
+            self.checklist_status(task)
+        } else {
+            None
+        }
+    }
+
+    /// A heading's checklist is to it what subtasks are to a parent.
+    fn checklist_status(&self, task: usize) -> Option<Status> {
+        let mut checklist = Rollup::default();
+        for entry in beneath(&self.outline.entries, self.tasks[task].entry) {
+            if let (None, Some(checkbox)) = (entry.id, entry.checkbox()) {
+                checklist.add(status_of(checkbox.mark), checkbox.is_optional);
+            }
+        }
+        checklist.status()
+    }
+}
+
+fn status_of(mark: Mark) -> Status {
+    match mark {
+        Mark::Open | Mark::Unknown => Status::Pending,
+        Mark::Ticked => Status::Pass,
+        Mark::Started => Status::InProgress,
+        Mark::Blocked => Status::Blocked,
+    }
+}

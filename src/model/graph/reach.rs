@@ -1,0 +1,115 @@
+//! What follows from the waits: an order to run in, and who waits for whom through others.
+
+use std::collections::{HashSet, VecDeque};
+
+use petgraph::visit::{Bfs, DfsPostOrder, NodeFiltered, Reversed};
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::{Graph, node};
+
+/// How many tasks one pass of [`Ordering::reach`] answers for.
+pub const BLOCK: usize = u128::BITS as usize;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    /// From a task to what it waits for.
+    Awaited,
+    /// From a task to what waits for it.
+    Waiting,
+}
+
+impl From<Direction> for petgraph::Direction {
+    fn from(direction: Direction) -> Self {
+        match direction {
+            Direction::Awaited => Self::Outgoing,
+            Direction::Waiting => Self::Incoming,
+        }
+    }
+}
+
+/// A graph's nodes, each after all that it waits for. Within a cycle the order means nothing.
+pub struct Ordering<'g> {
+    graph: &'g Graph,
+    nodes: Vec<usize>,
+}
+
+impl<'g> Ordering<'g> {
+    pub fn new(graph: &'g Graph) -> Self {
+        let mut nodes = Vec::with_capacity(graph.edges.node_count());
+        let mut search = DfsPostOrder::empty(&graph.edges);
+        for start in graph.edges.node_indices() {
+            search.move_to(start);
+            while let Some(finished) = search.next(&graph.edges) {
+                nodes.push(finished.index());
+            }
+        }
+        Self { graph, nodes }
+    }
+
+    /// The tasks in this order.
+    pub fn tasks(&self) -> impl Iterator<Item = usize> {
+        self.nodes
+            .iter()
+            .copied()
+            .filter(|&index| self.graph.is_task(index))
+    }
+
+    /// For each task, the length of the longest chain of tasks that it waits for.
+    pub fn depths(&self) -> Vec<usize> {
+        let mut depths = vec![0; self.nodes.len()];
+        for &index in &self.nodes {
+            let awaited = self.graph.next(index, Direction::Awaited);
+            let after = awaited.map(|other| depths[other] + usize::from(self.graph.is_task(other)));
+            depths[index] = after.max().unwrap_or(0);
+        }
+        depths.truncate(self.graph.tasks);
+        depths
+    }
+
+    /// For each task, which of up to [`BLOCK`] targets it is or leads to, as one bit a target.
+    pub fn reach(&self, targets: &[usize], direction: Direction) -> Vec<u128> {
+        let mut reached = vec![0; self.nodes.len()];
+        for (bit, &target) in targets.iter().enumerate() {
+            reached[target] |= 1 << bit;
+        }
+        for step in 0..self.nodes.len() {
+            let index = match direction {
+                Direction::Awaited => self.nodes[step],
+                Direction::Waiting => self.nodes[self.nodes.len() - 1 - step],
+            };
+            for other in self.graph.next(index, direction) {
+                reached[index] |= reached[other];
+            }
+        }
+        reached.truncate(self.graph.tasks);
+        reached
+    }
+}
+
+impl Graph {
+    /// Takes out of `targets` those that `from` leads to, through no task after `last`. Unlike
+    /// [`Ordering::reach`], this needs no preparation, so waits may be added between two calls.
+    pub fn remove_reachable(
+        &self,
+        targets: &mut FxHashSet<usize>,
+        from: usize,
+        direction: Direction,
+        last: usize,
+    ) {
+        let near = NodeFiltered::from_fn(&self.edges, |other| {
+            other.index() <= last || !self.is_task(other.index())
+        });
+        let mut search = Bfs {
+            stack: VecDeque::from([node(from)]),
+            discovered: HashSet::with_hasher(FxBuildHasher),
+        };
+        while !targets.is_empty() {
+            let found = match direction {
+                Direction::Awaited => search.next(&near),
+                Direction::Waiting => search.next(Reversed(&near)),
+            };
+            let Some(found) = found else { return };
+            targets.remove(&found.index());
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Work that may run side by side and changes the same file.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::waves::{or_plan_again, too_early};
+use super::{Context, Findings};
+use crate::formats::ArrayItem;
+use crate::model::file_key;
+use crate::model::graph::{BLOCK, Direction, Ordering};
+use crate::source::text::{clip, quoted};
+use crate::spec::AssignmentSet;
+
+pub fn file_conflict(context: &Context, findings: &mut Findings) {
+    add_in_waves(context, findings);
+    if let Some(set) = context.assignment_set() {
+        add_among_assignments(set, findings);
+    }
+}
+
+/// A task, and its entry for a file that it changes.
+#[derive(Clone, Copy)]
+struct Writer<'w> {
+    task: usize,
+    file: &'w ArrayItem<'w>,
+}
+
+fn add_in_waves(context: &Context, findings: &mut Findings) {
+    let (Some(spec), Some(file)) = (context.spec(), context.task_file()) else {
+        return;
+    };
+    let Some(seating) = file.seating() else {
+        return;
+    };
+    if file.has_computed_waves {
+        return;
+    }
+    // Two tasks of which one waits for the other are reported by `wave-order`.
+    let mut reported: FxHashSet<_> = too_early(spec).iter().map(|early| early.tops).collect();
+    let mut first_writers = FxHashMap::default();
+    for (task, json) in file.tasks.iter().enumerate() {
+        let Some(seat) = seating[task].seat() else {
+            continue;
+        };
+        let wave = seat.wave.number;
+        for item in &json.files {
+            let writer = Writer { task, file: item };
+            let first = *first_writers
+                .entry((wave, file_key(&item.text)))
+                .or_insert(writer);
+            if first.task == task || !reported.insert((first.task, task)) {
+                continue;
+            }
+            let [earlier, later] = [first, writer].map(|writer| {
+                let note = format!("task {} changes it", clip(file.id(writer.task)));
+                let field = file.tasks[writer.task].files_field();
+                file.label_item(writer.task, field, writer.file.index, note)
+            });
+            let message = format!(
+                "tasks {} and {} both change {} in wave {wave}",
+                clip(file.id(first.task)),
+                clip(&json.id),
+                quoted(&item.text)
+            );
+            findings
+                .add(
+                    message,
+                    later,
+                    or_plan_again(context, "move one of them to another wave"),
+                )
+                .related([earlier])
+                .field(&*item.text)
+                .task(&json.id);
+        }
+    }
+}
+
+/// The writers of one file are all in order only if each waits for the one before it.
+fn add_among_assignments(set: &AssignmentSet, findings: &mut Findings) {
+    let ordering = Ordering::new(&set.graph);
+    let mut seen = FxHashSet::default();
+    let mut neighbours = Vec::new();
+    for writers in unfinished_writers(set, &ordering).into_values() {
+        for pair in writers.windows(2) {
+            if seen.insert((pair[0].task, pair[1].task)) {
+                neighbours.push([pair[0], pair[1]]);
+            }
+        }
+    }
+    for block in neighbours.chunks(BLOCK) {
+        let earlier: Vec<usize> = block.iter().map(|[earlier, _]| earlier.task).collect();
+        let awaited = ordering.reach(&earlier, Direction::Awaited);
+        for (bit, &writers) in block.iter().enumerate() {
+            if awaited[writers[1].task] & (1 << bit) == 0 {
+                add_shared_output(set, findings, writers);
+            }
+        }
+    }
+}
+
+/// By file, in order. Assignments with a repeated id or in a cycle are reported for that.
+fn unfinished_writers<'s>(
+    set: &'s AssignmentSet,
+    ordering: &Ordering,
+) -> BTreeMap<&'s str, Vec<Writer<'s>>> {
+    let mut writers: BTreeMap<&str, Vec<Writer>> = BTreeMap::new();
+    for task in ordering.tasks() {
+        let assignment = &set.files[task];
+        let is_unfinished = assignment.stage().is_some_and(|stage| !stage.is_final());
+        let has_own_id = assignment.id.is_some() && set.first_with_id[task].is_none();
+        if is_unfinished && has_own_id && !set.cycles.contains(task) {
+            for file in &assignment.output_files {
+                writers
+                    .entry(file_key(&file.text))
+                    .or_default()
+                    .push(Writer { task, file });
+            }
+        }
+    }
+    writers
+}
+
+fn add_shared_output(set: &AssignmentSet, findings: &mut Findings, writers: [Writer; 2]) {
+    let [earlier, later] = writers.map(|writer| set.files[writer.task].name());
+    let [earlier_label, later_label] = writers.map(|writer| {
+        let assignment = &set.files[writer.task];
+        assignment.label_output(
+            writer.file.index,
+            format!("{} writes it", clip(assignment.name())),
+        )
+    });
+    let path = file_key(&writers[1].file.text);
+    let message = format!(
+        "{} and {} both write {}, and neither waits for the other",
+        clip(earlier),
+        clip(later),
+        quoted(path)
+    );
+    let help = "add one to the `dependencies` of the other, or give them different files";
+    findings
+        .add(message, later_label, help)
+        .related([earlier_label])
+        .field(path)
+        .task(later);
+}

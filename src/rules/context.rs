@@ -1,0 +1,140 @@
+//! What every rule is given.
+
+use std::sync::Arc;
+
+use crate::diagnostic::{Command, Phrase, phrase};
+use crate::formats::JsonFile;
+use crate::formats::agent_os::TaskFile;
+use crate::formats::assignment::Assignment;
+use crate::formats::list::TaskList;
+use crate::source::Source;
+use crate::spec::{AssignmentSet, Pair, Spec};
+
+/// What is being checked.
+#[derive(Clone, Copy)]
+pub enum Subject<'c> {
+    Spec(&'c Spec<'c>),
+    Assignments(&'c AssignmentSet<'c>),
+    /// A folder that could not be listed, as a file that could not be read.
+    Unlisted(&'c Arc<Source>),
+}
+
+/// What lies beyond the subject. Nothing is read until a rule asks for it.
+pub trait Project {
+    /// Why a spec folder that has tasks and no `tasks.json` should have one, if it should.
+    fn json_requirement(&self, folder: &str) -> Option<JsonRequirement>;
+
+    /// The files of a set of assignments as the base has them. Without a base there are none.
+    fn base_assignments(&self, set_root: &str) -> Vec<Arc<Source>>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum JsonRequirement {
+    /// The file is on disk, but not in the commit being checked.
+    Untracked,
+    /// `HEAD` or the base has it.
+    Committed,
+    Configured,
+    AgentOs,
+    /// Other spec folders under the same root have one.
+    Neighbours,
+}
+
+/// A rule asks for what it can judge, and is silent if the subject has no such thing.
+pub struct Context<'c> {
+    pub subject: Subject<'c>,
+    /// Absent when a file is judged by itself.
+    pub project: Option<&'c dyn Project>,
+}
+
+impl<'c> Context<'c> {
+    pub fn alone(spec: &'c Spec<'c>) -> Self {
+        Self {
+            subject: Subject::Spec(spec),
+            project: None,
+        }
+    }
+
+    pub fn spec(&self) -> Option<&'c Spec<'c>> {
+        match self.subject {
+            Subject::Spec(spec) => Some(spec),
+            _ => None,
+        }
+    }
+
+    pub fn assignment_set(&self) -> Option<&'c AssignmentSet<'c>> {
+        match self.subject {
+            Subject::Assignments(set) => Some(set),
+            _ => None,
+        }
+    }
+
+    pub fn assignments(&self) -> &'c [Assignment<'c>] {
+        self.assignment_set().map_or(&[], |set| &set.files)
+    }
+
+    /// The spec's `tasks.md`, if every task in it was read, and each only once.
+    pub fn list(&self) -> Option<&'c TaskList<'c>> {
+        self.spec()?.sound_list()
+    }
+
+    /// The same, unless a generator wrote it.
+    pub fn handwritten_list(&self) -> Option<&'c TaskList<'c>> {
+        self.list().filter(|list| list.format.is_written_by_hand())
+    }
+
+    /// The spec's `tasks.json`, if it is ours and each id in it names one task.
+    pub fn task_file(&self) -> Option<&'c TaskFile<'c>> {
+        self.spec()?.sound_file()
+    }
+
+    /// Both of those, compared.
+    pub fn pair(&self) -> Option<Pair<'c, 'c>> {
+        self.spec()?.pair()
+    }
+
+    /// Every JSON file of the subject, broken or not.
+    pub fn json_files(&self) -> impl Iterator<Item = &'c JsonFile<'c>> {
+        let of_spec = self.spec().and_then(|spec| spec.json.as_ref());
+        of_spec
+            .into_iter()
+            .chain(self.assignments().iter().map(|file| &file.json))
+    }
+
+    /// Every file of the subject, readable or not.
+    pub fn sources(&self) -> impl Iterator<Item = &'c Arc<Source>> {
+        let other = match self.subject {
+            Subject::Spec(spec) => spec.files.markdown.as_ref(),
+            Subject::Unlisted(folder) => Some(folder),
+            Subject::Assignments(_) => None,
+        };
+        other
+            .into_iter()
+            .chain(self.json_files().map(JsonFile::source))
+    }
+
+    /// The spec's folder, for a command that names it.
+    pub fn folder(&self) -> String {
+        self.spec().map_or("", Spec::folder).to_owned()
+    }
+
+    /// "run `taskdrift sync FOLDER`"
+    pub fn run_sync(&self) -> Phrase {
+        phrase![
+            "run `",
+            Command::Sync {
+                spec: self.folder()
+            },
+            "`"
+        ]
+    }
+
+    /// The help for a mistake in the JSON that sync repairs, where it may write.
+    pub fn sync_or(&self, by_hand: &str) -> Phrase {
+        if self.spec().is_some_and(Spec::is_editable) {
+            self.run_sync()
+        } else {
+            by_hand.into()
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! One set of tasks from a spec's two files: the markdown's in their order, then those that only
+//! the JSON has.
+
+use super::{Spec, prerequisites};
+use crate::compare::Comparison;
+use crate::formats::agent_os::{Field, JsonTask, TaskFile};
+use crate::formats::list::TaskList;
+use crate::model::{Status, Task, Tasks, Tree, Wave};
+use crate::source::Span;
+
+/// Where a wait is declared.
+#[derive(Clone, Copy, Debug)]
+pub enum Declared {
+    InMarkdown(Span),
+    InJson {
+        task: usize,
+        field: Field,
+        index: usize,
+    },
+}
+
+/// The way back from the combined tasks to the files.
+#[derive(Default)]
+pub struct Origins {
+    /// For each task, its index in that file.
+    pub markdown: Vec<Option<usize>>,
+    pub json: Vec<Option<usize>>,
+    /// For each task of the JSON, the task.
+    pub of_json: Vec<usize>,
+    /// By the number of the wait.
+    pub waits: Vec<Declared>,
+    pub unknown_prerequisites: Vec<(usize, Span)>,
+}
+
+impl Origins {
+    /// A wait for a task's own parent or subtask says nothing new. A wait for itself is a cycle.
+    pub fn add_wait(&mut self, tasks: &mut Tasks, waiter: usize, awaited: usize, place: Declared) {
+        let is_family =
+            tasks.tree.is_within(waiter, awaited) || tasks.tree.is_within(awaited, waiter);
+        if waiter == awaited || !is_family {
+            tasks.graph.add_wait(waiter, awaited);
+            self.waits.push(place);
+        }
+    }
+}
+
+pub fn combine<'a>(spec: &Spec<'a>) -> (Tasks<'a>, Origins) {
+    let file = spec.sound_file();
+    let comparison = spec.comparison.as_ref();
+    // Beside generated markdown the JSON is the whole truth.
+    let list = spec
+        .sound_list()
+        .filter(|list| list.format.is_written_by_hand() || file.is_none());
+    let mut builder = Builder::default();
+    if let Some(list) = list {
+        builder.add_markdown(list, file.zip(comparison));
+    }
+    if let Some(file) = file {
+        builder.add_json(file, comparison, list.is_some());
+    }
+    let mut origins = builder.origins;
+    let mut tasks = Tasks::new(builder.tasks, Tree::new(builder.parents.into_iter()));
+    if let Some(file) = file {
+        add_json_order(file, &mut tasks, &mut origins);
+    }
+    if let Some(list) = list {
+        prerequisites::add(list, &mut tasks, &mut origins);
+    }
+    (tasks, origins)
+}
+
+#[derive(Default)]
+struct Builder<'a> {
+    tasks: Vec<Task<'a>>,
+    parents: Vec<Option<usize>>,
+    origins: Origins,
+}
+
+impl<'a> Builder<'a> {
+    fn add_markdown(&mut self, list: &TaskList<'a>, json: Option<(&TaskFile<'a>, &Comparison)>) {
+        self.tasks.reserve(list.tasks.len());
+        for index in 0..list.tasks.len() {
+            let mut task = markdown_task(list, index);
+            let mut in_json = None;
+            if let Some((file, comparison)) = json
+                && let Some(json_index) = comparison.json_of[index]
+            {
+                in_json = Some(json_index);
+                let json_task = &file.tasks[json_index];
+                if json_task.status.is_some() {
+                    task.status = Some(comparison.right_status[index]);
+                }
+                // Tools know a task 1 that is written `1.0` by whichever id the JSON has.
+                if json_task.id == list.written_id(index) {
+                    task.id = json_task.id.clone();
+                }
+                task.blocker = task.blocker.or_else(|| json_task.blocker.clone());
+                task.completed_at = json_task.completed_at.clone();
+            }
+            self.push(task, Some(index), in_json);
+            self.parents.push(list.tree.parent(index));
+        }
+    }
+
+    fn add_json(
+        &mut self,
+        file: &TaskFile<'a>,
+        comparison: Option<&Comparison>,
+        has_markdown: bool,
+    ) {
+        let first = self.tasks.len();
+        for (index, task) in file.tasks.iter().enumerate() {
+            match comparison.and_then(|comparison| comparison.markdown_of[index]) {
+                Some(added) if has_markdown => self.origins.of_json.push(added),
+                in_markdown => {
+                    self.origins.of_json.push(self.tasks.len());
+                    self.push(json_task(task), in_markdown, Some(index));
+                }
+            }
+        }
+        for &index in self.origins.json[first..].iter().flatten() {
+            self.parents.push(
+                file.tree
+                    .parent(index)
+                    .map(|parent| self.origins.of_json[parent]),
+            );
+        }
+    }
+
+    fn push(&mut self, task: Task<'a>, markdown: Option<usize>, json: Option<usize>) {
+        self.tasks.push(task);
+        self.origins.markdown.push(markdown);
+        self.origins.json.push(json);
+    }
+}
+
+fn markdown_task<'a>(list: &TaskList<'a>, index: usize) -> Task<'a> {
+    let task = &list.tasks[index];
+    let is_blocked = task.own_status == Some(Status::Blocked) && task.status != Some(Status::Pass);
+    Task {
+        id: task.id.into(),
+        description: list.entry(index).description.text.clone(),
+        status: if is_blocked {
+            task.own_status
+        } else {
+            task.status
+        },
+        is_ticked: list.is_ticked(index),
+        is_optional: task.is_optional,
+        blocker: list.blocker(index).map(|blocker| blocker.reason.into()),
+        completed_at: None,
+    }
+}
+
+fn json_task<'a>(task: &JsonTask<'a>) -> Task<'a> {
+    Task {
+        id: task.id.clone(),
+        description: task.description.clone().unwrap_or_default(),
+        status: task.status,
+        blocker: task.blocker.clone(),
+        completed_at: task.completed_at.clone(),
+        ..Task::default()
+    }
+}
+
+/// Adds the JSON's dependencies and waves.
+fn add_json_order(file: &TaskFile, tasks: &mut Tasks, origins: &mut Origins) {
+    for (index, task) in file.tasks.iter().enumerate() {
+        for (field, item) in task.prerequisites() {
+            let Some(awaited) = file.find(&item.text) else {
+                continue;
+            };
+            let place = Declared::InJson {
+                task: index,
+                field,
+                index: item.index,
+            };
+            origins.add_wait(
+                tasks,
+                origins.of_json[index],
+                origins.of_json[awaited],
+                place,
+            );
+        }
+    }
+    for wave in &file.waves {
+        let members = wave.tasks.iter().filter_map(|item| file.find(&item.text));
+        tasks.waves.push(Wave {
+            number: wave.number,
+            tasks: members.map(|task| origins.of_json[task]).collect(),
+            minutes: wave.minutes,
+        });
+    }
+    tasks.waves.sort_by_key(|wave| wave.number);
+}

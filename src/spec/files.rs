@@ -1,0 +1,48 @@
+//! A spec folder's two files, as text.
+
+use std::sync::Arc;
+
+use crate::source::{Source, paths};
+
+#[derive(Clone)]
+pub struct SpecFiles {
+    pub folder: String,
+    pub markdown: Option<Arc<Source>>,
+    pub json: Option<Arc<Source>>,
+    /// If not, a `tasks.json` of another shape is a broken one of ours.
+    pub may_be_foreign: bool,
+}
+
+impl SpecFiles {
+    /// A `tasks.json` that is read apart from its folder.
+    pub fn json_alone(json: &Arc<Source>, may_be_foreign: bool) -> Self {
+        Self {
+            folder: String::new(),
+            markdown: None,
+            json: Some(Arc::clone(json)),
+            may_be_foreign,
+        }
+    }
+
+    pub fn with_markdown(&self, text: String) -> Self {
+        let markdown = self.markdown.as_ref().map(|source| source.with_text(text));
+        Self {
+            markdown,
+            ..self.clone()
+        }
+    }
+
+    pub fn with_json(&self, text: String) -> Self {
+        let json = match &self.json {
+            Some(source) => source.with_text(text),
+            None => Source::new(
+                paths::join(&self.folder, paths::TASKS_JSON),
+                Ok(text.into()),
+            ),
+        };
+        Self {
+            json: Some(json),
+            ..self.clone()
+        }
+    }
+}

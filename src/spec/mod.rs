@@ -1,0 +1,185 @@
+//! A spec, analysed once for every rule and command: its two files parsed as far as they can be,
+//! their comparison, and the one set of tasks that they give together.
+
+mod assignments;
+mod combine;
+mod files;
+mod pair;
+mod prerequisites;
+
+pub use assignments::AssignmentSet;
+use combine::Origins;
+pub use files::SpecFiles;
+pub use pair::Pair;
+
+use crate::compare::Comparison;
+use crate::diagnostic::Label;
+use crate::formats::JsonFile;
+use crate::formats::agent_os::hierarchy::{self, HierarchyError};
+use crate::formats::agent_os::{Ownership, TaskFile, Version};
+use crate::formats::list::TaskList;
+use crate::formats::schema::Schema;
+use crate::model::Tasks;
+use crate::source::Span;
+
+pub struct Spec<'a> {
+    pub files: &'a SpecFiles,
+    /// Absent if `tasks.md` is, or if it is not text.
+    pub list: Option<TaskList<'a>>,
+    pub json: Option<JsonFile<'a>>,
+    /// Absent unless the JSON parses, is ours, and is of a version that we know.
+    pub file: Option<TaskFile<'a>>,
+    pub is_foreign: bool,
+    /// From whichever of the files are sound.
+    pub tasks: Tasks<'a>,
+    comparison: Option<Comparison>,
+    origins: Origins,
+}
+
+impl<'a> Spec<'a> {
+    pub fn parse(files: &'a SpecFiles, team_schema: Option<&Schema>) -> Self {
+        let mut spec = Self {
+            files,
+            list: None,
+            json: None,
+            file: None,
+            is_foreign: false,
+            tasks: Tasks::default(),
+            comparison: None,
+            origins: Origins::default(),
+        };
+        if let Some(markdown) = &files.markdown
+            && markdown.error.is_none()
+        {
+            spec.list = Some(TaskList::parse(markdown));
+        }
+        spec.parse_json(team_schema);
+        if let (Some(list), Some(file)) = (spec.sound_list(), spec.sound_file()) {
+            spec.comparison = Some(Comparison::new(list, file));
+        }
+        (spec.tasks, spec.origins) = combine::combine(&spec);
+        spec
+    }
+
+    fn parse_json(&mut self, team_schema: Option<&Schema>) {
+        let Some(source) = &self.files.json else {
+            return;
+        };
+        let (json, document) = JsonFile::parse(source);
+        let json = self.json.insert(json);
+        let Some(document) = document else { return };
+        let root = document.root();
+        if self.files.may_be_foreign && Ownership::of(root) == Ownership::Foreign {
+            self.is_foreign = true;
+            return;
+        }
+        match Version::of(root) {
+            Ok(version) => {
+                json.schema_errors = version.schema().check(root, team_schema);
+                self.file = Some(TaskFile::read(source, root, version, &json.schema_errors));
+            }
+            Err(error) => json.schema_errors.push(error),
+        }
+    }
+
+    pub fn folder(&self) -> &'a str {
+        &self.files.folder
+    }
+
+    /// The markdown's tasks, if every one was read and each only once.
+    pub fn sound_list(&self) -> Option<&TaskList<'a>> {
+        self.list.as_ref().filter(|list| list.is_sound())
+    }
+
+    /// The JSON's tasks, if each id names one.
+    pub fn sound_file(&self) -> Option<&TaskFile<'a>> {
+        self.file.as_ref().filter(|file| file.is_sound())
+    }
+
+    /// Nothing unless both files are sound.
+    pub fn pair(&self) -> Option<Pair<'_, 'a>> {
+        Some(Pair {
+            list: self.list.as_ref()?,
+            file: self.file.as_ref()?,
+            comparison: self.comparison.as_ref()?,
+        })
+    }
+
+    pub fn has_json_of_ours(&self) -> bool {
+        self.files.json.is_some() && !self.is_foreign
+    }
+
+    /// Whether taskdrift may write its files: there is a `tasks.md`, and no generator owns it.
+    pub fn is_editable(&self) -> bool {
+        self.files.markdown.is_some()
+            && self
+                .list
+                .as_ref()
+                .is_none_or(|list| list.format.is_written_by_hand())
+    }
+
+    pub fn hierarchy_errors(&self) -> Vec<HierarchyError> {
+        let Some(file) = self.sound_file() else {
+            return Vec::new();
+        };
+        let pair = self.pair();
+        hierarchy::errors(file, |task| {
+            pair.is_some_and(|pair| pair.has_other_parent(task))
+        })
+    }
+
+    /// Where `tasks.json` has one of [`Self::tasks`].
+    pub fn json_task(&self, task: usize) -> Option<usize> {
+        self.origins.json[task]
+    }
+
+    /// Where `tasks.md` has one of [`Self::tasks`].
+    pub fn markdown_task(&self, task: usize) -> Option<usize> {
+        self.origins.markdown[task]
+    }
+
+    /// Labels the place where a wait in the graph of [`Self::tasks`] is declared.
+    pub fn label_wait(&self, wait: usize, note: impl Into<String>) -> Option<Label> {
+        match self.origins.waits[wait] {
+            combine::Declared::InMarkdown(span) => Some(self.list.as_ref()?.label(span, note)),
+            combine::Declared::InJson { task, field, index } => {
+                Some(self.file.as_ref()?.label_item(task, field, index, note))
+            }
+        }
+    }
+
+    /// Prerequisites in the markdown that name no task, each with the task that declares it.
+    pub fn unknown_prerequisites(&self) -> &[(usize, Span)] {
+        &self.origins.unknown_prerequisites
+    }
+
+    /// The tasks that the JSON says this one holds up. Only a plan goes by that.
+    pub fn held_up_by(&self, task: usize) -> Vec<usize> {
+        let (Some(file), Some(json)) = (&self.file, self.json_task(task)) else {
+            return Vec::new();
+        };
+        let ids = file.tasks[json].blocks.iter().flatten();
+        ids.filter_map(|id| Some(self.origins.of_json[file.find(&id.text)?]))
+            .collect()
+    }
+
+    /// The files that the JSON says a task will change.
+    pub fn declared_files(&self, task: usize) -> Vec<&str> {
+        let (Some(file), Some(json)) = (&self.file, self.json_task(task)) else {
+            return Vec::new();
+        };
+        file.tasks[json]
+            .files
+            .iter()
+            .map(|item| &*item.text)
+            .collect()
+    }
+
+    /// The lines that people wrote beneath a task.
+    pub fn details(&self, task: usize) -> Vec<&'a str> {
+        match (&self.list, self.markdown_task(task)) {
+            (Some(list), Some(task)) if list.format.is_written_by_hand() => list.details(task),
+            _ => Vec::new(),
+        }
+    }
+}

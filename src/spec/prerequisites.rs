@@ -1,0 +1,114 @@
+//! Turns the prerequisites that a list declares into waits.
+
+use std::ops::Range;
+
+use super::combine::{Declared, Origins};
+use crate::formats::list::TaskList;
+use crate::model::Tasks;
+use crate::model::graph::Ranges;
+use crate::syntax::markdown::id;
+
+/// The list's tasks must be the first of `tasks`.
+pub fn add(list: &TaskList, tasks: &mut Tasks, origins: &mut Origins) {
+    let mut sorted = None;
+    for waiter in 0..list.tasks.len() {
+        for prerequisite in list.prerequisites(waiter) {
+            let place = Declared::InMarkdown(prerequisite.span);
+            let Some(last) = &prerequisite.last else {
+                match list.find(prerequisite.first) {
+                    Some(awaited) => origins.add_wait(tasks, waiter, awaited, place),
+                    None => origins
+                        .unknown_prerequisites
+                        .push((waiter, prerequisite.span)),
+                }
+                continue;
+            };
+            let sorted = sorted.get_or_insert_with(|| SortedTasks::new(list, tasks));
+            let range = sorted.between(list, prerequisite.first, last);
+            if range.is_empty() {
+                origins
+                    .unknown_prerequisites
+                    .push((waiter, prerequisite.span));
+            }
+            for stretch in sorted.without_family(range, waiter, tasks) {
+                let group = sorted.ranges.add_group(&mut tasks.graph, stretch);
+                tasks.graph.add_wait(waiter, group);
+                origins.waits.push(place);
+            }
+        }
+    }
+}
+
+/// A list's tasks in the order of their ids, in which a range such as `T001-T900` is one stretch.
+struct SortedTasks {
+    tasks: Vec<usize>,
+    /// For each task, its place in that order.
+    places: Vec<usize>,
+    ranges: Ranges,
+}
+
+impl SortedTasks {
+    fn new(list: &TaskList, all: &mut Tasks) -> Self {
+        let mut tasks: Vec<usize> = (0..list.tasks.len()).collect();
+        tasks.sort_by_cached_key(|&task| id::sort_key(list.id(task)));
+        let mut places = vec![0; tasks.len()];
+        for (place, &task) in tasks.iter().enumerate() {
+            places[task] = place;
+        }
+        Self {
+            ranges: Ranges::new(&mut all.graph, &tasks),
+            tasks,
+            places,
+        }
+    }
+
+    fn between<'a>(
+        &self,
+        list: &TaskList<'a>,
+        mut first: &'a str,
+        mut last: &'a str,
+    ) -> Range<usize> {
+        // `1.0-3.0` may mean tasks 1 to 3.
+        if let (Some(from), Some(to)) = (list.find(first), list.find(last))
+            && id::depth(list.id(from)) == id::depth(list.id(to))
+        {
+            first = list.id(from);
+            last = list.id(to);
+        }
+        let (first, last) = (id::sort_key(first), id::sort_key(last));
+        let is_of_one_kind = first.0 == last.0;
+        if !is_of_one_kind {
+            return 0..0;
+        }
+        let start = self
+            .tasks
+            .partition_point(|&task| id::sort_key(list.id(task)) < first);
+        let end = self
+            .tasks
+            .partition_point(|&task| id::sort_key(list.id(task)) <= last);
+        start..end.max(start)
+    }
+
+    /// The stretches of a range that are left without the task, its parents and its subtasks.
+    fn without_family(&self, range: Range<usize>, task: usize, tasks: &Tasks) -> Vec<Range<usize>> {
+        let family = tasks
+            .tree
+            .ancestors(task)
+            .chain(tasks.tree.family(task).iter().copied());
+        let mut holes: Vec<usize> = family
+            .filter_map(|task| self.places.get(task).copied())
+            .collect();
+        holes.retain(|place| range.contains(place));
+        holes.sort_unstable();
+        holes.push(range.end);
+        let mut stretches = Vec::new();
+        let mut start = range.start;
+        for hole in holes {
+            if start < hole {
+                stretches.push(start..hole);
+            }
+            start = hole + 1;
+        }
+        stretches
+    }
+}

@@ -1,0 +1,197 @@
+//! The engine: reads specs and sets of assignments, and runs the rules over them in parallel.
+
+use std::sync::{Arc, OnceLock};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::discover::{Finder, Set, Targets};
+use crate::diagnostic::{Error, Finding, PathNote, Report};
+use crate::formats::assignment::Assignment;
+use crate::rules::{self, Context, JsonRequirement, Project, Subject};
+use crate::source::{Source, paths};
+use crate::spec::{AssignmentSet, Spec};
+
+/// Fewer items than this are done before a pool of threads could start.
+const PARALLEL_FROM: usize = 8;
+
+pub fn in_parallel<'t, T: Sync, U: Send>(
+    items: &'t [T],
+    work: impl Fn(&'t T) -> U + Sync + Send,
+) -> Vec<U> {
+    if items.len() < PARALLEL_FROM {
+        items.iter().map(work).collect()
+    } else {
+        items.par_iter().map(work).collect()
+    }
+}
+
+impl Finder<'_> {
+    /// Reads and parses a spec for the length of one call, since it borrows from its files' text.
+    pub fn with_spec<T>(&self, folder: &str, work: impl FnOnce(&Spec) -> T) -> T {
+        let files = self.read_spec(folder);
+        work(&Spec::parse(&files, self.config.tasks_schema.as_ref()))
+    }
+
+    /// The same for the assignments of one set.
+    pub fn with_set<T>(&self, root: &str, set: &Set, work: impl FnOnce(&AssignmentSet) -> T) -> T {
+        let sources = self.read_all(&set.members);
+        let schema = self.config.assignment_schema.as_ref();
+        let files = in_parallel(&sources, |source| Assignment::parse(source, root, schema));
+        work(&AssignmentSet::new(root, files))
+    }
+}
+
+/// Checks what one snapshot holds, and answers the rules' questions about the rest of it.
+pub struct Engine<'e> {
+    finder: &'e Finder<'e>,
+    base: Option<&'e Finder<'e>>,
+    /// The first question that could not be answered. Carrying on would be a silent pass.
+    failure: OnceLock<Error>,
+}
+
+/// How far a spec's two files could be held against each other.
+#[derive(PartialEq)]
+enum Pairing {
+    Compared,
+    TooBroken,
+    NoJson,
+}
+
+impl<'e> Engine<'e> {
+    pub fn new(finder: &'e Finder<'e>, base: Option<&'e Finder<'e>>) -> Self {
+        Self {
+            finder,
+            base,
+            failure: OnceLock::new(),
+        }
+    }
+
+    pub fn check(mut self, targets: &Targets) -> Result<Report, Error> {
+        let mut report = Report::default();
+        self.check_specs(targets, &mut report);
+        self.check_sets(targets, &mut report);
+        for (path, why) in &targets.unreadable {
+            let folder = Source::new(path.clone(), Err(why.clone()));
+            report
+                .findings
+                .extend(self.run_rules(Subject::Unlisted(&folder), path));
+        }
+        self.finder.config.apply_levels(&mut report.findings);
+        match self.failure.take() {
+            Some(error) => Err(error),
+            None => Ok(report),
+        }
+    }
+
+    fn check_specs(&self, targets: &Targets, report: &mut Report) {
+        let results = in_parallel(&targets.specs, |folder| {
+            self.finder.with_spec(folder, |spec| {
+                (self.run_rules(Subject::Spec(spec), folder), pairing(spec))
+            })
+        });
+        for (folder, (findings, pairing)) in targets.specs.iter().zip(results) {
+            let lacks_json = findings
+                .iter()
+                .any(|finding| finding.rule.id == rules::JSON_MISSING.rule.id);
+            match pairing {
+                Pairing::TooBroken => report.broken_specs += 1,
+                Pairing::NoJson if !lacks_json => report.uncompared_specs += 1,
+                _ => {}
+            }
+            let outcome = if pairing == Pairing::NoJson {
+                "spec, markdown only"
+            } else {
+                "spec"
+            };
+            report.specs += 1;
+            report.checked.push(PathNote {
+                path: folder.clone(),
+                outcome,
+            });
+            report.findings.extend(findings);
+        }
+    }
+
+    fn check_sets(&self, targets: &Targets, report: &mut Report) {
+        let sets: Vec<(&String, &Set)> = targets.sets.iter().collect();
+        let results = in_parallel(&sets, |(root, set)| {
+            self.finder
+                .with_set(root, set, |assignments| self.check_set(assignments))
+        });
+        for ((_, set), mut findings) in sets.iter().zip(results) {
+            findings.retain(|finding| {
+                finding
+                    .labels()
+                    .any(|label| !set.bystanders.contains(label.path()))
+            });
+            report.findings.extend(findings);
+            for path in set.members.difference(&set.bystanders) {
+                report.assignments += 1;
+                report.checked.push(PathNote {
+                    path: path.clone(),
+                    outcome: "assignment",
+                });
+            }
+        }
+    }
+
+    fn check_set(&self, set: &AssignmentSet) -> Vec<Finding> {
+        let by_path: FxHashMap<&str, &Assignment> =
+            set.files.iter().map(|file| (file.path(), file)).collect();
+        let mut findings = self.run_rules(Subject::Assignments(set), set.root);
+        for finding in &mut findings {
+            let file = by_path[finding.main.path()];
+            // By id and not by path, so that a file's move to its next stage makes no finding new.
+            finding.scope = paths::join(set.root, file.name());
+            if finding.task.is_none() {
+                finding.task = file.id.as_deref().map(str::to_owned);
+            }
+        }
+        findings
+    }
+
+    fn run_rules(&self, subject: Subject, scope: &str) -> Vec<Finding> {
+        let mut findings = rules::run(
+            rules::ALL,
+            &Context {
+                subject,
+                project: Some(self),
+            },
+        );
+        for finding in &mut findings {
+            finding.scope = scope.to_owned();
+        }
+        findings
+    }
+
+    fn answer<T: Default>(&self, result: Result<T, Error>) -> T {
+        result.unwrap_or_else(|error| {
+            self.failure.get_or_init(|| error);
+            T::default()
+        })
+    }
+}
+
+impl Project for Engine<'_> {
+    fn json_requirement(&self, folder: &str) -> Option<JsonRequirement> {
+        self.answer(self.finder.json_requirement(folder))
+    }
+
+    fn base_assignments(&self, set_root: &str) -> Vec<Arc<Source>> {
+        match self.base {
+            Some(base) => base.read_all(&self.answer(base.members(set_root))),
+            None => Vec::new(),
+        }
+    }
+}
+
+fn pairing(spec: &Spec) -> Pairing {
+    if spec.pair().is_some() {
+        Pairing::Compared
+    } else if spec.has_json_of_ours() {
+        Pairing::TooBroken
+    } else {
+        Pairing::NoJson
+    }
+}

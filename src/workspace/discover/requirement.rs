@@ -1,0 +1,70 @@
+//! When a `tasks.md` must have a `tasks.json` beside it.
+
+use std::sync::PoisonError;
+
+use super::{Finder, read_if_there};
+use crate::diagnostic::Error;
+use crate::formats;
+use crate::formats::agent_os::{self, Ownership};
+use crate::rules::JsonRequirement;
+use crate::snapshot::Snapshot;
+use crate::source::paths::{self, TASKS_JSON};
+
+impl Finder<'_> {
+    /// For a spec folder that has tasks and no `tasks.json`.
+    pub fn json_requirement(&self, folder: &str) -> Result<Option<JsonRequirement>, Error> {
+        if self.config.require_json == Some(false) {
+            return Ok(None);
+        }
+        Ok(
+            if let Some(witnessed) = self.witnessed_requirement(folder) {
+                Some(witnessed)
+            } else if self.config.require_json == Some(true) {
+                Some(JsonRequirement::Configured)
+            } else if agent_os::expects_json(folder) {
+                Some(JsonRequirement::AgentOs)
+            } else if self.neighbours_keep_json(folder)? {
+                Some(JsonRequirement::Neighbours)
+            } else {
+                None
+            },
+        )
+    }
+
+    pub(super) fn witnessed_requirement(&self, folder: &str) -> Option<JsonRequirement> {
+        for &(snapshot, requirement) in &self.witnesses {
+            if matches!(
+                ownership(snapshot, folder),
+                Some(Ownership::NamesItsSpec | Ownership::Ours)
+            ) {
+                return Some(requirement);
+            }
+        }
+        None
+    }
+
+    fn neighbours_keep_json(&self, folder: &str) -> Result<bool, Error> {
+        let Some(root) = formats::spec_root(folder) else {
+            return Ok(false);
+        };
+        let mut known = self
+            .roots_with_json
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        if let Some(&keeps_json) = known.get(root) {
+            return Ok(keeps_json);
+        }
+        let keeps_json = self.scan(root, None)?.specs.iter().any(|other| {
+            formats::spec_root(other) == Some(root)
+                && ownership(self.snapshot, other) == Some(Ownership::NamesItsSpec)
+        });
+        known.insert(root.to_owned(), keeps_json);
+        Ok(keeps_json)
+    }
+}
+
+/// Whose format a folder's `tasks.json` is in, if it has one.
+pub fn ownership(snapshot: &dyn Snapshot, folder: &str) -> Option<Ownership> {
+    let source = read_if_there(snapshot, paths::join(folder, TASKS_JSON))?;
+    Some(Ownership::of_source(&source))
+}

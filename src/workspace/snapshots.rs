@@ -1,0 +1,215 @@
+//! Which snapshots a run reads, and what differs between them.
+
+use rustc_hash::FxHashSet;
+
+use super::Project;
+use super::config::Config;
+use super::discover::Finder;
+use crate::diagnostic::Error;
+use crate::rules::JsonRequirement;
+use crate::snapshot::{Repository, Snapshot, Stored, WorkTree};
+
+/// By default, the work tree with no base.
+#[derive(Default)]
+pub struct Selection {
+    pub staged: bool,
+    pub rev: Option<String>,
+    pub since: Option<String>,
+}
+
+impl Selection {
+    /// The first flag that needs git.
+    fn git_flag(&self) -> Option<&'static str> {
+        if self.staged {
+            Some("--staged")
+        } else if self.rev.is_some() {
+            Some("--rev")
+        } else if self.since.is_some() {
+            Some("--since")
+        } else {
+            None
+        }
+    }
+}
+
+pub struct Snapshots<'p> {
+    pub work_tree: WorkTree<'p>,
+    /// The index or a commit, when that is what is checked.
+    stored: Option<Stored<'p>>,
+    head: Option<Stored<'p>>,
+    merge_base: Option<Stored<'p>>,
+    pub is_staged: bool,
+}
+
+impl<'p> Snapshots<'p> {
+    pub fn open(project: &'p Project, selection: &Selection) -> Result<Self, Error> {
+        let repository = project.repository.as_ref();
+        let is_bare = repository.is_some_and(|repository| repository.work_tree.is_none());
+        if is_bare && selection.rev.is_none() {
+            return Err(Error::new("this repository has no work tree")
+                .help("check one of its commits with --rev"));
+        }
+        let mut snapshots = Self {
+            work_tree: WorkTree::new(&project.root, repository),
+            stored: None,
+            head: None,
+            merge_base: None,
+            is_staged: selection.staged,
+        };
+        match selection.git_flag() {
+            Some(flag) => snapshots.open_history(project.require_repository(flag)?, selection)?,
+            None => snapshots.head = repository.and_then(head_if_readable),
+        }
+        Ok(snapshots)
+    }
+
+    fn open_history(
+        &mut self,
+        repository: &'p Repository,
+        selection: &Selection,
+    ) -> Result<(), Error> {
+        let tip = match &selection.rev {
+            Some(rev) => Some(require_commit(repository, rev)?),
+            None => repository.resolve("HEAD")?,
+        };
+        let tip = tip.as_deref();
+        if selection.rev.is_some() {
+            self.stored = Some(Stored::commit(repository, tip)?);
+        } else {
+            self.head = Some(Stored::commit(repository, tip)?);
+        }
+        if selection.staged {
+            self.stored = Some(Stored::index(repository, tip)?);
+        }
+        if let Some(since) = &selection.since {
+            let commit = merge_base(repository, since, tip)?;
+            self.merge_base = Some(Stored::commit(repository, Some(&commit))?);
+        }
+        Ok(())
+    }
+
+    /// What is being checked.
+    pub fn current(&self) -> &dyn Snapshot {
+        match &self.stored {
+            Some(stored) => stored,
+            None => &self.work_tree,
+        }
+    }
+
+    /// What it is held against.
+    pub fn base(&self) -> Option<&dyn Snapshot> {
+        match (&self.merge_base, &self.head) {
+            (Some(merge_base), _) => Some(merge_base),
+            (None, Some(head)) if self.is_staged => Some(head),
+            _ => None,
+        }
+    }
+
+    /// `HEAD`, when the work tree is checked against a base but holds only some of the files.
+    pub fn head_of_sparse_checkout(&self, project: &Project) -> Option<&dyn Snapshot> {
+        let checks_work_tree = self.stored.is_none() && self.merge_base.is_some();
+        if checks_work_tree && project.repository.as_ref()?.settings().is_sparse {
+            Some(self.head.as_ref()?)
+        } else {
+            None
+        }
+    }
+
+    pub fn finder<'f>(&'f self, config: &'f Config) -> Finder<'f> {
+        let mut finder = Finder::new(self.current(), config);
+        if self.is_staged {
+            finder
+                .witnesses
+                .push((&self.work_tree, JsonRequirement::Untracked));
+        }
+        self.add_committed_witnesses(&mut finder);
+        finder
+    }
+
+    pub fn work_tree_finder<'f>(&'f self, config: &'f Config) -> Finder<'f> {
+        let mut finder = Finder::new(&self.work_tree, config);
+        self.add_committed_witnesses(&mut finder);
+        finder
+    }
+
+    fn add_committed_witnesses<'f>(&'f self, finder: &mut Finder<'f>) {
+        for commit in self.head.iter().chain(&self.merge_base) {
+            finder.witnesses.push((commit, JsonRequirement::Committed));
+        }
+    }
+
+    /// Nothing without a base.
+    pub fn changes(&self) -> Option<Changes<'_>> {
+        match &self.stored {
+            Some(index) if self.is_staged && self.merge_base.is_none() => {
+                Some(Changes::Listed(index.staged_paths().collect()))
+            }
+            _ => Some(Changes::Between(self.base()?, self.current())),
+        }
+    }
+}
+
+/// The files that differ between two snapshots.
+pub enum Changes<'s> {
+    Listed(FxHashSet<&'s str>),
+    Between(&'s dyn Snapshot, &'s dyn Snapshot),
+}
+
+impl Changes<'_> {
+    pub fn contains(&self, path: &str) -> bool {
+        match self {
+            Self::Listed(paths) => paths.contains(path),
+            Self::Between(old, new) => match (old.read(path), new.read(path)) {
+                (Ok(old), Ok(new)) => old != new && !without_cr(&old).eq(without_cr(&new)),
+                (old, new) => old != new,
+            },
+        }
+    }
+}
+
+/// With `core.autocrlf` a file and its blob differ in nothing but line endings.
+fn without_cr(bytes: &[u8]) -> impl Iterator<Item = &u8> {
+    bytes.iter().filter(|&&byte| byte != b'\r')
+}
+
+/// A plain check only glances at `HEAD`, so a repository that has none is no error.
+fn head_if_readable(repository: &Repository) -> Option<Stored<'_>> {
+    let commit = repository.resolve("HEAD").ok()??;
+    Stored::commit(repository, Some(&commit)).ok()
+}
+
+fn require_commit(repository: &Repository, revision: &str) -> Result<String, Error> {
+    repository.resolve(revision)?.ok_or_else(|| {
+        Error::new(format!(
+            "the revision `{revision}` is not in this repository"
+        ))
+        .help(unless_shallow(
+            repository,
+            "check its spelling, or `git fetch` it first",
+        ))
+    })
+}
+
+fn merge_base(repository: &Repository, since: &str, tip: Option<&str>) -> Result<String, Error> {
+    let other = require_commit(repository, since)?;
+    if let Some(tip) = tip
+        && let Some(found) = repository.merge_base(&other, tip)?
+    {
+        return Ok(found);
+    }
+    Err(
+        Error::new(format!("no history is shared with `{since}`")).help(unless_shallow(
+            repository,
+            "name a revision that this branch grew from",
+        )),
+    )
+}
+
+fn unless_shallow(repository: &Repository, help: &'static str) -> &'static str {
+    if repository.is_shallow() {
+        "this clone is shallow: run `git fetch --unshallow` and fetch the base branch \
+         (on GitHub, set `fetch-depth: 0` on actions/checkout)"
+    } else {
+        help
+    }
+}

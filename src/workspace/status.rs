@@ -1,0 +1,53 @@
+//! `status`: where each spec stands.
+
+use super::Workspace;
+use super::analyse::in_parallel;
+use crate::diagnostic::{Error, ProjectPath, phrase};
+use crate::plan::Progress;
+use crate::rules::{self, Context};
+use crate::spec::Spec;
+
+#[derive(Default)]
+pub struct Overview {
+    pub specs: Vec<Progress>,
+    /// Why each of the other specs is left out.
+    pub left_out: Vec<Error>,
+}
+
+impl Workspace<'_> {
+    pub fn status(&self, now: jiff::Timestamp) -> Result<Overview, Error> {
+        let finder = self.finder();
+        let results = in_parallel(&self.targets()?.specs, |folder| {
+            finder.with_spec(folder, |spec| {
+                require_whole(spec)?;
+                Ok(Progress::new(spec, now.as_second()))
+            })
+        });
+        let mut overview = Overview::default();
+        for result in results {
+            match result {
+                Ok(progress) => overview.specs.push(progress),
+                Err(error) => overview.left_out.push(error),
+            }
+        }
+        Ok(overview)
+    }
+}
+
+/// Showing one file's view while the other is unreadable would hand out work that may be taken.
+fn require_whole(spec: &Spec) -> Result<(), Error> {
+    let markdown_is_whole = spec.files.markdown.is_none() || spec.sound_list().is_some();
+    let json_is_whole =
+        !spec.has_json_of_ours() || spec.sound_file().is_some_and(|file| file.is_complete);
+    if markdown_is_whole && json_is_whole {
+        return Ok(());
+    }
+    let findings = rules::run(rules::READING, &Context::alone(spec));
+    let cause = findings
+        .first()
+        .map_or("it cannot be read", |finding| &finding.message);
+    Err(
+        Error::new(phrase![ProjectPath(spec.folder()), " is left out: ", cause])
+            .help("`taskdrift check` shows where"),
+    )
+}

@@ -1,0 +1,54 @@
+//! `sync`: which specs it acts on.
+
+use super::discover::Finder;
+use super::{Outcome, Workspace, WriteOptions};
+use crate::diagnostic::Error;
+use crate::edit::from_json::from_json;
+use crate::edit::sync::sync;
+use crate::spec::Spec;
+
+/// Which of a spec's files is right.
+#[derive(Clone, Copy)]
+pub enum Truth {
+    Markdown,
+    Json,
+}
+
+impl Workspace<'_> {
+    /// Syncs one spec after another, and hands each outcome to `report`.
+    pub fn sync(
+        &self,
+        truth: Truth,
+        options: WriteOptions,
+        mut report: impl FnMut(Outcome),
+    ) -> Result<(), Error> {
+        let finder = self.finder();
+        let targets = self.targets()?;
+        // Asked first, since a file that this run writes must not oblige its neighbours.
+        let mut needs_json = Vec::new();
+        for folder in &targets.specs {
+            needs_json.push(lacks_required_json(&finder, folder)?);
+        }
+        for (folder, needs_json) in targets.specs.iter().zip(needs_json) {
+            report(self.write(folder, options, |spec, options| {
+                let is_due = targets.named_specs.contains(folder)
+                    || spec.has_json_of_ours()
+                    || (needs_json && may_have_tasks(spec));
+                match truth {
+                    _ if !is_due => Ok(None),
+                    Truth::Markdown => sync(spec, options).map(Some),
+                    Truth::Json => from_json(spec).map(Some),
+                }
+            }));
+        }
+        Ok(())
+    }
+}
+
+fn lacks_required_json(finder: &Finder, folder: &str) -> Result<bool, Error> {
+    Ok(!finder.has_json(folder) && finder.json_requirement(folder)?.is_some())
+}
+
+fn may_have_tasks(spec: &Spec) -> bool {
+    spec.sound_list().is_none_or(|list| !list.tasks.is_empty())
+}
