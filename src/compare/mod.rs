@@ -35,7 +35,8 @@ pub struct Comparison {
     pub json_of: Vec<Option<usize>>,
     /// For each task of the JSON, the markdown's.
     pub markdown_of: Vec<Option<usize>>,
-    /// For each task of the markdown, the status that the JSON has once it agrees.
+    /// For each task of the markdown, the status that the JSON has once it agrees: its own if that
+    /// fits, and else the one that the markdown gives.
     pub right_status: Vec<Status>,
     pub changes: Vec<Change>,
 }

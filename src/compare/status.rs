@@ -108,11 +108,13 @@ fn leaf_status(list: &TaskList, task: usize, json: Option<JsonStatus>) -> Status
 
 /// Each status that a parent could be said to have.
 struct Parent {
+    /// People often leave a parent's box alone, or tick it early.
     own_box: Option<Status>,
     /// What its subtasks give as the JSON will have them.
     by_json: Option<Status>,
     /// The same to a tool that reads only the JSON, and cannot know which are optional.
     by_json_alone: Option<Status>,
+    /// What their boxes give, which know nothing of work that has only been started.
     by_markdown: Option<Status>,
 }
 
@@ -135,6 +137,8 @@ impl Parent {
         }
     }
 
+    /// Tools differ in how they work out a parent, and none of their ways is drift. So the JSON keeps
+    /// any status that one of them gives, until a subtask changes and the parent has to follow it.
     fn status(&self, json: Option<JsonStatus>, subtasks_changed: bool) -> Status {
         let derived = self
             .by_json
@@ -148,6 +152,7 @@ impl Parent {
         if subtasks_changed && !is_ticked_in_both {
             return json.following(wanted);
         }
+        // Every subtask is skipped, or open and optional.
         let has_nothing_left = self.by_json.is_none() && json.status == Status::Pass;
         let is_defensible = json.fits_subtasks(derived)
             || self

@@ -113,7 +113,7 @@ fn allowed_status(
     let (cause, help) = if list.tree.is_leaf(task) {
         (
             "checklist makes",
-            "tick or untick its checklist in tasks.md, then run `taskdrift sync`",
+            "tick or untick its checklist in tasks.md, and sync",
         )
     } else {
         ("subtasks make", "update its subtasks; the parent follows")

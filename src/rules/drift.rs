@@ -29,11 +29,14 @@ pub fn missing(context: &Context, findings: &mut Findings) {
 
 pub fn extra(context: &Context, findings: &mut Findings) {
     let Some(pair) = context.pair() else { return };
-    for &change in &pair.comparison.changes {
-        let Change::Extra(index) = change else {
+    // The last task before it that both files have is the nearest thing to its place in the markdown.
+    let mut before = None;
+    let mut extras = pair.comparison.extra_tasks().peekable();
+    for (index, task) in pair.file.tasks.iter().enumerate() {
+        before = pair.comparison.markdown_of[index].or(before);
+        if extras.next_if_eq(&index).is_none() {
             continue;
-        };
-        let task = &pair.file.tasks[index];
+        }
         let id = clip(&task.id);
         let message = format!("task {id} is in tasks.json but not in tasks.md");
         let description = quoted(task.description.as_deref().unwrap_or_default());
@@ -44,9 +47,8 @@ pub fn extra(context: &Context, findings: &mut Findings) {
             context.run_sync(),
             " to remove it, or put it back in tasks.md"
         ];
-        // The task before it is the nearest thing that the markdown has to its place.
-        let absence = match pair.comparison.markdown_of[..index].last() {
-            Some(&Some(before)) => pair
+        let absence = match before {
+            Some(before) => pair
                 .list
                 .label_line(before, format!("no task {id} after this")),
             _ => pair
@@ -75,7 +77,10 @@ pub fn status(context: &Context, findings: &mut Findings) {
             continue;
         };
         let right = comparison.right_status[task.markdown];
-        let is_derived = list.format.derives_parents() && !list.tree.is_leaf(task.markdown);
+        // Subtasks never make a parent blocked; only its own line does.
+        let is_derived = list.format.derives_parents()
+            && !list.tree.is_leaf(task.markdown)
+            && right != Status::Blocked;
         let shown = match list.mark(task.markdown) {
             Some(Mark::Ticked) if !is_derived => "ticked",
             Some(_) if !is_derived && right == Status::Pending => "not ticked",

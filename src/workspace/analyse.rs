@@ -77,7 +77,6 @@ impl<'e> Engine<'e> {
                 .findings
                 .extend(self.run_rules(Subject::Unlisted(&folder), path));
         }
-        self.finder.config.apply_levels(&mut report.findings);
         match self.failure.take() {
             Some(error) => Err(error),
             None => Ok(report),
@@ -141,7 +140,9 @@ impl<'e> Engine<'e> {
             set.files.iter().map(|file| (file.path(), file)).collect();
         let mut findings = self.run_rules(Subject::Assignments(set), set.root);
         for finding in &mut findings {
-            let file = by_path[finding.main.path()];
+            let Some(file) = by_path.get(finding.main.path()) else {
+                continue;
+            };
             // By id and not by path, so that a file's move to its next stage makes no finding new.
             finding.scope = paths::join(set.root, file.name());
             if finding.task.is_none() {
@@ -159,6 +160,7 @@ impl<'e> Engine<'e> {
                 project: Some(self),
             },
         );
+        self.finder.config.apply_levels(&mut findings);
         for finding in &mut findings {
             finding.scope = scope.to_owned();
         }
