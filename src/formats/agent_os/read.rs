@@ -171,7 +171,7 @@ fn read_task<'a>(index: usize, node: Node<'_, 'a>, version: Version) -> JsonTask
             "started_at" => task.started_at = value.string(),
             "completed_at" => task.completed_at = value.string(),
             "blocker" => task.blocker = value.string(),
-            "depends_on" if is_v4 => task.depends_on = strings(value),
+            "depends_on" => task.depends_on = strings(value),
             "shared_files" if is_v4 => {
                 task.files = strings(value);
                 task.has_own_files = true;
