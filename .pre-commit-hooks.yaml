@@ -12,7 +12,7 @@
 - id: taskdrift-sync
   name: taskdrift sync
   description: Bring each tasks.json in line with its tasks.md
-  entry: taskdrift sync --fail-on-change
+  entry: taskdrift sync --staged --all --fail-on-change
   language: rust
   always_run: true
   pass_filenames: false

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use super::{Exit, Invocation};
+use super::{Exit, Invocation, now};
 use crate::diagnostic::{Error, Report};
 use crate::report::{CurrentFolder, Printer, github, gitlab, human, json, junit, sarif, short};
 use crate::rules;
 use crate::source::text::printable;
-use crate::workspace::{CheckOptions, Selection};
+use crate::workspace::{CheckOptions, Selection, WriteOptions};
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("base").multiple(true)))]
@@ -34,6 +34,12 @@ pub struct Arguments {
     /// With --staged or --since, let through the findings that the base has too
     #[arg(long, requires = "base")]
     new_only: bool,
+    /// Apply the fixes that lose nothing, then check again
+    #[arg(long, conflicts_with_all = ["staged", "rev"])]
+    fix: bool,
+    /// With --fix, print the fixes as a diff, write nothing, and exit 1 if there are any
+    #[arg(long, requires = "fix")]
+    diff: bool,
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
@@ -69,12 +75,32 @@ pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Er
         rev: arguments.rev,
         since: arguments.since,
     };
-    let report = invocation.open(&project, &selection)?.check(CheckOptions {
+    let workspace = invocation.open(&project, &selection)?;
+    let options = CheckOptions {
         all: arguments.all,
         new_only: arguments.new_only,
         strict: arguments.strict,
         deny_empty: arguments.deny_empty,
-    })?;
+    };
+    let mut report = workspace.check(options)?;
+    let mut exit = Exit::Fine;
+    if arguments.fix {
+        let write_options = WriteOptions {
+            now: now()?,
+            force: false,
+            is_dry_run: arguments.diff,
+        };
+        // In the other formats stdout holds the report alone.
+        invocation.console.prints_to_stderr = !arguments.diff && arguments.format != Format::Human;
+        for outcome in workspace.fix(&report, write_options) {
+            exit = exit.max(invocation.show_outcome(outcome, write_options));
+        }
+        invocation.console.prints_to_stderr = false;
+        if arguments.diff {
+            return Ok(exit);
+        }
+        report = workspace.check(options)?;
+    }
     if let Some(why) = &project.git_error
         && !invocation.common.quiet
     {
@@ -88,7 +114,7 @@ pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Er
     if let Some(file) = &arguments.sarif_file {
         write_sarif(&report, file).map_err(|error| Error::of_file("write", file, &error))?;
     }
-    Ok(Exit::failed_if(report.fails(arguments.strict)))
+    Ok(exit.max(Exit::failed_if(report.fails(arguments.strict))))
 }
 
 fn print(

@@ -22,6 +22,8 @@ pub struct Console {
     pub current_folder: CurrentFolder,
     /// Set when a GitHub runner reads the output, and would obey a command quoted in it.
     pub runner_token: Option<String>,
+    /// While set, what is printed is an aside that must stay off stdout.
+    pub prints_to_stderr: bool,
     write_error: OnceCell<io::Error>,
 }
 
@@ -31,6 +33,7 @@ impl Console {
             colour,
             current_folder: CurrentFolder::default(),
             runner_token: None,
+            prints_to_stderr: false,
             write_error: OnceCell::new(),
         }
     }
@@ -45,6 +48,9 @@ impl Console {
 
     /// A closed pipe only means that the reader has seen enough. Any other failure fails the run.
     pub fn print(&self, text: &str) {
+        if self.prints_to_stderr {
+            return self.print_error(text);
+        }
         let mut stdout = AutoStream::always(io::stdout().lock());
         if let Err(error) = stdout
             .write_all(text.as_bytes())

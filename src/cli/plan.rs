@@ -26,6 +26,9 @@ pub struct Arguments {
     /// Replace a different plan that tasks.json holds
     #[arg(long)]
     force: bool,
+    /// Forget the order and the files of a stored plan, and plan from tasks.md
+    #[arg(long)]
+    fresh: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -47,13 +50,16 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
             force: arguments.force,
             is_dry_run: arguments.diff,
         };
-        let exit = invocation.show_outcome(workspace.store_plan(&folder, options), options);
+        let exit = invocation.show_outcome(
+            workspace.store_plan(&folder, arguments.fresh, options),
+            options,
+        );
         if arguments.diff || exit != Exit::Fine {
             return Ok(exit);
         }
     }
     let console = &invocation.console;
-    match workspace.plan(&folder, |planned| {
+    match workspace.plan(&folder, arguments.fresh, |planned| {
         print(&planned, arguments.format, console)
     }) {
         Ok(()) => Ok(Exit::Fine),

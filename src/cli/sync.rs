@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::{Exit, Invocation, now};
 use crate::diagnostic::Error;
 use crate::report::edit::Tally;
-use crate::workspace::{self, WriteOptions};
+use crate::workspace::{self, Selection, WriteOptions};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -15,13 +15,19 @@ pub struct Arguments {
     /// Which file is right. With `json`, only the boxes in tasks.md are set
     #[arg(long, default_value = "markdown", value_name = "FILE")]
     from: Truth,
+    /// Sync only the specs that the next commit touches. Their files are still those on disk
+    #[arg(long)]
+    staged: bool,
+    /// With --staged, sync every spec that the index holds
+    #[arg(long, requires = "staged")]
+    all: bool,
     /// Print the changes as a diff, write nothing, and exit 1 if there are any
     #[arg(long)]
     diff: bool,
     /// Write, then exit 1 if anything changed (for hook managers)
     #[arg(long)]
     fail_on_change: bool,
-    /// Delete tasks even if they hold notes or other data that tasks.md cannot give back
+    /// Write even if that loses notes or uncommitted work, or a file is read-only
     #[arg(long)]
     force: bool,
 }
@@ -35,7 +41,13 @@ enum Truth {
 
 pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, Error> {
     let project = invocation.locate(&arguments.paths)?;
-    let workspace = invocation.open_work_tree(&project)?;
+    let workspace = invocation.open(
+        &project,
+        &Selection {
+            staged: arguments.staged,
+            ..Selection::default()
+        },
+    )?;
     let options = WriteOptions {
         now: now()?,
         force: arguments.force,
@@ -47,7 +59,7 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
     };
     let mut tally = Tally::default();
     let mut exit = Exit::Fine;
-    workspace.sync(truth, options, |outcome| {
+    workspace.sync(truth, arguments.all, options, |outcome| {
         tally.add(&outcome);
         exit = exit.max(Exit::failed_if(
             arguments.fail_on_change && outcome.has_changes(),

@@ -35,6 +35,9 @@ pub struct Arguments {
         allow_hyphen_values = true
     )]
     blocker: Option<String>,
+    /// Write even if a file is read-only
+    #[arg(long)]
+    force: bool,
 }
 
 pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Error> {
@@ -48,7 +51,7 @@ pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Er
     let workspace = invocation.open_work_tree(&project)?;
     let options = WriteOptions {
         now: now()?,
-        force: false,
+        force: arguments.force,
         is_dry_run: false,
     };
     let outcome = workspace.update(&workspace.one_spec(&arguments.spec)?, &request, options);

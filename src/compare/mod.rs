@@ -1,10 +1,13 @@
-//! The one comparison of `tasks.md` with `tasks.json`. The rules report its changes, and sync
-//! applies them.
+//! Which task is which, and how `tasks.md` differs from `tasks.json`. The rules report those changes,
+//! and sync applies them.
 
-pub mod matching;
+mod candidates;
+mod matching;
 mod status;
 pub mod words;
 
+pub use candidates::Candidates;
+pub use matching::Matching;
 pub use status::JsonStatus;
 
 use crate::formats::agent_os::TaskFile;
@@ -25,6 +28,8 @@ pub enum Change {
     Missing(usize),
     /// A task of the JSON that the markdown lacks.
     Extra(usize),
+    /// A task whose id differs, other than by following its parent's.
+    Renumbered(Match),
     Status(Match),
     Description(Match),
     Blocker(Match),
@@ -39,6 +44,8 @@ pub struct Comparison {
     /// fits, and else the one that the markdown gives.
     pub right_status: Vec<Status>,
     pub changes: Vec<Change>,
+    /// The JSON's tasks whose match is only a guess.
+    pub guesses: Vec<usize>,
 }
 
 /// A task of the markdown whose status is being set in both files, so that its parents must follow.
@@ -51,28 +58,21 @@ pub struct Update {
 impl Comparison {
     /// Both files must be sound.
     pub fn new(list: &TaskList, file: &TaskFile) -> Self {
-        Self::of_matches(list, file, matching::by_id(list, file), &[])
+        Self::with_updates(list, file, &[])
     }
 
-    /// `json_of` gives, for each task of the markdown, the JSON's.
-    pub fn of_matches(
-        list: &TaskList,
-        file: &TaskFile,
-        json_of: Vec<Option<usize>>,
-        updates: &[Update],
-    ) -> Self {
-        let mut markdown_of = vec![None; file.tasks.len()];
-        for (markdown, json) in json_of.iter().enumerate() {
-            if let Some(json) = *json {
-                markdown_of[json] = Some(markdown);
-            }
-        }
+    pub fn with_updates(list: &TaskList, file: &TaskFile, updates: &[Update]) -> Self {
+        let json = Candidates::of_json(file, Some(list));
+        let markdown = Candidates::of_markdown(list);
+        let matching = Matching::new(&json, &markdown);
         let mut comparison = Self {
-            json_of,
-            markdown_of,
+            json_of: matching.old_of,
+            markdown_of: matching.new_of,
             right_status: Vec::new(),
             changes: Vec::new(),
+            guesses: matching.guesses,
         };
+        comparison.compare_ids(&json, &markdown);
         comparison.compare_tasks(list, file);
         status::compare(&mut comparison, list, file, updates);
         comparison.compare_words(list, file);
@@ -108,6 +108,26 @@ impl Comparison {
                 self.changes.push(Change::Extra(task));
             }
         }
+    }
+
+    fn compare_ids(&mut self, json: &Candidates, markdown: &Candidates) {
+        let mut changes = Vec::new();
+        for task in self.matches() {
+            if json.tasks[task.json].id == markdown.tasks[task.markdown].id {
+                continue;
+            }
+            let parent = markdown
+                .tree
+                .parent(task.markdown)
+                .and_then(|parent| self.json_of[parent]);
+            let only_followed = parent.is_some()
+                && parent == json.tree.parent(task.json)
+                && json.number(task.json) == markdown.number(task.markdown);
+            if !only_followed {
+                changes.push(Change::Renumbered(task));
+            }
+        }
+        self.changes.extend(changes);
     }
 
     fn compare_words(&mut self, list: &TaskList, file: &TaskFile) {

@@ -59,12 +59,20 @@ pub fn compare(comparison: &mut Comparison, list: &TaskList, file: &TaskFile, up
             has_change_below[parent] = true;
         }
     }
-    for change in &comparison.changes {
-        if let Change::Extra(task) = *change
-            && let Some(parent) = file.tree.parent(task)
-            && let Some(parent) = comparison.markdown_of[parent]
-        {
-            has_change_below[parent] = true;
+    for &change in &comparison.changes {
+        let (old_parent, new_parent) = match change {
+            Change::Extra(task) => (file.tree.parent(task), None),
+            Change::Renumbered(task) => {
+                (file.tree.parent(task.json), list.tree.parent(task.markdown))
+            }
+            _ => continue,
+        };
+        // A subtask that is removed or moved changes what its parents are made of.
+        let old_parent = old_parent.and_then(|parent| comparison.markdown_of[parent]);
+        if old_parent != new_parent {
+            for parent in old_parent.into_iter().chain(new_parent) {
+                has_change_below[parent] = true;
+            }
         }
     }
     let mut right = vec![Status::Pending; list.tasks.len()];

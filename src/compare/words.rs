@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use similar::{Algorithm, DiffTag};
 
 use crate::source::Span;
@@ -73,4 +74,39 @@ pub fn differences(old: &Words, new: &Words) -> Vec<(Option<Span>, Option<Span>)
 
 fn count_equal<T: PartialEq>(old: impl Iterator<Item = T>, new: impl Iterator<Item = T>) -> usize {
     old.zip(new).take_while(|(old, new)| old == new).count()
+}
+
+/// Whether at least half of the old words are still there, in any order and any case.
+pub fn keeps_most_words(old: &str, new: &str) -> bool {
+    if old == new {
+        return true;
+    }
+    let mut available: FxHashMap<String, usize> = FxHashMap::default();
+    for word in bare_words(new) {
+        *available.entry(word).or_default() += 1;
+    }
+    let old_words = bare_words(old);
+    let mut kept = 0;
+    for word in &old_words {
+        if let Some(left @ 1..) = available.get_mut(word) {
+            *left -= 1;
+            kept += 1;
+        }
+    }
+    2 * kept >= old_words.len()
+}
+
+/// In scripts that put no space between words, each character counts as one.
+fn bare_words(text: &str) -> Vec<String> {
+    let is_unspaced = |c: char| matches!(c, '\u{0e00}'..='\u{0eff}' | '\u{2e80}'..='\u{9fff}');
+    let mut words = Vec::new();
+    for word in text.split(|c: char| !c.is_alphanumeric()) {
+        words.extend(word.matches(is_unspaced).map(str::to_owned));
+        words.extend(
+            word.split(is_unspaced)
+                .filter(|rest| !rest.is_empty())
+                .map(str::to_lowercase),
+        );
+    }
+    words
 }

@@ -110,6 +110,19 @@ pub struct Finding {
     /// Whether the first related label would serve as well as the main one.
     pub is_two_sided: bool,
     pub group: Option<Group>,
+    pub fix: Option<Fix>,
+}
+
+/// What `check --fix` would do about a finding. It never guesses.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fix {
+    /// Sync the spec. The engine takes this away where that would be refused or would undo work.
+    Sync,
+    Replace {
+        path: String,
+        span: Span,
+        text: String,
+    },
 }
 
 impl Finding {
@@ -126,6 +139,7 @@ impl Finding {
             fields: Vec::new(),
             is_two_sided: false,
             group: None,
+            fix: None,
         }
     }
 
@@ -149,6 +163,20 @@ impl Finding {
         self.related.insert(0, label);
         self.is_two_sided = true;
         self
+    }
+
+    pub fn fix(&mut self, fix: Fix) -> &mut Self {
+        self.fix = Some(fix);
+        self
+    }
+
+    /// The fix is to put this text in the place of what the main label underlines.
+    pub fn replace_with(&mut self, text: String) -> &mut Self {
+        self.fix(Fix::Replace {
+            path: self.main.path().to_owned(),
+            span: self.main.span,
+            text,
+        })
     }
 
     pub fn labels(&self) -> impl Iterator<Item = &Label> {

@@ -33,9 +33,13 @@ pub enum Command {
     SyncAll,
     Sync { spec: String },
     SyncFromJson { spec: String },
+    ForceSync { spec: String },
+    FreshPlan { spec: String },
     ReplacePlan { spec: String },
     MakePending { spec: String, task: String },
     GitAdd { files: Vec<String> },
+    GitMove { from: String, to: String },
+    GitRestore { file: String },
 }
 
 impl Phrase {

@@ -17,7 +17,7 @@ pub struct Report {
     /// Specs with no `tasks.json` of ours to compare with.
     pub uncompared_specs: usize,
     /// Specs with both files, of which one is too broken to compare.
-    pub broken_specs: usize,
+    pub broken_specs: Vec<String>,
     /// `tasks.md` files outside any spec folder.
     pub stray_lists: usize,
     /// With `--new-only`: the findings that the base has too.
@@ -27,7 +27,7 @@ pub struct Report {
     pub checked: Vec<PathNote>,
     pub passed_over: Vec<PathNote>,
     /// What to do next, for the end of a report that people read.
-    pub advice: Vec<Phrase>,
+    pub advice: Option<Phrase>,
 }
 
 impl Report {
@@ -35,6 +35,13 @@ impl Report {
         self.findings
             .iter()
             .filter(|finding| finding.level == level)
+            .count()
+    }
+
+    pub fn fixable(&self) -> usize {
+        self.findings
+            .iter()
+            .filter(|finding| finding.fix.is_some())
             .count()
     }
 

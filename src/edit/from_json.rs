@@ -2,7 +2,7 @@
 
 use super::marks::Marks;
 use super::{Edit, Refusal, readable_list};
-use crate::compare::{Change, Comparison, Match, matching};
+use crate::compare::{Change, Comparison, Match};
 use crate::diagnostic::{Command, Phrase, phrase};
 use crate::formats::list::TaskList;
 use crate::model::Status;
@@ -22,10 +22,21 @@ pub fn from_json(spec: &Spec) -> Result<Edit, Refusal> {
     if !spec.is_editable() {
         return Err(Refusal::generated());
     }
-    if matching::by_likeness(pair.list, pair.file) != pair.comparison.json_of {
+    if pair
+        .comparison
+        .changes
+        .iter()
+        .any(|&change| is_on_other_work(pair, change))
+    {
         return Err(Refusal::new(
-            "tasks were renumbered, so an id may name another task in tasks.json",
-            "tick the boxes by hand, then run a plain `taskdrift sync`",
+            "tasks were renumbered and reworded, so a status in tasks.json may be another task's",
+            phrase![
+                "tick the boxes by hand, then run `",
+                Command::Sync {
+                    spec: spec.folder().to_owned()
+                },
+                "`"
+            ],
         ));
     }
     let is_due = drifted_with_parents(pair);
@@ -49,11 +60,16 @@ pub fn from_json(spec: &Spec) -> Result<Edit, Refusal> {
             marks.set(task.markdown, mark);
         }
         edit.changes
-            .push(format!("{}: {done}", clip(pair.file.id(task.json))));
+            .push(format!("{}: {done}", clip(pair.list.id(task.markdown))));
     }
-    edit.after = spec.files.with_markdown(marks.into_text());
+    edit.after = spec.files.with_markdown(marks.text());
+    edit.changes.extend(marks.removed);
     edit.remarks.extend(drift_left(&edit, pair));
     Ok(edit)
+}
+
+fn is_on_other_work(pair: Pair, change: Change) -> bool {
+    matches!(change, Change::Status(task) if pair.comparison.guesses.binary_search(&task.json).is_ok())
 }
 
 /// For each task of the markdown, whether its status or a subtask's has drifted.

@@ -2,6 +2,7 @@
 
 use crate::formats::list::TaskList;
 use crate::model::Status;
+use crate::source::text::clip;
 use crate::source::{Span, splice};
 use crate::syntax::markdown::{BLOCKER_SIGN, Mark};
 
@@ -9,6 +10,8 @@ use crate::syntax::markdown::{BLOCKER_SIGN, Mark};
 pub struct Marks<'m> {
     list: &'m TaskList<'m>,
     edits: Vec<(Span, String)>,
+    /// A line for each blocker that is taken out, with its words, since they may have been a caution.
+    pub removed: Vec<String>,
 }
 
 impl<'m> Marks<'m> {
@@ -16,6 +19,7 @@ impl<'m> Marks<'m> {
         Self {
             list,
             edits: Vec::new(),
+            removed: Vec::new(),
         }
     }
 
@@ -42,6 +46,11 @@ impl<'m> Marks<'m> {
     pub fn remove_blockers(&mut self, task: usize) {
         for blocker in &self.list.entry(task).blockers {
             self.edits.push((blocker.extent, String::new()));
+            if !blocker.reason.is_empty() {
+                let id = clip(self.list.id(task));
+                self.removed
+                    .push(format!("{id}: removed the blocker \"{}\"", blocker.reason));
+            }
         }
     }
 
@@ -71,7 +80,7 @@ impl<'m> Marks<'m> {
         }
     }
 
-    pub fn into_text(self) -> String {
-        splice(&self.list.source.text, self.edits)
+    pub fn text(&self) -> String {
+        splice(&self.list.source.text, self.edits.clone())
     }
 }

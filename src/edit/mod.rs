@@ -1,6 +1,8 @@
 //! Pure functions from a spec to the new text of its files.
 
+pub mod fix;
 pub mod from_json;
+mod losses;
 mod marks;
 pub mod merge;
 pub mod plan;
@@ -15,14 +17,17 @@ use crate::source::{Source, time};
 use crate::spec::{Spec, SpecFiles};
 
 /// What every edit needs from outside.
-pub struct EditOptions {
+#[derive(Clone, Copy)]
+pub struct EditOptions<'o> {
     pub now: jiff::Timestamp,
     pub force: bool,
     /// The name of a spec that lies at the project's root.
-    pub root_name: String,
+    pub root_name: &'o str,
+    /// Reads the spec's folder as `HEAD` has it. Nothing if there is no commit.
+    pub committed: &'o dyn Fn() -> Option<SpecFiles>,
 }
 
-impl EditOptions {
+impl EditOptions<'_> {
     fn timestamp(&self) -> String {
         time::format(self.now)
     }

@@ -50,7 +50,7 @@ impl<'r> Reconciler<'r> {
             self.set_relatives(task);
             self.set_status(task);
         }
-        self.add_waves();
+        self.follow_in_plan();
         self.arrange();
         let was_stale = self.document.recount(&|id| self.pair.list.is_optional(id));
         if was_stale && self.changes.is_empty() {
@@ -197,8 +197,9 @@ impl<'r> Reconciler<'r> {
         }
     }
 
-    /// If there is a plan, each task that has become a top-level one must be in it.
-    fn add_waves(&mut self) {
+    /// If there is a plan, each task that has become a top-level one must be in it, and its totals
+    /// must count the tasks that have come and gone.
+    fn follow_in_plan(&mut self) {
         let Pair {
             list,
             file,
@@ -208,6 +209,13 @@ impl<'r> Reconciler<'r> {
             return;
         }
         let seated: FxHashSet<&str> = file.seats().map(|seat| &*seat.item.text).collect();
+        let mut minutes = Vec::new();
+        for record in comparison
+            .extra_tasks()
+            .filter(|&record| seated.contains(file.id(record)))
+        {
+            minutes.push(-(estimated_minutes(&file.tree, record) as f64));
+        }
         for task in list.tree.top_level() {
             let is_planned = match comparison.json_of[task] {
                 Some(record) => file.is_top_level(record) || seated.contains(file.id(record)),
@@ -215,9 +223,13 @@ impl<'r> Reconciler<'r> {
                 None => seated.contains(list.id(task)) && file.find(list.id(task)).is_none(),
             };
             if !is_planned {
-                self.document
-                    .add_wave(self.records[task], estimated_minutes(&list.tree, task));
+                let estimate = estimated_minutes(&list.tree, task);
+                self.document.add_wave(self.records[task], estimate);
+                minutes.push(estimate as f64);
             }
+        }
+        if !minutes.is_empty() {
+            self.document.retime_plan(minutes.iter().sum());
         }
     }
 

@@ -46,8 +46,9 @@ pub fn update(spec: &Spec, request: &Request, options: &EditOptions) -> Result<E
         ));
     }
 
+    let mut removed = Vec::new();
     let markdown = match request.status {
-        Some(status) => mark(list, task, status, request.blocker.as_deref()),
+        Some(status) => mark(list, task, status, request.blocker.as_deref(), &mut removed),
         None => Arc::clone(list.source),
     };
     let marked = TaskList::parse(&markdown);
@@ -70,6 +71,7 @@ pub fn update(spec: &Spec, request: &Request, options: &EditOptions) -> Result<E
             .push(format!("{}: now {status}", clip(&request.id))),
         (None, None) => {}
     }
+    edit.changes.extend(removed);
     Ok(edit)
 }
 
@@ -133,9 +135,15 @@ fn require_no_other_drift(
     request: &Request,
 ) -> Result<(), Refusal> {
     let mut others: Vec<Change> = pair.comparison.changes.clone();
-    others.retain(|&change| {
-        pair.id_of(change) != pair.list.id(task)
-            || (request.status.is_none() && pair.reopens(change))
+    others.retain(|&change| match change {
+        Change::Missing(own) => own != task,
+        Change::Status(own) => {
+            own.markdown != task || (request.status.is_none() && pair.reopens(change))
+        }
+        Change::Description(own) | Change::Blocker(own) => {
+            own.markdown != task || !pair.comparison.guesses.is_empty()
+        }
+        Change::Extra(_) | Change::Renumbered(_) => true,
     });
     if others.is_empty() {
         return Ok(());
@@ -160,8 +168,15 @@ fn require_no_other_drift(
     Err(Refusal::new(reason, help))
 }
 
-/// The markdown with the task's new mark and blocker, and its parents' boxes in step.
-fn mark(list: &TaskList, task: usize, status: Status, blocker: Option<&str>) -> Arc<Source> {
+/// The markdown with the task's new mark and blocker, and its parents' boxes in step. The blockers
+/// that it takes out are added to `removed`.
+fn mark(
+    list: &TaskList,
+    task: usize,
+    status: Status,
+    blocker: Option<&str>,
+    removed: &mut Vec<String>,
+) -> Arc<Source> {
     let mut marks = Marks::new(list);
     match (status, list.mark(task)) {
         (Status::Pass, _) => marks.set(task, Mark::Ticked),
@@ -173,7 +188,8 @@ fn mark(list: &TaskList, task: usize, status: Status, blocker: Option<&str>) -> 
         _ if status != Status::Blocked => marks.remove_blockers(task),
         _ => {}
     }
-    let source = list.source.with_text(marks.into_text());
+    let source = list.source.with_text(marks.text());
+    removed.extend(marks.removed);
     let marked = TaskList::parse(&source);
     let mut marks = Marks::new(&marked);
     // If the tasks are no longer the same, the caller refuses.
@@ -182,7 +198,8 @@ fn mark(list: &TaskList, task: usize, status: Status, blocker: Option<&str>) -> 
             marks.keep_in_step(parent);
         }
     }
-    source.with_text(marks.into_text())
+    removed.append(&mut marks.removed);
+    source.with_text(marks.text())
 }
 
 /// A warning sign in a description, or markup in a reason, could make the edited list read as
@@ -213,8 +230,8 @@ fn require_same_tasks(
 /// Writes the request into the JSON, and lets the parents and totals follow. `pair` holds the marked
 /// list beside the old JSON.
 fn record(edit: &mut Edit, pair: Pair, task: usize, request: &Request, options: &EditOptions) {
-    let json_of = pair.comparison.json_of.clone();
-    let had_started = json_of[task].is_some_and(|json| pair.file.tasks[json].started_at.is_some());
+    let had_started = pair.comparison.json_of[task]
+        .is_some_and(|json| pair.file.tasks[json].started_at.is_some());
     let update = request.status.map(|status| {
         let has_started = had_started || status == Status::InProgress;
         Update {
@@ -225,7 +242,7 @@ fn record(edit: &mut Edit, pair: Pair, task: usize, request: &Request, options: 
             },
         }
     });
-    let comparison = Comparison::of_matches(pair.list, pair.file, json_of, update.as_slice());
+    let comparison = Comparison::with_updates(pair.list, pair.file, update.as_slice());
     let mut reconciler = Reconciler::new(
         Pair {
             comparison: &comparison,

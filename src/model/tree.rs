@@ -9,7 +9,7 @@ struct Place {
     size: usize,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Tree {
     places: Vec<Place>,
     preorder: Vec<usize>,

@@ -65,12 +65,13 @@ impl Share {
     }
 }
 
-fn options(force: bool) -> EditOptions {
+fn options(force: bool) -> EditOptions<'static> {
     let now = jiff::Timestamp::from_second(1_800_000_000).unwrap();
     EditOptions {
         now,
         force,
-        root_name: "root".to_owned(),
+        root_name: "root",
+        committed: &|| None,
     }
 }
 
@@ -83,7 +84,7 @@ fn update(files: &SpecFiles, request: &Request) -> Result<Edit, Refusal> {
 }
 
 fn store_plan(files: &SpecFiles) -> Result<Edit, Refusal> {
-    crate::edit::plan::store(&Spec::parse(files, None), &options(false))
+    crate::edit::plan::store(&Spec::parse(files, None), false, &options(false))
 }
 
 fn spec_files(markdown: impl Into<Vec<u8>>, json: Option<Vec<u8>>) -> SpecFiles {

@@ -19,6 +19,7 @@ struct Entry<'r> {
     message: &'r str,
     help: String,
     task: Option<&'r str>,
+    fixable: bool,
     #[serde(flatten)]
     place: Place,
     related: Vec<Related<'r>>,
@@ -46,6 +47,7 @@ struct Summary {
     assignments: usize,
     errors: usize,
     warnings: usize,
+    fixable: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     old_findings: Option<usize>,
 }
@@ -56,6 +58,7 @@ pub fn render(report: &Report, current_folder: &CurrentFolder) -> String {
         assignments: report.assignments,
         errors: report.count(Level::Error),
         warnings: report.count(Level::Warning),
+        fixable: report.fixable(),
         old_findings: report.old_findings,
     };
     let findings = report
@@ -85,6 +88,7 @@ fn entry<'r>(finding: &'r Finding, current_folder: &CurrentFolder) -> Entry<'r> 
         message: &finding.message,
         help: current_folder.phrase(&finding.help),
         task: finding.task.as_deref(),
+        fixable: finding.fix.is_some(),
         place: place(&finding.main, current_folder),
         related,
     }

@@ -26,12 +26,25 @@ impl CurrentFolder {
             Command::SyncFromJson { spec } => {
                 format!("taskdrift sync --from json {}", self.argument(spec))
             }
+            Command::ForceSync { spec } => {
+                format!("taskdrift sync --force {}", self.argument(spec))
+            }
+            Command::FreshPlan { spec } => {
+                format!("taskdrift plan --write --fresh {}", self.argument(spec))
+            }
             Command::ReplacePlan { spec } => {
                 format!("taskdrift plan --write --force {}", self.argument(spec))
             }
             Command::MakePending { spec, task } => {
                 let (spec, task) = (self.argument(spec), shell_word(task));
                 format!("taskdrift update {spec} {task} --status pending")
+            }
+            Command::GitMove { from, to } => {
+                format!("git mv {} {}", self.argument(from), self.argument(to))
+            }
+            // Unlike a plain restore, this also works once the deletion is staged.
+            Command::GitRestore { file } => {
+                format!("git restore --source=HEAD {}", self.argument(file))
             }
             Command::GitAdd { files } => format!("git add {}", self.arguments(files)),
         }

@@ -17,6 +17,8 @@ pub enum Subject<'c> {
     Assignments(&'c AssignmentSet<'c>),
     /// A folder that could not be listed, as a file that could not be read.
     Unlisted(&'c Arc<Source>),
+    /// A task file whose name is in the wrong case. It is not read.
+    Misnamed(&'c Arc<Source>),
 }
 
 /// What lies beyond the subject. Nothing is read until a rule asks for it.
@@ -106,7 +108,7 @@ impl<'c> Context<'c> {
         let other = match self.subject {
             Subject::Spec(spec) => spec.files.markdown.as_ref(),
             Subject::Unlisted(folder) => Some(folder),
-            Subject::Assignments(_) => None,
+            Subject::Assignments(_) | Subject::Misnamed(_) => None,
         };
         other
             .into_iter()

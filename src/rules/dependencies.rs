@@ -4,7 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Context, Findings};
-use crate::diagnostic::{Finding, Label};
+use crate::diagnostic::{Command, Finding, Label, phrase};
 use crate::formats::assignment::Stage;
 use crate::model::Status;
 use crate::model::graph::Link;
@@ -85,12 +85,30 @@ pub fn unknown_prerequisite(context: &Context, findings: &mut Findings) {
 pub fn cycle(context: &Context, findings: &mut Findings) {
     if let Some(spec) = context.spec() {
         for links in &spec.tasks.cycles().shortest {
-            add_cycle(
+            let finding = add_cycle(
                 findings,
                 links,
                 |task| spec.tasks.id(task),
                 |wait, note| spec.label_wait(wait, note),
             );
+            let is_planned = links
+                .iter()
+                .filter_map(|link| link.wait)
+                .any(|wait| spec.is_planned_wait(wait));
+            if let Some(finding) = finding
+                && is_planned
+                && spec.is_editable()
+            {
+                let fresh = Command::FreshPlan {
+                    spec: context.folder(),
+                };
+                finding.help = phrase![
+                    finding.help.clone(),
+                    "; if the stored plan is out of date, run `",
+                    fresh,
+                    "`"
+                ];
+            }
         }
     }
     if let Some(set) = context.assignment_set() {
@@ -105,13 +123,13 @@ pub fn cycle(context: &Context, findings: &mut Findings) {
     }
 }
 
-fn add_cycle<'i>(
-    findings: &mut Findings,
+fn add_cycle<'f, 'i>(
+    findings: &'f mut Findings,
     links: &[Link],
     id: impl Fn(usize) -> &'i str,
     label_wait: impl Fn(usize, String) -> Option<Label>,
-) {
-    let Some(first) = links.first() else { return };
+) -> Option<&'f mut Finding> {
+    let first = links.first()?;
     let mut path = vec![id(first.from)];
     let mut labels = Vec::new();
     for link in links {
@@ -132,12 +150,12 @@ fn add_cycle<'i>(
         help += "; a parent ends only after its subtasks, and they wait for all that it does";
     }
     let mut labels = labels.into_iter();
-    if let Some(main) = labels.next() {
+    Some(
         findings
-            .add(message, main, help)
+            .add(message, labels.next()?, help)
             .related(labels)
-            .task(path[0]);
-    }
+            .task(path[0]),
+    )
 }
 
 /// `1 -> 3 -> 1`, where each waits for the next.

@@ -3,7 +3,7 @@
 use super::markdown::GENERATE_AGAIN;
 use super::{Context, Findings, reworded};
 use crate::compare::{Change, Match};
-use crate::diagnostic::{Command, Phrase, phrase};
+use crate::diagnostic::{Command, Fix, Phrase, phrase};
 use crate::formats::agent_os::Field;
 use crate::model::Status;
 use crate::source::Span;
@@ -20,9 +20,14 @@ pub fn missing(context: &Context, findings: &mut Findings) {
         let id = pair.list.id(task);
         let message = format!("task {} is in tasks.md but not in tasks.json", clip(id));
         let help = unless_generated(pair, phrase![context.run_sync(), " to add it"]);
+        let absence = match pair.file.find(id) {
+            Some(other) => pair.file.label(other, Field::Id, "this is another task"),
+            None => pair.file.label_tasks(format!("has no task {}", clip(id))),
+        };
         findings
             .add(message, pair.list.label_line(task, "only here"), help)
-            .against(pair.file.label_tasks(format!("has no task {}", clip(id))))
+            .against(absence)
+            .fix(Fix::Sync)
             .task(id);
     }
 }
@@ -47,8 +52,9 @@ pub fn extra(context: &Context, findings: &mut Findings) {
             context.run_sync(),
             " to remove it, or put it back in tasks.md"
         ];
-        let absence = match before {
-            Some(before) => pair
+        let absence = match (pair.list.find(&task.id), before) {
+            (Some(other), _) => pair.list.label_line(other, "this is another task"),
+            (None, Some(before)) => pair
                 .list
                 .label_line(before, format!("no task {id} after this")),
             _ => pair
@@ -58,7 +64,37 @@ pub fn extra(context: &Context, findings: &mut Findings) {
         findings
             .add(message, label, unless_generated(pair, help))
             .against(absence)
+            .fix(Fix::Sync)
             .task(&task.id);
+    }
+}
+
+pub fn renumbered(context: &Context, findings: &mut Findings) {
+    let Some(pair) = context.pair() else { return };
+    for &change in &pair.comparison.changes {
+        let Change::Renumbered(task) = change else {
+            continue;
+        };
+        let id = pair.list.id(task.markdown);
+        let (new, old) = (clip(id), clip(pair.file.id(task.json)));
+        let description = quoted(pair.list.description(task.markdown));
+        let message =
+            format!("{description} is task {new} in tasks.md but task {old} in tasks.json");
+        let label = pair
+            .file
+            .label(task.json, Field::Id, format!("still {old}"));
+        let help = phrase![
+            context.run_sync(),
+            " to renumber it, with its notes and references"
+        ];
+        findings
+            .add(message, label, unless_generated(pair, help))
+            .against(
+                pair.list
+                    .label_id(pair.list.tasks[task.markdown].entry, format!("now {new}")),
+            )
+            .fix(Fix::Sync)
+            .task(id);
     }
 }
 
@@ -107,6 +143,7 @@ pub fn status(context: &Context, findings: &mut Findings) {
         findings
             .add(message, label, unless_generated(pair, help))
             .against(list.label_status(task.markdown, note))
+            .fix(Fix::Sync)
             .task(id);
     }
 }
@@ -168,6 +205,7 @@ pub fn description(context: &Context, findings: &mut Findings) {
         findings
             .add(message, json_label, unless_generated(pair, help))
             .against(markdown_label)
+            .fix(Fix::Sync)
             .task(id)
             .field(key);
     }

@@ -1,13 +1,33 @@
 //! Whether the folder has both of its files, and whether the JSON is the folder's own.
 
-use super::{Context, Findings, JsonRequirement};
-use crate::diagnostic::{Command, Group, ProjectPath, phrase};
+use serde_json::json;
+
+use super::{Context, Findings, JsonRequirement, Subject};
+use crate::diagnostic::{Command, Fix, Group, Label, ProjectPath, phrase};
 use crate::formats;
 use crate::formats::agent_os::TaskFile;
+use crate::source::Span;
 use crate::source::paths::{self, TASKS_JSON};
 use crate::source::text::quoted;
 
 const OPT_OUT: &str = ", or set `require-json = false` in taskdrift.toml";
+
+pub fn file_name(context: &Context, findings: &mut Findings) {
+    let Subject::Misnamed(file) = context.subject else {
+        return;
+    };
+    let name = paths::name(&file.path);
+    let wanted = name.to_ascii_lowercase();
+    let rename = Command::GitMove {
+        from: file.path.clone(),
+        to: paths::join(paths::parent(&file.path), &wanted),
+    };
+    findings.add(
+        format!("{name} must be named {wanted}, so this spec was not checked"),
+        Label::new(file, Span::default(), ""),
+        phrase!["rename it, as with `", rename, "`"],
+    );
+}
 
 pub fn json_missing(context: &Context, findings: &mut Findings) {
     let (Some(spec), Some(project)) = (context.spec(), context.project) else {
@@ -41,7 +61,21 @@ pub fn json_missing(context: &Context, findings: &mut Findings) {
                 "` (with -f if git ignores it)"
             ]
         }
-        JsonRequirement::Committed => phrase!["restore it from git, ", context.run_sync()],
+        JsonRequirement::Committed => {
+            let restore = Command::GitRestore {
+                file: paths::join(spec.folder(), TASKS_JSON),
+            };
+            let force = Command::ForceSync {
+                spec: context.folder(),
+            };
+            phrase![
+                "get it back with `",
+                restore,
+                "`, start afresh with `",
+                force,
+                "`"
+            ]
+        }
         _ => {
             let root = ProjectPath(formats::spec_root(spec.folder()).unwrap_or_default());
             group = Some(Group {
@@ -53,7 +87,12 @@ pub fn json_missing(context: &Context, findings: &mut Findings) {
     };
     let message = format!("this spec has no tasks.json, {reason}");
     let label = list.label_line(0, "tools cannot see these tasks");
-    findings.add(message, label, help.and(OPT_OUT)).group = group;
+    let finding = findings.add(message, label, help.and(OPT_OUT));
+    // In the other cases there is a file to get back.
+    if group.is_some() {
+        finding.fix(Fix::Sync);
+    }
+    finding.group = group;
 }
 
 pub fn markdown_missing(context: &Context, findings: &mut Findings) {
@@ -98,5 +137,7 @@ pub fn spec_name(context: &Context, findings: &mut Findings) {
         quoted(folder)
     );
     let help = format!("write \"{folder}\", unless the file was copied here by mistake");
-    findings.add(message, file.label_spec("not this folder"), help);
+    findings
+        .add(message, file.label_spec("not this folder"), help)
+        .replace_with(json!(folder).to_string());
 }

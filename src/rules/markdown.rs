@@ -1,7 +1,7 @@
 //! Mistakes in a `tasks.md` by itself.
 
 use super::{Context, Findings};
-use crate::formats::list::{ListTask, TaskList};
+use crate::formats::list::TaskList;
 use crate::model::Status;
 use crate::source::text::{clip, count, quoted};
 use crate::syntax::markdown::Mark;
@@ -53,33 +53,50 @@ pub fn unknown_mark(context: &Context, findings: &mut Findings) {
 }
 
 pub fn parent_ticked_early(context: &Context, findings: &mut Findings) {
-    let Some(list) = context.handwritten_list() else {
-        return;
-    };
-    for parent in (0..list.tasks.len()).filter(|&task| list.is_ticked(task)) {
+    let Some(list) = context.list() else { return };
+    for parent in 0..list.tasks.len() {
+        if list.tasks[parent].own_status != Some(Status::Pass) {
+            continue;
+        }
         let open: Vec<usize> = list
             .tree
             .children(parent)
-            .filter(|&child| is_open(&list.tasks[child]))
+            .filter(|&child| is_open(context, list, child))
             .collect();
         let Some(&first) = open.first() else { continue };
+        let (state, help) = if list.format.is_written_by_hand() {
+            ("ticked", "untick it, or tick the subtasks that are done")
+        } else {
+            (
+                "pass",
+                "correct its status or theirs in tasks.json, and run the generator again",
+            )
+        };
         let id = list.id(parent);
         let message = format!(
-            "task {} is ticked, but has {}",
+            "task {} is {state}, but has {}",
             clip(id),
             count(open.len(), "open subtask")
         );
-        let help = "untick it, or tick the subtasks that are done";
         findings
-            .add(message, list.label_status(parent, "ticked"), help)
+            .add(message, list.label_status(parent, state), help)
             .related([list.label_status(first, "still open")])
             .task(id);
     }
 }
 
-fn is_open(task: &ListTask) -> bool {
-    let is_unfinished = task.status.is_some_and(|status| status != Status::Pass);
-    is_unfinished && !task.is_optional && task.own_status != Some(Status::Pass)
+fn is_open(context: &Context, list: &TaskList, index: usize) -> bool {
+    let task = &list.tasks[index];
+    let mut status = task.status;
+    // Generated markdown shows a skipped task as an empty box, and its drift is reported already.
+    if let Some(pair) = context.pair()
+        && !list.format.is_written_by_hand()
+    {
+        status = pair.comparison.json_of[index].and_then(|json| pair.file.tasks[json].status);
+    }
+    status.is_some_and(|status| !status.is_done())
+        && !task.is_optional
+        && task.own_status != Some(Status::Pass)
 }
 
 /// The stretch of the file that belongs to a top-level task.

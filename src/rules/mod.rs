@@ -62,12 +62,14 @@ checks! {
     UNKNOWN_MARK: "unknown-mark", Warning, markdown::unknown_mark;
     MISPLACED_TASK: "misplaced-task", Warning, markdown::misplaced_task;
     PARENT_TICKED_EARLY: "parent-ticked-early", Warning, markdown::parent_ticked_early;
+    FILE_NAME: "file-name", Error, folder::file_name;
     JSON_MISSING: "json-missing", Error, folder::json_missing;
     MARKDOWN_MISSING: "markdown-missing", Error, folder::markdown_missing;
     FOREIGN_JSON: "foreign-json", Warning, folder::foreign_json;
     SPEC_NAME: "spec-name", Warning, folder::spec_name;
     DRIFT_MISSING: "drift-missing", Error, drift::missing;
     DRIFT_EXTRA: "drift-extra", Error, drift::extra;
+    DRIFT_RENUMBERED: "drift-renumbered", Error, drift::renumbered;
     DRIFT_STATUS: "drift-status", Error, drift::status;
     DRIFT_DESCRIPTION: "drift-description", Error, drift::description;
     BROKEN_HIERARCHY: "broken-hierarchy", Error, hierarchy::broken_hierarchy;
@@ -99,6 +101,12 @@ pub static READING: &[&Check] = &[
     &SCHEMA,
     &DUPLICATE_ID,
 ];
+
+/// Whether a finding is of a kind that keeps a spec's two files from being compared.
+pub fn hides_drift(finding: &Finding) -> bool {
+    let mut checks = READING.iter().copied().chain([&MARKDOWN_MISSING]);
+    checks.any(|check| check.rule.id == finding.rule.id)
+}
 
 pub fn all() -> Vec<&'static Rule> {
     ALL.iter().map(|check| &check.rule).collect()

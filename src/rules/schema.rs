@@ -6,7 +6,7 @@ use super::{Context, Findings};
 use crate::diagnostic::Label;
 use crate::formats::agent_os::{Field, TaskFile};
 use crate::formats::schema::{SchemaError, SchemaErrorKind};
-use crate::source::text::{as_clause, clip, fold_whitespace, list, nearest};
+use crate::source::text::{as_clause, clip, fold_whitespace, list, nearest, spelling_distance};
 use crate::source::time::Looseness;
 use crate::syntax::json::{Locator, child_pointer, pointer_steps};
 
@@ -70,6 +70,9 @@ fn report(context: &Context, findings: &mut Findings, is_wanted: fn(&SchemaError
                 message += &format!(" (by {schema})");
             }
             let finding = findings.add(message, label, help).field(&value.field);
+            if let Some(status) = value.respelt_status() {
+                finding.replace_with(status.to_string());
+            }
             if let Some((file, task)) = value.task {
                 finding.task(file.id(task));
             }
@@ -221,6 +224,20 @@ impl<'v> BadValue<'v> {
             label: self.label("not allowed"),
             help,
         }
+    }
+
+    /// The status that the value is, but for its case and separator. A synonym would be a guess.
+    fn respelt_status(&self) -> Option<&'v Value> {
+        let SchemaErrorKind::NotAllowed(options) = &self.error.problem else {
+            return None;
+        };
+        if self.field != "status" {
+            return None;
+        }
+        let written = self.written();
+        options
+            .iter()
+            .find(|option| spelling_distance(&written, &option.to_string()) == 0)
     }
 
     fn name(&self) -> String {

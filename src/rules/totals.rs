@@ -1,6 +1,7 @@
 //! Totals and percentages that the tasks do not give.
 
 use super::{Context, Findings};
+use crate::diagnostic::Fix;
 use crate::formats::agent_os::{Field, hierarchy};
 use crate::source::text::{clip, count};
 
@@ -22,12 +23,17 @@ pub fn stale_summary(context: &Context, findings: &mut Findings) {
         corrections.push(format!("`{key}` is {written} and should be {right}"));
     }
     let message = format!("the summary is out of date: {}", corrections.join("; "));
-    let finding = findings.add(
-        message,
-        labels.remove(0),
-        context.sync_or("write the right totals"),
-    );
-    finding.related(labels);
+    // Sync corrects these even beside generated markdown.
+    let has_markdown = context
+        .spec()
+        .is_some_and(|spec| spec.files.markdown.is_some());
+    let help = if has_markdown {
+        context.run_sync()
+    } else {
+        "write the right totals".into()
+    };
+    let finding = findings.add(message, labels.remove(0), help);
+    finding.related(labels).fix(Fix::Sync);
     for stale in &stale_totals {
         finding.field(stale.total.key());
     }
@@ -67,6 +73,7 @@ pub fn stale_progress(context: &Context, findings: &mut Findings) {
                 label,
                 context.sync_or("write the right percentage"),
             )
+            .fix(Fix::Sync)
             .task(file.id(task));
     }
 }

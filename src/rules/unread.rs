@@ -130,10 +130,34 @@ fn add_near_miss(findings: &mut Findings, list: &TaskList, miss: &NearMiss) {
     };
     let finding = findings.add(message, list.label(miss.span, note), help);
     finding.task = miss.id.map(str::to_owned);
+    if miss.kind == NearMissKind::MistypedBox
+        && let Some(mended) = mended_box(list.text(miss.span), &list.source.text[miss.span.end..])
+    {
+        finding.replace_with(mended);
+    }
     if let NearMissKind::InUnclosedFence(opener)
     | NearMissKind::InUnclosedComment(opener)
     | NearMissKind::InRunawayFence(opener) = miss.kind
     {
         finding.related([list.label(opener, "opened here")]);
     }
+}
+
+/// A list marker and a box as they should be written, if only their spacing is wrong. `after` is the
+/// text that follows them.
+fn mended_box(written: &str, after: &str) -> Option<String> {
+    let (marker, rest) = written.split_once('[')?;
+    let mark = match rest.strip_suffix(']')?.trim() {
+        "" => " ",
+        mark @ ("x" | "X" | "-" | "~" | "!") => mark,
+        _ => return None,
+    };
+    let is_spaced = after
+        .trim_start_matches(['\\', '*'])
+        .starts_with(char::is_whitespace);
+    Some(format!(
+        "{} [{mark}]{}",
+        marker.trim_end(),
+        if is_spaced { "" } else { " " }
+    ))
 }

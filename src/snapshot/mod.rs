@@ -51,7 +51,7 @@ pub trait Snapshot: Sync {
 }
 
 pub fn is_listed(name: &str) -> bool {
-    name == paths::TASKS_MD || name.ends_with(".json")
+    name == paths::TASKS_MD || name.ends_with(".json") || paths::is_misnamed_pair_file(name)
 }
 
 fn not_a_file() -> ReadError {

@@ -49,6 +49,10 @@ impl<'r> Stored<'r> {
         Ok(index)
     }
 
+    pub fn has_commit(&self) -> bool {
+        self.tree.is_some()
+    }
+
     /// The paths at which the index differs from `HEAD`.
     pub fn staged_paths(&self) -> impl Iterator<Item = &str> {
         self.changes.keys().map(String::as_str)

@@ -50,6 +50,12 @@ pub fn is_pair_file(path: &str) -> bool {
     matches!(name(path), TASKS_MD | TASKS_JSON)
 }
 
+/// A task file's name but for its case, as in `TASKS.md`.
+pub fn is_misnamed_pair_file(path: &str) -> bool {
+    let is_like = |wanted: &str| name(path).eq_ignore_ascii_case(wanted);
+    (is_like(TASKS_MD) || is_like(TASKS_JSON)) && !is_pair_file(path)
+}
+
 /// Where `relative` leads from `folder`, unless that is outside the project.
 pub fn resolve(folder: &str, relative: &str) -> Option<String> {
     if relative.starts_with('/') || Path::new(relative).is_absolute() {

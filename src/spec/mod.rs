@@ -16,7 +16,7 @@ use crate::compare::Comparison;
 use crate::diagnostic::Label;
 use crate::formats::JsonFile;
 use crate::formats::agent_os::hierarchy::{self, HierarchyError};
-use crate::formats::agent_os::{Ownership, TaskFile, Version};
+use crate::formats::agent_os::{Field, Ownership, TaskFile, Version};
 use crate::formats::list::TaskList;
 use crate::formats::schema::Schema;
 use crate::model::Tasks;
@@ -146,6 +146,17 @@ impl<'a> Spec<'a> {
                 Some(self.file.as_ref()?.label_item(task, field, index, note))
             }
         }
+    }
+
+    /// Whether a wait is part of a stored plan, which a fresh plan would forget.
+    pub fn is_planned_wait(&self, wait: usize) -> bool {
+        matches!(
+            self.origins.waits[wait],
+            combine::Declared::InJson {
+                field: Field::BlockedBy,
+                ..
+            }
+        )
     }
 
     /// Prerequisites in the markdown that name no task, each with the task that declares it.

@@ -22,9 +22,10 @@ impl<'s> Pair<'s, '_> {
         match change {
             Change::Extra(task) => self.file.id(task),
             Change::Missing(task) => self.list.id(task),
-            Change::Status(task) | Change::Description(task) | Change::Blocker(task) => {
-                self.list.id(task.markdown)
-            }
+            Change::Renumbered(task)
+            | Change::Status(task)
+            | Change::Description(task)
+            | Change::Blocker(task) => self.list.id(task.markdown),
         }
     }
 
@@ -42,13 +43,14 @@ impl<'s> Pair<'s, '_> {
         matches!(change, Change::Status(task) if self.file.tasks[task.json].status == Some(Status::Pass))
     }
 
-    /// Whether the markdown gives a task of the JSON another parent. It does not if either parent is
-    /// in one file only, since that is a change of its own.
+    /// Whether the markdown gives a task of the JSON another parent. It does not if the task is
+    /// renumbered or either parent is in one file only, since those are changes of their own.
     pub fn has_other_parent(self, json_task: usize) -> bool {
         let Some(task) = self.comparison.markdown_of[json_task] else {
             return false;
         };
-        if !self.list.format.derives_parents() {
+        let is_renumbered = self.file.id(json_task) != self.right_id(task);
+        if is_renumbered || !self.list.format.derives_parents() {
             return false;
         }
         match (

@@ -6,11 +6,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::discover::{Finder, Set, Targets};
-use crate::diagnostic::{Error, Finding, PathNote, Report};
+use crate::diagnostic::{Error, Finding, Fix, Level, PathNote, Report};
+use crate::edit::fix::can_sync_safely;
 use crate::formats::assignment::Assignment;
 use crate::rules::{self, Context, JsonRequirement, Project, Subject};
 use crate::source::{Source, paths};
-use crate::spec::{AssignmentSet, Spec};
+use crate::spec::{AssignmentSet, Spec, SpecFiles};
 
 /// Fewer items than this are done before a pool of threads could start.
 const PARALLEL_FROM: usize = 8;
@@ -29,8 +30,20 @@ pub fn in_parallel<'t, T: Sync, U: Send>(
 impl Finder<'_> {
     /// Reads and parses a spec for the length of one call, since it borrows from its files' text.
     pub fn with_spec<T>(&self, folder: &str, work: impl FnOnce(&Spec) -> T) -> T {
+        let schema = self.config.tasks_schema.as_ref();
         let files = self.read_spec(folder);
-        work(&Spec::parse(&files, self.config.tasks_schema.as_ref()))
+        let spec = Spec::parse(&files, schema);
+        // A file that was ours stays ours, so that losing its header is no way round the check.
+        if spec.is_foreign && self.was_ours(folder) {
+            return work(&Spec::parse(
+                &SpecFiles {
+                    may_be_foreign: false,
+                    ..files.clone()
+                },
+                schema,
+            ));
+        }
+        work(&spec)
     }
 
     /// The same for the assignments of one set.
@@ -77,24 +90,46 @@ impl<'e> Engine<'e> {
                 .findings
                 .extend(self.run_rules(Subject::Unlisted(&folder), path));
         }
+        for path in &targets.misnamed {
+            let file = Source::new(path.clone(), Ok(Vec::new()));
+            report
+                .findings
+                .extend(self.run_rules(Subject::Misnamed(&file), path));
+        }
         match self.failure.take() {
             Some(error) => Err(error),
             None => Ok(report),
         }
     }
 
+    /// The findings keep only the fixes that would be applied.
+    pub fn check_spec(&self, spec: &Spec) -> Vec<Finding> {
+        let mut findings = self.run_rules(Subject::Spec(spec), spec.folder());
+        let mut is_safe = None;
+        for finding in findings
+            .iter_mut()
+            .filter(|finding| finding.fix == Some(Fix::Sync))
+        {
+            // A warning is no ground for giving a team a file that it does not keep.
+            let is_wanted = spec.files.json.is_some() || finding.level == Level::Error;
+            if !(is_wanted && *is_safe.get_or_insert_with(|| can_sync_safely(spec))) {
+                finding.fix = None;
+            }
+        }
+        findings
+    }
+
     fn check_specs(&self, targets: &Targets, report: &mut Report) {
         let results = in_parallel(&targets.specs, |folder| {
-            self.finder.with_spec(folder, |spec| {
-                (self.run_rules(Subject::Spec(spec), folder), pairing(spec))
-            })
+            self.finder
+                .with_spec(folder, |spec| (self.check_spec(spec), pairing(spec)))
         });
         for (folder, (findings, pairing)) in targets.specs.iter().zip(results) {
             let lacks_json = findings
                 .iter()
                 .any(|finding| finding.rule.id == rules::JSON_MISSING.rule.id);
             match pairing {
-                Pairing::TooBroken => report.broken_specs += 1,
+                Pairing::TooBroken => report.broken_specs.push(folder.clone()),
                 Pairing::NoJson if !lacks_json => report.uncompared_specs += 1,
                 _ => {}
             }
@@ -189,7 +224,7 @@ impl Project for Engine<'_> {
 }
 
 fn pairing(spec: &Spec) -> Pairing {
-    if spec.pair().is_some() {
+    if spec.pair().is_some_and(|pair| pair.file.is_complete) {
         Pairing::Compared
     } else if spec.has_json_of_ours() {
         Pairing::TooBroken

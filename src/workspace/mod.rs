@@ -5,6 +5,7 @@ mod analyse;
 mod check;
 pub mod config;
 mod discover;
+mod fix;
 mod merge;
 mod plan;
 mod project;
@@ -94,9 +95,17 @@ impl<'p> Workspace<'p> {
         self.snapshots.finder(&self.config)
     }
 
-    /// What the command line names. A folder that cannot be listed may hide specs, so it is an error.
+    /// What the command line names. A folder that cannot be listed, or a misnamed file, may hide a
+    /// spec, so it is an error.
     fn targets(&self) -> Result<Targets, Error> {
         let targets = self.finder().find(&self.project.named)?;
+        if let Some(file) = targets.misnamed.first() {
+            let wanted = paths::name(file).to_ascii_lowercase();
+            return Err(
+                Error::new(phrase!["`", ProjectPath(file), "` must be named ", wanted])
+                    .help("rename it"),
+            );
+        }
         match targets.unreadable.first() {
             Some((path, why)) => Err(Error::new(phrase![
                 "cannot list `",

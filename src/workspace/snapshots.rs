@@ -105,6 +105,11 @@ impl<'p> Snapshots<'p> {
         }
     }
 
+    /// Nothing before the first commit.
+    pub fn head(&self) -> Option<&dyn Snapshot> {
+        Some(self.head.as_ref().filter(|head| head.has_commit())?)
+    }
+
     /// `HEAD`, when the work tree is checked against a base but holds only some of the files.
     pub fn head_of_sparse_checkout(&self, project: &Project) -> Option<&dyn Snapshot> {
         let checks_work_tree = self.stored.is_none() && self.merge_base.is_some();

@@ -1,7 +1,7 @@
 //! `sync`: which specs it acts on.
 
 use super::discover::Finder;
-use super::{Outcome, Workspace, WriteOptions};
+use super::{CheckOptions, Outcome, Workspace, WriteOptions};
 use crate::diagnostic::Error;
 use crate::edit::from_json::from_json;
 use crate::edit::sync::sync;
@@ -15,15 +15,30 @@ pub enum Truth {
 }
 
 impl Workspace<'_> {
-    /// Syncs one spec after another, and hands each outcome to `report`.
+    /// Syncs one spec after another, and hands each outcome to `report`. When the index is selected,
+    /// they are those that the commit touches, or with `all` those that the index holds.
     pub fn sync(
         &self,
         truth: Truth,
+        all: bool,
         options: WriteOptions,
         mut report: impl FnMut(Outcome),
     ) -> Result<(), Error> {
-        let finder = self.finder();
-        let targets = self.targets()?;
+        let finder = self.snapshots.work_tree_finder(&self.config);
+        let mut targets = if self.snapshots.is_staged {
+            self.select(
+                &self.finder(),
+                CheckOptions {
+                    all,
+                    ..CheckOptions::default()
+                },
+            )?
+        } else {
+            self.targets()?
+        };
+        targets
+            .specs
+            .retain(|folder| finder.has_pair_file(folder) || !self.snapshots.is_staged);
         // Asked first, since a file that this run writes must not oblige its neighbours.
         let mut needs_json = Vec::new();
         for folder in &targets.specs {

@@ -3,6 +3,7 @@
 use std::io;
 
 use super::Workspace;
+use super::discover::Finder;
 use super::store::{self, Lock, Replacement};
 use crate::diagnostic::{Error, ProjectPath, phrase};
 use crate::edit::update::{Request, update};
@@ -44,63 +45,90 @@ impl Workspace<'_> {
         })
     }
 
-    /// `edit` gives nothing to pass the spec over.
+    /// `edit` gives nothing to pass the spec over. It is the work tree that is read and written,
+    /// whichever snapshot the spec was selected from.
     pub(super) fn write(
         &self,
         folder: &str,
         options: WriteOptions,
         edit: impl FnOnce(&Spec, &EditOptions) -> Result<Option<Edit>, Refusal>,
     ) -> Outcome {
-        self.try_to_write(folder, options, edit)
-            .unwrap_or_else(|error| {
-                let message = phrase![
-                    "cannot write to ",
-                    ProjectPath(folder),
-                    ": ",
-                    io_reason(&error)
-                ];
-                let help = "its files are whole; remove the cause and run this again";
-                Outcome::Failed(Error::new(message).help(help))
-            })
-    }
-
-    fn try_to_write(
-        &self,
-        folder: &str,
-        options: WriteOptions,
-        edit: impl FnOnce(&Spec, &EditOptions) -> Result<Option<Edit>, Refusal>,
-    ) -> io::Result<Outcome> {
-        let _lock = if options.is_dry_run {
-            None
-        } else {
-            Some(Lock::acquire(&self.project.root.join(folder))?)
-        };
         let edit_options = EditOptions {
             now: options.now,
             force: options.force,
-            root_name: self.project.root_name(),
+            root_name: &self.project.root_name(),
+            committed: &|| {
+                Some(Finder::new(self.snapshots.head()?, &self.config).read_spec(folder))
+            },
         };
-        let edit = match self
-            .finder()
-            .with_spec(folder, |spec| edit(spec, &edit_options))
-        {
+        let finder = self.snapshots.work_tree_finder(&self.config);
+        self.under_lock(folder, options, || {
+            finder.with_spec(folder, |spec| edit(spec, &edit_options))
+        })
+    }
+
+    /// For an edit that was made without the lock. It fails if a file has changed since.
+    pub(super) fn write_edit(&self, edit: Edit, options: WriteOptions) -> Outcome {
+        self.under_lock(&edit.before.folder.clone(), options, || Ok(Some(edit)))
+    }
+
+    fn under_lock(
+        &self,
+        folder: &str,
+        options: WriteOptions,
+        edit: impl FnOnce() -> Result<Option<Edit>, Refusal>,
+    ) -> Outcome {
+        let _lock = if options.is_dry_run {
+            None
+        } else {
+            match Lock::acquire(&self.project.root.join(folder)) {
+                Ok(lock) => Some(lock),
+                Err(error) => return failure(folder, &error),
+            }
+        };
+        let edit = match edit().and_then(|edit| self.require_writable(edit, options)) {
             Ok(Some(edit)) => edit,
-            Ok(None) => return Ok(Outcome::PassedOver),
+            Ok(None) => return Outcome::PassedOver,
             Err(refusal) => {
-                return Ok(Outcome::Refused {
+                return Outcome::Refused {
                     folder: folder.to_owned(),
                     refusal,
-                });
+                };
             }
         };
-        if !options.is_dry_run {
-            let mut replacements = Vec::new();
-            for file in edit.changed_files() {
-                replacements.push(self.replacement(file)?);
-            }
-            store::replace(&replacements)?;
+        if !options.is_dry_run
+            && let Err(error) = self.store(&edit)
+        {
+            return failure(folder, &error);
         }
-        Ok(Outcome::Edited(edit))
+        Outcome::Edited(edit)
+    }
+
+    /// A rename would replace a read-only file without complaint.
+    fn require_writable(
+        &self,
+        edit: Option<Edit>,
+        options: WriteOptions,
+    ) -> Result<Option<Edit>, Refusal> {
+        for file in edit.iter().flat_map(Edit::changed_files) {
+            let metadata = self.project.root.join(&file.new.path).metadata();
+            if !options.force && metadata.is_ok_and(|metadata| metadata.permissions().readonly()) {
+                let reason = format!("{} is read-only", paths::name(&file.new.path));
+                return Err(Refusal::new(
+                    reason,
+                    "make it writable, or write it anyway with --force",
+                ));
+            }
+        }
+        Ok(edit)
+    }
+
+    fn store(&self, edit: &Edit) -> io::Result<()> {
+        let mut replacements = Vec::new();
+        for file in edit.changed_files() {
+            replacements.push(self.replacement(file)?);
+        }
+        store::replace(&replacements)
     }
 
     fn replacement(&self, ChangedFile { old, new }: ChangedFile) -> io::Result<Replacement> {
@@ -124,4 +152,16 @@ impl Workspace<'_> {
             is_executable: false,
         })
     }
+}
+
+fn failure(folder: &str, error: &io::Error) -> Outcome {
+    let message = phrase![
+        "cannot write to ",
+        ProjectPath(folder),
+        ": ",
+        io_reason(error)
+    ];
+    Outcome::Failed(
+        Error::new(message).help("its files are whole; remove the cause and run this again"),
+    )
 }

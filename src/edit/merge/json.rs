@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::numbering::{Lineage, Numbering};
 use super::values::{Favour, Merger};
 use super::{Merged, Sides, text};
-use crate::compare::JsonStatus;
-use crate::compare::matching::{Candidate, is_renumbered};
+use crate::compare::{Candidates, JsonStatus};
 use crate::formats::agent_os::{Document, TaskFile};
 use crate::model::{Rollup, Status};
 use crate::source::Source;
@@ -16,29 +16,50 @@ use crate::spec::{Spec, SpecFiles};
 
 type IsOptional<'a> = &'a dyn Fn(&str) -> bool;
 
-/// Nothing where only a text merge is safe: a side is unreadable, foreign or renumbered.
+/// Nothing if a side is unreadable or another tool's.
 pub fn merge(sources: Sides<&Arc<Source>>, is_optional: IsOptional) -> Option<Merged<String>> {
     let folders = sources.map(|json| SpecFiles::json_alone(json, true));
     let specs = folders.as_ref().map(|files| Spec::parse(files, None));
     let files = specs
         .as_ref()
         .try_map(|spec| spec.sound_file().filter(|file| file.is_complete))?;
-    let candidates = files.map(|file| Candidate::of_json(file, None));
-    if is_renumbered(&candidates.base, &candidates.ours)
-        || is_renumbered(&candidates.base, &candidates.theirs)
-    {
-        return None;
+    let candidates = files.map(|file| Candidates::of_json(file, None));
+    let Some(numbering) = Numbering::new(candidates.as_ref()) else {
+        return Some(text::conflict(sources.map(|source| source.text.as_str())));
+    };
+    // With each task under one id on all three sides, they can be merged by id.
+    let renamings = numbering.renamings(candidates.as_ref());
+    let mut documents = files.map(Document::open);
+    for (document, renaming) in documents.as_mut().zip(renamings.as_ref()).into_array() {
+        document.rename(&|id| Some(renaming.get(id).map_or(id, String::as_str).to_owned()));
     }
-    let documents = files.map(Document::open);
+    let renamed = documents.as_ref().map(Document::print);
+    let files = renamed.as_ref().try_map(TaskFile::read_edited)?;
+    let files = files.as_ref();
+    let mut conflicts = FxHashSet::default();
+    for (task, lineage) in numbering.lineages.iter().enumerate() {
+        if has_conflict(lineage, files, documents.as_ref()) {
+            conflicts.insert(files.base.id(task).to_owned());
+        }
+    }
     let tasks = files.ours.tasks.iter().chain(&files.theirs.tasks);
-    let parents: FxHashSet<String> = tasks
+    let parents = tasks
         .filter_map(|task| Some(task.parent.as_ref()?.to_string()))
         .collect();
+    // The optional tasks are known by the ids that our side had.
+    let old_ids: FxHashMap<&str, &str> = renamings
+        .ours
+        .iter()
+        .map(|(old, new)| (new.as_str(), *old))
+        .collect();
+    let is_optional = &|id: &str| is_optional(old_ids.get(id).unwrap_or(&id));
+
     // The two differ exactly where the branches truly conflict.
     let [ours, theirs] = [Favour::Ours, Favour::Theirs].map(|favour| {
         let merger = Merger {
             favour,
             parents: &parents,
+            conflicts: &conflicts,
         };
         let root = merger.merge(
             documents.as_ref().map(|side| Some(side.root())),
@@ -46,10 +67,35 @@ pub fn merge(sources: Sides<&Arc<Source>>, is_optional: IsOptional) -> Option<Me
         )?;
         let mut merged = documents.ours.with_root(root);
         settle_parents(&mut merged, files, is_optional);
+        if merged.waves() != documents.ours.waves() && merged.waves() != documents.theirs.waves() {
+            merged.retime_plan(0.0);
+        }
         merged.recount(is_optional);
         Some(merged.print())
     });
     Some(text::mark_differences(&ours?.text, &theirs?.text))
+}
+
+fn has_conflict(lineage: &Lineage, files: Sides<&TaskFile>, documents: Sides<&Document>) -> bool {
+    let records = documents
+        .zip(lineage.task)
+        .map(|(document, task)| document.record(task?));
+    let is_changed = records.map(|record| record.is_some() && record != records.base);
+    let is_passed = files.zip(lineage.task).map(|(file, task)| {
+        task.is_some_and(|task| {
+            file.tree.is_leaf(task) && file.tasks[task].status == Some(Status::Pass)
+        })
+    });
+    let descriptions = files
+        .zip(lineage.task)
+        .map(|(file, task)| file.tasks[task?].description.as_ref());
+    let is_rewritten_alike =
+        descriptions.ours == descriptions.theirs && descriptions.ours != descriptions.base;
+    !is_rewritten_alike
+        && lineage.conflicts(
+            is_changed,
+            is_passed.map(|is_now| is_now && !is_passed.base),
+        )
 }
 
 /// Each parent follows its subtasks, unless it and they stand as one of the branches left them.

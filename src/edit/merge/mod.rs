@@ -2,6 +2,7 @@
 
 mod json;
 mod markdown;
+mod numbering;
 mod sides;
 mod text;
 mod values;

@@ -33,6 +33,18 @@ impl<T> Sides<T> {
         }
     }
 
+    pub fn as_mut(&mut self) -> Sides<&mut T> {
+        Sides {
+            base: &mut self.base,
+            ours: &mut self.ours,
+            theirs: &mut self.theirs,
+        }
+    }
+
+    pub fn into_array(self) -> [T; 3] {
+        [self.base, self.ours, self.theirs]
+    }
+
     pub fn zip<U>(self, other: Sides<U>) -> Sides<(T, U)> {
         Sides {
             base: (self.base, other.base),
@@ -42,7 +54,7 @@ impl<T> Sides<T> {
     }
 
     pub fn all(self, test: impl FnMut(T) -> bool) -> bool {
-        [self.base, self.ours, self.theirs].into_iter().all(test)
+        self.into_array().into_iter().all(test)
     }
 
     /// The one that changed, unless both did and differently.

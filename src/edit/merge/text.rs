@@ -40,6 +40,18 @@ pub fn merge(sides: Sides<&str>) -> Merged<String> {
     }
 }
 
+/// For branches that cannot be put together with confidence. A text merge could settle just the
+/// lines that are in doubt, and wrongly, so every difference between the two is marked.
+pub fn conflict(sides: Sides<&str>) -> Merged<String> {
+    match sides.only_change() {
+        Some(changed) => Merged {
+            content: changed.to_owned(),
+            is_clean: true,
+        },
+        None => mark_differences(sides.ours, sides.theirs),
+    }
+}
+
 /// The lines that the two texts share, with conflict markers around each place where they differ.
 pub fn mark_differences(ours: &str, theirs: &str) -> Merged<String> {
     let marked = mark_differing_lines(ours.as_bytes(), theirs.as_bytes());

@@ -18,6 +18,8 @@ pub struct Merger<'m> {
     pub favour: Favour,
     /// The ids of the tasks whose status follows from their subtasks.
     pub parents: &'m FxHashSet<String>,
+    /// The ids of the tasks whose two versions must not be mixed.
+    pub conflicts: &'m FxHashSet<String>,
 }
 
 impl Merger<'_> {
@@ -30,7 +32,9 @@ impl Merger<'_> {
         if sides.theirs == sides.base || sides.theirs == sides.ours {
             return sides.ours.cloned();
         }
+        let is_divisible = merging::task_at(path).is_none_or(|id| !self.conflicts.contains(id));
         match (sides.ours, sides.theirs, sides.try_map(Parts::of)) {
+            _ if !is_divisible => {}
             (Some(Json::Object(ours)), Some(Json::Object(_)), Some(parts)) => {
                 return Some(Json::Object(self.merge_parts(ours, parts, path)));
             }

@@ -66,6 +66,17 @@ impl<'a> Document<'a> {
         &self.json.root
     }
 
+    pub fn record(&self, index: usize) -> Option<&Json<'a>> {
+        match self.json.root.get("tasks")? {
+            Json::Array(tasks) => Some(&tasks.entries.get(index)?.value),
+            _ => None,
+        }
+    }
+
+    pub fn waves(&self) -> Option<&Json<'a>> {
+        self.json.root.get(self.waves_path)
+    }
+
     /// The same file with other content, which must still have an array of tasks.
     pub fn with_root(&self, root: Json<'a>) -> Self {
         Self {
@@ -155,13 +166,7 @@ impl<'a> Document<'a> {
         let Some(file) = TaskFile::read_edited(&printed) else {
             return false;
         };
-        let mut was_stale = false;
-        for stale in file.stale_totals() {
-            self.json
-                .root
-                .replace(&format!("summary/{}", stale.total.key()), stale.right);
-            was_stale = true;
-        }
+        let mut was_stale = self.correct_summary(&file);
         for (task, read) in file.tasks.iter().enumerate() {
             if let Some(stale) = file.stale_progress(task, is_optional) {
                 self.task(read.index)
@@ -171,6 +176,18 @@ impl<'a> Document<'a> {
             }
         }
         was_stale
+    }
+
+    /// Corrects the totals that are stale in `file`, which is this document as read. Returns whether
+    /// there was one.
+    pub fn correct_summary(&mut self, file: &TaskFile) -> bool {
+        let stale_totals = file.stale_totals();
+        for stale in &stale_totals {
+            self.json
+                .root
+                .replace(&format!("summary/{}", stale.total.key()), stale.right);
+        }
+        !stale_totals.is_empty()
     }
 
     pub fn print(&self) -> Arc<Source> {

@@ -25,24 +25,48 @@ pub fn prefers_theirs(
     is_parent: &dyn Fn(&str) -> bool,
 ) -> Option<bool> {
     match *path {
+        // A time that only one branch has is kept.
+        [
+            "tasks",
+            _,
+            "started_at" | "completed_at" | "duration_minutes",
+        ] if ours.is_null() || theirs.is_null() => Some(ours.is_null()),
         ["updated" | "markdown_generated"] | ["tasks", _, "completed_at"] => {
             Some(seconds(theirs)? > seconds(ours)?)
         }
         ["created"] | ["tasks", _, "started_at"] => Some(seconds(theirs)? < seconds(ours)?),
-        ["tasks", _, "attempts" | "duration_minutes"]
+        [
+            "tasks",
+            _,
+            "attempts" | "duration_minutes" | "progress_percent" | "isolation_score",
+        ]
+        | ["tasks", _, "parallelization", "isolation_score"]
         | [
             "execution_strategy",
             "waves",
             _,
             "estimated_duration_minutes",
-        ] => Some(theirs.as_f64()? > ours.as_f64()?),
+        ]
+        | ["execution_strategy" | "computed", _] => Some(theirs.as_f64()? > ours.as_f64()?),
         // These are worked out again after the merge.
         ["summary", key] if Total::from_key(key).is_some() => Some(false),
-        ["tasks", id, "progress_percent"] if is_parent(id) => Some(false),
         ["tasks", id, "status"] if is_parent(id) => Some(matches!(
             status(theirs),
             Some(Status::Blocked | Status::Skipped)
         )),
+        ["tasks", _, "status"] => match (status(ours)?, status(theirs)?) {
+            (Status::InProgress, Status::Pass) => Some(true),
+            (Status::Pass, Status::InProgress) => Some(false),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// The id of the task that a path leads to, if it leads to a whole task.
+pub fn task_at(path: &[String]) -> Option<&str> {
+    match path {
+        [tasks, id] if tasks == "tasks" => Some(id),
         _ => None,
     }
 }

@@ -1,9 +1,9 @@
 //! A plan as `tasks.json` stores it.
 
 use serde::{Serialize, Serializer};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::Document;
+use super::{Document, Field};
 use crate::syntax::json::{Entry, Json};
 
 #[derive(Serialize)]
@@ -45,15 +45,68 @@ pub struct Parallelization<'a> {
 }
 
 /// `1`, not `1.0`, as JavaScript tools write it.
-fn plain_number<S: Serializer>(value: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+fn number(value: f64) -> Value {
     if value.fract() == 0.0 {
-        serializer.serialize_u64(*value as u64)
+        json!(value as u64)
     } else {
-        serializer.serialize_f64(*value)
+        json!(value)
     }
 }
 
+fn plain_number<S: Serializer>(value: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    number(*value).serialize(serializer)
+}
+
 impl Document<'_> {
+    /// Empties the lists in which a stored plan keeps its order and its files.
+    pub fn forget_plan(&mut self) {
+        for task in self.json.root.elements_mut("tasks") {
+            for field in [
+                Field::BlockedBy,
+                Field::Blocks,
+                Field::CanParallelWith,
+                Field::PlannedFiles,
+            ] {
+                task.replace(field.path(), json!([]));
+            }
+        }
+    }
+
+    /// Makes the plan's totals follow a change to its waves. One worker now needs `added_minutes`
+    /// more, since the estimates of the other tasks may be another tool's.
+    pub fn retime_plan(&mut self, added_minutes: f64) {
+        let Some(plan) = self.json.root.get_mut("execution_strategy") else {
+            return;
+        };
+        let waves: Vec<&Json> = plan
+            .get("waves")
+            .into_iter()
+            .flat_map(Json::elements)
+            .collect();
+        let sizes = waves
+            .iter()
+            .filter_map(|wave| Some(wave.get("tasks")?.elements().count()));
+        let workers = sizes.max().unwrap_or(0);
+        let minutes = waves
+            .iter()
+            .map(|wave| wave.get("estimated_duration_minutes")?.as_f64());
+        let parallel: Option<f64> = minutes.sum();
+        plan.replace("max_concurrent_workers", workers);
+        let Some(parallel) = parallel else { return };
+        plan.replace("total_parallel_minutes", number(parallel));
+        let Some(old) = plan.get("total_sequential_minutes").and_then(Json::as_f64) else {
+            return;
+        };
+        let sequential = parallel.max(old + added_minutes);
+        plan.replace("total_sequential_minutes", number(sequential));
+        if parallel > 0.0 {
+            plan.replace(
+                "estimated_parallel_speedup",
+                number((100.0 * sequential / parallel).round() / 100.0),
+            );
+        }
+    }
+
     /// Returns whether it replaced a different value.
     pub fn set_strategy(&mut self, strategy: &ExecutionStrategy) -> bool {
         const KEY: &str = "execution_strategy";

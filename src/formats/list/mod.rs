@@ -165,6 +165,12 @@ impl<'a> TaskList<'a> {
             .flat_map(|entry| &self.outline.entries[entry].prerequisites)
     }
 
+    /// The boxes that are checklist items, and not tasks.
+    pub fn other_boxes(&self) -> impl Iterator<Item = &Entry<'a>> {
+        let entries = self.outline.entries.iter();
+        entries.filter(|entry| entry.id.is_none() && entry.checkbox().is_some())
+    }
+
     pub fn text(&self, span: Span) -> &'a str {
         &self.source.text[span.range()]
     }

@@ -11,7 +11,7 @@ pub fn totals(report: &Report, printer: Printer) -> String {
     let mut out = outcome(report, printer);
     out.push_str(&asides(report));
     out.push('\n');
-    for advice in &report.advice {
+    if let Some(advice) = &report.advice {
         let _ = writeln!(out, "{}", printer.paint(BOLD, &printer.phrase(advice)));
     }
     out
@@ -93,6 +93,11 @@ fn nothing_to_check(report: &Report, printer: Printer) -> String {
 fn asides(report: &Report) -> String {
     [
         aside(
+            report.fixable(),
+            "finding",
+            "fixable with `taskdrift check --fix`",
+        ),
+        aside(
             report.old_findings.unwrap_or(0),
             "older finding",
             "not shown",
@@ -102,7 +107,7 @@ fn asides(report: &Report) -> String {
             "spec",
             "not compared (no tasks.json of ours)",
         ),
-        aside(report.broken_specs, "spec", "too broken to compare"),
+        aside(report.broken_specs.len(), "spec", "too broken to compare"),
         aside(
             report.stray_lists,
             "tasks.md file",

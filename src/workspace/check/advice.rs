@@ -6,10 +6,11 @@ use rustc_hash::FxHashSet;
 
 use super::baseline::drop_old;
 use crate::diagnostic::{Command, Error, Finding, Phrase, Report, phrase};
+use crate::rules;
 use crate::source::paths;
 use crate::workspace::Workspace;
 use crate::workspace::analyse::Engine;
-use crate::workspace::discover::Targets;
+use crate::workspace::discover::{Finder, Targets};
 use crate::workspace::snapshots::Changes;
 
 impl Workspace<'_> {
@@ -20,7 +21,7 @@ impl Workspace<'_> {
         targets: &Targets,
         old_findings: &[Finding],
         strict: bool,
-    ) -> Result<Vec<Phrase>, Error> {
+    ) -> Result<Phrase, Error> {
         let disk = self.snapshots.work_tree_finder(&self.config);
         let base = self.base_finder();
         let mut on_disk = Engine::new(&disk, base.as_ref())
@@ -43,41 +44,47 @@ impl Workspace<'_> {
             if !seen.insert(&finding.scope) {
                 continue;
             }
-            let mut files = files_of(finding, targets);
-            files.retain(|path| unstaged.contains(path));
-            if files.is_empty() || failing_on_disk.contains(&finding.scope) {
+            if failing_on_disk.contains(&finding.scope) {
+                // A repair goes by all that is on disk, so it passes only with all of that staged.
                 needs_work = true;
+                to_add.extend(files_of(finding, targets, &disk));
             } else {
+                let mut files = files_of(finding, targets, &disk);
+                files.retain(|path| unstaged.contains(path));
+                needs_work |= files.is_empty();
                 to_add.extend(files);
             }
         }
-
-        let mut advice = Vec::new();
-        if needs_work {
-            advice.push(phrase![
+        let add = Command::GitAdd {
+            files: to_add.iter().cloned().collect(),
+        };
+        Ok(if to_add.is_empty() {
+            phrase!["To commit: follow the help above, `git add` the files, and commit again."]
+        } else if needs_work {
+            phrase![
                 "To commit: follow the help above (`",
                 Command::SyncAll,
-                "` repairs drift), `git add` the files, and commit again.",
-            ]);
-        }
-        if !to_add.is_empty() {
-            let add = Command::GitAdd {
-                files: to_add.into_iter().collect(),
-            };
-            advice.push(phrase!["The fix is on disk, but not staged. Run: ", add]);
-        }
-        Ok(advice)
+                "` repairs drift), then run: ",
+                add
+            ]
+        } else {
+            phrase!["The fix is on disk, but not staged. Run: ", add]
+        })
     }
 }
 
 /// The files in which a finding could be mended.
-fn files_of(finding: &Finding, targets: &Targets) -> Vec<String> {
+fn files_of(finding: &Finding, targets: &Targets, disk: &Finder) -> Vec<String> {
+    let mut files: Vec<String> = finding
+        .labels()
+        .map(|label| label.path().to_owned())
+        .collect();
     if targets.specs.binary_search(&finding.scope).is_ok() {
-        paths::pair_files(&finding.scope).to_vec()
-    } else {
-        finding
-            .labels()
-            .map(|label| label.path().to_owned())
-            .collect()
+        let makes_a_file = [&rules::JSON_MISSING, &rules::MARKDOWN_MISSING]
+            .iter()
+            .any(|check| check.rule.id == finding.rule.id);
+        let pair = paths::pair_files(&finding.scope).into_iter();
+        files.extend(pair.filter(|file| makes_a_file || disk.snapshot.kind(file).is_some()));
     }
+    files
 }

@@ -4,13 +4,15 @@ mod advice;
 mod baseline;
 mod select;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Workspace;
 use super::analyse::Engine;
 use super::discover::Finder;
 use super::snapshots::Changes;
 use crate::diagnostic::{Error, Finding, Report, sort_findings};
+use crate::rules;
+use crate::source::paths;
 
 #[derive(Clone, Copy, Default)]
 pub struct CheckOptions {
@@ -35,6 +37,7 @@ impl Workspace<'_> {
             if !report.findings.is_empty() {
                 old_findings = baseline::old_findings(base, &targets)?;
             }
+            self.withdraw_excuses(&mut old_findings, &report);
             report.old_findings = Some(baseline::drop_old(&mut report.findings, &old_findings));
         }
         if let Some(changes) = self.snapshots.changes() {
@@ -42,7 +45,7 @@ impl Workspace<'_> {
         }
         sort_findings(&mut report.findings);
         if self.snapshots.is_staged && report.fails(options.strict) {
-            report.advice = self.advice(&report, &targets, &old_findings, options.strict)?;
+            report.advice = Some(self.advice(&report, &targets, &old_findings, options.strict)?);
         }
         report.is_touched_only = targets.is_touched_only;
         report.stray_lists = targets.stray_lists;
@@ -51,8 +54,26 @@ impl Workspace<'_> {
         Ok(report)
     }
 
+    /// An error that keeps a pair from being compared would hide all new drift in it. So once the
+    /// spec is touched, being old is no excuse.
+    fn withdraw_excuses(&self, old_findings: &mut Vec<Finding>, report: &Report) {
+        let Some(changes) = self.snapshots.changes() else {
+            return;
+        };
+        let broken = report.broken_specs.iter();
+        let touched: FxHashSet<&String> = broken
+            .filter(|folder| {
+                paths::pair_files(folder)
+                    .iter()
+                    .any(|file| changes.contains(file))
+            })
+            .collect();
+        old_findings
+            .retain(|finding| !(touched.contains(&finding.scope) && rules::hides_drift(finding)));
+    }
+
     /// The base is read with today's configuration, so that turning a rule on makes nothing new.
-    fn base_finder(&self) -> Option<Finder<'_>> {
+    pub(super) fn base_finder(&self) -> Option<Finder<'_>> {
         Some(Finder::new(self.snapshots.base()?, &self.config))
     }
 }

@@ -67,6 +67,12 @@ fn keep_touched(targets: &mut Targets, changes: &Changes, base: &Finder) -> Resu
             .iter()
             .any(|path| changes.contains(path))
     });
+    targets.misnamed.retain(|path| {
+        changes.contains(path)
+            || paths::pair_files(paths::parent(path))
+                .iter()
+                .any(|file| changes.contains(file))
+    });
     for (root, set) in std::mem::take(&mut targets.sets) {
         let has_changed_member = set.members.iter().any(|path| changes.contains(path));
         if has_changed_member || !base.members(&root)?.is_subset(&set.members) {

@@ -37,6 +37,8 @@ pub struct Targets {
     /// By the folder at the root of each.
     pub sets: BTreeMap<String, Set>,
     pub unreadable: Vec<(String, ReadError)>,
+    /// Task files whose names are in the wrong case. Their folders are not among the specs.
+    pub misnamed: Vec<String>,
     pub passed_over: Vec<PathNote>,
     pub stray_lists: usize,
     /// Whether what a change did not touch is left out.
@@ -45,7 +47,10 @@ pub struct Targets {
 
 impl Targets {
     pub fn is_empty(&self) -> bool {
-        self.specs.is_empty() && self.sets.is_empty() && self.unreadable.is_empty()
+        self.specs.is_empty()
+            && self.sets.is_empty()
+            && self.unreadable.is_empty()
+            && self.misnamed.is_empty()
     }
 
     fn absorb(&mut self, other: Self) {
@@ -55,6 +60,7 @@ impl Targets {
             self.set(&root).members.extend(set.members);
         }
         self.unreadable.extend(other.unreadable);
+        self.misnamed.extend(other.misnamed);
         self.passed_over.extend(other.passed_over);
         self.stray_lists += other.stray_lists;
     }
@@ -116,14 +122,17 @@ impl<'a> Finder<'a> {
         let mut folders = BTreeSet::new();
         let mut roots = BTreeSet::new();
         for path in changed.filter(|path| is_listed(paths::name(path)) && self.is_in_reach(path)) {
-            if paths::is_pair_file(path) {
+            if paths::is_pair_file(path) || paths::is_misnamed_pair_file(path) {
                 folders.insert(paths::parent(path));
             } else if self.claim(path, &is_spec).is_some() {
                 roots.insert(assignments::set_root(path, &is_spec));
             }
         }
-        folders.retain(|folder| is_spec(folder));
-        self.targets_of(folders, roots)
+        let mut targets = self.targets_of([], roots)?;
+        for folder in folders {
+            targets.absorb(self.only_folder(folder)?);
+        }
+        Ok(targets)
     }
 
     /// The same spec folders and sets, as this snapshot has them.
@@ -132,10 +141,15 @@ impl<'a> Finder<'a> {
             .specs
             .iter()
             .filter(|folder| self.has_pair_file(folder));
-        self.targets_of(
+        let mut targets = self.targets_of(
             specs.map(String::as_str),
             other.sets.keys().map(String::as_str),
-        )
+        )?;
+        targets.misnamed.clone_from(&other.misnamed);
+        targets
+            .misnamed
+            .retain(|path| self.snapshot.kind(path).is_some());
+        Ok(targets)
     }
 
     pub fn members(&self, set_root: &str) -> Result<BTreeSet<String>, Error> {
@@ -174,7 +188,7 @@ impl<'a> Finder<'a> {
         self.has(folder, TASKS_JSON)
     }
 
-    fn has_pair_file(&self, folder: &str) -> bool {
+    pub fn has_pair_file(&self, folder: &str) -> bool {
         self.has(folder, TASKS_MD) || self.has_json(folder)
     }
 
@@ -249,6 +263,8 @@ impl<'a> Finder<'a> {
         if paths::is_pair_file(path) {
             targets.specs.push(paths::parent(path).to_owned());
             targets.named_specs.insert(paths::parent(path).to_owned());
+        } else if paths::is_misnamed_pair_file(path) {
+            targets.misnamed.push(path.to_owned());
         } else if path.ends_with(".json") {
             let is_spec = |folder: &str| self.is_spec_folder(folder);
             self.add_assignment(path, Claim::Certain, &is_spec, &mut targets);

@@ -33,14 +33,20 @@ impl Finder<'_> {
 
     pub(super) fn witnessed_requirement(&self, folder: &str) -> Option<JsonRequirement> {
         for &(snapshot, requirement) in &self.witnesses {
-            if matches!(
-                ownership(snapshot, folder),
-                Some(Ownership::NamesItsSpec | Ownership::Ours)
-            ) {
+            if has_ours(snapshot, folder) {
                 return Some(requirement);
             }
         }
         None
+    }
+
+    /// Whether `HEAD` or the base has a `tasks.json` of ours in this folder.
+    pub fn was_ours(&self, folder: &str) -> bool {
+        let mut commits = self
+            .witnesses
+            .iter()
+            .filter(|(_, why)| *why == JsonRequirement::Committed);
+        commits.any(|&(snapshot, _)| has_ours(snapshot, folder))
     }
 
     fn neighbours_keep_json(&self, folder: &str) -> Result<bool, Error> {
@@ -61,6 +67,10 @@ impl Finder<'_> {
         known.insert(root.to_owned(), keeps_json);
         Ok(keeps_json)
     }
+}
+
+fn has_ours(snapshot: &dyn Snapshot, folder: &str) -> bool {
+    ownership(snapshot, folder).is_some_and(|ownership| ownership != Ownership::Foreign)
 }
 
 /// Whose format a folder's `tasks.json` is in, if it has one.

@@ -31,6 +31,7 @@ impl Finder<'_> {
                 targets.pass_over(path, "not in a spec folder");
             }
         }
+        targets.misnamed = self.misnamed(&files, named_spec);
         let is_spec = |folder: &str| {
             if paths::is_within(folder, top) {
                 specs.contains(folder)
@@ -43,9 +44,45 @@ impl Finder<'_> {
                 self.add_assignment(path, claim, &is_spec, &mut targets);
             }
         }
+        for path in &targets.misnamed {
+            specs.remove(paths::parent(path));
+        }
         targets.specs = specs.into_iter().map(str::to_owned).collect();
         targets.specs.sort_unstable();
         Ok(targets)
+    }
+
+    /// One folder by itself, if it is a spec folder.
+    pub(super) fn only_folder(&self, folder: &str) -> Result<Targets, Error> {
+        let files = self.snapshot.list(folder, &|_| Some(EXCLUDED))?.files;
+        let mut targets = Targets {
+            misnamed: self.misnamed(&files, None),
+            ..Targets::default()
+        };
+        if targets.misnamed.is_empty() && self.is_spec_folder(folder) {
+            targets.specs.push(folder.to_owned());
+        }
+        Ok(targets)
+    }
+
+    /// The files, of a sorted listing, that would make or complete a spec but for the case of their
+    /// names. The listing is asked, and not the disk, which may be blind to case.
+    fn misnamed(&self, files: &[String], named_spec: Option<&str>) -> Vec<String> {
+        let mut misnamed = Vec::new();
+        for path in files
+            .iter()
+            .filter(|path| paths::is_misnamed_pair_file(path))
+        {
+            let folder = paths::parent(path);
+            let wanted = paths::name(path).to_ascii_lowercase();
+            let has_markdown = wanted == TASKS_MD || self.has(folder, TASKS_MD);
+            if files.binary_search(&paths::join(folder, &wanted)).is_err()
+                && (named_spec == Some(folder) || self.qualifies(folder, has_markdown))
+            {
+                misnamed.push(path.clone());
+            }
+        }
+        misnamed
     }
 
     /// The files below a folder that may be task files. The rest is noted in `targets`.

@@ -1,0 +1,115 @@
+//! A list's tasks, as far as matching cares.
+
+use std::borrow::Cow;
+
+use crate::formats::agent_os::TaskFile;
+use crate::formats::list::TaskList;
+use crate::model::Tree;
+use crate::syntax::markdown::{id, plain_words};
+
+#[derive(PartialEq)]
+pub struct Candidate<'c> {
+    pub id: &'c str,
+    pub description: &'c str,
+    first_line: &'c str,
+}
+
+impl Candidate<'_> {
+    /// Those of the whole description, and of its first line.
+    pub fn plain_words(&self) -> [String; 2] {
+        let whole = plain_words(self.description);
+        if self.first_line == self.description {
+            [whole.clone(), whole]
+        } else {
+            [whole, plain_words(self.first_line)]
+        }
+    }
+}
+
+pub struct Candidates<'c> {
+    pub tasks: Vec<Candidate<'c>>,
+    pub tree: Cow<'c, Tree>,
+}
+
+impl<'c> Candidates<'c> {
+    pub fn of_markdown(list: &'c TaskList) -> Self {
+        let mut tasks = Vec::with_capacity(list.tasks.len());
+        for task in 0..list.tasks.len() {
+            let description = &list.entry(task).description;
+            tasks.push(Candidate {
+                id: list.id(task),
+                description: &description.text,
+                first_line: description.first_line(),
+            });
+        }
+        Self {
+            tasks,
+            tree: Cow::Borrowed(&list.tree),
+        }
+    }
+
+    /// Parents go by the ids, as in the markdown, so that a mistyped `parent` makes no task another.
+    /// Beside a list that writes task 1 as `1.0`, the JSON's `1.0` is task `1`.
+    pub fn of_json(file: &'c TaskFile, beside: Option<&TaskList>) -> Self {
+        let mut tasks = Vec::with_capacity(file.tasks.len());
+        let mut parents = Vec::with_capacity(file.tasks.len());
+        let uses_zeros = beside.is_some_and(|list| {
+            (0..list.tasks.len()).any(|task| list.id(task) != list.written_id(task))
+        });
+        for (index, task) in file.tasks.iter().enumerate() {
+            let mut id = &*task.id;
+            if let Some(short) = id.strip_suffix(".0")
+                && uses_zeros
+                && file.find(short).is_none()
+                && beside.is_some_and(|list| list.find(id).is_none_or(|task| list.id(task) != id))
+            {
+                id = short;
+            }
+            let description = task.description.as_deref().unwrap_or_default();
+            tasks.push(Candidate {
+                id,
+                description,
+                first_line: description,
+            });
+            parents.push(parent_by_id(file, index));
+        }
+        let is_as_stated = (0..tasks.len()).all(|task| parents[task] == file.tree.parent(task));
+        let tree = if is_as_stated {
+            Cow::Borrowed(&file.tree)
+        } else {
+            Cow::Owned(Tree::new(parents.into_iter()))
+        };
+        Self { tasks, tree }
+    }
+
+    /// What tells a task from its siblings: the last part of its id.
+    pub fn number(&self, task: usize) -> &'c str {
+        let id = self.tasks[task].id;
+        let Some(parent) = self.parent_id(task) else {
+            return id;
+        };
+        match id.strip_prefix(parent) {
+            Some(rest) => rest,
+            None => &id[id.rfind('.').unwrap_or(0)..],
+        }
+    }
+
+    pub fn parent_id(&self, task: usize) -> Option<&'c str> {
+        Some(self.tasks[self.tree.parent(task)?].id)
+    }
+}
+
+fn parent_by_id(file: &TaskFile, task: usize) -> Option<usize> {
+    let stated = file.tree.parent(task);
+    for prefix in id::prefixes(file.id(task)) {
+        if let Some(parent) = stated
+            && file.id(parent).trim_end_matches(".0") == prefix
+        {
+            return stated;
+        }
+        if let Some(parent) = file.find(prefix) {
+            return Some(parent);
+        }
+    }
+    None
+}

@@ -1,0 +1,277 @@
+//! Which task is which, between two versions of a list: the markdown and the JSON, now and the base,
+//! or a branch and its ancestor.
+//!
+//! In order of strength, two tasks are the same when:
+//!
+//! 1. their parents are the same task (or they have none), and so are their words;
+//! 2. their words are the same, and no other task of either version has them;
+//! 3. their parents are the same task (or they have none), and so is the last part of their ids.
+//!
+//! Each pairing of parents opens the first rule to their subtasks.
+
+mod doubts;
+
+use doubts::Doubts;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::candidates::Candidates;
+
+pub struct Matching {
+    /// For each old task, the new one that it is.
+    pub new_of: Vec<Option<usize>>,
+    /// For each new task, the old one that it is.
+    pub old_of: Vec<Option<usize>>,
+    /// The old tasks whose pairing is only a guess, in order. See [`doubts`].
+    pub guesses: Vec<usize>,
+}
+
+impl Matching {
+    pub fn new(old: &Candidates, new: &Candidates) -> Self {
+        if old.tasks == new.tasks {
+            let same: Vec<Option<usize>> = (0..old.tasks.len()).map(Some).collect();
+            return Self {
+                new_of: same.clone(),
+                old_of: same,
+                guesses: Vec::new(),
+            };
+        }
+        let mut matcher = Matcher::new(old, new);
+        matcher.pair_by_parent_and_words(vec![None]);
+        matcher.pair_by_unique_words();
+        matcher.pair_by_number();
+        let guesses = Doubts::new(&matcher).guesses();
+        Self {
+            new_of: matcher.old.partners,
+            old_of: matcher.new.partners,
+            guesses,
+        }
+    }
+
+    pub fn is_guess(&self, old_task: usize) -> bool {
+        self.guesses.binary_search(&old_task).is_ok()
+    }
+}
+
+/// Two tasks that are the same, old and new, or nothing for the top level of both versions.
+type Parents = Option<(usize, usize)>;
+
+/// How much of a description is compared. Some tools copy only the first line of a wrapped one.
+#[derive(Clone, Copy)]
+enum Extent {
+    Whole,
+    FirstLine,
+}
+
+/// One version's part in the matching.
+struct Side<'s> {
+    list: &'s Candidates<'s>,
+    /// For each task and [`Extent`], a number that stands for its words in both versions.
+    words: Vec<[usize; 2]>,
+    partners: Vec<Option<usize>>,
+}
+
+impl<'s> Side<'s> {
+    fn new(list: &'s Candidates, numbers: &mut FxHashMap<String, usize>) -> Self {
+        let mut words = Vec::with_capacity(list.tasks.len());
+        for task in &list.tasks {
+            words.push(task.plain_words().map(|plain| {
+                let next = numbers.len();
+                *numbers.entry(plain).or_insert(next)
+            }));
+        }
+        Self {
+            list,
+            words,
+            partners: vec![None; list.tasks.len()],
+        }
+    }
+
+    fn subtasks(&self, parent: Option<usize>) -> Vec<usize> {
+        match parent {
+            Some(parent) => self.list.tree.children(parent).collect(),
+            None => self.list.tree.top_level().collect(),
+        }
+    }
+
+    fn is_free(&self, task: usize) -> bool {
+        self.partners[task].is_none()
+    }
+
+    fn by_words(
+        &self,
+        tasks: impl Iterator<Item = usize>,
+        extent: Extent,
+    ) -> FxHashMap<usize, Vec<usize>> {
+        let mut groups: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
+        for task in tasks {
+            groups
+                .entry(self.words[task][extent as usize])
+                .or_default()
+                .push(task);
+        }
+        groups
+    }
+
+    fn all_by_words(&self, extent: Extent) -> FxHashMap<usize, Vec<usize>> {
+        self.by_words(0..self.words.len(), extent)
+    }
+
+    fn free_by_words(&self, parent: Option<usize>, extent: Extent) -> FxHashMap<usize, Vec<usize>> {
+        self.by_words(
+            self.subtasks(parent)
+                .into_iter()
+                .filter(|&task| self.is_free(task)),
+            extent,
+        )
+    }
+}
+
+struct Matcher<'m> {
+    old: Side<'m>,
+    new: Side<'m>,
+    /// Old tasks that were paired by their number, where their words did not settle it.
+    by_number: FxHashSet<usize>,
+}
+
+impl<'m> Matcher<'m> {
+    fn new(old: &'m Candidates, new: &'m Candidates) -> Self {
+        let mut numbers = FxHashMap::default();
+        Self {
+            old: Side::new(old, &mut numbers),
+            new: Side::new(new, &mut numbers),
+            by_number: FxHashSet::default(),
+        }
+    }
+
+    fn pair(&mut self, old: usize, new: usize) -> Parents {
+        self.old.partners[old] = Some(new);
+        self.new.partners[new] = Some(old);
+        Some((old, new))
+    }
+
+    /// The first rule, for the subtasks of these parents and on down.
+    fn pair_by_parent_and_words(&mut self, mut open: Vec<Parents>) {
+        while let Some(parents) = open.pop() {
+            let (old_parent, new_parent) = parents.unzip();
+            if old_parent.is_some_and(|parent| self.old.list.tree.is_leaf(parent)) {
+                continue;
+            }
+            for extent in [Extent::Whole, Extent::FirstLine] {
+                let new_groups = self.new.free_by_words(new_parent, extent);
+                for (words, old) in self.old.free_by_words(old_parent, extent) {
+                    if let Some(new) = new_groups.get(&words) {
+                        self.pair_repeats(&old, new, &mut open);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Siblings with the same words pair by number, and then in order.
+    fn pair_repeats(&mut self, old: &[usize], new: &[usize], paired: &mut Vec<Parents>) {
+        if let ([old], [new]) = (old, new) {
+            paired.push(self.pair(*old, *new));
+            return;
+        }
+        paired.extend(self.pair_same_numbers(old, new));
+        let old_left: Vec<usize> = old
+            .iter()
+            .copied()
+            .filter(|&task| self.old.is_free(task))
+            .collect();
+        let new_left: Vec<usize> = new
+            .iter()
+            .copied()
+            .filter(|&task| self.new.is_free(task))
+            .collect();
+        for (old, new) in old_left.into_iter().zip(new_left) {
+            paired.push(self.pair(old, new));
+        }
+        let partners = old.iter().map(|&task| self.old.partners[task]);
+        let keeps_order = partners.eq(new.iter().copied().map(Some));
+        if !keeps_order {
+            self.by_number
+                .extend(old.iter().filter(|&&task| !self.old.is_free(task)));
+        }
+    }
+
+    fn pair_same_numbers(&mut self, old: &[usize], new: &[usize]) -> Vec<Parents> {
+        let mut by_number = FxHashMap::default();
+        for &task in new.iter().filter(|&&task| self.new.is_free(task)) {
+            by_number.insert(self.new.list.number(task), task);
+        }
+        let mut paired = Vec::new();
+        for &task in old {
+            if self.old.is_free(task)
+                && let Some(other) = by_number.remove(&self.old.list.number(task))
+            {
+                paired.push(self.pair(task, other));
+            }
+        }
+        paired
+    }
+
+    /// The second rule. Parents go first, so that the first rule has its say on their subtasks.
+    fn pair_by_unique_words(&mut self) {
+        for extent in [Extent::Whole, Extent::FirstLine] {
+            let old_groups = self.old.all_by_words(extent);
+            let new_groups = self.new.all_by_words(extent);
+            for old in self.old.list.tree.top_down() {
+                let words = self.old.words[old][extent as usize];
+                if let Some([new]) = new_groups.get(&words).map(Vec::as_slice)
+                    && old_groups[&words].len() == 1
+                    && self.old.is_free(old)
+                    && self.new.is_free(*new)
+                    && !self.old.list.tasks[old].description.is_empty()
+                {
+                    let parents = self.pair(old, *new);
+                    self.pair_by_parent_and_words(vec![parents]);
+                }
+            }
+        }
+    }
+
+    /// The third rule, from the top down.
+    fn pair_by_number(&mut self) {
+        self.pair_subtasks_by_number(None);
+        let new_by_id: FxHashMap<&str, usize> = self
+            .new
+            .list
+            .tasks
+            .iter()
+            .enumerate()
+            .map(|(index, task)| (task.id, index))
+            .collect();
+        for old in self.old.list.tree.top_down() {
+            if let Some(&new) = new_by_id.get(self.old.list.tasks[old].id)
+                && self.lost_only_its_parent(old, new)
+            {
+                let parents = self.pair(old, new);
+                self.by_number.insert(old);
+                self.pair_by_parent_and_words(vec![parents]);
+            }
+            if let Some(new) = self.old.partners[old] {
+                self.pair_subtasks_by_number(Some((old, new)));
+            }
+        }
+    }
+
+    fn pair_subtasks_by_number(&mut self, parents: Parents) {
+        let (old_parent, new_parent) = parents.unzip();
+        let paired = self.pair_same_numbers(
+            &self.old.subtasks(old_parent),
+            &self.new.subtasks(new_parent),
+        );
+        self.by_number
+            .extend(paired.iter().flatten().map(|&(old, _)| old));
+        self.pair_by_parent_and_words(paired);
+    }
+
+    /// Whether two free tasks with one id differ in their parents only because one version lacks the
+    /// task that the id names as the parent.
+    fn lost_only_its_parent(&self, old: usize, new: usize) -> bool {
+        self.old.is_free(old)
+            && self.new.is_free(new)
+            && self.old.list.parent_id(old) != self.new.list.parent_id(new)
+    }
+}

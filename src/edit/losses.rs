@@ -1,0 +1,200 @@
+//! What a sync may never lose without `--force`.
+
+use super::{EditOptions, Refusal};
+use crate::compare::{Candidates, Change, Match, Matching};
+use crate::diagnostic::{Command, phrase};
+use crate::formats::agent_os::{Document, Ownership};
+use crate::model::Status;
+use crate::source::paths::{self, TASKS_JSON};
+use crate::source::text::{clip, list, quoted};
+use crate::spec::{Pair, Spec, SpecFiles};
+
+/// Refuses to delete tasks by what is probably a mistake, and to delete or misplace data that the
+/// markdown cannot give back.
+pub fn refuse(pair: Pair, document: &mut Document) -> Result<(), Refusal> {
+    if pair.list.tasks.is_empty() && !pair.file.tasks.is_empty() {
+        return Err(Refusal::new(
+            format!(
+                "tasks.md has no tasks, and tasks.json has {}",
+                pair.file.tasks.len()
+            ),
+            "restore tasks.md, or empty tasks.json too with --force",
+        ));
+    }
+    let removed: Vec<usize> = pair.comparison.extra_tasks().collect();
+    for id in pair
+        .list
+        .outline
+        .near_misses
+        .iter()
+        .filter_map(|miss| miss.id)
+    {
+        if pair
+            .file
+            .find(id)
+            .is_some_and(|task| removed.binary_search(&task).is_ok())
+        {
+            return Err(Refusal::new(
+                format!(
+                    "it would delete task {}, which tasks.md seems to have in a form that is not read",
+                    clip(id)
+                ),
+                "`taskdrift check` shows the line to mend; --force deletes the task",
+            ));
+        }
+    }
+    if let Some(tasks) = with_their_data(pair, document, &removed) {
+        return Err(Refusal::new(
+            format!("it would delete {tasks}"),
+            "put the task back in tasks.md, or delete it for good with --force; \
+             if it was moved and reworded, sync each change by itself",
+        ));
+    }
+    if let Some(tasks) = with_their_data(pair, document, &pair.comparison.guesses) {
+        return Err(Refusal::new(
+            format!("it cannot tell which task of tasks.md is now {tasks}"),
+            "renumber and reword in two syncs, or with --force give that data to the task that now \
+             stands in its place (`--force --diff` shows which)",
+        ));
+    }
+    Ok(())
+}
+
+/// Names those of the JSON's tasks that hold something irreplaceable, if any does.
+fn with_their_data(pair: Pair, document: &mut Document, tasks: &[usize]) -> Option<String> {
+    let mut names = Vec::new();
+    for &task in tasks {
+        let record = document.task(task);
+        let keys = record.irreplaceable_keys();
+        if !keys.is_empty() {
+            let keys = list(keys.iter().map(|key| format!("`{}`", clip(key))), "and");
+            let description = quoted(
+                pair.file.tasks[task]
+                    .description
+                    .as_deref()
+                    .unwrap_or_default(),
+            );
+            names.push(format!(
+                "task {} with its {keys} ({description})",
+                clip(pair.file.id(task))
+            ));
+        }
+    }
+    if names.is_empty() {
+        None
+    } else {
+        Some(list(names, "and"))
+    }
+}
+
+/// Asks git what it could give back.
+pub struct Committed<'c> {
+    read: &'c dyn Fn() -> Option<SpecFiles>,
+}
+
+impl<'c> Committed<'c> {
+    pub fn new(options: &'c EditOptions) -> Self {
+        Self {
+            read: options.committed,
+        }
+    }
+
+    /// A fresh file would have none of the notes and times of the one that is only absent from disk.
+    pub fn refuse_fresh_json(&self, spec: &Spec) -> Result<(), Refusal> {
+        let Some(json) = (self.read)().and_then(|files| files.json) else {
+            return Ok(());
+        };
+        if Ownership::of_source(&json) == Ownership::Foreign {
+            return Ok(());
+        }
+        let restore = Command::GitRestore {
+            file: paths::join(spec.folder(), TASKS_JSON),
+        };
+        let force = Command::ForceSync {
+            spec: spec.folder().to_owned(),
+        };
+        Err(Refusal::new(
+            "HEAD has a tasks.json, and a fresh one would lack its notes and times",
+            phrase![
+                "get it back with `",
+                restore,
+                "`, or start afresh with `",
+                force,
+                "`"
+            ],
+        ))
+    }
+
+    /// An unticked box reopens a task. But a box that was never ticked only lags behind the JSON.
+    pub fn refuse_reopening(&self, spec: &Spec, pair: Pair) -> Result<(), Refusal> {
+        let mut reopened = Vec::new();
+        for &change in &pair.comparison.changes {
+            if let Change::Status(task) = change
+                && pair.reopens(change)
+                && (pair.list.checkbox(task.markdown).is_some()
+                    || pair.list.tree.is_leaf(task.markdown))
+            {
+                reopened.push(task);
+            }
+        }
+        if reopened.is_empty() {
+            return Ok(());
+        }
+        let Some(files) = (self.read)() else {
+            return Ok(());
+        };
+        keep_unrecorded(&mut reopened, pair, &Spec::parse(&files, None));
+        if reopened.is_empty() {
+            return Ok(());
+        }
+        reopened.sort_by_key(|task| task.markdown);
+        let ids = list(
+            reopened
+                .iter()
+                .map(|task| clip(pair.list.id(task.markdown))),
+            "and",
+        );
+        let from_json = Command::SyncFromJson {
+            spec: spec.folder().to_owned(),
+        };
+        let force = Command::ForceSync {
+            spec: spec.folder().to_owned(),
+        };
+        Err(Refusal::new(
+            format!("it would reopen {ids}, finished in tasks.json alone since the last commit"),
+            phrase![
+                "if the work is done, run `",
+                from_json,
+                "`; if not, `",
+                force,
+                "`"
+            ],
+        ))
+    }
+}
+
+/// Keeps the tasks that neither committed file calls finished.
+fn keep_unrecorded(tasks: &mut Vec<Match>, now: Pair, committed: &Spec) {
+    if let Some(list) = &committed.list {
+        let matching = Matching::new(
+            &Candidates::of_markdown(list),
+            &Candidates::of_markdown(now.list),
+        );
+        tasks.retain(|task| {
+            let was = matching.old_of[task.markdown];
+            !was.is_some_and(|was| {
+                list.is_ticked(was) || list.tasks[was].status == Some(Status::Pass)
+            })
+        });
+    }
+    if let Some(file) = &committed.file {
+        let matching = Matching::new(
+            &Candidates::of_json(file, None),
+            &Candidates::of_json(now.file, None),
+        );
+        tasks.retain(|task| {
+            let was = matching.old_of[task.json];
+            !was.is_some_and(|was| file.tasks[was].status == Some(Status::Pass))
+        });
+    }
+}

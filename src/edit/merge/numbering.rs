@@ -1,0 +1,131 @@
+//! Which task is which on the three sides of a merge, and the id that each has afterwards.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Sides;
+use crate::compare::words::keeps_most_words;
+use crate::compare::{Candidates, Matching};
+
+/// A task of the base.
+pub struct Lineage<'c> {
+    /// Its index on each side. A branch that deleted it has none.
+    pub task: Sides<Option<usize>>,
+    /// Nothing if a branch deleted it.
+    pub id: Option<&'c str>,
+    /// On each branch: whether so little is left of its words that a tick would be for other work.
+    pub is_rewritten: Sides<bool>,
+    /// On each branch: whether it may be another task there altogether.
+    pub is_guess: Sides<bool>,
+}
+
+pub struct Numbering<'c> {
+    /// In the order of the base.
+    pub lineages: Vec<Lineage<'c>>,
+    /// Whether an id names another task on one side than on another.
+    pub has_moves: bool,
+}
+
+impl<'c> Numbering<'c> {
+    /// Nothing if the two branches' numberings cannot both be kept.
+    pub fn new(lists: Sides<&Candidates<'c>>) -> Option<Self> {
+        let matchings = lists.map(|list| Matching::new(lists.base, list));
+        let mut numbering = Self {
+            lineages: Vec::new(),
+            has_moves: false,
+        };
+        for (index, base) in lists.base.tasks.iter().enumerate() {
+            let task = matchings.as_ref().map(|matching| matching.new_of[index]);
+            let versions = lists.zip(task).map(|(list, task)| Some(&list.tasks[task?]));
+            let ids = versions.map(|version| version.map_or(base.id, |version| version.id));
+            numbering.has_moves |= !ids.all(|id| id == base.id);
+            numbering.lineages.push(Lineage {
+                task,
+                id: if task.all(|task| task.is_some()) {
+                    Some(ids.only_change()?)
+                } else {
+                    None
+                },
+                is_rewritten: versions.map(|version| {
+                    version.is_some_and(|version| {
+                        !keeps_most_words(base.description, version.description)
+                    })
+                }),
+                is_guess: matchings.as_ref().map(|matching| matching.is_guess(index)),
+            });
+        }
+        let is_consistent = numbering.fits(lists.base, lists.ours, &matchings.ours)
+            && numbering.fits(lists.base, lists.theirs, &matchings.theirs);
+        is_consistent.then_some(numbering)
+    }
+
+    /// Whether the tasks that a branch added or moved still have a free id, and one that puts them
+    /// under the same parent, once the other branch's renumbering is made too.
+    fn fits(&self, base: &Candidates, branch: &Candidates, matching: &Matching) -> bool {
+        let mut taken = FxHashSet::default();
+        if !self
+            .lineages
+            .iter()
+            .filter_map(|lineage| lineage.id)
+            .all(|id| taken.insert(id))
+        {
+            return false;
+        }
+        for (index, task) in branch.tasks.iter().enumerate() {
+            let was = matching.old_of[index];
+            if was.is_none() && taken.contains(task.id) {
+                return false;
+            }
+            if was.is_some_and(|was| base.tasks[was].id == task.id) {
+                continue;
+            }
+            if let Some(parent) = branch.tree.parent(index)
+                && let Some(in_base) = matching.old_of[parent]
+                && self.lineages[in_base].id != Some(branch.tasks[parent].id)
+            {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// For each side, its ids that differ afterwards. A deleted task gets one that no other can have.
+    pub fn renamings(&self, lists: Sides<&Candidates<'c>>) -> Sides<FxHashMap<&'c str, String>> {
+        let mut renamings: Sides<FxHashMap<&str, String>> = Sides::default();
+        for (index, lineage) in self.lineages.iter().enumerate() {
+            let id = self.id_for_merge(index, lists.base);
+            for ((list, task), renaming) in
+                lists.zip(lineage.task).zip(renamings.as_mut()).into_array()
+            {
+                if let Some(task) = task
+                    && list.tasks[task].id != id
+                {
+                    renaming.insert(list.tasks[task].id, id.clone());
+                }
+            }
+        }
+        renamings
+    }
+
+    fn id_for_merge(&self, base_task: usize, base: &Candidates) -> String {
+        let old = base.tasks[base_task].id;
+        match self.lineages[base_task].id {
+            Some(id) => id.to_owned(),
+            None if self.has_moves => format!("{old} (deleted on one branch)"),
+            None => old.to_owned(),
+        }
+    }
+}
+
+impl Lineage<'_> {
+    /// Whether the branches' changes to it cannot be put together. `is_changed` and `is_finished`
+    /// say what each branch did to it.
+    pub fn conflicts(&self, is_changed: Sides<bool>, is_finished: Sides<bool>) -> bool {
+        let is_deleted = self.task.map(|task| task.is_none());
+        let clashes = |one: Sides<bool>, other: Sides<bool>| {
+            (one.ours && other.theirs) || (one.theirs && other.ours)
+        };
+        clashes(self.is_rewritten, is_finished)
+            || clashes(self.is_guess, is_changed)
+            || clashes(is_deleted, is_changed)
+    }
+}
