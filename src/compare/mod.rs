@@ -13,7 +13,6 @@ pub use status::JsonStatus;
 use crate::formats::agent_os::TaskFile;
 use crate::formats::list::TaskList;
 use crate::model::Status;
-use crate::syntax::markdown::same_words;
 
 /// A task that both files have, by its index in each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -150,10 +149,7 @@ fn has_same_description(list: &TaskList, file: &TaskFile, task: Match) -> bool {
         return true;
     };
     let written = &list.entry(task.markdown).description;
-    // Some tools copy only the first line of a wrapped description.
-    same_words(&written.text, in_json)
-        || same_words(written.first_line(), in_json)
-        || list.format.is_own_wording(list, task.markdown, json)
+    written.agrees_with(in_json) || list.format.is_own_wording(list, task.markdown, json)
 }
 
 /// A task that only one file blocks differs in its status, if at all.
@@ -161,7 +157,7 @@ fn has_same_blocker(list: &TaskList, file: &TaskFile, task: Match) -> bool {
     let json = &file.tasks[task.json];
     match list.blocker(task.markdown) {
         Some(blocker) if json.status == Some(Status::Blocked) => {
-            same_words(blocker.reason, json.blocker.as_deref().unwrap_or_default())
+            blocker.agrees_with(json.blocker.as_deref().unwrap_or_default())
         }
         _ => true,
     }

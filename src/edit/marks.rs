@@ -54,13 +54,9 @@ impl<'m> Marks<'m> {
         }
     }
 
-    /// Puts the reason at the end of the first line of the task's description.
+    /// Puts the reason after the whole description, since it runs on over wrapped lines.
     pub fn set_blocker(&mut self, task: usize, reason: &str) {
-        let entry = self.list.entry(task);
-        let end = match entry.blockers.first() {
-            Some(blocker) if blocker.extent.start < entry.line.end => blocker.extent.start,
-            _ => entry.description.span.end.min(entry.line.end),
-        };
+        let end = self.list.entry(task).description.span.end;
         let end = self.list.source.text[..end].trim_end().len();
         self.remove_blockers(task);
         self.edits

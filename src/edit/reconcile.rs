@@ -123,7 +123,7 @@ impl<'r> Reconciler<'r> {
                     (
                         task,
                         Field::Blocker,
-                        blocker.map_or("", |blocker| blocker.reason),
+                        blocker.map_or("", |blocker| &blocker.reason),
                     )
                 }
                 _ => continue,
@@ -190,7 +190,7 @@ impl<'r> Reconciler<'r> {
         };
         record.set_status(status, list.tree.is_leaf(task), Some(&self.now));
         if let (Status::Blocked, Some(blocker)) = (status, list.blocker(task)) {
-            record.set_text(Field::Blocker, blocker.reason);
+            record.set_text(Field::Blocker, &blocker.reason);
         }
         if comparison.json_of[task].is_some() {
             self.note(task, format!("{old} -> {status}"));

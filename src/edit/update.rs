@@ -213,11 +213,15 @@ fn require_same_tasks(
     let has_same_tasks = new.is_sound()
         && new.tasks.len() == old.tasks.len()
         && (0..old.tasks.len()).all(|task| {
-            new.id(task) == old.id(task) && new.description(task) == old.description(task)
+            new.id(task) == old.id(task)
+                && new
+                    .entry(task)
+                    .description
+                    .agrees_with(old.description(task))
         });
     let must_show_blocker = blocker.is_some() && old.checkbox(task).is_some();
     if has_same_tasks
-        && (!must_show_blocker || new.blocker(task).map(|shown| shown.reason) == blocker)
+        && (!must_show_blocker || new.blocker(task).map(|shown| &*shown.reason) == blocker)
     {
         return Ok(());
     }

@@ -235,12 +235,12 @@ impl<'p> Rewording<'p> {
                     .unwrap_or_default(),
             }),
             Change::Blocker(task) => {
-                let reason = pair.list.blocker(task.markdown)?.reason;
+                let blocker = pair.list.blocker(task.markdown)?;
                 Some(Self {
                     task,
                     field: Field::Blocker,
-                    span: Span::of(reason, &pair.list.source.text),
-                    in_markdown: reason,
+                    span: blocker.span,
+                    in_markdown: &blocker.reason,
                     in_json: pair.file.tasks[task.json]
                         .blocker
                         .as_deref()

@@ -147,7 +147,7 @@ fn markdown_task<'a>(list: &TaskList<'a>, index: usize) -> Task<'a> {
         },
         is_ticked: list.is_ticked(index),
         is_optional: task.is_optional,
-        blocker: list.blocker(index).map(|blocker| blocker.reason.into()),
+        blocker: list.blocker(index).map(|blocker| blocker.reason.clone()),
         completed_at: None,
     }
 }

@@ -8,6 +8,7 @@ mod config;
 mod discovery;
 mod docs;
 mod fixtures;
+mod formatters;
 mod grammar;
 mod harness;
 mod history;

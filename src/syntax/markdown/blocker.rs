@@ -1,67 +1,209 @@
 //! The ways to say why a task is blocked.
 
-use super::EMPHASIS;
+use std::borrow::Cow;
+
+use super::paragraph::Paragraph;
+use super::{EMPHASIS, label, wording};
 use crate::source::Span;
 use crate::source::text::strip_prefix_any_case;
 
 pub const SIGN: &str = "⚠\u{fe0f}";
-const LABEL: &str = "Blocking issue";
 
 #[derive(Debug)]
 pub struct Blocker<'a> {
-    /// Empty after a bare sign.
-    pub reason: &'a str,
+    /// Empty after a bare sign. Wrapped lines are joined with a space.
+    pub reason: Cow<'a, str>,
+    /// Of the reason.
+    pub span: Span,
     /// All that must go for the blocker to be gone.
     pub extent: Span,
+    /// The reason and the notes after it, if there are any.
+    with_notes: Option<Box<str>>,
 }
 
-/// Splits a task's line into its description and the blocker at its end.
-/// A sign in code, or with no description before it, is only text.
-pub fn split_off<'a>(line: &'a str, source: &str) -> Option<(&'a str, Blocker<'a>)> {
-    let at = sign_outside_code(line)?;
-    let description = line[..at].trim_end();
-    let reason = after_sign(&line[at..])?;
-    let blocker = Blocker {
-        reason: after_label(reason, LABEL).unwrap_or(reason),
-        extent: Span::of(&line[description.len()..], source),
-    };
-    Some((description, blocker))
-}
-
-/// The reason on a line that holds nothing but a blocker.
-pub fn on_own_line(content: &str) -> Option<&str> {
-    let unmarked = content.trim_start_matches(EMPHASIS);
-    let is_marked = unmarked.len() < content.len();
-    let reason = match after_sign(unmarked) {
-        Some(rest) => after_label(rest, LABEL)?,
-        None if is_marked => after_label(unmarked, "Blocked")?,
-        None => return None,
-    };
-    let marks = &content[..content.len() - unmarked.len()];
-    Some(reason.strip_suffix(marks).unwrap_or(reason).trim_end())
-}
-
-fn sign_outside_code(line: &str) -> Option<usize> {
-    // Few lines have a sign, and this search is faster than the walk below.
-    if !line.contains('⚠') {
-        return None;
+impl Blocker<'_> {
+    /// Whether `other` is this reason, however the paragraph was wrapped when it was copied.
+    pub fn agrees_with(&self, other: &str) -> bool {
+        wording::same_words(&self.reason, other)
+            || wording::same_up_to_a_note(self.with_notes.as_deref().unwrap_or(&self.reason), other)
     }
-    let last_backtick = line.rfind('`').unwrap_or(0);
-    let mut has_open_backtick = false;
-    let mut follows_text = false;
-    for (at, c) in line.char_indices() {
-        let is_in_code = has_open_backtick && at < last_backtick;
-        if c == '⚠' && follows_text && !is_in_code {
-            return Some(at);
+}
+
+/// Where in a paragraph a blocker may stand. One with a label may always start a line.
+#[derive(Clone, Copy)]
+pub struct Places {
+    /// The length of the task's own words, in which a sign needs no label.
+    pub own_words: usize,
+    pub is_within_lines: bool,
+}
+
+/// The start of a blocker.
+struct Opening<'t> {
+    has_label: bool,
+    /// Emphasis that closes after the reason.
+    open_marks: &'t str,
+    /// The reason, and all after it.
+    rest: &'t str,
+}
+
+/// Whether the text starts with `⚠️ Blocking issue:` or `_Blocked:`.
+pub fn is_labelled(text: &str) -> bool {
+    opening(text).is_some_and(|opening| opening.has_label)
+}
+
+/// Adds the paragraph's blockers to `found`. Returns where the first starts in its text.
+pub fn read<'a>(
+    paragraph: &Paragraph<'a>,
+    places: Places,
+    found: &mut Vec<Blocker<'a>>,
+) -> Option<usize> {
+    let text = paragraph.text();
+    let mut first = None;
+    let mut read_up_to = 0;
+    let mut code = Code::default();
+    for at in possible_starts(text) {
+        if at < read_up_to {
+            continue;
         }
-        if c == '`' {
-            has_open_backtick = !has_open_backtick;
+        let Some(opening) = opening(&text[at..]) else {
+            continue;
+        };
+        let is_own_line = opening.has_label
+            && paragraph.line_starting_at(at).is_some()
+            && (at > 0 || places.own_words == 0);
+        let is_inline = places.is_within_lines
+            && (opening.has_label || at < places.own_words)
+            && follows_text(&text[..at])
+            && !code.covers(text, at);
+        if !is_own_line && !is_inline {
+            continue;
         }
-        if !c.is_whitespace() && !EMPHASIS.contains(&c) {
-            follows_text = true;
+        let (reason, end) = reason(paragraph, &opening);
+        // `Show the _Blocked: why_ badge` only speaks of one.
+        let is_mention = !is_own_line
+            && text[at..].starts_with(EMPHASIS)
+            && opening.has_label
+            && closes_early(reason, opening.open_marks);
+        if is_mention {
+            continue;
+        }
+        read_up_to = end;
+        let mut extent = extent(paragraph, at, end);
+        if let Some(previous) = found.last() {
+            extent.start = extent.start.max(previous.extent.end);
+        }
+        let has_notes = first.is_none() && end < text.len();
+        found.push(Blocker {
+            reason: paragraph.keep(reason),
+            span: paragraph.span(reason),
+            extent,
+            with_notes: has_notes.then(|| opening.rest.into()),
+        });
+        first.get_or_insert(at);
+    }
+    first
+}
+
+/// Each sign, and each emphasis mark that starts a word.
+fn possible_starts(text: &str) -> impl Iterator<Item = usize> {
+    let bytes = text.as_bytes();
+    let sign = SIGN.as_bytes()[0];
+    memchr::memchr3_iter(b'*', b'_', sign, bytes)
+        .filter(move |&at| at == 0 || bytes[at] == sign || bytes[at - 1].is_ascii_whitespace())
+}
+
+fn opening(text: &str) -> Option<Opening<'_>> {
+    let unmarked = text.trim_start_matches(EMPHASIS);
+    let marks = &text[..text.len() - unmarked.len()];
+    let (has_label, rest) = match after_sign(unmarked) {
+        Some(rest) => match after_label(rest, "Blocking issue") {
+            Some(rest) => (true, rest),
+            None => (false, rest),
+        },
+        None if marks.is_empty() => return None,
+        None => (true, after_label(unmarked, "Blocked")?),
+    };
+    let is_closed = text[marks.len()..text.len() - rest.len()].contains(marks);
+    Some(Opening {
+        has_label,
+        open_marks: if is_closed { "" } else { marks },
+        rest,
+    })
+}
+
+/// The reason, and where the blocker ends: before the next note, or where its emphasis ends a line.
+fn reason<'t>(paragraph: &'t Paragraph, opening: &Opening<'t>) -> (&'t str, usize) {
+    let Opening {
+        rest, open_marks, ..
+    } = *opening;
+    let start = paragraph.range(rest).start;
+    // A sign with no reason must not take the note beneath it for one.
+    if paragraph.line_starting_at(start).is_some() && label::starts_note_at(paragraph, start) {
+        let end = start - 1;
+        return (&paragraph.text()[end..end], end);
+    }
+    let mut written = rest;
+    for at in label::later_words(rest) {
+        let is_closed = !open_marks.is_empty()
+            && rest[..at - 1].ends_with(open_marks)
+            && paragraph.ends_line(start + at - 1);
+        if is_closed || label::starts_note_at(paragraph, start + at) {
+            written = rest[..at].trim_end();
+            break;
         }
     }
-    None
+    let reason = written.strip_suffix(open_marks).unwrap_or(written);
+    (reason.trim_end(), start + written.len())
+}
+
+/// The blocker with the space or line break that leads to it. A line that goes on after the
+/// blocker keeps its break and its bullet.
+fn extent(paragraph: &Paragraph, start: usize, end: usize) -> Span {
+    let text = paragraph.text();
+    let end_in_source = paragraph.in_source(end);
+    match paragraph.line_starting_at(start) {
+        Some(line) if paragraph.ends_line(end) => Span::new(line.end_of_previous, end_in_source),
+        Some(_) => {
+            let next_word = text.len() - text[end..].trim_start().len();
+            paragraph.span(&text[start..next_word])
+        }
+        None => paragraph.span(&text[text[..start].trim_end().len()..end]),
+    }
+}
+
+/// Whether more text follows the emphasis that `open_marks` began.
+fn closes_early(reason: &str, open_marks: &str) -> bool {
+    let mut words = reason.split(' ');
+    !open_marks.is_empty()
+        && words.any(|word| word.trim_end_matches(['.', ',']).ends_with(open_marks))
+}
+
+fn follows_text(before: &str) -> bool {
+    before
+        .chars()
+        .rev()
+        .any(|c| !c.is_whitespace() && !EMPHASIS.contains(&c))
+}
+
+/// Follows the code spans of a text from left to right.
+#[derive(Default)]
+struct Code {
+    read_up_to: usize,
+    is_open: bool,
+    last_backtick: Option<usize>,
+}
+
+impl Code {
+    fn covers(&mut self, text: &str, at: usize) -> bool {
+        let backticks = text[self.read_up_to..at].matches('`').count();
+        self.is_open ^= backticks % 2 == 1;
+        self.read_up_to = at;
+        // A backtick that nothing closes is only text.
+        let last = self
+            .last_backtick
+            .get_or_insert_with(|| text.rfind('`').unwrap_or(0));
+        self.is_open && at < *last
+    }
 }
 
 fn after_sign(text: &str) -> Option<&str> {

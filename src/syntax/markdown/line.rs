@@ -1,7 +1,5 @@
 //! What a line of plain text is, taken by itself.
 
-use super::{EMPHASIS, blocker, prerequisite};
-
 const TAB_STOP: usize = 4;
 
 /// The width of the indentation, block quote marks included, and the trimmed rest.
@@ -26,20 +24,13 @@ pub fn is_ornament(c: char) -> bool {
     !c.is_ascii() && !c.is_alphanumeric()
 }
 
-pub fn may_continue_description(content: &str) -> bool {
-    let stands_alone = is_label(content)
-        || prerequisite::is_label(content)
-        || blocker::on_own_line(content).is_some();
-    !stands_alone && !content.starts_with('|') && !is_html_block(content)
-}
-
-/// `**Label:** text`, `**Label**: text` or `_Label: text_`.
-fn is_label(content: &str) -> bool {
-    let words = content.trim_start_matches(EMPHASIS);
-    let (inside, after) = words.split_at(words.find(EMPHASIS).unwrap_or(words.len()));
-    let has_colon =
-        inside.contains([':', '：']) || after.trim_start_matches(EMPHASIS).starts_with([':', '：']);
-    words.len() < content.len() && has_colon
+/// Whether the line is a table's or an HTML block's, and so no part of the paragraph above it.
+pub fn interrupts_paragraph(content: &str) -> bool {
+    // A wrap may put the `|` of `a | b` first.
+    let is_row = content
+        .strip_prefix('|')
+        .is_some_and(|cells| cells.ends_with('|'));
+    is_row || is_html_block(content)
 }
 
 pub fn is_rule(content: &str) -> bool {

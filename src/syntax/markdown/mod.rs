@@ -2,22 +2,25 @@
 //!
 //! This reads lines, not CommonMark, which would turn an over-indented task into a code block.
 
+mod annotate;
 mod blocker;
 mod checkbox;
+mod description;
 mod grammar;
 mod heading;
 mod hidden;
 pub mod id;
+mod label;
 mod line;
+mod paragraph;
 mod preamble;
 mod prerequisite;
 mod scan;
 mod wording;
 
-use std::borrow::Cow;
-
 pub use blocker::{Blocker, SIGN as BLOCKER_SIGN};
 pub use checkbox::Mark;
+pub use description::Description;
 pub use grammar::{CommonGrammar, Grammar, Row};
 pub use heading::HeadingForm;
 pub use id::Lead;
@@ -69,43 +72,6 @@ pub struct Checkbox {
     pub list: usize,
     /// The entry of the numbered box that this one is indented beneath.
     pub within: Option<usize>,
-}
-
-#[derive(Debug, Default)]
-pub struct Description<'a> {
-    /// Wrapped lines are joined with a space.
-    pub text: Cow<'a, str>,
-    first_line_length: usize,
-    pub span: Span,
-}
-
-impl<'a> Description<'a> {
-    /// `open_marks` are emphasis marks that opened before the id and close somewhere in `line`.
-    fn new(line: &'a str, open_marks: &str, source: &str) -> Self {
-        let line = line.trim();
-        let text = match open_marks {
-            "" => Cow::Borrowed(line),
-            _ => Cow::Owned(line.replacen(open_marks, "", 1).trim().to_owned()),
-        };
-        Self {
-            first_line_length: text.len(),
-            text,
-            span: Span::of(line, source),
-        }
-    }
-
-    fn wrap(&mut self, line: &'a str, source: &str) {
-        if self.text.is_empty() {
-            *self = Self::new(line, "", source);
-        } else if !line.trim().is_empty() {
-            self.text.to_mut().extend([" ", line.trim()]);
-            self.span.end = Span::of(line.trim(), source).end;
-        }
-    }
-
-    pub fn first_line(&self) -> &str {
-        &self.text[..self.first_line_length]
-    }
 }
 
 impl Entry<'_> {

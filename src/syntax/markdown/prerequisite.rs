@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::paragraph::Paragraph;
 use super::{EMPHASIS, id};
 use crate::source::Span;
 use crate::source::text::strip_prefix_any_case;
@@ -14,6 +15,7 @@ const TASK_WORDS: &[&str] = &[
     "Subtasks ",
     "Subtask ",
 ];
+const LONGEST_ASIDE: usize = 120;
 const RANGE_SIGNS: &[&str] = &["-", "–", "—", "..", "to ", "through "];
 const SEPARATORS: &[&str] = &[", and ", ",", "、", "and ", "&", "+", "/", ";"];
 
@@ -29,25 +31,51 @@ pub fn is_label(content: &str) -> bool {
     after_label(content, true).is_some()
 }
 
-/// Reads a declaration that starts the line.
-pub fn read_label<'a>(content: &'a str, source: &str, found: &mut Vec<Prerequisite<'a>>) {
-    let list = match content.strip_prefix('(') {
-        Some(rest) => after_label(rest, false),
-        None => after_label(content.trim_start_matches(EMPHASIS), true),
-    };
-    if let Some(list) = list {
-        read_list(list, source, found);
-    }
-}
-
-/// Reads the declarations inside a task's own text, where only brackets or emphasis set them apart
-/// from prose.
-pub fn read_inline<'a>(text: &'a str, source: &str, found: &mut Vec<Prerequisite<'a>>) {
+/// Reads the declarations in a task's own paragraph. Within a line, only brackets or emphasis set
+/// one apart from prose.
+pub fn read_in_task<'a>(paragraph: &Paragraph<'a>, found: &mut Vec<Prerequisite<'a>>) {
+    let text = paragraph.text();
     for at in memchr::memchr3_iter(b'(', b'_', b'*', text.as_bytes()) {
         let needs_colon = text.as_bytes()[at] != b'(';
         if let Some(list) = after_label(&text[at + 1..], needs_colon) {
-            read_list(list, source, found);
+            read_list(list, paragraph, found);
         }
+    }
+    for line in &paragraph.lines()[1..] {
+        if let Some(list) = after_label(&text[line.at..], true) {
+            read_list(list, paragraph, found);
+        }
+    }
+}
+
+/// Reads the declarations that start a line beneath a task, and perhaps the emphasised ones within
+/// its lines.
+pub fn read_in_detail<'a>(
+    paragraph: &Paragraph<'a>,
+    is_within_lines: bool,
+    found: &mut Vec<Prerequisite<'a>>,
+) {
+    let text = paragraph.text();
+    for line in paragraph.lines() {
+        read_label(&text[line.at..], paragraph, found);
+        if !is_within_lines {
+            continue;
+        }
+        for at in memchr::memchr2_iter(b'_', b'*', line.text.as_bytes()) {
+            if line.text[..at].ends_with(' ') {
+                read_label(&text[line.at + at..], paragraph, found);
+            }
+        }
+    }
+}
+
+fn read_label<'a>(text: &str, paragraph: &Paragraph<'a>, found: &mut Vec<Prerequisite<'a>>) {
+    let list = match text.strip_prefix('(') {
+        Some(rest) => after_label(rest, false),
+        None => after_label(text.trim_start_matches(EMPHASIS), true),
+    };
+    if let Some(list) = list {
+        read_list(list, paragraph, found);
     }
 }
 
@@ -64,13 +92,16 @@ fn after_label(text: &str, needs_colon: bool) -> Option<&str> {
     }
 }
 
-fn read_list<'a>(mut list: &'a str, source: &str, found: &mut Vec<Prerequisite<'a>>) {
+fn read_list<'a>(mut list: &str, paragraph: &Paragraph<'a>, found: &mut Vec<Prerequisite<'a>>) {
     let mut is_of_tasks = false;
     while let Some(first) = reference(list) {
-        let (prerequisite, rest) = id_or_range(&first, source);
+        let (prerequisite, rest) = id_or_range(&first, paragraph);
         let next = after_any(after_aside(rest), SEPARATORS);
         // `2 API keys` counts something.
-        let is_quantity = next.is_none() && id::is_bare_number(first.id) && starts_with_noun(rest);
+        let is_quantity = next.is_none()
+            && id::is_bare_number(first.id)
+            && starts_with_noun(rest)
+            && !ends_declaration(rest, paragraph);
         if is_quantity && !is_of_tasks && !first.follows_task_word {
             return;
         }
@@ -82,11 +113,14 @@ fn read_list<'a>(mut list: &'a str, source: &str, found: &mut Vec<Prerequisite<'
 }
 
 /// The prerequisite that starts at `first`, and the text after it.
-fn id_or_range<'a>(first: &Reference<'a>, source: &str) -> (Prerequisite<'a>, &'a str) {
+fn id_or_range<'a, 't>(
+    first: &Reference<'t>,
+    paragraph: &Paragraph<'a>,
+) -> (Prerequisite<'a>, &'t str) {
     let mut prerequisite = Prerequisite {
-        first: first.id,
+        first: paragraph.as_written(first.id),
         last: None,
-        span: Span::of(first.id, source),
+        span: paragraph.span(first.id),
     };
     let last = match after_any(first.rest, RANGE_SIGNS).and_then(reference) {
         Some(last) if id::depth(last.id) == id::depth(first.id) => last,
@@ -96,10 +130,20 @@ fn id_or_range<'a>(first: &Reference<'a>, source: &str) -> (Prerequisite<'a>, &'
     prerequisite.last = if first.id.starts_with('T') && !last.id.starts_with('T') {
         Some(Cow::Owned(format!("T{}", last.id)))
     } else {
-        Some(Cow::Borrowed(last.id))
+        Some(Cow::Borrowed(paragraph.as_written(last.id)))
     };
-    prerequisite.span.end = Span::of(last.id, source).end;
+    prerequisite.span.end = paragraph.span(last.id).end;
     (prerequisite, last.rest)
+}
+
+/// Whether `rest` starts on a new line, and not inside the brackets of `(depends on 2 keys)`.
+fn ends_declaration(rest: &str, paragraph: &Paragraph) -> bool {
+    paragraph.ends_line(paragraph.range(rest).start)
+        && rest
+            .chars()
+            .take(LONGEST_ASIDE)
+            .find(|c| matches!(c, '(' | ')'))
+            != Some(')')
 }
 
 fn starts_with_noun(text: &str) -> bool {
@@ -126,7 +170,6 @@ fn reference(text: &str) -> Option<Reference<'_>> {
 
 /// Skips a short note in brackets, as in `T001 (schema), T002`.
 fn after_aside(text: &str) -> &str {
-    const LONGEST_ASIDE: usize = 120;
     let Some(aside) = text.trim_start().strip_prefix('(') else {
         return text;
     };

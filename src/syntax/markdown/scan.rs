@@ -2,9 +2,10 @@
 
 use super::checkbox::{self, BoxItem, Item};
 use super::hidden::{self, Hidden};
+use super::paragraph::Paragraph;
 use super::{
-    Blocker, Checkbox, Description, Entry, Grammar, HeadingForm, Lead, Mark, NearMiss,
-    NearMissKind, Outline, Row, Shape, blocker, heading, line, prerequisite,
+    Checkbox, Description, Entry, Grammar, HeadingForm, Lead, NearMiss, NearMissKind, Outline, Row,
+    Shape, annotate, heading, label, line,
 };
 use crate::source::{Span, is_conflict_marker, lines};
 
@@ -22,11 +23,18 @@ pub fn outline<'a>(text: &'a str, grammar: &dyn Grammar) -> Outline<'a> {
     scanner.finish()
 }
 
+/// What the paragraph that is being gathered will be read as.
 #[derive(Clone, Copy, PartialEq)]
-enum Paragraph {
+enum Reading<'a> {
+    /// No paragraph is open.
     Closed,
-    /// The next line of text continues this entry's description.
-    Description(usize),
+    Task {
+        entry: usize,
+        open_marks: &'a str,
+    },
+    Detail {
+        owner: usize,
+    },
     Other,
 }
 
@@ -54,7 +62,8 @@ pub struct Scanner<'a, 'g> {
     hidden: Hidden<'a>,
     items: Vec<OpenItem>,
     sections: Vec<OpenSection>,
-    paragraph: Paragraph,
+    paragraph: Paragraph<'a>,
+    reading: Reading<'a>,
     lists: usize,
     previous_line_end: usize,
     is_in_task_table: bool,
@@ -70,7 +79,8 @@ impl<'a, 'g> Scanner<'a, 'g> {
             hidden: Hidden::new(text),
             items: Vec::new(),
             sections: Vec::new(),
-            paragraph: Paragraph::Closed,
+            paragraph: Paragraph::new(text),
+            reading: Reading::Closed,
             lists: 0,
             previous_line_end: 0,
             is_in_task_table: false,
@@ -84,7 +94,7 @@ impl<'a, 'g> Scanner<'a, 'g> {
         }
         let (indent, content) = line::split_indent(line);
         match self.hidden.visible(content) {
-            None | Some("") => self.paragraph = Paragraph::Closed,
+            None | Some("") => self.end_paragraph(Reading::Closed),
             Some(content) => self.line(indent, content, next_line),
         }
         self.previous_line_end = self.span(line).end;
@@ -106,6 +116,7 @@ impl<'a, 'g> Scanner<'a, 'g> {
     }
 
     fn finish(mut self) -> Outline<'a> {
+        self.end_paragraph(Reading::Closed);
         self.outline.near_misses.extend(self.hidden.finish());
         self.outline
     }
@@ -125,7 +136,7 @@ impl<'a, 'g> Scanner<'a, 'g> {
         } else if let Some(item) = checkbox::item(content) {
             self.item(indent, item, content);
         } else if let Some(level) = next_line.and_then(heading::underline_level)
-            && self.paragraph == Paragraph::Closed
+            && self.reading == Reading::Closed
             && indent == 0
         {
             self.heading(level, content, content);
@@ -136,12 +147,13 @@ impl<'a, 'g> Scanner<'a, 'g> {
 
     fn heading(&mut self, level: usize, title: &'a str, content: &'a str) {
         self.items.clear();
-        self.paragraph = Paragraph::Closed;
+        self.end_paragraph(Reading::Closed);
         self.sections.retain(|section| section.level < level);
         let title = hidden::before_comments(title);
         let owner = if let Some((form, lead)) = self.task_heading(title) {
             let index = self.push(Shape::Heading { level, form }, Some(lead.id), content);
-            self.describe(index, lead.rest, lead.open_marks);
+            self.start_task(index, lead.rest, lead.open_marks);
+            self.end_paragraph(Reading::Closed);
             Some(index)
         } else {
             if let Some(id) = heading::resembles_task(title) {
@@ -181,7 +193,7 @@ impl<'a, 'g> Scanner<'a, 'g> {
             task: within,
             owner: self.owner(),
         };
-        self.paragraph = Paragraph::Other;
+        self.end_paragraph(Reading::Other);
         match item {
             Item::Box(item) => {
                 open.task = self.checkbox(item, list, within, content).or(within);
@@ -192,7 +204,7 @@ impl<'a, 'g> Scanner<'a, 'g> {
             }
             Item::Plain(text) => match checkbox::id_after_false_box(text) {
                 Some(id) => self.near_miss(NearMissKind::FalseBox, Some(id), content),
-                None => self.label(text),
+                None => self.start_detail(text),
             },
         }
         self.items.push(open);
@@ -223,35 +235,37 @@ impl<'a, 'g> Scanner<'a, 'g> {
             return None;
         };
         let index = self.push(Shape::Box(checkbox), Some(lead.id), content);
-        self.describe(index, hidden::before_comments(lead.rest), lead.open_marks);
-        if self.reads_annotations {
-            self.paragraph = Paragraph::Description(index);
-        }
+        self.start_task(index, hidden::before_comments(lead.rest), lead.open_marks);
         Some(index)
     }
 
     fn text_line(&mut self, indent: usize, content: &'a str) {
-        if self.paragraph == Paragraph::Closed {
+        if self.reading == Reading::Closed {
             self.close_items(indent);
         }
-        let paragraph = std::mem::replace(&mut self.paragraph, Paragraph::Other);
         if self.read_by_grammar(content) || !self.reads_annotations {
-            return;
-        }
-        if let Some(id) = checkbox::id_after_false_box(content) {
+            self.end_paragraph(Reading::Other);
+        } else if let Some(id) = checkbox::id_after_false_box(content) {
+            self.end_paragraph(Reading::Other);
             self.near_miss(NearMissKind::FalseBox, Some(id), content);
         } else if line::is_rule(content) {
             self.items.clear();
-            self.paragraph = Paragraph::Closed;
-        } else if let Paragraph::Description(index) = paragraph
-            && line::may_continue_description(content)
-        {
-            let text = self.take_annotations(index, hidden::before_comments(content));
-            let entry = &mut self.outline.entries[index];
-            entry.description.wrap(text, self.text);
-            self.paragraph = paragraph;
+            self.end_paragraph(Reading::Closed);
         } else {
-            self.label(content);
+            self.prose(indent, content);
+        }
+    }
+
+    fn prose(&mut self, indent: usize, content: &'a str) {
+        let is_open = matches!(self.reading, Reading::Task { .. } | Reading::Detail { .. });
+        if is_open && !line::interrupts_paragraph(content) {
+            let text = hidden::before_comments(content);
+            self.paragraph.push(text, self.previous_line_end);
+        } else {
+            self.end_paragraph(Reading::Other);
+            self.start_detail(content);
+        }
+        if !matches!(self.reading, Reading::Task { .. }) || label::starts_note(content) {
             self.restart_lists(indent);
         }
     }
@@ -275,10 +289,10 @@ impl<'a, 'g> Scanner<'a, 'g> {
     }
 
     fn row(&mut self, row: Row<'a>, content: &str) {
+        self.end_paragraph(Reading::Other);
         let index = self.push(Shape::Row, Some(row.id), content);
-        let entry = &mut self.outline.entries[index];
-        entry.status_word = Some(row.status);
-        entry.description = Description::new(row.description, "", self.text);
+        self.outline.entries[index].status_word = Some(row.status);
+        self.start_task(index, row.description, "");
     }
 
     /// Boxes after an unindented `**Done when:**` are a list of their own.
@@ -292,46 +306,35 @@ impl<'a, 'g> Scanner<'a, 'g> {
         }
     }
 
-    /// Reads a line beneath a task as its prerequisites or its blocker.
-    fn label(&mut self, content: &'a str) {
-        if !self.reads_annotations {
-            return;
-        }
-        let Some(owner) = self.owner() else {
-            return;
-        };
-        let entry = &mut self.outline.entries[owner];
-        prerequisite::read_label(content, self.text, &mut entry.prerequisites);
-        if entry.checkbox().is_some()
-            && let Some(reason) = blocker::on_own_line(content)
+    fn start_task(&mut self, entry: usize, text: &'a str, open_marks: &'a str) {
+        self.paragraph.restart(text.trim(), self.previous_line_end);
+        self.reading = Reading::Task { entry, open_marks };
+    }
+
+    fn start_detail(&mut self, content: &'a str) {
+        if self.reads_annotations
+            && let Some(owner) = self.owner()
         {
-            let extent = Span::new(self.previous_line_end, Span::of(content, self.text).end);
-            entry.blockers.push(Blocker { reason, extent });
+            let text = hidden::before_comments(content);
+            self.paragraph.restart(text, self.previous_line_end);
+            self.reading = Reading::Detail { owner };
         }
     }
 
-    fn describe(&mut self, index: usize, line: &'a str, open_marks: &str) {
-        let text = self.take_annotations(index, line);
-        self.outline.entries[index].description = Description::new(text, open_marks, self.text);
-    }
-
-    /// Records the blocker and prerequisites on one of a task's own lines, and returns the part
-    /// that describes the task.
-    fn take_annotations(&mut self, index: usize, line: &'a str) -> &'a str {
-        if !self.reads_annotations {
-            return line;
+    /// Reads the lines that were gathered, now that there are no more.
+    fn end_paragraph(&mut self, next: Reading<'a>) {
+        let (entries, paragraph) = (&mut self.outline.entries, &self.paragraph);
+        match std::mem::replace(&mut self.reading, next) {
+            Reading::Task { entry, open_marks } if self.reads_annotations => {
+                annotate::task(&mut entries[entry], paragraph, open_marks);
+            }
+            Reading::Task { entry, open_marks } => {
+                let end = paragraph.text().len();
+                entries[entry].description = Description::new(paragraph, end, end, open_marks);
+            }
+            Reading::Detail { owner } => annotate::detail(&mut entries[owner], paragraph),
+            Reading::Closed | Reading::Other => {}
         }
-        let entry = &mut self.outline.entries[index];
-        let mut description = line;
-        if let Some(checkbox) = entry.checkbox()
-            && checkbox.mark != Mark::Ticked
-            && let Some((before, blocker)) = blocker::split_off(line, self.text)
-        {
-            description = before;
-            entry.blockers.push(blocker);
-        }
-        prerequisite::read_inline(description, self.text, &mut entry.prerequisites);
-        description
     }
 
     /// Ends the items that something at this indentation cannot be inside. Returns the list of the

@@ -1,0 +1,44 @@
+//! Reads a whole paragraph into the entry that it speaks of.
+
+use super::blocker::{self, Places};
+use super::paragraph::Paragraph;
+use super::{Description, Entry, Mark, label, prerequisite};
+
+/// Reads the paragraph that starts after a task's id.
+pub fn task<'a>(entry: &mut Entry<'a>, paragraph: &Paragraph<'a>, open_marks: &str) {
+    let first_note = label::first_note(paragraph);
+    let mut first_blocker = None;
+    if let Some(checkbox) = entry.checkbox() {
+        let places = Places {
+            own_words: first_note,
+            is_within_lines: checkbox.mark != Mark::Ticked,
+        };
+        first_blocker = blocker::read(paragraph, places, &mut entry.blockers);
+    }
+    let end_of_notes = first_blocker.unwrap_or(paragraph.text().len());
+    let end = first_note.min(end_of_notes);
+    entry.description = Description::new(paragraph, end, end_of_notes, open_marks);
+
+    prerequisite::read_in_task(paragraph, &mut entry.prerequisites);
+    // A reason is free text, and declares nothing.
+    let blockers = &entry.blockers;
+    entry.prerequisites.retain(|prerequisite| {
+        let at = prerequisite.span.start;
+        let next = blockers.partition_point(|blocker| blocker.span.end <= at);
+        blockers.get(next).is_none_or(|next| at < next.span.start)
+    });
+}
+
+/// Reads a paragraph or a bullet beneath a task.
+pub fn detail<'a>(entry: &mut Entry<'a>, paragraph: &Paragraph<'a>) {
+    // A formatter joins a run of labelled lines. In prose, a label within a line is only a mention.
+    let is_within_lines = label::starts_note(paragraph.text());
+    prerequisite::read_in_detail(paragraph, is_within_lines, &mut entry.prerequisites);
+    if entry.checkbox().is_some() {
+        let places = Places {
+            own_words: 0,
+            is_within_lines,
+        };
+        blocker::read(paragraph, places, &mut entry.blockers);
+    }
+}
