@@ -15,8 +15,16 @@ pub fn task<'a>(entry: &mut Entry<'a>, paragraph: &Paragraph<'a>, open_marks: &s
         };
         first_blocker = blocker::read(paragraph, places, &mut entry.blockers);
     }
-    let end_of_notes = first_blocker.unwrap_or(paragraph.text().len());
+    let mut end_of_notes = first_blocker.unwrap_or(paragraph.text().len());
     let end = first_note.min(end_of_notes);
+    // On a ticked task a blocker counts only at the start of a line, so a wrap decides whether its
+    // words are the description's.
+    if entry
+        .checkbox()
+        .is_some_and(|checkbox| checkbox.mark == Mark::Ticked)
+    {
+        end_of_notes = paragraph.text().len();
+    }
     entry.description = Description::new(paragraph, end, end_of_notes, open_marks);
 
     prerequisite::read_in_task(paragraph, &mut entry.prerequisites);
