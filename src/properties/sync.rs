@@ -48,8 +48,11 @@ fn sync_ends_all_drift_at_once_and_keeps_what_surviving_tasks_hold() {
                 );
             }
         }
-        let loses_notes =
-            tasks(&before).any(|old| !tasks(&after).any(|new| new["notes"] == old["notes"]));
-        assert_eq!(sync(&edited, false).is_err(), loses_notes);
+        let survives = |old: &Value, key: &str| tasks(&after).any(|new| new[key] == old[key]);
+        if sync(&edited, false).is_ok() {
+            assert!(tasks(&before).all(|old| survives(old, "notes")));
+        } else {
+            assert!(!tasks(&before).all(|old| survives(old, "description")));
+        }
     });
 }

@@ -80,8 +80,8 @@ fn breaking_or_deleting_a_file_does_not_hide_its_folder() {
         .write("work/recipe-import/tasks.json", "")
         .finds("", &["json-syntax"]);
     project
-        .write("work/recipe-import/tasks.json", r#"{"tasks": []}"#)
-        .finds("", &["foreign-json"]);
+        .write("work/recipe-import/tasks.json", r#"{"items": []}"#)
+        .finds("", &["schema", "schema", "schema"]);
     project
         .git("rm -qf work/recipe-import/tasks.json")
         .finds("", &["json-missing"])

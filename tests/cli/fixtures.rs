@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Project, in_checkout};
+use crate::harness::{Project, Ran, in_checkout};
 
 pub const SPEC: &str = "specs/recipe-import";
 pub const MD: &str = "specs/recipe-import/tasks.md";
@@ -88,4 +88,28 @@ pub fn committed() -> Project {
     let project = Project::with_git();
     project.spec().commit();
     project
+}
+
+pub const LIST: &str = "specs/a/tasks.md";
+pub const TWIN: &str = "specs/a/tasks.json";
+
+impl Project {
+    /// Writes the list of the spec `a`.
+    pub fn list(&self, lines: &[&str]) -> &Self {
+        self.write(LIST, lines.join("\n") + "\n")
+    }
+
+    /// The same, with the JSON that sync writes for it.
+    pub fn pair(&self, lines: &[&str]) -> &Self {
+        self.list(lines).run("sync specs/a").exits(0);
+        self
+    }
+
+    /// Commits, installs the merge driver, makes one change on each of two branches and merges them.
+    pub fn merge(&self, ours: impl Fn(&Self), theirs: impl Fn(&Self)) -> Ran {
+        self.run("install --merge-driver").exits(0);
+        theirs(self.commit().git("switch -qc side"));
+        ours(self.commit().git("switch -q main"));
+        self.commit().try_git("merge --no-verify side")
+    }
 }
