@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use similar::{Algorithm, DiffTag};
 
 use crate::source::Span;
+use crate::source::text::is_unspaced;
 use crate::syntax::markdown::plain_words;
 
 /// Longer texts, and those with more differences, have all between their common start and end marked.
@@ -98,7 +99,6 @@ pub fn keeps_most_words(old: &str, new: &str) -> bool {
 
 /// In scripts that put no space between words, each character counts as one.
 fn bare_words(text: &str) -> Vec<String> {
-    let is_unspaced = |c: char| matches!(c, '\u{0e00}'..='\u{0eff}' | '\u{2e80}'..='\u{9fff}');
     let mut words = Vec::new();
     for word in text.split(|c: char| !c.is_alphanumeric()) {
         words.extend(word.matches(is_unspaced).map(str::to_owned));

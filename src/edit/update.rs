@@ -114,8 +114,8 @@ fn allowed_status(
     }
     let (cause, help) = if list.tree.is_leaf(task) {
         (
-            "checklist makes",
-            "tick or untick its checklist in tasks.md, and sync",
+            "section makes",
+            "change its checklist or its status line in tasks.md, and sync",
         )
     } else {
         ("subtasks make", "update its subtasks; the parent follows")

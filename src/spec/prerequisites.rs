@@ -6,7 +6,7 @@ use super::combine::{Declared, Origins};
 use crate::formats::list::TaskList;
 use crate::model::Tasks;
 use crate::model::graph::Ranges;
-use crate::syntax::markdown::id;
+use crate::syntax::markdown::{Prerequisite, id};
 
 /// The list's tasks must be the first of `tasks`.
 pub fn add(list: &TaskList, tasks: &mut Tasks, origins: &mut Origins) {
@@ -14,18 +14,20 @@ pub fn add(list: &TaskList, tasks: &mut Tasks, origins: &mut Origins) {
     for waiter in 0..list.tasks.len() {
         for prerequisite in list.prerequisites(waiter) {
             let place = Declared::InMarkdown(prerequisite.span);
-            let Some(last) = &prerequisite.last else {
-                match list.find(prerequisite.first) {
-                    Some(awaited) => origins.add_wait(tasks, waiter, awaited, place),
-                    None => origins
-                        .unknown_prerequisites
-                        .push((waiter, prerequisite.span)),
-                }
+            if prerequisite.last.is_none()
+                && let Some(awaited) = list.find(prerequisite.first)
+            {
+                origins.add_wait(tasks, waiter, awaited, place);
                 continue;
-            };
+            }
             let sorted = sorted.get_or_insert_with(|| SortedTasks::new(list, tasks));
-            let range = sorted.between(list, prerequisite.first, last);
-            if range.is_empty() {
+            let range = match ends(prerequisite) {
+                Some((first, last)) => sorted.between(list, first, &last),
+                None => 0..0,
+            };
+            // `Depends on: JIRA-12` names something outside the list.
+            let first = prerequisite.first;
+            if range.is_empty() && (id::is_common(first) || sorted.has_series_of(list, first)) {
                 origins
                     .unknown_prerequisites
                     .push((waiter, prerequisite.span));
@@ -37,6 +39,17 @@ pub fn add(list: &TaskList, tasks: &mut Tasks, origins: &mut Origins) {
             }
         }
     }
+}
+
+/// The two ends, if it is a range. `T013-015` is one where it names no task.
+fn ends<'a>(prerequisite: &Prerequisite<'a>) -> Option<(&'a str, String)> {
+    if let Some(last) = &prerequisite.last {
+        return Some((prerequisite.first, last.to_string()));
+    }
+    let (first, number) = prerequisite.first.rsplit_once('-')?;
+    let is_range = first.ends_with(|c: char| c.is_ascii_digit())
+        && number.bytes().all(|byte| byte.is_ascii_digit());
+    is_range.then(|| (first, format!("T{number}")))
 }
 
 /// A list's tasks in the order of their ids, in which a range such as `T001-T900` is one stretch.
@@ -62,9 +75,16 @@ impl SortedTasks {
         }
     }
 
+    fn has_series_of(&self, list: &TaskList, id: &str) -> bool {
+        let series = |task: &usize| id::series(list.id(*task));
+        self.tasks
+            .binary_search_by_key(&id::series(id), series)
+            .is_ok()
+    }
+
     fn between<'a>(
         &self,
-        list: &TaskList<'a>,
+        list: &'a TaskList,
         mut first: &'a str,
         mut last: &'a str,
     ) -> Range<usize> {

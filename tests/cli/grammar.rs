@@ -47,6 +47,17 @@ fn every_spelling_of_an_id() {
         ("**1.1:**", "1.1"),
         ("~~1.1~~", "1.1"),
         ("1.1\\*", "1.1"),
+        ("7\\.", "7"),
+        ("A.1", "A.1"),
+        ("**P0.1**", "P0.1"),
+        ("5A.1.", "5A.1"),
+        ("H1.1.1:", "H1.1.1"),
+        ("1.V", "1.V"),
+        ("T005-TEST", "T005-TEST"),
+        ("T158-1", "T158-1"),
+        ("T2-001", "T2-001"),
+        ("TASK-001", "TASK-001"),
+        ("FIX-1.", "FIX-1"),
     ] {
         reads(
             format!("- [ ] {written} Go\n"),
@@ -105,7 +116,7 @@ fn fences_comments_and_front_matter_hold_no_tasks() {
 fn a_swallowed_task_is_never_silent() {
     with("- [ ] 1. A\n<!--\n- [ ] 2. B\n").finds("", &["malformed-task 2"]);
     with("- [ ] 1. A\n```sh\n- [ ] 2. B\n```sh\nls\n```\n").finds("", &["unread-task 2"]);
-    with("- [ ] 1. A\n\n[ ] 2. B\n\n## T003: C\n## T004: D\n")
+    with("- [ ] 1. A\n\n[ ] 2. B\n\n## T003 - C\n## T004: D\n")
         .finds("", &["unread-task 2", "unread-task T003"]);
     with("- [ ] 1. A\n```\n- [ ] 2. B\n```\nls\n```\n").finds("", &["unread-task 2"]);
     for line in [
@@ -197,4 +208,114 @@ fn prerequisites_are_read_up_to_the_prose() {
         with(format!("- [ ] 1. A\n- [x] 2. B\n  {label}\n")).finds("", &[]);
     }
     with("- [ ] 1. A\n  - [ ] 1.1 B (depends on 1)\n").finds("", &[]);
+}
+
+#[test]
+fn what_only_looks_like_an_id_is_none() {
+    for text in [
+        "E2E tests",
+        "S3 bucket",
+        "24-hour expiry",
+        "P0/P1 bugs",
+        "US7: Filter",
+        "SC-010: Fast",
+        "AC1.2 Works",
+        "UTF-8 names",
+        "H.264 plays",
+        "2.4G radio",
+        "T001-T004 pass",
+    ] {
+        reads(
+            format!("- [x] 1. A\n## Done when\n- [ ] {text}\n"),
+            &["1 pass A"],
+        );
+    }
+}
+
+#[test]
+fn no_space_need_follow_an_id_in_chinese() {
+    reads(
+        "- [ ] 3.2（可选）添加\n- [ ] 4、读取\n- [ ] 5.写入\n",
+        &[
+            "3.2 pending （可选）添加",
+            "4 pending 读取",
+            "5 pending 写入",
+        ],
+    );
+}
+
+#[test]
+fn a_tag_beneath_a_task_names_a_check() {
+    reads("- [ ] 1. A\n  - [ ] SV-1 B\n", &["1 pending A"]);
+    reads("## Task 1: A\n- [x] SV-1 B\n", &["1 pass A"]);
+    reads(
+        "- [ ] FIX-1 A\n  - [x] FIX-1.1 B\n",
+        &["FIX-1 pass A", "FIX-1.1<FIX-1 pass B"],
+    );
+}
+
+#[test]
+fn a_heading_may_have_a_box_or_say_that_it_is_finished() {
+    for (section, wanted) in [
+        ("## Task 1. A", "1 pending A"),
+        ("### T001: A", "T001 pending A"),
+        ("### TASK-001: A", "TASK-001 pending A"),
+        ("### - [x] T002 A\n- [ ] Check", "T002 pass A"),
+        ("### [x] 2. A", "2 pass A"),
+        ("### ✅ Task 1: A", "1 pass A"),
+        (
+            "### Task 1: A\n\n- **Status**: [x] ✅ **COMPLETED** (May)",
+            "1 pass A",
+        ),
+        ("### Task 1: A\n**Status:** Done", "1 pass A"),
+        ("### Task 1: A\n**Status**: [ ] Complete", "1 pending A"),
+        ("### Task 1: A ✅\n**Status**: Not done", "1 pending A ✅"),
+        ("### Task 1: A ✅\n- [ ] Check", "1 pending A ✅"),
+    ] {
+        reads(format!("{section}\n"), &[wanted]);
+    }
+    reads(
+        "## Task 1: A\n### Task 1.1: ✅\n### Task 1.2: C\n",
+        &["1 in_progress A", "1.1<1 pass ✅", "1.2<1 pending C"],
+    );
+    with("### [x] 1. A\n### [ ] 1. B\n").finds("", &["duplicate-id 1"]);
+}
+
+#[test]
+fn prerequisites_may_stand_in_bullets() {
+    for (task, wanted) in [
+        (
+            "- [x] 2. B\n  - Depends on:\n    - Task 1",
+            &["started-early 2"][..],
+        ),
+        (
+            "- [x] 2. B\n  **Dependencies**:\n  - Task 1 (the schema)",
+            &["started-early 2"],
+        ),
+        (
+            "### [x] 2. B\n#### Dependencies\n\n- None\n- Task 1: A",
+            &["started-early 2"],
+        ),
+        ("- [x] 2. B\n  - Depends on:\n  - Task 1 is similar", &[]),
+        (
+            "### [x] 2. B\n#### Dependencies\n- Task 1 blocks Task 2\n- 1 key",
+            &[],
+        ),
+        ("### [x] 2. B\n#### Dependencies\n#### See\n- Task 1", &[]),
+    ] {
+        with(format!("- [ ] 1. A\n\n{task}\n")).finds("", wanted);
+    }
+}
+
+#[test]
+fn a_prerequisite_with_a_hyphen_is_a_task_or_a_range_or_a_ticket() {
+    let list = "- [ ] T1-2 A\n- [x] T1 B\n- [x] T2 C\n- [ ] T3 D\n- [x] FIX-1 E\n- [x] T9 F";
+    for (written, wanted) in [
+        ("T1-2", &["started-early T9"][..]),
+        ("T2-3", &["started-early T9"]),
+        ("JIRA-12", &[]),
+        ("FIX-2", &["unknown-prerequisite T9"]),
+    ] {
+        with(format!("{list} (depends on {written})\n")).finds("", wanted);
+    }
 }

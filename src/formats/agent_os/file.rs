@@ -129,7 +129,8 @@ impl<'a> TaskFile<'a> {
     /// People cannot write the free id of a 4.0 infrastructure task, such as `W1-BRANCH`.
     pub fn can_be_written_by_hand(&self, task: usize) -> bool {
         let top = &self.tasks[self.tree.top(task)];
-        !top.is_infrastructure || matches!(id::split(&top.id), Some((_, "")))
+        !top.is_infrastructure
+            || (id::is_common(&top.id) && matches!(id::split(&top.id), Some((_, ""))))
     }
 
     /// The task that a pointer leads into, and the steps that are left.

@@ -83,12 +83,6 @@ impl Grammar for Generated {
         false
     }
 
-    /// `**Status**: ⏳ pending [░░] 0%`
-    fn status_word<'a>(&self, line: &'a str) -> Option<&'a str> {
-        let labels = ["**Status**:", "**Status:**"];
-        first_word(labels.iter().find_map(|label| line.strip_prefix(label))?)
-    }
-
     fn starts_task_table(&self, line: &str) -> bool {
         let cells = line.split('|').skip(1).map(str::trim);
         cells.take(4).eq(["ID", "Type", "Description", "Status"])

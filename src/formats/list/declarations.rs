@@ -88,8 +88,8 @@ impl<'a> Declarations<'_, 'a> {
         });
     }
 
-    /// Of two headings for one task, the one with numbered boxes beneath it is the task's and the
-    /// other a recap. If both have them, the id is repeated.
+    /// Of two headings for one task, the one with a box, or with numbered boxes beneath it, is the
+    /// task's and the other a recap. If both have them, the id is repeated.
     fn add_heading(&mut self, task: usize, heading: usize) {
         let ListTask {
             id,
@@ -117,9 +117,10 @@ impl<'a> Declarations<'_, 'a> {
 
     fn has_boxes(&mut self, heading: usize) -> bool {
         *self.has_boxes.entry(heading).or_insert_with(|| {
-            numbered_boxes_beneath(self.entries, heading)
-                .next()
-                .is_some()
+            self.entries[heading].checkbox().is_some()
+                || numbered_boxes_beneath(self.entries, heading)
+                    .next()
+                    .is_some()
         })
     }
 

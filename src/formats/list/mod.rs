@@ -135,12 +135,12 @@ impl<'a> TaskList<'a> {
         for own in self.own_entries(task) {
             let next = entries[own + 1..]
                 .iter()
-                .find(|next| next.id.is_some() || next.checkbox().is_none());
+                .find(|next| next.id.is_some() || next.heading_level().is_some());
             let end = next.map_or(self.source.text.len(), |next| next.line.start);
             for line in lines(&self.source.text[entries[own].line.end..end]) {
                 // Beneath a box, only indented lines are its own.
                 let is_unindented = line.starts_with(|c: char| !c.is_whitespace());
-                if is_unindented && entries[own].checkbox().is_some() {
+                if is_unindented && entries[own].heading_level().is_none() {
                     break;
                 }
                 details.push(line);
@@ -210,17 +210,24 @@ impl<'a> TaskList<'a> {
     fn derive_statuses(&mut self) {
         for task in self.tree.bottom_up() {
             let mut subtasks = Rollup::default();
+            let mut has_silent_subtask = false;
             if self.format.derives_parents() {
                 for child in self.tree.children(task) {
                     let child = &self.tasks[child];
-                    if let Some(status) = child.status {
-                        subtasks.add(status, child.is_optional);
+                    match child.status {
+                        Some(status) => subtasks.add(status, child.is_optional),
+                        None => has_silent_subtask |= !child.is_optional,
                     }
                 }
             }
             let own = self.read_status(task);
             self.tasks[task].own_status = own;
-            self.tasks[task].status = subtasks.status().or(own);
+            self.tasks[task].status = match subtasks.status() {
+                Some(Status::Pass) if has_silent_subtask && own.is_none() => {
+                    Some(Status::InProgress)
+                }
+                derived => derived.or(own),
+            };
         }
     }
 
@@ -239,9 +246,20 @@ impl<'a> TaskList<'a> {
         }
         if self.tree.is_leaf(task) {
             self.checklist_status(task)
+                .or_else(|| self.heading_status(task))
         } else {
             None
         }
+    }
+
+    /// A heading with no boxes can only say that it is finished.
+    fn heading_status(&self, task: usize) -> Option<Status> {
+        let entry = self.entry(task);
+        let is_finished = match entry.status_word {
+            Some(word) => ["complete", "completed", "done"].contains(&&*word.to_lowercase()),
+            None => self.text(entry.line).contains('✅'),
+        };
+        is_finished.then_some(Status::Pass)
     }
 
     /// A heading's checklist is to it what subtasks are to a parent.

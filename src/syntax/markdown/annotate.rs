@@ -37,6 +37,20 @@ pub fn task<'a>(entry: &mut Entry<'a>, paragraph: &Paragraph<'a>, open_marks: &s
     });
 }
 
+/// Reads a bullet beneath `Depends on:`.
+pub fn prerequisite_bullet<'a>(entry: &mut Entry<'a>, paragraph: &Paragraph<'a>) {
+    let mut found = Vec::new();
+    prerequisite::read_bullet(paragraph, &mut found);
+    // A bullet that starts with the task's own id says something about it.
+    if found
+        .first()
+        .is_some_and(|first| Some(first.first) != entry.id)
+    {
+        entry.prerequisites.append(&mut found);
+    }
+    detail(entry, paragraph);
+}
+
 /// Reads a paragraph or a bullet beneath a task.
 pub fn detail<'a>(entry: &mut Entry<'a>, paragraph: &Paragraph<'a>) {
     // A formatter joins a run of labelled lines. In prose, a label within a line is only a mention.

@@ -46,7 +46,7 @@ pub fn item(content: &str) -> Option<Item<'_>> {
 
 /// Reads an item whose `text` starts with a box, well formed or not. `has_gap` is whether
 /// whitespace parts that text from the list marker.
-fn item_with_box<'a>(content: &'a str, text: &'a str, has_gap: bool) -> Option<Item<'a>> {
+pub fn item_with_box<'a>(content: &'a str, text: &'a str, has_gap: bool) -> Option<Item<'a>> {
     let (brackets, after_box) = split_brackets(text)?;
     let after_star = after_optional_star(after_box);
     let rest = after_star.unwrap_or(after_box);
@@ -150,7 +150,10 @@ fn id_with_capital(text: &str) -> Option<&str> {
 
 pub fn task_lead(text: &str) -> Option<Lead<'_>> {
     let (lead, word) = id::lead(text, &["Task", "Subtask"])?;
-    let is_quantity = word.is_none() && lead.punctuation.is_none() && id::is_bare_number(lead.id);
+    let is_quantity = word.is_none()
+        && lead.punctuation.is_none()
+        && id::is_bare_number(lead.id)
+        && !lead.rest.trim_start().starts_with("(P)");
     if is_quantity { None } else { Some(lead) }
 }
 

@@ -1,6 +1,6 @@
 //! What a tool may add to the common way of writing a task list.
 
-use super::Lead;
+use super::{Lead, Mark};
 
 /// A task that is written as a row of a table.
 pub struct Row<'a> {
@@ -14,7 +14,7 @@ pub struct Row<'a> {
 /// Lines come without their indentation. Whatever a method returns must be a slice of its
 /// argument, because spans are worked out from addresses.
 pub trait Grammar {
-    /// Tried after the common heading shapes. Makes a [`super::HeadingForm::Task`].
+    /// Tried before the common heading shapes. Makes a [`super::HeadingForm::Task`].
     fn heading_lead<'a>(&self, _title: &'a str) -> Option<Lead<'a>> {
         None
     }
@@ -24,14 +24,14 @@ pub trait Grammar {
         None
     }
 
+    /// What a box such as `[~]` means, if not what it commonly does.
+    fn mark(&self, _brackets: &str) -> Option<Mark> {
+        None
+    }
+
     /// Whether to read wrapped descriptions, blockers, prerequisites and near misses in text lines.
     fn reads_annotations(&self) -> bool {
         true
-    }
-
-    /// The word on a status line, which speaks of the section's heading.
-    fn status_word<'a>(&self, _line: &'a str) -> Option<&'a str> {
-        None
     }
 
     /// Whether the line is the header of a table whose rows are tasks.

@@ -1,12 +1,13 @@
 //! Headings, and the ones that declare a task.
 
+use super::checkbox::{BoxItem, Item, Mark};
 use super::id::{self, Lead};
 use super::{EMPHASIS, checkbox, line};
 use crate::source::text::strip_prefix_any_case;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HeadingForm {
-    /// `Task 1: Title`
+    /// `Task 1: Title`, `T001: Title` or `[x] 1. Title`
     Task,
     /// `Task Group 1: Title`
     Group,
@@ -50,30 +51,50 @@ pub fn task(title: &str) -> Option<(HeadingForm, Lead<'_>)> {
     )?;
     let is_number = id::is_bare_number(lead.id);
     let form = match (word, lead.punctuation) {
-        (Some("Task Group"), Some(':')) => HeadingForm::Group,
-        (Some("Task" | "Subtask"), Some(':')) => HeadingForm::Task,
+        (Some("Task Group"), Some(':' | '.')) => HeadingForm::Group,
+        (Some("Task" | "Subtask"), Some(':' | '.')) => HeadingForm::Task,
+        (None, Some(':')) if matches!(id::series(lead.id), "T" | "TASK") => HeadingForm::Task,
         (Some("Phase"), Some(':')) | (None, Some(_)) if is_number => HeadingForm::Numbered,
         _ => return None,
     };
     Some((form, lead))
 }
 
+/// The box of `- [ ] T002 Title` or `[x] 2. Title`. Its `lead` is there.
+pub fn boxed_task(title: &str) -> Option<BoxItem<'_>> {
+    let text = checkbox::after_list_marker(title).unwrap_or(title);
+    match checkbox::item_with_box(title, text.trim_start(), true)? {
+        Item::Box(item) if item.lead.is_some() && item.mark != Mark::Unknown => Some(item),
+        _ => None,
+    }
+}
+
 /// Whether a heading that declares no task looks as if it was meant to, and with which id.
 pub fn resembles_task(title: &str) -> Option<Option<&str>> {
     let title = after_emoji(title).trim_start_matches(EMPHASIS);
-    if let Some(rest) = checkbox::after_box(title) {
+    let unlisted = checkbox::after_list_marker(title).map_or(title, str::trim_start);
+    if let Some(rest) = checkbox::after_box(unlisted) {
         return Some(checkbox::task_lead(rest).map(|lead| lead.id));
     }
     for word in ["Task Group ", "Task ", "TASK-"] {
         if let Some(rest) = strip_prefix_any_case(title, word) {
-            let (id, _) = id::split(rest)?;
-            return Some(Some(id));
+            return match id::split(rest) {
+                Some((id, _)) => Some(Some(id)),
+                None => is_strange_id(rest).then_some(None),
+            };
         }
     }
     match id::split(title) {
-        Some((id, rest)) if id.starts_with('T') && starts_with_separator(rest) => Some(Some(id)),
+        Some((id, rest)) if id::series(id) == "T" && starts_with_separator(rest) => Some(Some(id)),
         _ => None,
     }
+}
+
+/// Whether the text starts like the `QA-001:` of `TASK-QA-001:`.
+fn is_strange_id(text: &str) -> bool {
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '-');
+    let word = &text[..text.len() - rest.len()];
+    word.contains(|c: char| c.is_ascii_digit()) && starts_with_separator(rest)
 }
 
 /// Whether the text after an id sets it apart from a title.
@@ -89,7 +110,7 @@ fn starts_with_separator(text: &str) -> bool {
 /// above it.
 pub fn is_numbered(title: &str) -> bool {
     let words = ["Task Group", "Task", "Phase", "Step", "Section"];
-    id::lead(after_emoji(title), &words).is_some()
+    id::lead(after_emoji(title), &words).is_some_and(|(lead, _)| !id::is_tag(lead.id))
 }
 
 fn after_emoji(title: &str) -> &str {

@@ -166,6 +166,9 @@ fn task_id(content: &str) -> Option<&str> {
     let Some((_, title)) = heading::atx(content) else {
         return checkbox::numbered_box(content);
     };
+    if let Some(item) = heading::boxed_task(title) {
+        return item.lead.map(|lead| lead.id);
+    }
     match heading::task(title)? {
         (HeadingForm::Numbered, _) => None,
         (_, lead) => Some(lead.id),

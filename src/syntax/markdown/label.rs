@@ -3,12 +3,28 @@
 
 use super::paragraph::Paragraph;
 use super::{EMPHASIS, blocker, prerequisite};
+use crate::source::text::strip_prefix_any_case;
 
 const COLONS: [char; 2] = [':', '：'];
 
 /// Whether a line that starts with this text is a note, and not the rest of the line above.
 pub fn starts_note(text: &str) -> bool {
     starts_emphasised(text) || prerequisite::is_label(text) || blocker::is_labelled(text)
+}
+
+/// The first word after the label of `**Status**: ✅ Complete`. An empty box there counts as a word.
+pub fn status_word(line: &str) -> Option<&str> {
+    let label = strip_prefix_any_case(line.trim_start_matches(EMPHASIS), "Status")?;
+    let value = label.trim_start_matches(EMPHASIS).strip_prefix(COLONS)?;
+    let value = value.trim_start_matches(|c: char| c != '[' && !c.is_ascii_alphabetic());
+    if value.starts_with("[ ]") {
+        return Some(&value[..3]);
+    }
+    let value = strip_prefix_any_case(value, "[x]").unwrap_or(value);
+    let mut words = value.split(|c: char| !c.is_ascii_alphabetic() && c != '_');
+    words
+        .find(|word| !word.is_empty())
+        .map(|word| word.trim_matches('_'))
 }
 
 /// Where the first line that starts a note stands, or else the end of the text.

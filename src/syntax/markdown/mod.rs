@@ -51,13 +51,17 @@ pub struct Entry<'a> {
     pub description: Description<'a>,
     pub blockers: Vec<Blocker<'a>>,
     pub prerequisites: Vec<Prerequisite<'a>>,
-    /// The word on its status line or in its status column, if the [`Grammar`] reads those.
+    /// The word on its status line or in its status column, if it has one.
     pub status_word: Option<&'a str>,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub enum Shape {
-    Heading { level: usize, form: HeadingForm },
+    Heading {
+        level: usize,
+        form: HeadingForm,
+        checkbox: Option<Checkbox>,
+    },
     Box(Checkbox),
     Row,
 }
@@ -78,7 +82,8 @@ impl Entry<'_> {
     pub fn checkbox(&self) -> Option<&Checkbox> {
         match &self.shape {
             Shape::Box(checkbox) => Some(checkbox),
-            _ => None,
+            Shape::Heading { checkbox, .. } => checkbox.as_ref(),
+            Shape::Row => None,
         }
     }
 

@@ -19,7 +19,7 @@ const LONGEST_ASIDE: usize = 120;
 const RANGE_SIGNS: &[&str] = &["-", "–", "—", "..", "to ", "through "];
 const SEPARATORS: &[&str] = &[", and ", ",", "、", "and ", "&", "+", "/", ";"];
 
-/// One id, or a range of them.
+/// One id, or a range of them. `T013-015` is one id here, since only the list knows if it has that.
 #[derive(Debug)]
 pub struct Prerequisite<'a> {
     pub first: &'a str,
@@ -29,6 +29,25 @@ pub struct Prerequisite<'a> {
 
 pub fn is_label(content: &str) -> bool {
     after_label(content, true).is_some()
+}
+
+/// Whether the line or title only announces prerequisites, which the bullets beneath it then name.
+pub fn announces_list(text: &str) -> bool {
+    let is_filler = |c: char| !c.is_alphanumeric();
+    after_label(text.trim_start_matches(is_filler), false)
+        .is_some_and(|rest| rest.chars().all(is_filler))
+}
+
+/// Reads one of those bullets, unless it is a sentence on how other tasks relate.
+pub fn read_bullet<'a>(paragraph: &Paragraph<'a>, found: &mut Vec<Prerequisite<'a>>) {
+    const RELATIONS: [&str; 10] = [
+        "depend", "require", "need", "block", "before", "after", "parallel", "can ", "→", "->",
+    ];
+    let text = paragraph.text();
+    let outside_notes = text.split('(').next().unwrap_or(text).to_lowercase();
+    if !RELATIONS.iter().any(|word| outside_notes.contains(word)) {
+        read_list(text, paragraph, found);
+    }
 }
 
 /// Reads the declarations in a task's own paragraph. Within a line, only brackets or emphasis set
@@ -126,9 +145,10 @@ fn id_or_range<'a, 't>(
         Some(last) if id::depth(last.id) == id::depth(first.id) => last,
         _ => return (prerequisite, first.rest),
     };
-    // `T013-015` ends at `T015`.
-    prerequisite.last = if first.id.starts_with('T') && !last.id.starts_with('T') {
-        Some(Cow::Owned(format!("T{}", last.id)))
+    // `T013 to 015` ends at `T015`.
+    let series = id::series(first.id);
+    prerequisite.last = if !series.is_empty() && id::series(last.id).is_empty() {
+        Some(Cow::Owned(format!("{series}{}", last.id)))
     } else {
         Some(Cow::Borrowed(paragraph.as_written(last.id)))
     };

@@ -5,7 +5,7 @@ use super::hidden::{self, Hidden};
 use super::paragraph::Paragraph;
 use super::{
     Checkbox, Description, Entry, Grammar, HeadingForm, Lead, NearMiss, NearMissKind, Outline, Row,
-    Shape, annotate, heading, label, line,
+    Shape, annotate, heading, id, label, line, prerequisite,
 };
 use crate::source::{Span, is_conflict_marker, lines};
 
@@ -33,6 +33,9 @@ enum Reading<'a> {
         open_marks: &'a str,
     },
     Detail {
+        owner: usize,
+    },
+    Prerequisite {
         owner: usize,
     },
     Other,
@@ -67,6 +70,8 @@ pub struct Scanner<'a, 'g> {
     lists: usize,
     previous_line_end: usize,
     is_in_task_table: bool,
+    /// While bullets follow a `Depends on:`, the least indentation that they may have.
+    prerequisite_indent: Option<usize>,
 }
 
 impl<'a, 'g> Scanner<'a, 'g> {
@@ -84,6 +89,7 @@ impl<'a, 'g> Scanner<'a, 'g> {
             lists: 0,
             previous_line_end: 0,
             is_in_task_table: false,
+            prerequisite_indent: None,
         }
     }
 
@@ -150,8 +156,9 @@ impl<'a, 'g> Scanner<'a, 'g> {
         self.end_paragraph(Reading::Closed);
         self.sections.retain(|section| section.level < level);
         let title = hidden::before_comments(title);
-        let owner = if let Some((form, lead)) = self.task_heading(title) {
-            let index = self.push(Shape::Heading { level, form }, Some(lead.id), content);
+        self.prerequisite_indent = prerequisite::announces_list(title).then_some(0);
+        let owner = if let Some((shape, lead)) = self.task_heading(level, title) {
+            let index = self.push(shape, Some(lead.id), content);
             self.start_task(index, lead.rest, lead.open_marks);
             self.end_paragraph(Reading::Closed);
             Some(index)
@@ -160,7 +167,15 @@ impl<'a, 'g> Scanner<'a, 'g> {
                 self.near_miss(NearMissKind::OtherHeading, id, content);
             }
             let form = HeadingForm::Other;
-            self.push(Shape::Heading { level, form }, None, content);
+            self.push(
+                Shape::Heading {
+                    level,
+                    form,
+                    checkbox: None,
+                },
+                None,
+                content,
+            );
             if heading::is_numbered(title) {
                 None
             } else {
@@ -170,12 +185,32 @@ impl<'a, 'g> Scanner<'a, 'g> {
         self.sections.push(OpenSection { level, owner });
     }
 
-    fn task_heading(&self, title: &'a str) -> Option<(HeadingForm, Lead<'a>)> {
-        if let Some(common) = heading::task(title) {
-            return Some(common);
+    fn task_heading(&mut self, level: usize, title: &'a str) -> Option<(Shape, Lead<'a>)> {
+        if let Some(item) = heading::boxed_task(title) {
+            self.lists += 1;
+            let checkbox = Some(self.read_box(&item, self.lists, None));
+            let form = HeadingForm::Task;
+            return Some((
+                Shape::Heading {
+                    level,
+                    form,
+                    checkbox,
+                },
+                item.lead?,
+            ));
         }
-        let lead = self.grammar.heading_lead(title)?;
-        Some((HeadingForm::Task, lead))
+        let (form, lead) = match self.grammar.heading_lead(title) {
+            Some(lead) => (HeadingForm::Task, lead),
+            None => heading::task(title)?,
+        };
+        Some((
+            Shape::Heading {
+                level,
+                form,
+                checkbox: None,
+            },
+            lead,
+        ))
     }
 
     fn item(&mut self, indent: usize, item: Item<'a>, content: &'a str) {
@@ -196,6 +231,7 @@ impl<'a, 'g> Scanner<'a, 'g> {
         self.end_paragraph(Reading::Other);
         match item {
             Item::Box(item) => {
+                self.prerequisite_indent = None;
                 open.task = self.checkbox(item, list, within, content).or(within);
                 open.owner = open.task;
             }
@@ -204,10 +240,48 @@ impl<'a, 'g> Scanner<'a, 'g> {
             }
             Item::Plain(text) => match checkbox::id_after_false_box(text) {
                 Some(id) => self.near_miss(NearMissKind::FalseBox, Some(id), content),
-                None => self.start_detail(text),
+                None => self.bullet(indent, text),
             },
         }
         self.items.push(open);
+    }
+
+    fn bullet(&mut self, indent: usize, text: &'a str) {
+        self.prerequisite_indent = self.prerequisite_indent.filter(|&least| least <= indent);
+        self.read_status(text);
+        self.start_detail(text);
+        if prerequisite::announces_list(text) {
+            self.prerequisite_indent = Some(indent + 1);
+        } else if let (Some(_), Reading::Detail { owner }) =
+            (self.prerequisite_indent, self.reading)
+        {
+            self.reading = Reading::Prerequisite { owner };
+        }
+    }
+
+    fn read_box(&self, item: &BoxItem, list: usize, within: Option<usize>) -> Checkbox {
+        Checkbox {
+            mark: self.grammar.mark(item.brackets).unwrap_or(item.mark),
+            span: self.span(item.brackets),
+            is_optional: item.is_optional,
+            list,
+            within,
+        }
+    }
+
+    /// Whether an id such as `SV-1` only names a check of the task that its box stands beneath.
+    fn names_a_check(&self, id: &str) -> bool {
+        let Some(owner) = self.owner().map(|owner| &self.outline.entries[owner]) else {
+            return false;
+        };
+        let is_section = matches!(
+            owner.shape,
+            Shape::Heading {
+                form: HeadingForm::Numbered,
+                ..
+            }
+        );
+        id::is_tag(id) && !is_section && owner.id.map(id::series) != Some(id::series(id))
     }
 
     /// Returns the entry, if the box is numbered.
@@ -218,18 +292,12 @@ impl<'a, 'g> Scanner<'a, 'g> {
         within: Option<usize>,
         content: &'a str,
     ) -> Option<usize> {
-        let lead = self.grammar.box_lead(item.text).or(item.lead);
-        let span = self.span(item.brackets);
-        let checkbox = Checkbox {
-            mark: item.mark,
-            span,
-            is_optional: item.is_optional,
-            list,
-            within,
-        };
+        let checkbox = self.read_box(&item, list, within);
+        let common = item.lead.filter(|lead| !self.names_a_check(lead.id));
+        let lead = self.grammar.box_lead(item.text).or(common);
         let Some(lead) = lead else {
             self.push(Shape::Box(checkbox), None, content);
-            if let Some(id) = checkbox::misplaced_id(item.text) {
+            if let Some(id) = checkbox::misplaced_id(item.text).filter(|id| !id::is_tag(id)) {
                 self.near_miss(NearMissKind::MisplacedId, Some(id), content);
             }
             return None;
@@ -243,7 +311,8 @@ impl<'a, 'g> Scanner<'a, 'g> {
         if self.reading == Reading::Closed {
             self.close_items(indent);
         }
-        if self.read_by_grammar(content) || !self.reads_annotations {
+        self.read_status(content);
+        if self.read_table_line(content) || !self.reads_annotations {
             self.end_paragraph(Reading::Other);
         } else if let Some(id) = checkbox::id_after_false_box(content) {
             self.end_paragraph(Reading::Other);
@@ -257,7 +326,14 @@ impl<'a, 'g> Scanner<'a, 'g> {
     }
 
     fn prose(&mut self, indent: usize, content: &'a str) {
-        let is_open = matches!(self.reading, Reading::Task { .. } | Reading::Detail { .. });
+        let is_open = !matches!(self.reading, Reading::Closed | Reading::Other);
+        if prerequisite::announces_list(content) {
+            self.prerequisite_indent = Some(indent);
+        } else if !matches!(self.reading, Reading::Prerequisite { .. })
+            || label::starts_note(content)
+        {
+            self.prerequisite_indent = None;
+        }
         if is_open && !line::interrupts_paragraph(content) {
             let text = hidden::before_comments(content);
             self.paragraph.push(text, self.previous_line_end);
@@ -270,14 +346,20 @@ impl<'a, 'g> Scanner<'a, 'g> {
         }
     }
 
-    /// Reads a status line or a line of a task table. Returns whether it was one.
-    fn read_by_grammar(&mut self, content: &'a str) -> bool {
-        if self.grammar.starts_task_table(content) {
-            self.is_in_task_table = true;
-        } else if let Some(word) = self.grammar.status_word(content)
+    /// A status line speaks of its section's heading.
+    fn read_status(&mut self, text: &'a str) {
+        if let Some(word) = label::status_word(text)
             && let Some(owner) = self.section_owner()
+            && self.outline.entries[owner].checkbox().is_none()
         {
             self.outline.entries[owner].status_word.get_or_insert(word);
+        }
+    }
+
+    /// Returns whether it was a line of a task table.
+    fn read_table_line(&mut self, content: &'a str) -> bool {
+        if self.grammar.starts_task_table(content) {
+            self.is_in_task_table = true;
         } else if self.is_in_task_table
             && let Some(row) = self.grammar.table_row(content)
         {
@@ -333,6 +415,9 @@ impl<'a, 'g> Scanner<'a, 'g> {
                 entries[entry].description = Description::new(paragraph, end, end, open_marks);
             }
             Reading::Detail { owner } => annotate::detail(&mut entries[owner], paragraph),
+            Reading::Prerequisite { owner } => {
+                annotate::prerequisite_bullet(&mut entries[owner], paragraph)
+            }
             Reading::Closed | Reading::Other => {}
         }
     }
