@@ -93,6 +93,15 @@ impl<'s> Side<'s> {
         }
     }
 
+    fn sorted_by_number(&self, tasks: &[usize]) -> Vec<usize> {
+        let mut sorted = tasks.to_vec();
+        sorted.sort_by_key(|&task| {
+            let number = self.list.number(task);
+            (number.len(), number)
+        });
+        sorted
+    }
+
     fn is_free(&self, task: usize) -> bool {
         self.partners[task].is_none()
     }
@@ -131,6 +140,8 @@ struct Matcher<'m> {
     new: Side<'m>,
     /// Old tasks that were paired by their number, where their words did not settle it.
     by_number: FxHashSet<usize>,
+    /// Old tasks that were paired among siblings with the same words.
+    repeats: FxHashSet<usize>,
 }
 
 impl<'m> Matcher<'m> {
@@ -140,6 +151,7 @@ impl<'m> Matcher<'m> {
             old: Side::new(old, &mut numbers),
             new: Side::new(new, &mut numbers),
             by_number: FxHashSet::default(),
+            repeats: FxHashSet::default(),
         }
     }
 
@@ -187,12 +199,23 @@ impl<'m> Matcher<'m> {
         for (old, new) in old_left.into_iter().zip(new_left) {
             paired.push(self.pair(old, new));
         }
-        let partners = old.iter().map(|&task| self.old.partners[task]);
-        let keeps_order = partners.eq(new.iter().copied().map(Some));
+        self.repeats
+            .extend(old.iter().filter(|&&task| !self.old.is_free(task)));
+        // The records of a JSON need not stand in the order of their numbers.
+        let keeps_order = self.are_partners(old, new)
+            && self.are_partners(
+                &self.old.sorted_by_number(old),
+                &self.new.sorted_by_number(new),
+            );
         if !keeps_order {
             self.by_number
                 .extend(old.iter().filter(|&&task| !self.old.is_free(task)));
         }
+    }
+
+    fn are_partners(&self, old: &[usize], new: &[usize]) -> bool {
+        let partners = old.iter().map(|&task| self.old.partners[task]);
+        partners.eq(new.iter().copied().map(Some))
     }
 
     fn pair_same_numbers(&mut self, old: &[usize], new: &[usize]) -> Vec<Parents> {
