@@ -73,7 +73,12 @@ pub fn merge(sources: Sides<&Arc<Source>>, is_optional: IsOptional) -> Option<Me
         merged.recount(is_optional);
         Some(merged.print())
     });
-    Some(text::mark_differences(&ours?.text, &theirs?.text))
+    let merged = text::mark_differences(&ours?.text, &theirs?.text);
+    // A task that was only renumbered on a guess looks unchanged, and leaves no difference to mark.
+    if merged.is_clean && !conflicts.is_empty() {
+        return Some(text::conflict(sources.map(|source| source.text.as_str())));
+    }
+    Some(merged)
 }
 
 fn has_conflict(lineage: &Lineage, files: Sides<&TaskFile>, documents: Sides<&Document>) -> bool {
@@ -91,7 +96,9 @@ fn has_conflict(lineage: &Lineage, files: Sides<&TaskFile>, documents: Sides<&Do
         .map(|(file, task)| file.tasks[task?].description.as_ref());
     let is_rewritten_alike =
         descriptions.ours == descriptions.theirs && descriptions.ours != descriptions.base;
+    let is_changed_alike = records.ours == records.theirs && lineage.is_equally_sure();
     !is_rewritten_alike
+        && !is_changed_alike
         && lineage.conflicts(
             is_changed,
             is_passed.map(|is_now| is_now && !is_passed.base),

@@ -108,7 +108,8 @@ fn conflicts(lineage: &Lineage, lists: Sides<&TaskList>, lines: Sides<Option<Lin
     let is_ticked = lists
         .zip(lineage.task)
         .map(|(list, task)| task.is_some_and(|task| list.is_ticked(task)));
-    if contents.ours == contents.theirs {
+    let words = lines.map(|line| line.map(|line| line.rest));
+    if contents.ours == contents.theirs && (lineage.is_equally_sure() || words.ours != words.base) {
         return false;
     }
     let is_changed = contents

@@ -35,3 +35,38 @@ pub fn merge(path: &str, sides: Sides<&[u8]>, list: Option<&TaskList>) -> Merged
         is_clean: merged.is_clean,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_note_conflicts_with_a_renumbering_that_is_only_a_guess() {
+        let file = |ids: [&str; 2], note: Option<&str>| {
+            let task = |id, notes| json!({"id": id, "type": "parent", "description": "Review", "status": "pending", "notes": notes});
+            let tasks = [task(ids[0], note), task(ids[1], None)];
+            format!(
+                "{:#}\n",
+                json!({"version": "1.0", "spec": "a", "tasks": tasks})
+            )
+        };
+        let sides = Sides {
+            base: file(["1", "2"], None),
+            ours: file(["1", "2"], Some("For the first")),
+            theirs: file(["2", "3"], None),
+        };
+        assert!(!merge("tasks.json", sides.as_ref().map(String::as_bytes), None).is_clean);
+    }
+
+    #[test]
+    fn a_tick_is_not_taken_for_that_of_a_repeat_with_the_same_number() {
+        let sides = Sides {
+            base: "- [ ] 1. Review\n- [x] 2. Review\n",
+            ours: "- [x] 1. Review\n- [x] 2. Review\n",
+            theirs: "- [ ] 2. Review\n- [x] 3. Review\n",
+        };
+        assert!(!merge("tasks.md", sides.map(str::as_bytes), None).is_clean);
+    }
+}

@@ -117,6 +117,11 @@ impl<'c> Numbering<'c> {
 }
 
 impl Lineage<'_> {
+    /// If not, the branches may agree only because one of them has another task in its place.
+    pub fn is_equally_sure(&self) -> bool {
+        self.is_guess.ours == self.is_guess.theirs
+    }
+
     /// Whether the branches' changes to it cannot be put together. `is_changed` and `is_finished`
     /// say what each branch did to it.
     pub fn conflicts(&self, is_changed: Sides<bool>, is_finished: Sides<bool>) -> bool {
