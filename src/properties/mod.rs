@@ -1,8 +1,11 @@
 //! Seeded property tests over generated task lists. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` make a longer run of them.
 
+mod fix;
 mod hostile;
+mod identity;
 mod lists;
 mod merge;
+mod outline;
 mod plan;
 mod sync;
 
