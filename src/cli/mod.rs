@@ -59,7 +59,7 @@ enum Command {
     Check(check::Arguments),
     /// Bring tasks.json in line with tasks.md
     Sync(sync::Arguments),
-    /// Change one task in both files
+    /// Change tasks in both files
     Update(update::Arguments),
     /// Show progress, blockers and what comes next
     Status(status::Arguments),
@@ -119,7 +119,7 @@ fn run_command(Cli { command, common }: Cli) -> Exit {
     let result = match command {
         Command::Check(arguments) => check::run(arguments, invocation),
         Command::Sync(arguments) => sync::run(&arguments, invocation),
-        Command::Update(arguments) => update::run(arguments, invocation),
+        Command::Update(arguments) => update::run(&arguments, invocation),
         Command::Status(arguments) => status::run(&arguments, invocation),
         Command::Plan(arguments) => plan::run(&arguments, invocation),
         Command::Validate(arguments) => validate::run(&arguments, invocation),

@@ -80,7 +80,7 @@ fn print(planned: &Planned, format: Format, console: &Console) -> Result<(), Ref
     console.print(&match format {
         Format::Human => plan::human(&planned.plan, console.printer()),
         Format::Json => plan::json(&planned.plan)?,
-        Format::Mermaid => plan::mermaid(&planned.plan),
+        Format::Mermaid => plan::mermaid(&planned.plan)?,
     });
     Ok(())
 }

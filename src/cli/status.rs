@@ -8,7 +8,7 @@ use crate::report::status;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Trees, spec folders or task files [default: the whole repository]
+    /// Trees, spec folders, task files or the names of specs [default: the whole repository]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// How to print it
@@ -24,7 +24,9 @@ enum Format {
 
 pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, Error> {
     let project = invocation.locate(&arguments.paths)?;
-    let overview = invocation.open_work_tree(&project)?.status(now()?)?;
+    let overview = invocation
+        .open_work_tree(&project)?
+        .status(&arguments.paths, now()?)?;
     let Invocation { common, console } = invocation;
     console.print(&match arguments.format {
         Format::Human => status::human(&overview, common.verbose, console.printer()),

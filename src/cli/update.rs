@@ -14,9 +14,10 @@ use crate::workspace::{Project, WriteOptions};
 pub struct Arguments {
     /// The spec folder's path, or only its name
     spec: PathBuf,
-    /// The task's id, such as 1.2
-    id: String,
-    /// Its new status
+    /// The ids of the tasks, such as 1.2
+    #[arg(value_name = "ID", required = true)]
+    ids: Vec<String>,
+    /// The new status
     #[arg(long, group = "change", value_parser = ["pending", "in_progress", "pass", "blocked"])]
     status: Option<String>,
     /// Replace its notes in tasks.json
@@ -40,13 +41,17 @@ pub struct Arguments {
     force: bool,
 }
 
-pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Error> {
-    let request = Request {
-        status: status(&arguments)?,
-        id: arguments.id,
-        notes: arguments.notes,
-        blocker: arguments.blocker,
-    };
+pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, Error> {
+    let status = status(arguments)?;
+    let mut requests = Vec::new();
+    for id in &arguments.ids {
+        requests.push(Request {
+            id: id.clone(),
+            status,
+            notes: arguments.notes.clone(),
+            blocker: arguments.blocker.clone(),
+        });
+    }
     let project = invocation.locate(&Project::paths_for_spec(&arguments.spec))?;
     let workspace = invocation.open_work_tree(&project)?;
     let options = WriteOptions {
@@ -54,14 +59,13 @@ pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Er
         force: arguments.force,
         is_dry_run: false,
     };
-    let outcome = workspace.update(&workspace.one_spec(&arguments.spec)?, &request, options);
+    let outcome = workspace.update(&workspace.one_spec(&arguments.spec)?, &requests, options);
     let has_changes = outcome.has_changes();
     let exit = invocation.show_outcome(outcome, options);
     if exit == Exit::Fine && !has_changes {
-        invocation.say(&format!(
-            "Task {} is already as asked.\n",
-            printable(&request.id)
-        ));
+        for id in &arguments.ids {
+            invocation.say(&format!("Task {} is already as asked.\n", printable(id)));
+        }
     }
     Ok(exit)
 }

@@ -12,6 +12,8 @@ pub struct Candidate<'c> {
     pub id: &'c str,
     pub description: &'c str,
     first_line: &'c str,
+    /// A line id says nothing of which task it is.
+    pub has_line_id: bool,
 }
 
 impl Candidate<'_> {
@@ -40,6 +42,7 @@ impl<'c> Candidates<'c> {
                 id: list.id(task),
                 description: &description.text,
                 first_line: description.first_line(),
+                has_line_id: list.has_line_id(task),
             });
         }
         Self {
@@ -70,6 +73,7 @@ impl<'c> Candidates<'c> {
                 id,
                 description,
                 first_line: description,
+                has_line_id: false,
             });
             parents.push(parent_by_id(file, index));
         }
@@ -83,15 +87,16 @@ impl<'c> Candidates<'c> {
     }
 
     /// What tells a task from its siblings: the last part of its id.
-    pub fn number(&self, task: usize) -> &'c str {
+    pub fn number(&self, task: usize) -> Option<&'c str> {
+        if self.tasks[task].has_line_id {
+            return None;
+        }
         let id = self.tasks[task].id;
         let Some(parent) = self.parent_id(task) else {
-            return id;
+            return Some(id);
         };
-        match id.strip_prefix(parent) {
-            Some(rest) => rest,
-            None => &id[id.rfind('.').unwrap_or(0)..],
-        }
+        id.strip_prefix(parent)
+            .or(Some(&id[id.rfind('.').unwrap_or(0)..]))
     }
 
     pub fn parent_id(&self, task: usize) -> Option<&'c str> {

@@ -106,6 +106,8 @@ pub struct Finding {
     /// The spec folder, or the assignment. With the rule, task and fields, it names a finding apart from its line.
     pub scope: String,
     pub task: Option<String>,
+    /// What names the task in every version, if its id does not.
+    pub task_words: Option<String>,
     pub fields: Vec<String>,
     /// Whether the first related label would serve as well as the main one.
     pub is_two_sided: bool,
@@ -136,6 +138,7 @@ impl Finding {
             related: Vec::new(),
             scope: String::new(),
             task: None,
+            task_words: None,
             fields: Vec::new(),
             is_two_sided: false,
             group: None,
@@ -195,7 +198,10 @@ impl Finding {
             [
                 self.rule.id,
                 &self.scope,
-                self.task.as_deref().unwrap_or(""),
+                self.task_words
+                    .as_deref()
+                    .or(self.task.as_deref())
+                    .unwrap_or(""),
                 field,
             ]
         })

@@ -22,6 +22,8 @@ pub struct Report {
     pub stray_lists: usize,
     /// With `--new-only`: the findings that the base has too.
     pub old_findings: Option<usize>,
+    /// Those of archived specs that nobody asked about.
+    pub archived_findings: usize,
     /// Whether only what a change touched was checked.
     pub is_touched_only: bool,
     pub checked: Vec<PathNote>,

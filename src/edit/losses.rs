@@ -22,13 +22,7 @@ pub fn refuse(pair: Pair, document: &mut Document) -> Result<(), Refusal> {
         ));
     }
     let removed: Vec<usize> = pair.comparison.extra_tasks().collect();
-    for id in pair
-        .list
-        .outline
-        .near_misses
-        .iter()
-        .filter_map(|miss| miss.id)
-    {
+    for id in pair.list.unread_lines().iter().filter_map(|miss| miss.id) {
         if pair
             .file
             .find(id)

@@ -19,10 +19,16 @@ pub fn sync(spec: &Spec, options: &EditOptions) -> Result<Edit, Refusal> {
     }
     let committed = Committed::new(options);
     let Some(pair) = spec.pair() else {
+        if list.has_only_line_ids() {
+            return Err(Refusal::new(
+                "its tasks have no ids for a tasks.json to hold",
+                "number each task, as in `- [ ] 1.1 Write the parser`",
+            ));
+        }
         if !options.force {
             committed.refuse_fresh_json(spec)?;
         }
-        return Ok(create(spec, list, options));
+        return Ok(create(spec, &TaskList::parse(list.source), options));
     };
     let mut reconciler = Reconciler::new(pair, options);
     if !options.force {

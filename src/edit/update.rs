@@ -1,5 +1,6 @@
 //! Changes one task in both files.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::marks::Marks;
@@ -24,14 +25,50 @@ pub struct Request {
     pub blocker: Option<String>,
 }
 
+/// Makes all the changes, or none.
+pub fn update_all(
+    spec: &Spec,
+    requests: &[Request],
+    options: &EditOptions,
+) -> Result<Edit, Refusal> {
+    let list = editable_list(spec)?;
+    // By index, since taking out a blocker's line changes the line ids below it.
+    let mut tasks = Vec::new();
+    for request in requests {
+        tasks.push((find(list, &request.id)?, request));
+    }
+    // Subtasks go first, since a parent cannot be finished ahead of them.
+    tasks.sort_by_key(|&(task, _)| Reverse(list.tree.ancestors(task).count()));
+    let mut edit = Edit::new(spec);
+    for (task, request) in tasks {
+        let so_far = Spec::parse(&edit.after, None);
+        let id = editable_list(&so_far)?.id(task).to_owned();
+        let step = update(
+            &so_far,
+            &Request {
+                id,
+                ..request.clone()
+            },
+            options,
+        )?;
+        edit.after = step.after;
+        edit.changes.extend(step.changes);
+    }
+    Ok(edit)
+}
+
+fn find(list: &TaskList, id: &str) -> Result<usize, Refusal> {
+    list.find(id).ok_or_else(|| {
+        Refusal::new(
+            format!("tasks.md has no task {}", clip(id)),
+            "`taskdrift status --format json` lists the ids",
+        )
+    })
+}
+
 pub fn update(spec: &Spec, request: &Request, options: &EditOptions) -> Result<Edit, Refusal> {
     let list = editable_list(spec)?;
-    let Some(task) = list.find(&request.id) else {
-        return Err(Refusal::new(
-            format!("tasks.md has no task {}", clip(&request.id)),
-            "`taskdrift status --format json` lists the ids",
-        ));
-    };
+    let task = find(list, &request.id)?;
     let request = Request {
         status: allowed_status(list, task, request)?,
         blocker: request.blocker.as_deref().map(on_one_line),
@@ -40,10 +77,12 @@ pub fn update(spec: &Spec, request: &Request, options: &EditOptions) -> Result<E
     if let Some(pair) = spec.pair() {
         require_no_other_drift(spec, pair, task, &request)?;
     } else if needs_json(list, task, &request) {
-        return Err(Refusal::until_synced(
-            spec,
-            "it has no tasks.json to record that in",
-        ));
+        let reason = "it has no tasks.json to record that in";
+        return Err(if list.has_line_id(task) {
+            Refusal::new(reason, "write it beneath the task in tasks.md")
+        } else {
+            Refusal::until_synced(spec, reason)
+        });
     }
 
     let mut removed = Vec::new();
@@ -51,7 +90,7 @@ pub fn update(spec: &Spec, request: &Request, options: &EditOptions) -> Result<E
         Some(status) => mark(list, task, status, request.blocker.as_deref(), &mut removed),
         None => Arc::clone(list.source),
     };
-    let marked = TaskList::parse(&markdown);
+    let marked = list.parse_edited(&markdown);
     require_same_tasks(list, &marked, task, request.blocker.as_deref())?;
     let mut edit = Edit::new(spec);
     edit.after.markdown = Some(Arc::clone(&markdown));
@@ -66,10 +105,11 @@ pub fn update(spec: &Spec, request: &Request, options: &EditOptions) -> Result<E
             &request,
             options,
         ),
-        (None, Some(status)) => edit
-            .changes
-            .push(format!("{}: now {status}", clip(&request.id))),
-        (None, None) => {}
+        (None, Some(status)) if markdown.text != list.source.text => {
+            edit.changes
+                .push(format!("{}: now {status}", list.name(task)));
+        }
+        (None, _) => {}
     }
     edit.changes.extend(removed);
     Ok(edit)
@@ -190,7 +230,7 @@ fn mark(
     }
     let source = list.source.with_text(marks.text());
     removed.extend(marks.removed);
-    let marked = TaskList::parse(&source);
+    let marked = list.parse_edited(&source);
     let mut marks = Marks::new(&marked);
     // If the tasks are no longer the same, the caller refuses.
     if marked.tasks.len() == list.tasks.len() {
@@ -213,7 +253,7 @@ fn require_same_tasks(
     let has_same_tasks = new.is_sound()
         && new.tasks.len() == old.tasks.len()
         && (0..old.tasks.len()).all(|task| {
-            new.id(task) == old.id(task)
+            new.entry(task).id == old.entry(task).id
                 && new
                     .entry(task)
                     .description

@@ -9,7 +9,8 @@ use crate::diagnostic::Label;
 use crate::source::{Source, paths};
 use crate::syntax::json::Node;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Stage {
     Pending,
     Assigned,
@@ -58,6 +59,8 @@ pub struct Assignment<'a> {
     pub id: Option<Cow<'a, str>>,
     pub status: Option<Stage>,
     pub folder: Option<Stage>,
+    pub worker: Option<Cow<'a, str>>,
+    /// True of a value of the wrong type too, since that is reported already.
     pub has_worker: bool,
     pub has_completion_time: bool,
     pub created_at: Option<Cow<'a, str>>,
@@ -83,7 +86,8 @@ impl<'a> Assignment<'a> {
             status: string(root, "status").and_then(|name| Stage::from_name(&name)),
             folder: below_root.rsplit('/').skip(1).find_map(Stage::from_name),
             has_worker: given(root, "assignedTo").is_some()
-                && worker.is_none_or(|name| !name.trim().is_empty()),
+                && worker.as_ref().is_none_or(|name| !name.trim().is_empty()),
+            worker: worker.filter(|name| !name.trim().is_empty()),
             has_completion_time: given(root, "completedAt").is_some(),
             created_at: string(root, "createdAt"),
             completed_at: string(root, "completedAt"),

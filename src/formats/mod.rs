@@ -6,23 +6,32 @@
 pub mod agent_os;
 pub mod assignment;
 mod json_file;
+mod kiro;
 pub mod list;
 mod openspec;
 pub mod schema;
+mod spec_kit;
+mod spec_workflow;
+mod steps;
 
 pub use json_file::{ArrayItem, JsonFile};
+pub use kiro::{BlockWave, WaveBlock};
+pub use steps::Steps;
 
 use crate::model::Status;
 use crate::source::{Source, paths};
-use crate::syntax::markdown::{CommonGrammar, Grammar};
+use crate::syntax::markdown::{CommonGrammar, Grammar, Outline};
 use agent_os::{JsonTask, TaskFile};
 use list::TaskList;
 
 /// A list is read by the first of these that recognises it.
-pub static ALL: [&dyn Format; 4] = [
+pub static ALL: [&dyn Format; 7] = [
     &agent_os::Generated,
     &agent_os::AgentOs,
     &openspec::OpenSpec,
+    &kiro::Kiro,
+    &spec_workflow::SpecWorkflow,
+    &spec_kit::SpecKit,
     &Plain,
 ];
 
@@ -37,6 +46,26 @@ pub trait Format: Sync {
 
     fn grammar(&self) -> &dyn Grammar {
         &CommonGrammar
+    }
+
+    /// Where the tool archives specs, other than in a folder below its root.
+    fn archives(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// The order that the list implies. Without one, top-level tasks are independent.
+    fn steps(&self, _list: &TaskList) -> Option<Steps> {
+        None
+    }
+
+    /// The waves that the tool writes into the list itself.
+    fn wave_block(&self, _outline: &Outline, _source: &Source) -> Option<WaveBlock> {
+        None
+    }
+
+    /// Whether the tool counts each box by its own mark, with or without an id.
+    fn counts_every_box(&self) -> bool {
+        false
     }
 
     /// If not, `tasks.json` is the truth, and the list is only checked against it.
@@ -91,4 +120,23 @@ pub fn spec_roots() -> impl Iterator<Item = &'static str> {
 /// The nearest spec root at or above a folder.
 pub fn spec_root(folder: &str) -> Option<&str> {
     paths::ancestors(folder).find(|above| spec_roots().any(|root| paths::ends_with(above, root)))
+}
+
+/// Whether the path is an archive of specs, or lies in one.
+pub fn is_in_archive(path: &str) -> bool {
+    const NAMES: [&str; 4] = ["archive", "archived", "completed", "done"];
+    let is_named_so = |folder: &str| {
+        NAMES
+            .iter()
+            .any(|name| paths::name(folder).eq_ignore_ascii_case(name))
+            && spec_root(folder).is_some()
+    };
+    paths::ancestors(path).any(is_named_so)
+        || ALL
+            .iter()
+            .any(|format| paths::is_below_any(path, format.archives()))
+}
+
+pub fn is_archived(spec_folder: &str) -> bool {
+    is_in_archive(paths::parent(spec_folder))
 }

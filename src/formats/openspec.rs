@@ -1,6 +1,7 @@
 //! OpenSpec.
 
-use super::Format;
+use super::list::TaskList;
+use super::{Format, Steps};
 use crate::source::{Source, paths};
 
 const ROOTS: [&str; 1] = ["openspec/changes"];
@@ -14,5 +15,13 @@ impl Format for OpenSpec {
 
     fn spec_roots(&self) -> &'static [&'static str] {
         &ROOTS
+    }
+
+    fn steps(&self, list: &TaskList) -> Option<Steps> {
+        Some(Steps::by_parent(list))
+    }
+
+    fn counts_every_box(&self) -> bool {
+        true
     }
 }

@@ -21,6 +21,8 @@ pub struct Task<'a> {
     /// Whether its own box is ticked, whatever its subtasks say.
     pub is_ticked: bool,
     pub is_optional: bool,
+    /// Given up while it was open.
+    pub is_withdrawn: bool,
     pub blocker: Option<Cow<'a, str>>,
     pub completed_at: Option<Cow<'a, str>>,
 }
@@ -28,7 +30,7 @@ pub struct Task<'a> {
 impl Task<'_> {
     /// Whether nothing need wait for it any longer.
     pub fn is_done(&self) -> bool {
-        self.is_ticked || self.status.is_some_and(Status::is_done)
+        self.is_ticked || self.is_withdrawn || self.status.is_some_and(Status::is_done)
     }
 }
 

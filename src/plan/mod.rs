@@ -1,10 +1,15 @@
 //! Order, waves and progress, computed from a spec's tasks.
 
 mod files;
+mod implied;
 mod order;
 mod progress;
+mod queue;
+mod standing;
 mod waves;
 
 pub use order::{PAIR_LIMIT, PlanError};
-pub use progress::{Progress, TaskState};
+pub use progress::{Count, Progress, TaskState};
+pub use queue::Queue;
+pub use standing::Standing;
 pub use waves::{Plan, estimated_minutes};

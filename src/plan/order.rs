@@ -56,11 +56,19 @@ pub fn declared(spec: &Spec, tops: &[usize]) -> Result<Graph, PlanError> {
 }
 
 /// Of two tasks that share a file and are not yet ordered, makes the later wait for the earlier.
-pub fn separate_sharers(graph: &mut Graph, files: &[Vec<&str>]) -> Result<(), PlanError> {
-    let mut users: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+/// Tasks in different `stages` are ordered already.
+pub fn separate_sharers(
+    graph: &mut Graph,
+    files: &[Vec<&str>],
+    stages: &[usize],
+) -> Result<(), PlanError> {
+    let mut users: FxHashMap<(usize, &str), Vec<usize>> = FxHashMap::default();
     for (task, files) in files.iter().enumerate() {
         for file in files {
-            users.entry(file_key(file)).or_default().push(task);
+            users
+                .entry((stages[task], file_key(file)))
+                .or_default()
+                .push(task);
         }
     }
     let pairs: usize = users
@@ -74,7 +82,7 @@ pub fn separate_sharers(graph: &mut Graph, files: &[Vec<&str>]) -> Result<(), Pl
     for (task, files) in files.iter().enumerate() {
         let sharers = files
             .iter()
-            .flat_map(|file| &users[file_key(file)])
+            .flat_map(|file| &users[&(stages[task], file_key(file))])
             .copied();
         let mut later: FxHashSet<usize> = sharers.filter(|&other| other > task).collect();
         let Some(&last) = later.iter().max() else {

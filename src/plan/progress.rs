@@ -3,8 +3,11 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use super::implied;
+use super::standing::Standing;
 use crate::formats::agent_os::totals;
-use crate::model::{Status, Task, Tasks};
+use crate::formats::list::TaskList;
+use crate::model::{Status, Task, Tasks, Wave};
 use crate::source::time::Moment;
 use crate::spec::Spec;
 
@@ -18,8 +21,15 @@ pub struct TaskState {
     pub description: String,
     /// In `tasks.md`.
     pub line: Option<usize>,
-    #[serde(skip)]
     pub blocker: Option<String>,
+    pub withdrawn: bool,
+}
+
+/// What the bar shows.
+#[derive(Clone, Copy, Default, PartialEq, Serialize)]
+pub struct Count {
+    pub done: usize,
+    pub total: usize,
 }
 
 /// Serialised, it is one element of `status --format json`, less its path.
@@ -28,7 +38,10 @@ pub struct Progress {
     #[serde(skip)]
     pub folder: String,
     pub summary: Map<String, Value>,
+    pub progress: Count,
+    pub archived: bool,
     pub next: Option<String>,
+    pub available: Vec<String>,
     pub blocked: Vec<String>,
     pub recently_completed: Vec<String>,
     pub ready: Vec<String>,
@@ -36,10 +49,16 @@ pub struct Progress {
     pub total_waves: usize,
     pub completed_waves: usize,
     pub remaining_minutes: u64,
+    pub open_boxes: usize,
+    /// Lines that look like tasks and were not read.
+    pub unread_lines: usize,
     pub tasks: Vec<TaskState>,
-    /// Tasks that are neither done nor optional.
+    /// The tasks that keep it from being finished.
     #[serde(skip)]
-    pub open: usize,
+    pub open: Vec<usize>,
+    /// Whether its waves are more than the order of its lines.
+    #[serde(skip)]
+    pub has_stated_waves: bool,
     #[serde(skip)]
     pub has_drifted: bool,
 }
@@ -47,56 +66,122 @@ pub struct Progress {
 impl Progress {
     pub fn new(spec: &Spec, now_seconds: i64) -> Self {
         let tasks = &spec.tasks;
+        let standing = Standing::new(tasks);
         let mut progress = Self {
             folder: spec.folder().to_owned(),
             summary: totals::summary(tasks),
-            next: next_task(tasks).map(|task| tasks.id(task).to_owned()),
+            archived: spec.is_archived(),
             has_drifted: spec.pair().is_some_and(|pair| pair.has_drifted()),
             ..Self::default()
         };
+        (progress.progress, progress.open) = count(spec, &standing);
+        if let Some(list) = spec
+            .sound_list()
+            .filter(|list| list.format.is_written_by_hand())
+        {
+            progress.open_boxes = list.open_boxes();
+            progress.unread_lines = list.unread_lines().len();
+        }
         for (index, task) in tasks.all.iter().enumerate() {
             let state = TaskState::new(spec, index);
-            if state.status == Status::Blocked {
+            if state.status == Status::Blocked && !task.is_withdrawn {
                 progress.blocked.push(state.id.clone());
             }
             if state.status == Status::Pass && is_recent(task, now_seconds) {
                 progress.recently_completed.push(state.id.clone());
             }
-            if !state.status.is_done() && !task.is_optional {
-                progress.open += 1;
-            }
             progress.tasks.push(state);
         }
-        progress.count_waves(tasks);
+        progress.offer_work(spec, &standing);
         progress
     }
 
-    fn count_waves(&mut self, tasks: &Tasks) {
-        self.total_waves = tasks.waves.len();
-        let mut minutes = 0.0;
-        for wave in &tasks.waves {
-            let unfinished = wave
-                .tasks
-                .iter()
-                .filter(|&&task| !tasks.all[task].is_done());
-            let unfinished: Vec<String> =
-                unfinished.map(|&task| tasks.id(task).to_owned()).collect();
-            if unfinished.is_empty() {
-                self.completed_waves += 1;
-            } else if self.current_wave.is_none() {
-                self.current_wave = Some(wave.number);
-                self.ready = unfinished;
+    /// Whether nothing in it is open, or may be.
+    pub fn is_finished(&self) -> bool {
+        self.open.is_empty() && self.open_boxes == 0 && self.unread_lines == 0
+    }
+
+    fn offer_work(&mut self, spec: &Spec, standing: &Standing) {
+        let tasks = &spec.tasks;
+        let steps = implied::steps(spec);
+        let (available, next) = match &steps {
+            Some(steps) => {
+                let available = standing.available_in_order(steps);
+                let next = available.first().copied();
+                (available, next)
             }
-            if self.current_wave.is_some() {
-                minutes += wave.minutes.unwrap_or(0.0);
-            }
+            None => (
+                standing.available_by_top_task(),
+                standing.free().first().copied(),
+            ),
+        };
+        let mut ready;
+        if let Some(steps) = steps.filter(|_| tasks.waves.is_empty()) {
+            self.has_stated_waves = steps.are_stated;
+            ready = self.count_waves(&steps.all, standing);
+            // Unlike a stored wave, a step may hold a task beside its own prerequisite.
+            ready.retain(|&task| standing.is_ready(task));
+        } else {
+            self.has_stated_waves = !tasks.waves.is_empty();
+            ready = self.count_waves(&tasks.waves, standing);
         }
-        self.remaining_minutes = f64::round(minutes) as u64;
+        if !self.archived {
+            self.available = ids(tasks, &available);
+            self.next = next.map(|task| tasks.id(task).to_owned());
+            self.ready = ids(tasks, &ready);
+        }
+    }
+
+    /// Returns the unfinished tasks of the current wave.
+    fn count_waves(&mut self, waves: &[Wave], standing: &Standing) -> Vec<usize> {
+        self.total_waves = waves.len();
+        self.completed_waves = waves
+            .iter()
+            .filter(|wave| !standing.is_unfinished(wave))
+            .count();
+        let Some(current) = waves.iter().position(|wave| standing.is_unfinished(wave)) else {
+            return Vec::new();
+        };
+        self.current_wave = Some(waves[current].number);
+        let minutes: f64 = waves[current..]
+            .iter()
+            .filter_map(|wave| wave.minutes)
+            .sum();
+        self.remaining_minutes = minutes.round() as u64;
+        let mut unfinished = waves[current].tasks.clone();
+        unfinished.retain(|&task| standing.has_work(task));
+        unfinished
     }
 }
 
+/// Also gives the tasks that are open and required.
+fn count(spec: &Spec, standing: &Standing) -> (Count, Vec<usize>) {
+    let alone: Option<&TaskList> = spec.sound_list().filter(|_| !spec.has_json_of_ours());
+    let mut count = Count::default();
+    let mut open = Vec::new();
+    for (index, task) in spec.tasks.all.iter().enumerate() {
+        let has_box = alone.is_some_and(|list| list.checkbox(index).is_some());
+        let is_done = match alone {
+            Some(list) if has_box && list.format.counts_every_box() => task.is_ticked,
+            _ => task.status == Some(Status::Pass),
+        };
+        let is_excused = standing.is_optional(index) || task.status == Some(Status::Skipped);
+        let is_section = !has_box && !spec.tasks.tree.is_leaf(index);
+        if alone.is_some() && (is_section || (is_excused && !is_done)) {
+            continue;
+        }
+        count.total += 1;
+        if is_done {
+            count.done += 1;
+        } else if !is_excused {
+            open.push(index);
+        }
+    }
+    (count, open)
+}
+
 impl TaskState {
-    fn new(spec: &Spec, index: usize) -> Self {
+    pub fn new(spec: &Spec, index: usize) -> Self {
         let task = &spec.tasks.all[index];
         let in_markdown = spec.list.as_ref().zip(spec.markdown_task(index));
         Self {
@@ -110,31 +195,19 @@ impl TaskState {
             description: task.description.to_string(),
             line: in_markdown.map(|(list, task)| list.line(task)),
             blocker: task.blocker.as_deref().map(str::to_owned),
+            withdrawn: task.is_withdrawn,
         }
     }
+}
+
+fn ids(tasks: &Tasks, indexes: &[usize]) -> Vec<String> {
+    indexes
+        .iter()
+        .map(|&task| tasks.id(task).to_owned())
+        .collect()
 }
 
 fn is_recent(task: &Task, now_seconds: i64) -> bool {
     let completed = task.completed_at.as_deref().and_then(Moment::parse);
     completed.is_some_and(|moment| moment.seconds > now_seconds - RECENT_SECONDS)
-}
-
-/// The first pending task with no subtasks whose prerequisites, and its parents', are done.
-fn next_task(tasks: &Tasks) -> Option<usize> {
-    let mut must_wait = vec![false; tasks.all.len()];
-    for (wait, _) in tasks.graph.first_awaited(|task| !tasks.all[task].is_done()) {
-        must_wait[wait.waiter] = true;
-    }
-    for task in tasks.tree.top_down() {
-        must_wait[task] |= tasks
-            .tree
-            .parent(task)
-            .is_some_and(|parent| must_wait[parent]);
-    }
-    (0..tasks.all.len()).find(|&task| {
-        let is_pending = tasks.all[task]
-            .status
-            .is_none_or(|status| status == Status::Pending);
-        is_pending && tasks.tree.is_leaf(task) && !must_wait[task]
-    })
 }

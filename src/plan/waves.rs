@@ -1,10 +1,12 @@
 //! A plan: the waves of a spec's top-level tasks, with estimates.
 
 use super::files;
+use super::implied::TopOrder;
 use super::order::{self, PAIR_LIMIT, PlanError};
+use super::standing::Standing;
 use crate::formats::agent_os::plan::{ExecutionStrategy, Mode, Parallelization, PlannedWave};
 use crate::model::Tree;
-use crate::model::graph::{BLOCK, Direction, Graph, Ordering};
+use crate::model::graph::{Closure, Direction, Graph, Ordering};
 use crate::source::text::list;
 use crate::spec::Spec;
 
@@ -19,6 +21,11 @@ pub struct PlannedTask<'s> {
     pub description: &'s str,
     pub files: Vec<&'s str>,
     pub minutes: usize,
+    pub minutes_left: usize,
+    /// Why nothing is left of it, if so.
+    pub outcome: Option<&'static str>,
+    /// What it waits for by a dependency or a shared file, and not by its place in the list.
+    pub reasons_to_wait: Vec<usize>,
     /// Counts from 0.
     wave: usize,
     /// How many tasks may run beside it.
@@ -30,6 +37,7 @@ pub struct Plan<'s> {
     /// Indexes into `tasks`.
     pub waves: Vec<Vec<usize>>,
     graph: Graph,
+    closure: Closure,
 }
 
 impl<'s> Plan<'s> {
@@ -37,17 +45,27 @@ impl<'s> Plan<'s> {
         let tops: Vec<usize> = spec.tasks.tree.top_level().collect();
         let files: Vec<Vec<&str>> = tops.iter().map(|&top| files::of_task(spec, top)).collect();
         let mut graph = order::declared(spec, &tops)?;
-        order::separate_sharers(&mut graph, &files)?;
+        let implied = TopOrder::new(spec, &tops, &graph);
+        let stages = implied
+            .as_ref()
+            .map_or(vec![0; tops.len()], TopOrder::stage_of_each);
+        order::separate_sharers(&mut graph, &files, &stages)?;
+        let mut reasons: Vec<Vec<usize>> = (0..tops.len())
+            .map(|task| graph.neighbours(task, Direction::Awaited))
+            .collect();
+        if let Some(implied) = implied {
+            implied.add_waits(&mut graph);
+        }
 
         let depths = Ordering::new(&graph).depths();
-        let mut companions = vec![0; tops.len()];
-        visit_companions(&graph, tops.len(), |task, _, bits| {
-            companions[task] += bits.count_ones() as usize;
-        });
+        let closure = Closure::new(&graph, 4 * PAIR_LIMIT).ok_or(PlanError::TooManyPairs)?;
+        let companions = closure.companion_counts();
+        let standing = Standing::new(&spec.tasks);
         let mut plan = Self {
             tasks: Vec::new(),
             waves: Vec::new(),
             graph,
+            closure,
         };
         for (place, (index, files)) in tops.into_iter().zip(files).enumerate() {
             let wave = depths[place];
@@ -61,6 +79,9 @@ impl<'s> Plan<'s> {
                 description: &spec.tasks.all[index].description,
                 files,
                 minutes: estimated_minutes(&spec.tasks.tree, index),
+                minutes_left: minutes_left(&spec.tasks.tree, &standing, index),
+                outcome: standing.outcome(index),
+                reasons_to_wait: std::mem::take(&mut reasons[place]),
                 wave,
                 companions: companions[place],
             });
@@ -94,6 +115,21 @@ impl<'s> Plan<'s> {
 
     pub fn parallel_minutes(&self) -> usize {
         self.waves.iter().map(|wave| self.wave_minutes(wave)).sum()
+    }
+
+    /// With the tasks of each wave side by side.
+    pub fn minutes_left(&self) -> usize {
+        let longest =
+            |wave: &Vec<usize>| wave.iter().map(|&task| self.tasks[task].minutes_left).max();
+        self.waves.iter().filter_map(longest).sum()
+    }
+
+    /// For what lists each wait by itself.
+    pub fn require_few_waits(&self) -> Result<(), PlanError> {
+        if self.graph.pair_count() > PAIR_LIMIT {
+            return Err(PlanError::TooManyPairs);
+        }
+        Ok(())
     }
 
     pub fn speedup(&self) -> f64 {
@@ -134,24 +170,19 @@ impl<'s> Plan<'s> {
         if pairs > PAIR_LIMIT {
             return Err(PlanError::TooManyPairs);
         }
+        self.require_few_waits()?;
+        let companions = self.closure.companions();
         let mut all = Vec::new();
         for (place, task) in self.tasks.iter().enumerate() {
             all.push(Parallelization {
                 wave: task.wave + 1,
-                can_parallel_with: Vec::new(),
+                can_parallel_with: self.ids(&companions[place]),
                 blocked_by: self.ids(&self.blocked_by(place)),
                 blocks: self.ids(&self.graph.neighbours(place, Direction::Waiting)),
                 shared_files: &task.files,
                 isolation_score: self.isolation(place),
             });
         }
-        visit_companions(&self.graph, self.tasks.len(), |task, first, mut bits| {
-            while bits != 0 {
-                let other = first + bits.trailing_zeros() as usize;
-                all[task].can_parallel_with.push(self.tasks[other].id);
-                bits &= bits - 1;
-            }
-        });
         Ok(all)
     }
 
@@ -175,19 +206,15 @@ pub fn estimated_minutes(tree: &Tree, task: usize) -> usize {
     MINUTES_PER_SUBTASK * subtasks
 }
 
-/// Calls `visit(task, first, bits)` with the tasks that neither wait for `task` nor hold it up,
-/// directly or not: bit `n` stands for task `first + n`. A block at a time keeps the memory linear.
-fn visit_companions(graph: &Graph, tasks: usize, mut visit: impl FnMut(usize, usize, u128)) {
-    let ordering = Ordering::new(graph);
-    let all: Vec<usize> = (0..tasks).collect();
-    for block in all.chunks(BLOCK) {
-        let earlier = ordering.reach(block, Direction::Awaited);
-        let later = ordering.reach(block, Direction::Waiting);
-        let existing = u128::MAX >> (BLOCK - block.len());
-        for task in 0..tasks {
-            visit(task, block[0], existing & !(earlier[task] | later[task]));
-        }
+fn minutes_left(tree: &Tree, standing: &Standing, task: usize) -> usize {
+    if tree.is_leaf(task) && standing.has_work(task) {
+        return estimated_minutes(tree, task);
     }
+    MINUTES_PER_SUBTASK
+        * tree
+            .children(task)
+            .filter(|&child| standing.has_work(child))
+            .count()
 }
 
 /// To two decimals; 1 when there is nothing to divide by.

@@ -339,8 +339,9 @@ fn rendering_keeps_any_text_as_text() {
             },
             Spec::parse(&files, None),
         );
-        let plans = plan::compute(&spec)
-            .map(|plan| report::plan::human(&plan, printer) + &report::plan::mermaid(&plan));
+        let plans = plan::compute(&spec).map(|plan| {
+            report::plan::human(&plan, printer) + &report::plan::mermaid(&plan).unwrap()
+        });
         for text in [
             report::human::findings(&report.findings, printer),
             report::short::render(&report, printer),

@@ -58,7 +58,7 @@ fn disjoint_updates_merge_to_what_either_order_gives() {
         let leaves = (0..tasks.tasks.len()).filter(|&task| {
             tasks.tree.is_leaf(task) && tasks.entry(task).checkbox().is_some() && is_plain(task)
         });
-        let mut free: Vec<&str> = leaves.map(|task| tasks.tasks[task].id).collect();
+        let mut free: Vec<&str> = leaves.map(|task| tasks.id(task)).collect();
         let request = |id: &str, status| Request {
             id: id.to_owned(),
             status: Some(status),

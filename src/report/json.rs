@@ -48,6 +48,7 @@ struct Summary {
     errors: usize,
     warnings: usize,
     fixable: usize,
+    archived_findings: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     old_findings: Option<usize>,
 }
@@ -59,6 +60,7 @@ pub fn render(report: &Report, current_folder: &CurrentFolder) -> String {
         errors: report.count(Level::Error),
         warnings: report.count(Level::Warning),
         fixable: report.fixable(),
+        archived_findings: report.archived_findings,
         old_findings: report.old_findings,
     };
     let findings = report

@@ -4,9 +4,7 @@ use serde_json::{Map, json};
 
 use super::{BOLD, DIM, Printer};
 use crate::plan::{Plan, PlanError};
-use crate::source::text::{clip, clip_to, count, fold_whitespace, list, printable};
-
-const LONGEST_DESCRIPTION: usize = 72;
+use crate::source::text::{brief, clip, count, list, printable};
 
 pub fn human(plan: &Plan, printer: Printer) -> String {
     let mut text = String::new();
@@ -14,18 +12,28 @@ pub fn human(plan: &Plan, printer: Printer) -> String {
         let name = printer.paint(BOLD, &format!("Wave {}", index + 1));
         text += &format!("{name} ({} min)\n", plan.wave_minutes(wave));
         for &task in wave {
-            text += &format!("  {}\n", printable(&title(plan, task)));
-            text += &format!("      {}\n", printer.paint(DIM, &facts(plan, task)));
+            if let Some(outcome) = plan.tasks[task].outcome {
+                let line = format!("{} ({outcome})", title(plan, task));
+                text += &format!("  {}\n", printer.paint(DIM, &line));
+            } else {
+                text += &format!("  {}\n", printable(&title(plan, task)));
+                text += &format!("      {}\n", printer.paint(DIM, &facts(plan, task)));
+            }
         }
     }
-    text + &format!(
+    text += &format!(
         "\n{} for up to {}: about {} min, against {} min one at a time ({}x).\n",
         count(plan.waves.len(), "wave"),
         count(plan.workers(), "worker"),
         plan.parallel_minutes(),
         plan.sequential_minutes(),
         plan.speedup(),
-    )
+    );
+    match plan.minutes_left() {
+        0 => text + "Nothing is left to do.\n",
+        left if left < plan.parallel_minutes() => text + &format!("About {left} min are left.\n"),
+        _ => text,
+    }
 }
 
 fn facts(plan: &Plan, index: usize) -> String {
@@ -35,9 +43,9 @@ fn facts(plan: &Plan, index: usize) -> String {
         task.minutes,
         plan.isolation(index)
     );
-    let awaited = plan.blocked_by(index);
+    let awaited = &task.reasons_to_wait;
     if !awaited.is_empty() {
-        facts += &format!("; after {}", list(plan.ids(&awaited), "and"));
+        facts += &format!("; after {}", list(plan.ids(awaited), "and"));
     }
     if !task.files.is_empty() {
         facts += &format!(
@@ -61,7 +69,8 @@ pub fn json(plan: &Plan) -> Result<String, PlanError> {
 }
 
 /// Nodes are named by position, since a task's id could be one of Mermaid's keywords.
-pub fn mermaid(plan: &Plan) -> String {
+pub fn mermaid(plan: &Plan) -> Result<String, PlanError> {
+    plan.require_few_waits()?;
     let mut text = "flowchart LR\n".to_owned();
     for (index, wave) in plan.waves.iter().enumerate() {
         text += &format!("  subgraph wave{0}[\"Wave {0}\"]\n", index + 1);
@@ -75,13 +84,12 @@ pub fn mermaid(plan: &Plan) -> String {
             text += &format!("  t{awaited} --> t{task}\n");
         }
     }
-    text
+    Ok(text)
 }
 
 fn title(plan: &Plan, task: usize) -> String {
     let task = &plan.tasks[task];
-    let description = fold_whitespace(&clip_to(task.description, LONGEST_DESCRIPTION));
-    format!("{}: {description}", clip(task.id))
+    format!("{}: {}", clip(task.id), brief(task.description))
 }
 
 /// Mermaid reads quotes, HTML, markdown, maths and icons in a label, so all other punctuation goes

@@ -5,15 +5,20 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::waves::{or_plan_again, too_early};
-use super::{Context, Findings};
+use super::{Context, Findings, side_by_side};
 use crate::formats::ArrayItem;
 use crate::model::file_key;
-use crate::model::graph::{BLOCK, Direction, Ordering};
+use crate::model::graph::Ordering;
 use crate::source::text::{clip, quoted};
 use crate::spec::AssignmentSet;
 
 pub fn file_conflict(context: &Context, findings: &mut Findings) {
-    add_in_waves(context, findings);
+    if let Some(spec) = context.spec() {
+        // Two tasks of which one waits for the other are reported by `wave-order`.
+        let mut reported = too_early(spec).iter().map(|early| early.tops).collect();
+        add_in_waves(context, findings, &mut reported);
+        side_by_side::add_conflicts(spec, findings, reported);
+    }
     if let Some(set) = context.assignment_set() {
         add_among_assignments(set, findings);
     }
@@ -26,8 +31,12 @@ struct Writer<'w> {
     file: &'w ArrayItem<'w>,
 }
 
-fn add_in_waves(context: &Context, findings: &mut Findings) {
-    let (Some(spec), Some(file)) = (context.spec(), context.task_file()) else {
+fn add_in_waves(
+    context: &Context,
+    findings: &mut Findings,
+    reported: &mut FxHashSet<(usize, usize)>,
+) {
+    let Some(file) = context.task_file() else {
         return;
     };
     let Some(seating) = file.seating() else {
@@ -36,8 +45,6 @@ fn add_in_waves(context: &Context, findings: &mut Findings) {
     if file.has_computed_waves {
         return;
     }
-    // Two tasks of which one waits for the other are reported by `wave-order`.
-    let mut reported: FxHashSet<_> = too_early(spec).iter().map(|early| early.tops).collect();
     let mut first_writers = FxHashMap::default();
     for (task, json) in file.tasks.iter().enumerate() {
         let Some(seat) = seating[task].seat() else {
@@ -88,13 +95,13 @@ fn add_among_assignments(set: &AssignmentSet, findings: &mut Findings) {
             }
         }
     }
-    for block in neighbours.chunks(BLOCK) {
-        let earlier: Vec<usize> = block.iter().map(|[earlier, _]| earlier.task).collect();
-        let awaited = ordering.reach(&earlier, Direction::Awaited);
-        for (bit, &writers) in block.iter().enumerate() {
-            if awaited[writers[1].task] & (1 << bit) == 0 {
-                add_shared_output(set, findings, writers);
-            }
+    let pairs: Vec<[usize; 2]> = neighbours
+        .iter()
+        .map(|pair| pair.map(|writer| writer.task))
+        .collect();
+    for (writers, is_ordered) in neighbours.into_iter().zip(ordering.waits_for(&pairs)) {
+        if !is_ordered {
+            add_shared_output(set, findings, writers);
         }
     }
 }

@@ -37,8 +37,9 @@ pub enum JsonRequirement {
     /// `HEAD` or the base has it.
     Committed,
     Configured,
+    /// It lies below `.agent-os`.
     AgentOs,
-    /// Other spec folders under the same root have one.
+    /// Most other spec folders under the same root have one.
     Neighbours,
 }
 

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Context, Findings};
+use super::{Context, Findings, wave_block};
 use crate::diagnostic::{Command, Finding, Label, phrase};
 use crate::formats::assignment::Stage;
 use crate::model::Status;
@@ -15,6 +15,7 @@ use crate::spec::{AssignmentSet, Spec};
 const LONGEST_SHOWN_CYCLE: usize = 24;
 
 pub fn unknown_reference(context: &Context, findings: &mut Findings) {
+    wave_block::add_unknown_references(context, findings);
     if let Some(set) = context.assignment_set() {
         for dependency in &set.unknown_dependencies {
             let file = &set.files[dependency.file];
@@ -179,6 +180,27 @@ pub fn started_early(context: &Context, findings: &mut Findings) {
     }
 }
 
+pub fn failed_dependency(context: &Context, findings: &mut Findings) {
+    let Some(set) = context.assignment_set() else {
+        return;
+    };
+    for wait in set.graph.waits() {
+        let (waiter, awaited) = (&set.files[wait.waiter], &set.files[wait.awaited]);
+        let is_unfinished = waiter.stage().is_some_and(|stage| !stage.is_final());
+        if is_unfinished && awaited.stage() == Some(Stage::Failed) {
+            let (name, failed) = (clip(waiter.name()), clip(awaited.name()));
+            findings
+                .add(
+                    format!("{name} waits for {failed}, which has failed"),
+                    set.label_wait(wait.number, "will never be completed"),
+                    format!("name the assignment that replaces {failed}, or delete the dependency"),
+                )
+                .task(waiter.name())
+                .field(awaited.name());
+        }
+    }
+}
+
 fn add_early_tasks(findings: &mut Findings, spec: &Spec) {
     let tasks = &spec.tasks;
     let is_open = |task: usize| tasks.all[task].status.is_some() && !tasks.all[task].is_done();
@@ -216,7 +238,9 @@ fn add_early_assignments(findings: &mut Findings, set: &AssignmentSet) {
             continue;
         };
         let has_begun = matches!(own, Stage::InProgress | Stage::Completed);
-        if has_begun && other != Stage::Completed && reported.insert(wait.waiter) {
+        // That is `failed-dependency`.
+        let is_stranded = other == Stage::Failed && !own.is_final();
+        if has_begun && other != Stage::Completed && !is_stranded && reported.insert(wait.waiter) {
             let note = format!("{} is {}", clip(awaited.name()), other.name());
             let label = set.label_wait(wait.number, note);
             add_early(findings, waiter.name(), own.name(), awaited.name(), label)

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Context, Findings};
 use crate::diagnostic::{Finding, Label};
+use crate::formats::WaveBlock;
 use crate::formats::agent_os::Field;
 use crate::source::paths::{self, TASKS_JSON, TASKS_MD};
 use crate::source::text::clip;
@@ -98,6 +99,16 @@ pub fn conflict_marker(context: &Context, findings: &mut Findings) {
 }
 
 pub fn json_syntax(context: &Context, findings: &mut Findings) {
+    // No write touches the block, so it is left out when a spec is judged for one.
+    if let (Some(list), Some(_)) = (context.list(), context.project)
+        && let Some(WaveBlock::Broken(span, cause)) = &list.wave_block
+    {
+        let (problem, note, help) = describe(cause);
+        let message = format!("the block of waves is not valid JSON: {problem}");
+        findings
+            .add(message, list.label(*span, note), help)
+            .field("block");
+    }
     for json in context.json_files() {
         if let Some(ParseError::Syntax(span, cause)) = &json.parse_error {
             let (problem, note, help) = describe(cause);
@@ -157,7 +168,7 @@ pub fn duplicate_id(context: &Context, findings: &mut Findings) {
                 _ => task.entry,
             };
             let labels = [list.label_id(first, ""), list.label_id(duplicate.entry, "")];
-            add_duplicate(findings, task.id, TASKS_MD, labels).field(TASKS_MD);
+            add_duplicate(findings, &task.id, TASKS_MD, labels).field(TASKS_MD);
         }
     }
     if let Some(file) = &spec.file {

@@ -3,9 +3,9 @@
 use serde_json::json;
 
 use super::{Context, Findings, JsonRequirement, Subject};
-use crate::diagnostic::{Command, Fix, Group, Label, ProjectPath, phrase};
+use crate::diagnostic::{Command, Fix, Group, Label, Level, ProjectPath, phrase};
 use crate::formats;
-use crate::formats::agent_os::TaskFile;
+use crate::formats::agent_os::{self, TaskFile};
 use crate::source::Span;
 use crate::source::paths::{self, TASKS_JSON};
 use crate::source::text::quoted;
@@ -34,7 +34,7 @@ pub fn json_missing(context: &Context, findings: &mut Findings) {
         return;
     };
     let Some(list) = &spec.list else { return };
-    if spec.files.json.is_some() || list.tasks.is_empty() {
+    if spec.files.json.is_some() || list.tasks.is_empty() || list.has_only_line_ids() {
         return;
     }
     let Some(requirement) = project.json_requirement(spec.folder()) else {
@@ -44,8 +44,8 @@ pub fn json_missing(context: &Context, findings: &mut Findings) {
         JsonRequirement::Untracked => "since the one on disk is not staged",
         JsonRequirement::Committed => "though one was committed before",
         JsonRequirement::Configured => "which the configuration requires",
-        JsonRequirement::AgentOs => "which Agent OS tools read",
-        JsonRequirement::Neighbours => "though other specs under the same root have one",
+        JsonRequirement::AgentOs => "which some Agent OS tools read",
+        JsonRequirement::Neighbours => "though most other specs under the same root have one",
     };
     let mut group = None;
     let help = match requirement {
@@ -93,6 +93,9 @@ pub fn json_missing(context: &Context, findings: &mut Findings) {
         finding.fix(Fix::Sync);
     }
     finding.group = group;
+    if requirement == JsonRequirement::AgentOs && agent_os::often_has_no_json(spec.folder()) {
+        finding.level = Level::Warning;
+    }
 }
 
 pub fn markdown_missing(context: &Context, findings: &mut Findings) {

@@ -19,7 +19,7 @@ pub fn no_tasks(context: &Context, findings: &mut Findings) {
         .iter()
         .find(|entry| entry.checkbox().is_some())
     {
-        Some(first_box) => list.label(first_box.line, "a box with no id is not a task"),
+        Some(first_box) => list.label(first_box.line, "a box with no id is not a task here"),
         None => list.label(list.source.line(1), ""),
     };
     let help = "number each task, as in `- [ ] 1.1 Write the parser` or `## Task 1: Parser`";
@@ -33,21 +33,21 @@ pub fn unknown_mark(context: &Context, findings: &mut Findings) {
             if let (Some(word), None) = (list.entry(index).status_word, task.own_status) {
                 let message = format!(
                     "task {} has the unknown status {}",
-                    clip(task.id),
+                    clip(&task.id),
                     quoted(word)
                 );
                 let label = list.label_status(index, "not compared");
-                findings.add(message, label, GENERATE_AGAIN).task(task.id);
+                findings.add(message, label, GENERATE_AGAIN).task(&task.id);
             }
         } else if let Some(checkbox) = list.checkbox(index)
             && checkbox.mark == Mark::Unknown
         {
             let mark = list.text(checkbox.span);
-            let message = format!("task {} has the unknown mark {mark}", clip(task.id));
+            let message = format!("task {} has the unknown mark {mark}", clip(&task.id));
             let help = "use `[ ]`, `[x]`, `[-]` for in progress, or `[!]` for blocked";
             findings
                 .add(message, list.label(checkbox.span, "read as pending"), help)
-                .task(task.id);
+                .task(&task.id);
         }
     }
 }
@@ -126,6 +126,7 @@ pub fn misplaced_task(context: &Context, findings: &mut Findings) {
         };
         if let Some(task) = named
             && list.tree.parent(task).is_none()
+            && !list.has_line_id(task)
         {
             section = Some(Section {
                 task,
@@ -137,6 +138,7 @@ pub fn misplaced_task(context: &Context, findings: &mut Findings) {
                 section = None;
             } else if let Some(task) = declared
                 && list.tree.top(task) != open.task
+                && !list.has_line_id(task)
             {
                 add_misplaced(findings, list, task, open);
             }

@@ -12,9 +12,11 @@ mod markdown;
 mod mirrors;
 mod reworded;
 mod schema;
+mod side_by_side;
 mod times;
 mod totals;
 mod unread;
+mod wave_block;
 mod waves;
 
 pub use context::{Context, JsonRequirement, Project, Subject};
@@ -80,6 +82,7 @@ checks! {
     DEPENDENCY_CYCLE: "dependency-cycle", Error, dependencies::cycle;
     DEPENDENCY_MIRROR: "dependency-mirror", Warning, mirrors::dependency_mirror;
     STARTED_EARLY: "started-early", Warning, dependencies::started_early;
+    FAILED_DEPENDENCY: "failed-dependency", Warning, dependencies::failed_dependency;
     WAVE_ORDER: "wave-order", Error, waves::order;
     WAVE_MEMBERSHIP: "wave-membership", Error, waves::membership;
     FILE_CONFLICT: "file-conflict", Warning, conflicts::file_conflict;

@@ -3,10 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::{Context, Findings};
+use crate::diagnostic::{Finding, Fix};
 use crate::formats::list::TaskList;
 use crate::source::Span;
 use crate::source::text::{clip, quoted};
-use crate::syntax::markdown::{NearMiss, NearMissKind};
+use crate::syntax::markdown::{NearMiss, NearMissKind, id};
 
 pub fn malformed_task(context: &Context, findings: &mut Findings) {
     let Some(list) = context.spec().and_then(|spec| spec.list.as_ref()) else {
@@ -30,67 +31,87 @@ pub fn unread_task(context: &Context, findings: &mut Findings) {
     let Some(list) = context.handwritten_list() else {
         return;
     };
-    let mut reported = FxHashSet::default();
-    let mut has_reported_a_heading = false;
-    for miss in &list.outline.near_misses {
-        // A line about a task that was read elsewhere is a summary or an example.
-        let is_known = miss.id.is_some_and(|id| list.find(id).is_some());
-        let is_heading = miss.kind == NearMissKind::OtherHeading;
-        if is_known || (is_heading && has_reported_a_heading) {
-            continue;
+    let mut mender = Mender::new(list);
+    for miss in list.unread_lines() {
+        let finding = add_near_miss(findings, list, miss);
+        if miss.kind == NearMissKind::IdBeforeBox {
+            mender.offer_fix(finding, miss.span);
         }
-        has_reported_a_heading |= is_heading;
-        reported.insert(miss.span);
-        add_near_miss(findings, list, miss);
     }
-    add_unnumbered_boxes(findings, list, &reported);
-}
-
-/// Boxes with no id, in a list whose other items have one.
-fn add_unnumbered_boxes(findings: &mut Findings, list: &TaskList, reported: &FxHashSet<Span>) {
-    let mut numbered_lists = FxHashSet::default();
-    for entry in list
-        .outline
-        .entries
-        .iter()
-        .filter(|entry| entry.id.is_some())
-    {
-        numbered_lists.extend(entry.checkbox().map(|checkbox| checkbox.list));
-    }
-    for entry in list
-        .outline
-        .entries
-        .iter()
-        .filter(|entry| entry.id.is_none())
-    {
+    for entry in list.unnumbered_boxes() {
         let Some(checkbox) = entry.checkbox() else {
             continue;
         };
-        if !numbered_lists.contains(&checkbox.list) || reported.contains(&entry.line) {
-            continue;
-        }
         let text = list
             .text(Span::new(checkbox.span.end, entry.line.end))
             .trim();
         let message = format!("{} has no id, so it is not read as a task", quoted(text));
         let help = "number it like its neighbours, or indent it beneath a task as a checklist item";
-        findings
-            .add(
-                message,
-                list.label(entry.line, "its neighbours are numbered"),
-                help,
-            )
-            .field(text);
+        let finding = findings.add(
+            message,
+            list.label(entry.line, "its neighbours are numbered"),
+            help,
+        );
+        mender.offer_fix(
+            finding.field(text),
+            Span::new(entry.line.start, checkbox.span.end),
+        );
     }
 }
 
-fn add_near_miss(findings: &mut Findings, list: &TaskList, miss: &NearMiss) {
+/// Moves a number from before a box to after it, where that makes a task like the others.
+struct Mender<'m> {
+    list: &'m TaskList<'m>,
+    has_numbered_boxes: bool,
+    taken: FxHashSet<&'m str>,
+}
+
+impl<'m> Mender<'m> {
+    fn new(list: &'m TaskList) -> Self {
+        let mut tasks = 0..list.tasks.len();
+        Self {
+            list,
+            has_numbered_boxes: tasks
+                .any(|task| list.checkbox(task).is_some() && !list.has_line_id(task)),
+            taken: FxHashSet::default(),
+        }
+    }
+
+    /// `span` runs from the start of the item to the end of its box.
+    fn offer_fix(&mut self, finding: &mut Finding, span: Span) {
+        let Some((before, inside)) = self.list.text(span).rsplit_once('[') else {
+            return;
+        };
+        let (bullet, number) = match before.split_once(' ') {
+            Some((bullet @ ("-" | "*" | "+"), number)) => (bullet, number.trim()),
+            _ => ("-", before.trim()),
+        };
+        if let Some((id, stop @ ("" | "." | ")" | ":"))) = id::split(number)
+            && (!stop.is_empty() || !id::is_bare_number(id))
+            && self.has_numbered_boxes
+            && self.list.find(id).is_none()
+            && self.taken.insert(id)
+        {
+            finding.fix(Fix::Replace {
+                path: self.list.source.path.clone(),
+                span,
+                text: format!("{bullet} [{inside} {number}"),
+            });
+        }
+    }
+}
+
+fn add_near_miss<'f>(
+    findings: &'f mut Findings,
+    list: &TaskList,
+    miss: &NearMiss,
+) -> &'f mut Finding {
     let task = match miss.id {
         Some(id) => format!("task {}", clip(id)),
-        None => "this".to_owned(),
+        None => "this item".to_owned(),
     };
     let (message, note, help) = match miss.kind {
-        NearMissKind::MistypedBox => (
+        NearMissKind::MistypedBox | NearMissKind::LooseBox => (
             format!("the box of {task} is mistyped"),
             "not a checkbox",
             "write `- [ ]` or `- [x]`, with a space before and after the box",
@@ -112,10 +133,25 @@ fn add_near_miss(findings: &mut Findings, list: &TaskList, miss: &NearMiss) {
             "not read as a task",
             "close the first fence",
         ),
-        NearMissKind::FalseBox => (
+        NearMissKind::FalseBox | NearMissKind::SignForBox | NearMissKind::NoBox => (
             format!("{task} has no checkbox, so it was not read"),
             "not a checkbox item",
             "if it is a task, start the line with `- [ ]` or `- [x]`",
+        ),
+        NearMissKind::IdBeforeBox => (
+            format!("{task} has its number before its box, so it was not read"),
+            "the box must come first",
+            "write it as `- [ ] 2. Title`, with an id that no other task has",
+        ),
+        NearMissKind::UnspacedHeading => (
+            format!("the heading of {task} has no space after its `#`, so it was not read"),
+            "not a heading",
+            "write it as `## Task 2: Title`",
+        ),
+        NearMissKind::BoldTitle => (
+            format!("{task} is bold text and not a heading, so it was not read"),
+            "the other tasks are headings",
+            "write it as `## Task 2: Title`",
         ),
         NearMissKind::MisplacedId => (
             format!("{task} was read as a checklist item"),
@@ -130,8 +166,10 @@ fn add_near_miss(findings: &mut Findings, list: &TaskList, miss: &NearMiss) {
     };
     let finding = findings.add(message, list.label(miss.span, note), help);
     finding.task = miss.id.map(str::to_owned);
-    if miss.kind == NearMissKind::MistypedBox
-        && let Some(mended) = mended_box(list.text(miss.span), &list.source.text[miss.span.end..])
+    if matches!(
+        miss.kind,
+        NearMissKind::MistypedBox | NearMissKind::LooseBox
+    ) && let Some(mended) = mended_box(list.text(miss.span), &list.source.text[miss.span.end..])
     {
         finding.replace_with(mended);
     }
@@ -141,6 +179,7 @@ fn add_near_miss(findings: &mut Findings, list: &TaskList, miss: &NearMiss) {
     {
         finding.related([list.label(opener, "opened here")]);
     }
+    finding
 }
 
 /// A list marker and a box as they should be written, if only their spacing is wrong. `after` is the

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Context, Findings};
+use super::{Context, Findings, wave_block};
 use crate::diagnostic::{Command, Phrase, phrase};
 use crate::formats::agent_os::{Field, Seat, Seating};
 use crate::model::graph::Wait;
@@ -10,6 +10,7 @@ use crate::source::text::clip;
 use crate::spec::Spec;
 
 pub fn membership(context: &Context, findings: &mut Findings) {
+    wave_block::add_membership(context, findings);
     let Some(file) = context.task_file() else {
         return;
     };
@@ -63,6 +64,7 @@ pub fn membership(context: &Context, findings: &mut Findings) {
 }
 
 pub fn order(context: &Context, findings: &mut Findings) {
+    wave_block::add_order(context, findings);
     let (Some(spec), Some(file)) = (context.spec(), context.task_file()) else {
         return;
     };
@@ -70,13 +72,7 @@ pub fn order(context: &Context, findings: &mut Findings) {
         let id = clip(spec.tasks.id(early.wait.waiter));
         let other = clip(spec.tasks.id(early.awaited));
         let [wave, other_wave] = early.seats.map(|seat| seat.wave.number);
-        let message = if wave == other_wave {
-            format!("task {id} waits for task {other}, but both are in wave {wave}")
-        } else {
-            format!(
-                "task {id} in wave {wave} waits for task {other} in the later wave {other_wave}"
-            )
-        };
+        let message = describe_order((&id, wave), (&other, other_wave));
         let top = clip(&early.seats[0].item.text);
         let help = or_plan_again(
             context,
@@ -95,6 +91,15 @@ pub fn order(context: &Context, findings: &mut Findings) {
             )
             .task(spec.tasks.id(early.wait.waiter))
             .field(other);
+    }
+}
+
+/// Each is a task's id and the number of its wave.
+pub fn describe_order((id, wave): (&str, u64), (other, other_wave): (&str, u64)) -> String {
+    if wave == other_wave {
+        format!("task {id} waits for task {other}, but both are in wave {wave}")
+    } else {
+        format!("task {id} in wave {wave} waits for task {other} in the later wave {other_wave}")
     }
 }
 

@@ -58,6 +58,11 @@ pub fn clip(text: &str) -> Cow<'_, str> {
     clip_to(text, QUOTE_LIMIT)
 }
 
+/// A description, short enough for one line of a screen.
+pub fn brief(text: &str) -> String {
+    fold_whitespace(&clip_to(text, 72))
+}
+
 pub fn quoted(text: &str) -> String {
     format!("\"{}\"", clip(text))
 }

@@ -138,7 +138,7 @@ fn markdown_task<'a>(list: &TaskList<'a>, index: usize) -> Task<'a> {
     let task = &list.tasks[index];
     let is_blocked = task.own_status == Some(Status::Blocked) && task.status != Some(Status::Pass);
     Task {
-        id: task.id.into(),
+        id: task.id.clone(),
         description: list.entry(index).description.text.clone(),
         status: if is_blocked {
             task.own_status
@@ -147,6 +147,7 @@ fn markdown_task<'a>(list: &TaskList<'a>, index: usize) -> Task<'a> {
         },
         is_ticked: list.is_ticked(index),
         is_optional: task.is_optional,
+        is_withdrawn: task.is_withdrawn,
         blocker: list.blocker(index).map(|blocker| blocker.reason.clone()),
         completed_at: None,
     }

@@ -14,11 +14,11 @@ pub use pair::Pair;
 
 use crate::compare::Comparison;
 use crate::diagnostic::Label;
-use crate::formats::JsonFile;
 use crate::formats::agent_os::hierarchy::{self, HierarchyError};
 use crate::formats::agent_os::{Field, Ownership, TaskFile, Version};
 use crate::formats::list::TaskList;
 use crate::formats::schema::Schema;
+use crate::formats::{self, JsonFile, Steps};
 use crate::model::Tasks;
 use crate::source::Span;
 
@@ -51,7 +51,10 @@ impl<'a> Spec<'a> {
         if let Some(markdown) = &files.markdown
             && markdown.error.is_none()
         {
-            spec.list = Some(TaskList::parse(markdown));
+            spec.list = Some(match files.json {
+                Some(_) => TaskList::parse(markdown),
+                None => TaskList::parse_alone(markdown),
+            });
         }
         spec.parse_json(team_schema);
         if let (Some(list), Some(file)) = (spec.sound_list(), spec.sound_file()) {
@@ -116,6 +119,17 @@ impl<'a> Spec<'a> {
                 .list
                 .as_ref()
                 .is_none_or(|list| list.format.is_written_by_hand())
+    }
+
+    pub fn is_archived(&self) -> bool {
+        formats::is_archived(self.folder())
+    }
+
+    /// The order that the list implies, if it implies one. Such a list's tasks are the first of
+    /// [`Self::tasks`].
+    pub fn steps(&self) -> Option<Steps> {
+        let list = self.sound_list()?;
+        list.format.steps(list)
     }
 
     pub fn hierarchy_errors(&self) -> Vec<HierarchyError> {

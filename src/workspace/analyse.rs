@@ -105,6 +105,13 @@ impl<'e> Engine<'e> {
     /// The findings keep only the fixes that would be applied.
     pub fn check_spec(&self, spec: &Spec) -> Vec<Finding> {
         let mut findings = self.run_rules(Subject::Spec(spec), spec.folder());
+        if let Some(list) = &spec.list {
+            for finding in &mut findings {
+                let task = finding.task.as_deref().and_then(|id| list.find(id));
+                let unnumbered = task.filter(|&task| list.has_line_id(task));
+                finding.task_words = unnumbered.map(|task| list.description(task).to_owned());
+            }
+        }
         let mut is_safe = None;
         for finding in findings
             .iter_mut()

@@ -7,6 +7,7 @@ pub mod config;
 mod discover;
 mod fix;
 mod merge;
+mod names;
 mod plan;
 mod project;
 mod snapshots;
@@ -31,7 +32,7 @@ pub use status::Overview;
 pub use sync::Truth;
 pub use write::{Outcome, WriteOptions};
 
-use crate::diagnostic::{Error, Phrase, ProjectPath, phrase};
+use crate::diagnostic::{Error, ProjectPath, phrase};
 use crate::rules;
 use crate::snapshot::WorkTree;
 use crate::source::{ReadError, Source, paths};
@@ -65,40 +66,18 @@ impl<'p> Workspace<'p> {
         })
     }
 
-    /// The one spec that a `SPEC` argument means: a path, or a folder's name.
-    pub fn one_spec(&self, spec: &Path) -> Result<String, Error> {
-        let mut targets = self.targets()?;
-        if let Some(named) = targets.named_specs.pop_first() {
-            return Ok(named);
-        }
-        if self.project.named.is_empty() {
-            targets
-                .specs
-                .retain(|folder| Path::new(paths::name(folder)) == spec);
-        }
-        match &targets.specs[..] {
-            [only] => Ok(only.clone()),
-            [] => Err(
-                Error::new(format!("no spec folder is named `{}`", spec.display()))
-                    .help("`taskdrift status --verbose` lists them"),
-            ),
-            several => Err(Error::new(format!(
-                "`{}` could mean {} specs",
-                spec.display(),
-                several.len()
-            ))
-            .help(phrase!["give the path of one: ", Phrase::any_of(several)])),
-        }
-    }
-
     fn finder(&self) -> Finder<'_> {
         self.snapshots.finder(&self.config)
     }
 
-    /// What the command line names. A folder that cannot be listed, or a misnamed file, may hide a
-    /// spec, so it is an error.
+    /// What the command line names.
     fn targets(&self) -> Result<Targets, Error> {
-        let targets = self.finder().find(&self.project.named)?;
+        self.targets_at(&self.project.named)
+    }
+
+    /// A folder that cannot be listed, or a misnamed file, may hide a spec, so it is an error.
+    fn targets_at(&self, paths: &[String]) -> Result<Targets, Error> {
+        let targets = self.finder().find(paths)?;
         if let Some(file) = targets.misnamed.first() {
             let wanted = paths::name(file).to_ascii_lowercase();
             return Err(

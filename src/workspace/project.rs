@@ -3,6 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use super::discover::places;
+use super::names::is_name;
 use crate::diagnostic::Error;
 use crate::formats;
 use crate::snapshot::Repository;
@@ -43,8 +44,8 @@ impl Project {
     pub fn paths_for_spec(spec: &Path) -> Vec<PathBuf> {
         let is_spec =
             spec.is_file() || spec.join(TASKS_MD).exists() || spec.join(TASKS_JSON).exists();
-        let is_name = spec.file_name() == Some(spec.as_os_str());
-        if is_name && !is_spec {
+
+        if is_name(spec) && !is_spec {
             Vec::new()
         } else {
             vec![spec.to_owned()]

@@ -8,6 +8,7 @@ use super::discover::Finder;
 use crate::diagnostic::Error;
 use crate::rules::JsonRequirement;
 use crate::snapshot::{Repository, Snapshot, Stored, WorkTree};
+use crate::source::paths;
 
 /// By default, the work tree with no base.
 #[derive(Default)]
@@ -161,6 +162,12 @@ pub enum Changes<'s> {
 }
 
 impl Changes<'_> {
+    pub fn touch_spec(&self, folder: &str) -> bool {
+        paths::pair_files(folder)
+            .iter()
+            .any(|path| self.contains(path))
+    }
+
     pub fn contains(&self, path: &str) -> bool {
         match self {
             Self::Listed(paths) => paths.contains(path),

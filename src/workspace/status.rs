@@ -1,25 +1,33 @@
 //! `status`: where each spec stands.
 
+use std::path::PathBuf;
+
 use super::Workspace;
 use super::analyse::in_parallel;
 use crate::diagnostic::{Error, ProjectPath, phrase};
-use crate::plan::Progress;
+use crate::plan::{Progress, Queue};
 use crate::rules::{self, Context};
 use crate::spec::Spec;
 
 #[derive(Default)]
 pub struct Overview {
     pub specs: Vec<Progress>,
+    pub queues: Vec<Queue>,
     /// Why each of the other specs is left out.
     pub left_out: Vec<Error>,
 }
 
 impl Workspace<'_> {
-    pub fn status(&self, now: jiff::Timestamp) -> Result<Overview, Error> {
+    /// `arguments` are those that the project was located by.
+    pub fn status(&self, arguments: &[PathBuf], now: jiff::Timestamp) -> Result<Overview, Error> {
         let finder = self.finder();
-        let results = in_parallel(&self.targets()?.specs, |folder| {
+        let targets = self.targets_at(&self.paths_or_names(arguments)?)?;
+        let results = in_parallel(&targets.specs, |folder| {
             finder.with_spec(folder, |spec| {
-                require_whole(spec)?;
+                // An archive offers no work, so its faults can mislead nobody.
+                if !spec.is_archived() {
+                    require_whole(spec)?;
+                }
                 Ok(Progress::new(spec, now.as_second()))
             })
         });
@@ -29,6 +37,9 @@ impl Workspace<'_> {
                 Ok(progress) => overview.specs.push(progress),
                 Err(error) => overview.left_out.push(error),
             }
+        }
+        for (root, set) in &targets.sets {
+            overview.queues.push(finder.with_set(root, set, Queue::new));
         }
         Ok(overview)
     }

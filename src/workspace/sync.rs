@@ -65,5 +65,6 @@ fn lacks_required_json(finder: &Finder, folder: &str) -> Result<bool, Error> {
 }
 
 fn may_have_tasks(spec: &Spec) -> bool {
-    spec.sound_list().is_none_or(|list| !list.tasks.is_empty())
+    spec.sound_list()
+        .is_none_or(|list| !list.tasks.is_empty() && !list.has_only_line_ids())
 }

@@ -6,7 +6,7 @@ use super::Workspace;
 use super::discover::Finder;
 use super::store::{self, Lock, Replacement};
 use crate::diagnostic::{Error, ProjectPath, phrase};
-use crate::edit::update::{Request, update};
+use crate::edit::update::{Request, update_all};
 use crate::edit::{ChangedFile, Edit, EditOptions, Refusal};
 use crate::source::{SIZE_LIMIT, Source, io_reason, paths};
 use crate::spec::Spec;
@@ -39,9 +39,9 @@ impl Outcome {
 }
 
 impl Workspace<'_> {
-    pub fn update(&self, folder: &str, request: &Request, options: WriteOptions) -> Outcome {
+    pub fn update(&self, folder: &str, requests: &[Request], options: WriteOptions) -> Outcome {
         self.write(folder, options, |spec, options| {
-            update(spec, request, options).map(Some)
+            update_all(spec, requests, options).map(Some)
         })
     }
 

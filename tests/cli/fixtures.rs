@@ -113,3 +113,14 @@ impl Project {
         self.commit().try_git("merge --no-verify side")
     }
 }
+
+impl Project {
+    pub fn list_at(&self, folder: &str, lines: &[&str]) -> &Self {
+        self.write(&format!("{folder}/tasks.md"), lines.join("\n") + "\n")
+    }
+
+    /// What `status` says of the first spec.
+    pub fn standing(&self) -> Value {
+        self.run("status --format json").exits(0).json()["specs"][0].take()
+    }
+}

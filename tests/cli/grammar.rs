@@ -70,8 +70,8 @@ fn every_spelling_of_an_id() {
 #[test]
 fn quantities_links_and_legends_are_not_tasks() {
     reads(
-        "- [ ] 100% up\n- [ ] 3 routes\n- [ ] 99.9% up\n- [ ] 2.5s load\n- [P] tasks = parallel\n- [a](1.2) link\n- 1.1 Plain\n",
-        &[],
+        "- [ ] 1. A\n- [ ] 100% up\n- [ ] 3 routes\n- [ ] 99.9% up\n- [ ] 2.5s load\n- [P] tasks = parallel\n- [a](1.2) link\n- 1.1 Plain\n",
+        &["1 pending A"],
     );
 }
 

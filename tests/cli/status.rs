@@ -25,12 +25,13 @@ fn the_json_has_every_documented_field() {
     let mut spec = project.run("status --format json").json()["specs"][0].take();
     assert_eq!(
         spec["tasks"].take()[1],
-        json!({"id": "1.1", "parent": "1", "status": "pass", "description": "Fetch a page in src/fetch.rs", "line": 5})
+        json!({"id": "1.1", "parent": "1", "status": "pass", "description": "Fetch a page in src/fetch.rs", "line": 5, "blocker": null, "withdrawn": false})
     );
     assert_eq!(spec["summary"].take(), project.load(JSON)["summary"]);
     let wanted = json!({
         "path": "specs/recipe-import", "summary": null, "next": "1.2", "blocked": ["2.2"], "recently_completed": ["1.1"], "ready": ["1", "2"],
         "current_wave": 1, "total_waves": 2, "completed_waves": 0, "remaining_minutes": 30, "tasks": null,
+        "progress": {"done": 1, "total": 8}, "archived": false, "available": ["1.2", "2.1"], "open_boxes": 0, "unread_lines": 0,
     });
     assert_eq!(spec, wanted);
     let tomorrow = Ran::of(
@@ -60,4 +61,28 @@ fn drift_is_mentioned_and_an_unreadable_spec_fails() {
         .run("status")
         .exits(1)
         .says("specs/recipe-import is left out");
+}
+
+#[test]
+fn a_queue_shows_who_holds_what_and_what_is_free() {
+    let project = Project::new();
+    let add = |stage: &str, number: u32, dependencies: &[&str]| {
+        let path = format!("coordination/tasks/{stage}/task-{number:03}.json");
+        project.assignment(&path, number, json!({"dependencies": dependencies}));
+    };
+    add("in-progress", 1, &[]);
+    add("completed", 2, &[]);
+    add("pending", 3, &["task-001"]);
+    add("pending", 4, &["task-002"]);
+    add("pending", 5, &["task-002", "task-009"]);
+    let queue = project.run("status --format json").exits(0).json()["queues"][0].take();
+    assert_eq!(queue["available"], json!(["task-004"]));
+    assert_eq!(
+        queue["assignments"][0],
+        json!({"id": "task-001", "status": "in-progress", "assigned_to": "worker-1"})
+    );
+    project
+        .run("status")
+        .says("5 assignments: 3 pending, 1 in-progress, 1 completed")
+        .says("worker-1: task-001");
 }

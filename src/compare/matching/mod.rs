@@ -7,9 +7,11 @@
 //! 2. their words are the same, and no other task of either version has them;
 //! 3. their parents are the same task (or they have none), and so is the last part of their ids.
 //!
-//! Each pairing of parents opens the first rule to their subtasks.
+//! Each pairing of parents opens the first rule to their subtasks. Tasks with line ids go by their
+//! words and order alone.
 
 mod doubts;
+mod unnumbered;
 
 use doubts::Doubts;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -97,7 +99,7 @@ impl<'s> Side<'s> {
         let mut sorted = tasks.to_vec();
         sorted.sort_by_key(|&task| {
             let number = self.list.number(task);
-            (number.len(), number)
+            (number.map(str::len), number)
         });
         sorted
     }
@@ -221,12 +223,13 @@ impl<'m> Matcher<'m> {
     fn pair_same_numbers(&mut self, old: &[usize], new: &[usize]) -> Vec<Parents> {
         let mut by_number = FxHashMap::default();
         for &task in new.iter().filter(|&&task| self.new.is_free(task)) {
-            by_number.insert(self.new.list.number(task), task);
+            by_number.extend(self.new.list.number(task).map(|number| (number, task)));
         }
         let mut paired = Vec::new();
         for &task in old {
             if self.old.is_free(task)
-                && let Some(other) = by_number.remove(&self.old.list.number(task))
+                && let Some(number) = self.old.list.number(task)
+                && let Some(other) = by_number.remove(number)
             {
                 paired.push(self.pair(task, other));
             }
@@ -281,10 +284,9 @@ impl<'m> Matcher<'m> {
 
     fn pair_subtasks_by_number(&mut self, parents: Parents) {
         let (old_parent, new_parent) = parents.unzip();
-        let paired = self.pair_same_numbers(
-            &self.old.subtasks(old_parent),
-            &self.new.subtasks(new_parent),
-        );
+        let (old, new) = (self.old.subtasks(old_parent), self.new.subtasks(new_parent));
+        let mut paired = self.pair_same_numbers(&old, &new);
+        paired.extend(self.pair_unnumbered(&old, &new));
         self.by_number
             .extend(paired.iter().flatten().map(|&(old, _)| old));
         self.pair_by_parent_and_words(paired);
@@ -295,6 +297,7 @@ impl<'m> Matcher<'m> {
     fn lost_only_its_parent(&self, old: usize, new: usize) -> bool {
         self.old.is_free(old)
             && self.new.is_free(new)
+            && !self.old.list.tasks[old].has_line_id
             && self.old.list.parent_id(old) != self.new.list.parent_id(new)
     }
 }

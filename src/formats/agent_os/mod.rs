@@ -52,3 +52,8 @@ pub fn is_in_root(path: &str) -> bool {
 pub fn expects_json(folder: &str) -> bool {
     folder.split('/').any(|name| name == ".agent-os")
 }
+
+/// Only a fork of Agent OS writes the JSON, and this root is upstream's too.
+pub fn often_has_no_json(folder: &str) -> bool {
+    paths::is_below_any(folder, &[".agent-os/specs"])
+}

@@ -26,8 +26,11 @@ impl Claim {
     }
 }
 
-/// The tasks in their order, and the entries that repeat one.
-pub fn declare<'a>(entries: &[Entry<'a>]) -> (Vec<ListTask<'a>>, Vec<Duplicate>) {
+/// The tasks in their order, the `unnumbered` ones among them, and the entries that repeat one.
+pub fn declare<'a>(
+    entries: &[Entry<'a>],
+    unnumbered: Vec<ListTask<'a>>,
+) -> (Vec<ListTask<'a>>, Vec<Duplicate>) {
     let zeros = zero_boxes(entries);
     let mut declarations = Declarations {
         entries,
@@ -47,6 +50,7 @@ pub fn declare<'a>(entries: &[Entry<'a>]) -> (Vec<ListTask<'a>>, Vec<Duplicate>)
             }
         }
     }
+    declarations.tasks.extend(unnumbered);
     declarations.finish()
 }
 
@@ -70,29 +74,21 @@ impl<'a> Declarations<'_, 'a> {
             }
             (None, _) => self.add_task(id, entry),
             (Some(_), Claim::Box) => self.repeats.push((id, entry)),
-            (Some(&task), Claim::TaskHeading) => self.add_heading(task, entry),
+            (Some(&task), Claim::TaskHeading) => self.add_heading(task, id, entry),
             (Some(_), Claim::NumberedHeading) => {}
         }
     }
 
     fn add_task(&mut self, id: &'a str, entry: usize) {
-        let checkbox = self.entries[entry].checkbox();
         self.by_id.insert(id, self.tasks.len());
-        self.tasks.push(ListTask {
-            id,
-            entry,
-            heading: None,
-            own_status: None,
-            status: None,
-            is_optional: checkbox.is_some_and(|checkbox| checkbox.is_optional),
-        });
+        self.tasks
+            .push(ListTask::new(id.into(), entry, &self.entries[entry]));
     }
 
     /// Of two headings for one task, the one with a box, or with numbered boxes beneath it, is the
     /// task's and the other a recap. If both have them, the id is repeated.
-    fn add_heading(&mut self, task: usize, heading: usize) {
+    fn add_heading(&mut self, task: usize, id: &'a str, heading: usize) {
         let ListTask {
-            id,
             entry,
             heading: own_heading,
             ..
@@ -126,17 +122,21 @@ impl<'a> Declarations<'_, 'a> {
 
     fn finish(mut self) -> (Vec<ListTask<'a>>, Vec<Duplicate>) {
         self.tasks.sort_by_key(|task| task.entry);
+        let mut duplicates = Vec::new();
         if !self.repeats.is_empty() {
-            for (index, task) in self.tasks.iter().enumerate() {
-                self.by_id.insert(task.id, index);
+            let ids = self
+                .tasks
+                .iter()
+                .enumerate()
+                .map(|(index, task)| (&*task.id, index));
+            let by_id: FxHashMap<&str, usize> = ids.collect();
+            for &(id, entry) in &self.repeats {
+                duplicates.push(Duplicate {
+                    task: by_id[id],
+                    entry,
+                });
             }
         }
-        let repeats = self.repeats.iter();
-        let duplicates = repeats.map(|&(id, entry)| Duplicate {
-            task: self.by_id[id],
-            entry,
-        });
-        let duplicates = duplicates.collect();
         (self.tasks, duplicates)
     }
 }

@@ -1,21 +1,28 @@
 //! The tasks that a `tasks.md` declares.
 
 mod declarations;
+mod line_ids;
+mod unread;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use declarations::{beneath, declare};
 use rustc_hash::FxHashMap;
 
-use super::Format;
+use super::{Format, WaveBlock};
 use crate::diagnostic::Label;
 use crate::model::{Rollup, Status, Tree};
+use crate::source::text::{clip, quoted};
 use crate::source::{Source, Span, lines};
-use crate::syntax::markdown::{self, Blocker, Checkbox, Entry, Mark, Outline, Prerequisite, id};
+use crate::syntax::markdown::{
+    self, Blocker, Checkbox, Entry, Mark, Outline, Prerequisite, Unnumbered, id,
+};
 
 #[derive(Debug)]
 pub struct ListTask<'a> {
-    pub id: &'a str,
+    /// As it is written, or else its line id.
+    pub id: Cow<'a, str>,
     /// The entry that describes it: its box, if it has one.
     pub entry: usize,
     /// Its heading, when it has a box as well.
@@ -24,7 +31,26 @@ pub struct ListTask<'a> {
     pub own_status: Option<Status>,
     /// What its subtasks give, or else its own.
     pub status: Option<Status>,
+    /// Whether nothing waits for it while it is open, which also holds if it is withdrawn.
     pub is_optional: bool,
+    /// Open, and struck through or beneath a task that is.
+    pub is_withdrawn: bool,
+}
+
+impl<'a> ListTask<'a> {
+    fn new(id: Cow<'a, str>, index: usize, entry: &Entry) -> Self {
+        Self {
+            id,
+            entry: index,
+            heading: None,
+            own_status: None,
+            status: None,
+            is_optional: entry
+                .checkbox()
+                .is_some_and(|checkbox| checkbox.is_optional),
+            is_withdrawn: false,
+        }
+    }
 }
 
 /// An entry that has the id of an earlier task.
@@ -40,38 +66,70 @@ pub struct TaskList<'a> {
     pub tasks: Vec<ListTask<'a>>,
     pub tree: Tree,
     pub duplicates: Vec<Duplicate>,
+    pub wave_block: Option<WaveBlock>,
     /// Also holds `1.0` for a task `1` that is written so.
-    by_id: FxHashMap<&'a str, usize>,
+    by_id: FxHashMap<Cow<'a, str>, usize>,
+    unnumbered: Unnumbered,
 }
 
 impl<'a> TaskList<'a> {
+    /// Reads a list as it is beside a `tasks.json`, where a task needs an id.
     pub fn parse(source: &'a Arc<Source>) -> Self {
+        Self::read(source, super::of(source), Unnumbered::AreChecks)
+    }
+
+    /// Reads a list that has no `tasks.json`, and so may have line ids.
+    pub fn parse_alone(source: &'a Arc<Source>) -> Self {
         let format = super::of(source);
-        let outline = markdown::outline(&source.text, format.grammar());
-        let (tasks, duplicates) = declare(&outline.entries);
+        if !format.counts_every_box() {
+            let list = Self::read(source, format, Unnumbered::AreChecks);
+            if !list.tasks.is_empty() || !line_ids::are_called_for(&list.outline) {
+                return list;
+            }
+        }
+        Self::read(source, format, Unnumbered::AreTasks)
+    }
+
+    /// Reads an edited text in the same way as this one.
+    pub fn parse_edited<'e>(&self, source: &'e Arc<Source>) -> TaskList<'e> {
+        TaskList::read(source, self.format, self.unnumbered)
+    }
+
+    fn read(source: &'a Arc<Source>, format: &'static dyn Format, unnumbered: Unnumbered) -> Self {
+        let outline = markdown::outline(&source.text, format.grammar(), unnumbered);
+        let line_tasks = match unnumbered {
+            Unnumbered::AreTasks => line_ids::tasks(&outline.entries, source),
+            Unnumbered::AreChecks => Vec::new(),
+        };
+        let (tasks, duplicates) = declare(&outline.entries, line_tasks);
         let mut by_id = FxHashMap::with_capacity_and_hasher(tasks.len(), Default::default());
         for (index, task) in tasks.iter().enumerate() {
-            by_id.insert(task.id, index);
+            by_id.insert(task.id.clone(), index);
             if let Some(written) = outline.entries[task.entry].id
                 && written.len() != task.id.len()
             {
-                by_id.entry(written).or_insert(index);
+                by_id.entry(written.into()).or_insert(index);
             }
         }
-        let tree = Tree::new(
-            tasks
-                .iter()
-                .map(|task| id::prefixes(task.id).find_map(|id| by_id.get(id).copied())),
-        );
+        let mut parents: Vec<Option<usize>> = tasks
+            .iter()
+            .map(|task| id::prefixes(&task.id).find_map(|id| by_id.get(id).copied()))
+            .collect();
+        if unnumbered == Unnumbered::AreTasks {
+            line_ids::set_parents(&outline.entries, &tasks, &mut parents);
+        }
         let mut list = Self {
             source,
             format,
+            wave_block: format.wave_block(&outline, source),
             outline,
             tasks,
-            tree,
+            tree: Tree::new(parents.into_iter()),
             duplicates,
             by_id,
+            unnumbered,
         };
+        list.mark_withdrawn();
         list.derive_statuses();
         list
     }
@@ -90,12 +148,30 @@ impl<'a> TaskList<'a> {
         self.by_id.get(id).copied()
     }
 
-    pub fn id(&self, task: usize) -> &'a str {
-        self.tasks[task].id
+    pub fn id(&self, task: usize) -> &str {
+        &self.tasks[task].id
+    }
+
+    pub fn has_line_id(&self, task: usize) -> bool {
+        self.entry(task).id.is_none()
+    }
+
+    /// What a message calls a task. Lines move, so a line id comes with the task's words.
+    pub fn name(&self, task: usize) -> String {
+        if self.has_line_id(task) {
+            format!("{} ({})", self.id(task), quoted(self.description(task)))
+        } else {
+            clip(self.id(task)).into_owned()
+        }
+    }
+
+    /// Whether it has tasks, and none with an id that a `tasks.json` could hold.
+    pub fn has_only_line_ids(&self) -> bool {
+        !self.tasks.is_empty() && (0..self.tasks.len()).all(|task| self.has_line_id(task))
     }
 
     /// Differs from [`Self::id`] for a task `1` that is written `1.0`.
-    pub fn written_id(&self, task: usize) -> &'a str {
+    pub fn written_id(&self, task: usize) -> &str {
         self.entry(task).id.unwrap_or(self.id(task))
     }
 
@@ -133,9 +209,11 @@ impl<'a> TaskList<'a> {
         let entries = &self.outline.entries;
         let mut details = Vec::new();
         for own in self.own_entries(task) {
-            let next = entries[own + 1..]
-                .iter()
-                .find(|next| next.id.is_some() || next.heading_level().is_some());
+            let next = entries[own + 1..].iter().find(|next| {
+                next.id.is_some()
+                    || next.heading_level().is_some()
+                    || self.unnumbered == Unnumbered::AreTasks
+            });
             let end = next.map_or(self.source.text.len(), |next| next.line.start);
             for line in lines(&self.source.text[entries[own].line.end..end]) {
                 // Beneath a box, only indented lines are its own.
@@ -168,7 +246,8 @@ impl<'a> TaskList<'a> {
     /// The boxes that are checklist items, and not tasks.
     pub fn other_boxes(&self) -> impl Iterator<Item = &Entry<'a>> {
         let entries = self.outline.entries.iter();
-        entries.filter(|entry| entry.id.is_none() && entry.checkbox().is_some())
+        let has_any = self.unnumbered == Unnumbered::AreChecks;
+        entries.filter(move |entry| has_any && entry.id.is_none() && entry.checkbox().is_some())
     }
 
     pub fn text(&self, span: Span) -> &'a str {
@@ -205,6 +284,24 @@ impl<'a> TaskList<'a> {
     fn own_entries(&self, task: usize) -> impl Iterator<Item = usize> {
         let task = &self.tasks[task];
         task.heading.into_iter().chain([task.entry])
+    }
+
+    fn mark_withdrawn(&mut self) {
+        if !self.source.text.contains("~~") {
+            return;
+        }
+        let mut is_struck = vec![false; self.tasks.len()];
+        for task in self.tree.top_down() {
+            is_struck[task] = markdown::is_struck(self.entry(task), &self.source.text)
+                || self
+                    .tree
+                    .parent(task)
+                    .is_some_and(|parent| is_struck[parent]);
+            if is_struck[task] && self.read_status(task) != Some(Status::Pass) {
+                self.tasks[task].is_withdrawn = true;
+                self.tasks[task].is_optional = true;
+            }
+        }
     }
 
     fn derive_statuses(&mut self) {

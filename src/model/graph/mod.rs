@@ -3,17 +3,21 @@
 //! A wait is for one task or for a *group*, which stands for all its members. So a range such as
 //! `T001-T900` is one wait, and the graph is no larger than the file.
 
+mod closure;
 mod cycles;
+mod events;
 mod ranges;
 mod reach;
+mod sequence;
 
 use std::cmp::Reverse;
 
+pub use closure::Closure;
 pub use cycles::{Cycles, Link};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 pub use ranges::Ranges;
-pub use reach::{BLOCK, Direction, Ordering};
+pub use reach::{Direction, Ordering};
 
 /// Tasks are the first nodes, and each group comes after its members. An edge leads from a task to
 /// what it waits for, and holds the wait's number; or from a group to a member, and holds nothing.

@@ -7,9 +7,6 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{Graph, node};
 
-/// How many tasks one pass of [`Ordering::reach`] answers for.
-pub const BLOCK: usize = u128::BITS as usize;
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Direction {
     /// From a task to what it waits for.
@@ -66,29 +63,34 @@ impl<'g> Ordering<'g> {
         depths
     }
 
-    /// For each task, which of up to [`BLOCK`] targets it is or leads to, as one bit a target.
-    pub fn reach(&self, targets: &[usize], direction: Direction) -> Vec<u128> {
-        let mut reached = vec![0; self.nodes.len()];
-        for (bit, &target) in targets.iter().enumerate() {
-            reached[target] |= 1 << bit;
+    /// For each pair of tasks, whether the second waits for the first, directly or not.
+    pub fn waits_for(&self, pairs: &[[usize; 2]]) -> Vec<bool> {
+        if self.graph.waits == 0 {
+            return vec![false; pairs.len()];
         }
-        for step in 0..self.nodes.len() {
-            let index = match direction {
-                Direction::Awaited => self.nodes[step],
-                Direction::Waiting => self.nodes[self.nodes.len() - 1 - step],
-            };
-            for other in self.graph.next(index, direction) {
-                reached[index] |= reached[other];
+        let mut answers = Vec::with_capacity(pairs.len());
+        // One pass answers for as many pairs as a number has bits.
+        for block in pairs.chunks(u128::BITS as usize) {
+            let mut reached = vec![0u128; self.nodes.len()];
+            for (bit, &[awaited, _]) in block.iter().enumerate() {
+                reached[awaited] |= 1 << bit;
+            }
+            for &index in &self.nodes {
+                for other in self.graph.next(index, Direction::Awaited) {
+                    reached[index] |= reached[other];
+                }
+            }
+            for (bit, &[_, waiter]) in block.iter().enumerate() {
+                answers.push(reached[waiter] & (1 << bit) != 0);
             }
         }
-        reached.truncate(self.graph.tasks);
-        reached
+        answers
     }
 }
 
 impl Graph {
     /// Takes out of `targets` those that `from` leads to, through no task after `last`. Unlike
-    /// [`Ordering::reach`], this needs no preparation, so waits may be added between two calls.
+    /// [`Ordering::waits_for`], this needs no preparation, so waits may be added between two calls.
     pub fn remove_reachable(
         &self,
         targets: &mut FxHashSet<usize>,

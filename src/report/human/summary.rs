@@ -103,9 +103,14 @@ fn asides(report: &Report) -> String {
             "not shown",
         ),
         aside(
+            report.archived_findings,
+            "finding",
+            "in archives not shown (name the archive to see them)",
+        ),
+        aside(
             report.uncompared_specs,
-            "spec",
-            "not compared (no tasks.json of ours)",
+            "list",
+            "with no JSON checked for ids, marks and order",
         ),
         aside(report.broken_specs.len(), "spec", "too broken to compare"),
         aside(

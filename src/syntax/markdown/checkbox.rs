@@ -1,7 +1,6 @@
 //! List items, and the box that may start one.
 
 use super::id::{self, Lead};
-use super::line::is_ornament;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
@@ -108,46 +107,6 @@ pub fn after_box(text: &str) -> Option<&str> {
     Some(rest.trim_start())
 }
 
-/// The id after something like a box, on a line that is no checkbox item: `[ ] 2.`, `**[x] 2.**`,
-/// `[WIP] 2.`
-pub fn id_after_false_box(text: &str) -> Option<&str> {
-    let from_box = text.trim_start_matches(|c: char| c != '[' && !c.is_alphanumeric());
-    let (_, rest) = split_brackets(from_box)?;
-    let lead = task_lead(rest.trim_start_matches([':', ' ', '*', '~']))?;
-    Some(lead.id)
-}
-
-/// An id that is not quite at the start of a box's text, or not quite an id: `[P] T002`, `🔴 3.`,
-/// `[T003]`, `1.1A`.
-pub fn misplaced_id(text: &str) -> Option<&str> {
-    id_in_brackets(text)
-        .or_else(|| id_after_emoji(text))
-        .or_else(|| id_after_false_box(text))
-        .or_else(|| id_with_capital(text))
-}
-
-fn id_in_brackets(text: &str) -> Option<&str> {
-    let (id, rest) = id::split(text.strip_prefix('[')?)?;
-    if !rest.starts_with(']') || id::is_bare_number(id) {
-        return None;
-    }
-    Some(id)
-}
-
-fn id_after_emoji(text: &str) -> Option<&str> {
-    let lead = task_lead(text.trim_start_matches(|c| c == ' ' || is_ornament(c)))?;
-    Some(lead.id)
-}
-
-fn id_with_capital(text: &str) -> Option<&str> {
-    let word = text.split_whitespace().next()?;
-    let number = word.strip_suffix(|c| matches!(c, 'A'..='F'))?;
-    match id::split(number) {
-        Some((_, "")) if number.contains('.') => Some(word),
-        _ => None,
-    }
-}
-
 pub fn task_lead(text: &str) -> Option<Lead<'_>> {
     let (lead, word) = id::lead(text, &["Task", "Subtask"])?;
     let is_quantity = word.is_none()
@@ -166,7 +125,7 @@ pub fn after_list_marker(content: &str) -> Option<&str> {
     }
 }
 
-fn split_brackets(text: &str) -> Option<(&str, &str)> {
+pub fn split_brackets(text: &str) -> Option<(&str, &str)> {
     // Room for the longest emoji sequences.
     const LONGEST_BOX: usize = 32;
     let rest = text.strip_prefix('[')?;

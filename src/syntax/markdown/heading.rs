@@ -79,8 +79,8 @@ pub fn resembles_task(title: &str) -> Option<Option<&str>> {
     for word in ["Task Group ", "Task ", "TASK-"] {
         if let Some(rest) = strip_prefix_any_case(title, word) {
             return match id::split(rest) {
-                Some((id, _)) => Some(Some(id)),
-                None => is_strange_id(rest).then_some(None),
+                Some((id, _)) if !id::is_tag(id) => Some(Some(id)),
+                _ => is_strange_id(rest).then_some(None),
             };
         }
     }

@@ -5,7 +5,7 @@ use crate::source::{Span, lines};
 
 #[derive(Clone, Copy)]
 enum Region<'a> {
-    Fence { run: &'a str, is_markdown: bool },
+    Fence { run: &'a str, language: &'a str },
     Comment,
 }
 
@@ -22,6 +22,7 @@ pub struct Hidden<'a> {
     /// The last task inside a closed fence that is not a markdown example.
     fenced_task: Option<NearMiss<'a>>,
     near_misses: Vec<NearMiss<'a>>,
+    pub json_blocks: Vec<Span>,
 }
 
 impl<'a> Hidden<'a> {
@@ -31,6 +32,7 @@ impl<'a> Hidden<'a> {
             open: None,
             fenced_task: None,
             near_misses: Vec::new(),
+            json_blocks: Vec::new(),
         }
     }
 
@@ -44,8 +46,8 @@ impl<'a> Hidden<'a> {
     pub fn visible(&mut self, mut content: &'a str) -> Option<&'a str> {
         if let Some(open) = &self.open {
             match open.region {
-                Region::Fence { run, is_markdown } => {
-                    self.follow_fence(content, run, is_markdown);
+                Region::Fence { run, language } => {
+                    self.follow_fence(content, run, language);
                     return None;
                 }
                 Region::Comment => content = self.follow_comment(content)?,
@@ -60,9 +62,8 @@ impl<'a> Hidden<'a> {
             Some(rest) if rest.starts_with(' ') => rest.trim_start(),
             _ => content,
         };
-        if let Some((run, info)) = fence(item_text) {
-            let is_markdown = matches!(info, "md" | "markdown" | "mdx");
-            self.enter(Region::Fence { run, is_markdown }, run);
+        if let Some((run, language)) = fence(item_text) {
+            self.enter(Region::Fence { run, language }, run);
             return None;
         }
         if let Some(before) = content.strip_suffix("<!--") {
@@ -85,6 +86,7 @@ impl<'a> Hidden<'a> {
                 kind,
                 id: Some(id),
                 span,
+                list: None,
             });
         } else if self.is_in_fence() {
             // One fence line is missing somewhere, and it may be an earlier one.
@@ -101,12 +103,13 @@ impl<'a> Hidden<'a> {
         });
     }
 
-    fn follow_fence(&mut self, content: &'a str, opening_run: &str, is_markdown: bool) {
+    fn follow_fence(&mut self, content: &'a str, opening_run: &str, language: &str) {
         let info = match fence(content) {
             Some((run, info)) if run.starts_with(opening_run) => info,
             _ => return self.swallow(content),
         };
         let closes = info.is_empty();
+        let is_markdown = matches!(language, "md" | "markdown" | "mdx");
         if !is_markdown && let Some(near_miss) = self.unreported_task() {
             if closes {
                 self.fenced_task = Some(near_miss);
@@ -117,6 +120,11 @@ impl<'a> Hidden<'a> {
             }
         }
         if closes {
+            if matches!(language, "json" | "") {
+                let start = Span::of(language, self.text).end;
+                self.json_blocks
+                    .push(Span::new(start, Span::of(content, self.text).start));
+            }
             self.open = None;
         }
     }
@@ -136,6 +144,7 @@ impl<'a> Hidden<'a> {
             kind: NearMissKind::InRunawayFence(open.opener),
             id: Some(id),
             span,
+            list: None,
         })
     }
 

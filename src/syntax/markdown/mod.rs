@@ -6,27 +6,33 @@ mod annotate;
 mod blocker;
 mod checkbox;
 mod description;
+mod file_paths;
 mod grammar;
 mod heading;
 mod hidden;
 pub mod id;
 mod label;
 mod line;
+mod near_miss;
 mod paragraph;
 mod preamble;
 mod prerequisite;
 mod scan;
+mod struck;
 mod wording;
 
 pub use blocker::{Blocker, SIGN as BLOCKER_SIGN};
 pub use checkbox::Mark;
 pub use description::Description;
+pub use file_paths::paths_in;
 pub use grammar::{CommonGrammar, Grammar, Row};
 pub use heading::HeadingForm;
 pub use id::Lead;
+pub use near_miss::{NearMiss, NearMissKind};
 pub use preamble::preamble;
 pub use prerequisite::Prerequisite;
-pub use scan::outline;
+pub use scan::{Unnumbered, outline};
+pub use struck::is_struck;
 pub use wording::{plain_words, same_words};
 
 use crate::source::Span;
@@ -39,6 +45,8 @@ pub struct Outline<'a> {
     pub near_misses: Vec<NearMiss<'a>>,
     /// The first merge conflict marker outside a code fence.
     pub conflict: Option<Span>,
+    /// The insides of the closed fences that are marked `json`, or not marked.
+    pub json_blocks: Vec<Span>,
 }
 
 /// A heading, a box, or a row of a task table. It need not be a task.
@@ -74,7 +82,7 @@ pub struct Checkbox {
     pub is_optional: bool,
     /// The same for all items of one list.
     pub list: usize,
-    /// The entry of the numbered box that this one is indented beneath.
+    /// The entry of the task's box that this one is indented beneath.
     pub within: Option<usize>,
 }
 
@@ -92,36 +100,5 @@ impl Entry<'_> {
             Shape::Heading { level, .. } => Some(level),
             _ => None,
         }
-    }
-}
-
-/// Something that looks like a task and was not read as one.
-#[derive(Debug)]
-pub struct NearMiss<'a> {
-    pub kind: NearMissKind,
-    pub id: Option<&'a str>,
-    pub span: Span,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum NearMissKind {
-    MistypedBox,
-    /// Each of these holds the span of the opening line.
-    InUnclosedFence(Span),
-    InUnclosedComment(Span),
-    /// In a fence that only closes because another block's end is taken for its own.
-    InRunawayFence(Span),
-    FalseBox,
-    MisplacedId,
-    OtherHeading,
-}
-
-impl NearMissKind {
-    /// Whether a task is surely lost, so that the list cannot be compared.
-    pub fn is_malformed(self) -> bool {
-        matches!(
-            self,
-            Self::MistypedBox | Self::InUnclosedFence(_) | Self::InUnclosedComment(_)
-        )
     }
 }

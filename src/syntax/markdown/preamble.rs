@@ -1,13 +1,13 @@
 //! The lines before the first task, where a file may say which tool wrote it.
 
 use super::scan::Scanner;
-use super::{CommonGrammar, hidden, line};
+use super::{CommonGrammar, Unnumbered, hidden, line};
 use crate::source::lines;
 
 /// The lines after any front matter and before the first numbered box or task heading, without
 /// their indentation and quote marks. Code fences are left out; HTML comments are not.
 pub fn preamble(text: &str) -> impl Iterator<Item = &str> {
-    let mut scanner = Scanner::new(text, &CommonGrammar);
+    let mut scanner = Scanner::new(text, &CommonGrammar, Unnumbered::AreChecks);
     let mut rest = lines(hidden::after_front_matter(text)).peekable();
     std::iter::from_fn(move || {
         while !scanner.is_at_task() {

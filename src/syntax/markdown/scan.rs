@@ -2,6 +2,7 @@
 
 use super::checkbox::{self, BoxItem, Item};
 use super::hidden::{self, Hidden};
+use super::near_miss;
 use super::paragraph::Paragraph;
 use super::{
     Checkbox, Description, Entry, Grammar, HeadingForm, Lead, NearMiss, NearMissKind, Outline, Row,
@@ -9,8 +10,15 @@ use super::{
 };
 use crate::source::{Span, is_conflict_marker, lines};
 
-pub fn outline<'a>(text: &'a str, grammar: &dyn Grammar) -> Outline<'a> {
-    let mut scanner = Scanner::new(text, grammar);
+/// What boxes with no id are.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unnumbered {
+    AreChecks,
+    AreTasks,
+}
+
+pub fn outline<'a>(text: &'a str, grammar: &dyn Grammar, unnumbered: Unnumbered) -> Outline<'a> {
+    let mut scanner = Scanner::new(text, grammar, unnumbered);
     let body = hidden::after_front_matter(text);
     let front_matter = &text[..text.len() - body.len()];
     for line in lines(front_matter) {
@@ -44,7 +52,7 @@ enum Reading<'a> {
 struct OpenItem {
     indent: usize,
     list: usize,
-    /// The numbered box that this item is, or stands beneath.
+    /// The task's box that this item is, or stands beneath.
     task: Option<usize>,
     /// The entry that a label beneath this item speaks of.
     owner: Option<usize>,
@@ -61,6 +69,7 @@ pub struct Scanner<'a, 'g> {
     grammar: &'g dyn Grammar,
     /// The grammar's answer, kept because nearly every line needs it.
     reads_annotations: bool,
+    unnumbered: Unnumbered,
     outline: Outline<'a>,
     hidden: Hidden<'a>,
     items: Vec<OpenItem>,
@@ -75,11 +84,12 @@ pub struct Scanner<'a, 'g> {
 }
 
 impl<'a, 'g> Scanner<'a, 'g> {
-    pub fn new(text: &'a str, grammar: &'g dyn Grammar) -> Self {
+    pub fn new(text: &'a str, grammar: &'g dyn Grammar, unnumbered: Unnumbered) -> Self {
         Self {
             text,
             grammar,
             reads_annotations: grammar.reads_annotations(),
+            unnumbered,
             outline: Outline::default(),
             hidden: Hidden::new(text),
             items: Vec::new(),
@@ -123,6 +133,7 @@ impl<'a, 'g> Scanner<'a, 'g> {
 
     fn finish(mut self) -> Outline<'a> {
         self.end_paragraph(Reading::Closed);
+        self.outline.json_blocks = std::mem::take(&mut self.hidden.json_blocks);
         self.outline.near_misses.extend(self.hidden.finish());
         self.outline
     }
@@ -238,10 +249,11 @@ impl<'a, 'g> Scanner<'a, 'g> {
             Item::Mistyped { written, id } => {
                 self.near_miss(NearMissKind::MistypedBox, Some(id), written)
             }
-            Item::Plain(text) => match checkbox::id_after_false_box(text) {
-                Some(id) => self.near_miss(NearMissKind::FalseBox, Some(id), content),
-                None => self.bullet(indent, text),
-            },
+            Item::Plain(text) => {
+                if !self.is_near_miss(content, text, Some(list)) {
+                    self.bullet(indent, text);
+                }
+            }
         }
         self.items.push(open);
     }
@@ -284,7 +296,7 @@ impl<'a, 'g> Scanner<'a, 'g> {
         id::is_tag(id) && !is_section && owner.id.map(id::series) != Some(id::series(id))
     }
 
-    /// Returns the entry, if the box is numbered.
+    /// Returns the entry, if the box is a task.
     fn checkbox(
         &mut self,
         item: BoxItem<'a>,
@@ -296,8 +308,12 @@ impl<'a, 'g> Scanner<'a, 'g> {
         let common = item.lead.filter(|lead| !self.names_a_check(lead.id));
         let lead = self.grammar.box_lead(item.text).or(common);
         let Some(lead) = lead else {
-            self.push(Shape::Box(checkbox), None, content);
-            if let Some(id) = checkbox::misplaced_id(item.text).filter(|id| !id::is_tag(id)) {
+            let index = self.push(Shape::Box(checkbox), None, content);
+            if self.unnumbered == Unnumbered::AreTasks {
+                self.start_task(index, hidden::before_comments(item.text), "");
+                return Some(index);
+            }
+            if let Some(id) = near_miss::misplaced_id(item.text) {
                 self.near_miss(NearMissKind::MisplacedId, Some(id), content);
             }
             return None;
@@ -312,11 +328,11 @@ impl<'a, 'g> Scanner<'a, 'g> {
             self.close_items(indent);
         }
         self.read_status(content);
-        if self.read_table_line(content) || !self.reads_annotations {
+        if self.read_table_line(content)
+            || !self.reads_annotations
+            || self.is_near_miss(content, content, None)
+        {
             self.end_paragraph(Reading::Other);
-        } else if let Some(id) = checkbox::id_after_false_box(content) {
-            self.end_paragraph(Reading::Other);
-            self.near_miss(NearMissKind::FalseBox, Some(id), content);
         } else if line::is_rule(content) {
             self.items.clear();
             self.end_paragraph(Reading::Closed);
@@ -458,11 +474,31 @@ impl<'a, 'g> Scanner<'a, 'g> {
         self.outline.entries.len() - 1
     }
 
+    /// Notes a line with no box that looks like a task. Returns whether it can be nothing else.
+    fn is_near_miss(&mut self, content: &'a str, text: &'a str, list: Option<usize>) -> bool {
+        let mut sighting = near_miss::in_line(content, text);
+        if self.unnumbered == Unnumbered::AreTasks {
+            sighting = sighting.or_else(|| near_miss::in_unnumbered_line(content));
+        }
+        let Some(near_miss::Sighting { kind, id, part }) = sighting else {
+            return false;
+        };
+        let span = self.span(part);
+        self.outline.near_misses.push(NearMiss {
+            kind,
+            id,
+            span,
+            list,
+        });
+        !kind.may_be_prose()
+    }
+
     fn near_miss(&mut self, kind: NearMissKind, id: Option<&'a str>, part: &str) {
         self.outline.near_misses.push(NearMiss {
             kind,
             id,
             span: self.span(part),
+            list: None,
         });
     }
 

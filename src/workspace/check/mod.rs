@@ -1,6 +1,7 @@
 //! `check`: from a selection of snapshots to a report.
 
 mod advice;
+mod archives;
 mod baseline;
 mod select;
 
@@ -12,7 +13,6 @@ use super::discover::Finder;
 use super::snapshots::Changes;
 use crate::diagnostic::{Error, Finding, Report, sort_findings};
 use crate::rules;
-use crate::source::paths;
 
 #[derive(Clone, Copy, Default)]
 pub struct CheckOptions {
@@ -30,6 +30,7 @@ impl Workspace<'_> {
         let targets = self.select(&finder, options)?;
         let mut report = Engine::new(&finder, base.as_ref()).check(&targets)?;
 
+        self.hide_archived(&mut report, &targets, &finder);
         let mut old_findings = Vec::new();
         if let Some(base) = &base
             && (options.new_only || self.config.new_only)
@@ -61,13 +62,8 @@ impl Workspace<'_> {
             return;
         };
         let broken = report.broken_specs.iter();
-        let touched: FxHashSet<&String> = broken
-            .filter(|folder| {
-                paths::pair_files(folder)
-                    .iter()
-                    .any(|file| changes.contains(file))
-            })
-            .collect();
+        let touched: FxHashSet<&String> =
+            broken.filter(|folder| changes.touch_spec(folder)).collect();
         old_findings
             .retain(|finding| !(touched.contains(&finding.scope) && rules::hides_drift(finding)));
     }

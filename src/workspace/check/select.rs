@@ -62,17 +62,10 @@ impl Workspace<'_> {
 
 fn keep_touched(targets: &mut Targets, changes: &Changes, base: &Finder) -> Result<(), Error> {
     targets.is_touched_only = true;
-    targets.specs.retain(|folder| {
-        paths::pair_files(folder)
-            .iter()
-            .any(|path| changes.contains(path))
-    });
-    targets.misnamed.retain(|path| {
-        changes.contains(path)
-            || paths::pair_files(paths::parent(path))
-                .iter()
-                .any(|file| changes.contains(file))
-    });
+    targets.specs.retain(|folder| changes.touch_spec(folder));
+    targets
+        .misnamed
+        .retain(|path| changes.contains(path) || changes.touch_spec(paths::parent(path)));
     for (root, set) in std::mem::take(&mut targets.sets) {
         let has_changed_member = set.members.iter().any(|path| changes.contains(path));
         if has_changed_member || !base.members(&root)?.is_subset(&set.members) {

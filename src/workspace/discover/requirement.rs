@@ -21,17 +21,17 @@ impl Finder<'_> {
                 Some(witnessed)
             } else if self.config.require_json == Some(true) {
                 Some(JsonRequirement::Configured)
-            } else if agent_os::expects_json(folder) {
-                Some(JsonRequirement::AgentOs)
             } else if self.neighbours_keep_json(folder)? {
                 Some(JsonRequirement::Neighbours)
+            } else if agent_os::expects_json(folder) {
+                Some(JsonRequirement::AgentOs)
             } else {
                 None
             },
         )
     }
 
-    pub(super) fn witnessed_requirement(&self, folder: &str) -> Option<JsonRequirement> {
+    pub fn witnessed_requirement(&self, folder: &str) -> Option<JsonRequirement> {
         for &(snapshot, requirement) in &self.witnesses {
             if has_ours(snapshot, folder) {
                 return Some(requirement);
@@ -49,6 +49,7 @@ impl Finder<'_> {
         commits.any(|&(snapshot, _)| has_ours(snapshot, folder))
     }
 
+    /// Whether more than half of the others do, for a spec that has none.
     fn neighbours_keep_json(&self, folder: &str) -> Result<bool, Error> {
         let Some(root) = formats::spec_root(folder) else {
             return Ok(false);
@@ -60,10 +61,13 @@ impl Finder<'_> {
         if let Some(&keeps_json) = known.get(root) {
             return Ok(keeps_json);
         }
-        let keeps_json = self.scan(root, None)?.specs.iter().any(|other| {
-            formats::spec_root(other) == Some(root)
-                && ownership(self.snapshot, other) == Some(Ownership::NamesItsSpec)
+        let mut specs = self.scan(root, None)?.specs;
+        specs.retain(|other| formats::spec_root(other) == Some(root));
+        let others = specs.len().saturating_sub(1);
+        let mut with_json = specs.iter().filter(|other| {
+            self.has_json(other) && ownership(self.snapshot, other) == Some(Ownership::NamesItsSpec)
         });
+        let keeps_json = with_json.nth(others / 2).is_some();
         known.insert(root.to_owned(), keeps_json);
         Ok(keeps_json)
     }

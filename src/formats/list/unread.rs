@@ -1,0 +1,94 @@
+//! The parts of a list that may be work, and are not among its tasks.
+
+use rustc_hash::FxHashSet;
+
+use super::TaskList;
+use super::declarations::beneath;
+use crate::syntax::markdown::{Entry, HeadingForm, Mark, NearMiss, NearMissKind, Shape, id};
+
+impl<'a> TaskList<'a> {
+    /// The near misses that are likely to be tasks, given the rest of the list.
+    pub fn unread_lines(&self) -> Vec<&NearMiss<'a>> {
+        if self.outline.near_misses.is_empty() || !self.format.is_written_by_hand() {
+            return Vec::new();
+        }
+        let task_lists = self.lists_with_tasks();
+        let has_heading_tasks = (0..self.tasks.len()).any(|task| {
+            matches!(self.entry(task).shape, Shape::Heading { form, .. } if form != HeadingForm::Numbered)
+        });
+        let mut unread = Vec::new();
+        let mut has_other_heading = false;
+        for miss in &self.outline.near_misses {
+            // A line about a task that was read elsewhere is a summary or an example.
+            let is_known = miss.id.is_some_and(|id| self.find(id).is_some());
+            let is_among_tasks = miss.list.is_some_and(|list| task_lists.contains(&list));
+            let is_likely = match miss.kind {
+                NearMissKind::IdBeforeBox => true,
+                _ if is_known => false,
+                NearMissKind::NoBox => is_among_tasks,
+                NearMissKind::SignForBox => {
+                    is_among_tasks || miss.id.is_some_and(|id| self.could_have(id))
+                }
+                NearMissKind::BoldTitle => has_heading_tasks,
+                // One is enough to show the shape.
+                NearMissKind::OtherHeading => !std::mem::replace(&mut has_other_heading, true),
+                _ => true,
+            };
+            if is_likely {
+                unread.push(miss);
+            }
+        }
+        unread
+    }
+
+    /// The boxes with no id in a markdown list whose other items have one, less those that are near
+    /// misses as well.
+    pub fn unnumbered_boxes(&self) -> Vec<&Entry<'a>> {
+        let mut boxes: Vec<&Entry> = self.other_boxes().collect();
+        if boxes.is_empty() {
+            return boxes;
+        }
+        let task_lists = self.lists_with_tasks();
+        let near_misses: FxHashSet<_> = self.unread_lines().iter().map(|miss| miss.span).collect();
+        boxes.retain(|entry| {
+            entry
+                .checkbox()
+                .is_some_and(|checkbox| task_lists.contains(&checkbox.list))
+                && !near_misses.contains(&entry.line)
+        });
+        boxes
+    }
+
+    /// How many open boxes are neither tasks nor the checklist of one.
+    pub fn open_boxes(&self) -> usize {
+        let entries = &self.outline.entries;
+        let mut in_checklists = FxHashSet::default();
+        for task in (0..self.tasks.len()).filter(|&task| self.tree.is_leaf(task)) {
+            if self.entry(task).heading_level().is_some() {
+                in_checklists
+                    .extend(beneath(entries, self.tasks[task].entry).map(|entry| entry.line));
+            }
+        }
+        let outside = self
+            .other_boxes()
+            .filter(|entry| !in_checklists.contains(&entry.line));
+        outside
+            .filter_map(Entry::checkbox)
+            .filter(|checkbox| checkbox.within.is_none() && !checkbox.is_optional)
+            .filter(|checkbox| checkbox.mark != Mark::Ticked)
+            .count()
+    }
+
+    fn lists_with_tasks(&self) -> FxHashSet<usize> {
+        let boxes = (0..self.tasks.len()).filter_map(|task| self.checkbox(task));
+        boxes.map(|checkbox| checkbox.list).collect()
+    }
+
+    /// Whether the id is hardly a figure, such as the 2.5 of `⚠️ 2.5 hours`.
+    fn could_have(&self, id: &str) -> bool {
+        !id::series(id).is_empty()
+            || id::is_bare_number(id)
+            || self.tasks.is_empty()
+            || id::prefixes(id).any(|parent| self.find(parent).is_some())
+    }
+}

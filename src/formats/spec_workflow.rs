@@ -1,0 +1,32 @@
+//! spec-workflow: an ordered list, in which `[~]` marks a blocked task.
+
+use super::list::TaskList;
+use super::{Format, Steps};
+use crate::source::{Source, paths};
+use crate::syntax::markdown::{Grammar, Mark};
+
+pub struct SpecWorkflow;
+
+impl Format for SpecWorkflow {
+    fn recognises(&self, list: &Source) -> bool {
+        paths::is_below_any(&list.path, &[".spec-workflow"])
+    }
+
+    fn grammar(&self) -> &dyn Grammar {
+        self
+    }
+
+    fn archives(&self) -> &'static [&'static str] {
+        &[".spec-workflow/archive"]
+    }
+
+    fn steps(&self, list: &TaskList) -> Option<Steps> {
+        Some(Steps::by_parent(list))
+    }
+}
+
+impl Grammar for SpecWorkflow {
+    fn mark(&self, brackets: &str) -> Option<Mark> {
+        (brackets == "[~]").then_some(Mark::Blocked)
+    }
+}

@@ -1,0 +1,224 @@
+//! The lines of one spec, or of one set of assignments, on the status screen.
+
+use std::collections::BTreeMap;
+
+use anstyle::Style;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::formats::assignment::Stage;
+use crate::model::Status;
+use crate::plan::{Count, Progress, Queue, TaskState};
+use crate::report::{BOLD, DIM, GREEN, Printer, RED, YELLOW};
+use crate::source::text::{brief, clip, count, list, printable};
+
+const BAR_WIDTH: usize = 20;
+/// For each kind of line under a spec.
+const MOST_LINES: usize = 3;
+
+pub fn of_spec(spec: &Progress, printer: Printer) -> String {
+    let mut section = Section::new(&spec.folder, printer);
+    section.add_bar(spec.progress);
+    if spec.archived {
+        section.add_line("archived", DIM, "no work is offered from it");
+    } else {
+        section.add_tasks(spec);
+        section.add_wave(spec);
+    }
+    section.add_doubts(spec);
+    section.text + "\n"
+}
+
+pub fn of_queue(queue: &Queue, printer: Printer) -> String {
+    let mut section = Section::new(&queue.root, printer);
+    let mut counts = Vec::new();
+    for stage in Stage::ALL.map(Some).into_iter().chain([None]) {
+        let number = queue
+            .assignments
+            .iter()
+            .filter(|file| file.status == stage)
+            .count();
+        if number > 0 {
+            counts.push(format!(
+                "{number} {}",
+                stage.map_or("unreadable", Stage::name)
+            ));
+        }
+    }
+    section.text += &format!(
+        "  {}: {}\n",
+        count(queue.assignments.len(), "assignment"),
+        counts.join(", ")
+    );
+    let mut held: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    for file in &queue.assignments {
+        if let Some(stage @ (Stage::Assigned | Stage::InProgress)) = file.status {
+            let worker = file.assigned_to.as_deref().unwrap_or("nobody");
+            held.entry(worker)
+                .or_default()
+                .push(format!("{} ({})", clip(&file.id), stage.name()));
+        }
+    }
+    let mut label = "held by";
+    for (worker, files) in held {
+        section.add_line(
+            label,
+            YELLOW,
+            &format!("{}: {}", clip(worker), list(files, "and")),
+        );
+        label = "";
+    }
+    if !queue.available.is_empty() {
+        section.add_line("available", BOLD, &ids(&queue.available));
+    }
+    section.text + "\n"
+}
+
+struct Section<'s> {
+    printer: Printer<'s>,
+    text: String,
+}
+
+impl<'s> Section<'s> {
+    fn new(path: &str, printer: Printer<'s>) -> Self {
+        Self {
+            printer,
+            text: printer.paint(BOLD, &printer.path(path)) + "\n",
+        }
+    }
+
+    fn add_bar(&mut self, Count { done, total }: Count) {
+        let filled = (done * BAR_WIDTH).checked_div(total).unwrap_or(0);
+        let rounded = (100 * done + total / 2).checked_div(total).unwrap_or(0);
+        let percent = if done < total {
+            rounded.min(99)
+        } else {
+            rounded
+        };
+        self.text += &format!(
+            "  {}{} {percent}%  {done} of {}\n",
+            self.printer.paint(GREEN, &"█".repeat(filled)),
+            self.printer.paint(DIM, &"░".repeat(BAR_WIDTH - filled)),
+            count(total, "task"),
+        );
+    }
+
+    fn add_tasks(&mut self, spec: &Progress) {
+        let by_id: FxHashMap<&String, &TaskState> =
+            spec.tasks.iter().map(|task| (&task.id, task)).collect();
+        let parents: FxHashSet<&String> = spec
+            .tasks
+            .iter()
+            .filter_map(|task| task.parent.as_ref())
+            .collect();
+        let mut done: Vec<&TaskState> =
+            spec.recently_completed.iter().map(|id| by_id[id]).collect();
+        done.retain(|task| !parents.contains(&task.id));
+        let mut started: Vec<&TaskState> = spec.tasks.iter().collect();
+        started.retain(|task| task.status == Status::InProgress && !parents.contains(&task.id));
+        let blocked: Vec<&TaskState> = spec.blocked.iter().map(|id| by_id[id]).collect();
+        let next: Vec<&TaskState> = spec.next.iter().map(|id| by_id[id]).collect();
+
+        self.add_lines("done today", GREEN, &done, MOST_LINES);
+        self.add_lines("under way", YELLOW, &started, MOST_LINES);
+        self.add_lines("blocked", RED, &blocked, usize::MAX);
+        self.add_lines(
+            if spec.open.is_empty() {
+                "optional"
+            } else {
+                "next"
+            },
+            BOLD,
+            &next,
+            MOST_LINES,
+        );
+        if spec.available.len() > 1 && !spec.has_stated_waves {
+            self.add_line("available", BOLD, &ids(&spec.available));
+        }
+        if started.is_empty() && blocked.is_empty() && next.is_empty() {
+            let open: Vec<&TaskState> = spec.open.iter().map(|&task| &spec.tasks[task]).collect();
+            self.add_lines("open", YELLOW, &open, MOST_LINES);
+        }
+    }
+
+    fn add_wave(&mut self, spec: &Progress) {
+        let Some(wave) = spec.current_wave else {
+            return;
+        };
+        if !spec.has_stated_waves || spec.ready.is_empty() {
+            return;
+        }
+        let manner = if spec.ready.len() > 1 {
+            "can run in parallel"
+        } else {
+            "is left"
+        };
+        let mut standing = format!(
+            "{} of {} done",
+            spec.completed_waves,
+            count(spec.total_waves, "wave")
+        );
+        if spec.remaining_minutes > 0 {
+            standing += &format!("; about {} min to go", spec.remaining_minutes);
+        }
+        self.add_line(
+            &format!("wave {wave}"),
+            BOLD,
+            &format!("{} {manner} ({standing})", ids(&spec.ready)),
+        );
+    }
+
+    /// What the bar does not know of.
+    fn add_doubts(&mut self, spec: &Progress) {
+        match spec.open_boxes {
+            0 => {}
+            1 => self.add_line("also open", YELLOW, "1 box outside any task"),
+            boxes => self.add_line(
+                "also open",
+                YELLOW,
+                &format!("{boxes} boxes outside any task"),
+            ),
+        }
+        if spec.unread_lines > 0 {
+            let lines = count(spec.unread_lines, "line");
+            self.add_line(
+                "not read",
+                YELLOW,
+                &format!("{lines} that may be work; `taskdrift check` shows where"),
+            );
+        }
+        if spec.has_drifted {
+            self.add_line(
+                "drifted",
+                RED,
+                "tasks.md and tasks.json disagree; `taskdrift check` shows where",
+            );
+        }
+    }
+
+    fn add_lines(&mut self, mut label: &str, style: Style, tasks: &[&TaskState], most: usize) {
+        for task in tasks.iter().take(most) {
+            self.add_line(label, style, &describe(task));
+            label = "";
+        }
+        if tasks.len() > most {
+            self.add_line("", style, &format!("and {} more", tasks.len() - most));
+        }
+    }
+
+    fn add_line(&mut self, label: &str, style: Style, text: &str) {
+        let label = self.printer.paint(style, &format!("{label:<10}"));
+        self.text += &format!("  {label} {}\n", printable(text));
+    }
+}
+
+fn ids(ids: &[String]) -> String {
+    list(ids.iter().map(|id| clip(id)), "and")
+}
+
+pub fn describe(task: &TaskState) -> String {
+    let mut text = format!("{} {}", clip(&task.id), brief(&task.description));
+    if let (Status::Blocked, Some(reason)) = (task.status, &task.blocker) {
+        text += &format!(" -- {}", brief(reason));
+    }
+    text
+}

@@ -1,0 +1,162 @@
+//! Open tasks that may run side by side, and whose own lines name the same file and no other.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
+use super::Findings;
+use crate::formats::list::TaskList;
+use crate::model::graph::Ordering;
+use crate::source::Span;
+use crate::source::text::{clip, quoted};
+use crate::spec::Spec;
+use crate::syntax::markdown::paths_in;
+
+/// Where tasks run side by side.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Company {
+    Run(usize),
+    StoredWave(u64),
+}
+
+/// `reported` holds the pairs of top-level tasks of the JSON that have a finding already.
+pub fn add_conflicts(
+    spec: &Spec,
+    findings: &mut Findings,
+    mut reported: FxHashSet<(usize, usize)>,
+) {
+    let Some(list) = spec.sound_list() else {
+        return;
+    };
+    let tasks = &spec.tasks;
+    let files: Vec<Option<&str>> = (0..tasks.all.len())
+        .map(|task| only_file(spec, task))
+        .collect();
+    let mut seen = FxHashSet::default();
+    if files.iter().flatten().all(|file| seen.insert(file)) {
+        return;
+    }
+
+    let companies = companies(spec);
+    let ordering = Ordering::new(&tasks.graph);
+    let mut writers: BTreeMap<(Company, &str), Vec<usize>> = BTreeMap::new();
+    for task in ordering.tasks() {
+        if let (Some(company), Some(file)) = (companies[task], files[task]) {
+            writers.entry((company, file)).or_default().push(task);
+        }
+    }
+    let mut places = Vec::new();
+    let mut pairs = Vec::new();
+    for (&place, writers) in &writers {
+        for pair in writers.windows(2) {
+            places.push(place);
+            pairs.push([pair[0], pair[1]]);
+        }
+    }
+    for (at, is_ordered) in ordering.waits_for(&pairs).into_iter().enumerate() {
+        let is_new = match places[at].0 {
+            Company::Run(_) => true,
+            Company::StoredWave(_) => {
+                let [one, other] =
+                    pairs[at].map(|task| spec.json_task(tasks.tree.top(task)).unwrap_or(task));
+                one != other && reported.insert((one.min(other), one.max(other)))
+            }
+        };
+        if let [Some(earlier), Some(later)] = pairs[at].map(|task| spec.markdown_task(task))
+            && is_new
+            && !is_ordered
+        {
+            add(findings, list, [earlier, later], places[at]);
+        }
+    }
+}
+
+fn only_file<'s>(spec: &'s Spec, task: usize) -> Option<&'s str> {
+    let task = &spec.tasks.all[task];
+    if task.is_done() || !task.description.contains('/') {
+        return None;
+    }
+    let mut paths = paths_in(&task.description);
+    let first = paths.next()?;
+    paths.all(|path| path == first).then_some(first)
+}
+
+fn companies(spec: &Spec) -> Vec<Option<Company>> {
+    let tasks = &spec.tasks;
+    let mut companies = vec![None; tasks.all.len()];
+    if spec
+        .sound_file()
+        .is_some_and(|file| !file.has_computed_waves)
+    {
+        for wave in &tasks.waves {
+            for &top in &wave.tasks {
+                companies[top] = Some(Company::StoredWave(wave.number));
+            }
+        }
+        for task in 0..tasks.all.len() {
+            companies[task] = companies[tasks.tree.top(task)];
+        }
+    }
+    let steps = spec
+        .steps()
+        .filter(|steps| !steps.are_stated)
+        .unwrap_or_default();
+    for (index, run) in steps
+        .all
+        .iter()
+        .enumerate()
+        .filter(|(_, step)| step.tasks.len() > 1)
+    {
+        for &task in &run.tasks {
+            // A stored plan that parts two top-level tasks has settled the matter.
+            if companies[task].is_none() || tasks.tree.parent(task).is_some() {
+                companies[task] = Some(Company::Run(index));
+            }
+        }
+    }
+    companies
+}
+
+fn add(
+    findings: &mut Findings,
+    list: &TaskList,
+    pair: [usize; 2],
+    (company, file): (Company, &str),
+) {
+    let [earlier, later] = pair.map(|task| clip(list.id(task)));
+    let (place, help) = match company {
+        Company::Run(_) => (
+            "and are marked parallel".to_owned(),
+            format!("take the parallel mark off task {later}, or have it depend on {earlier}"),
+        ),
+        Company::StoredWave(number) => (
+            format!("in wave {number}"),
+            format!(
+                "move one of them to another wave, or have task {later} depend on {earlier} and plan again"
+            ),
+        ),
+    };
+    let [first, again] = pair.map(|task| {
+        let words = list.entry(task).description.span;
+        let path = list
+            .text(words)
+            .find(file)
+            .map(|at| Span::new(words.start + at, words.start + at + file.len()));
+        list.label(
+            path.unwrap_or(words),
+            format!("task {} names it", clip(list.id(task))),
+        )
+    });
+    findings
+        .add(
+            format!(
+                "tasks {earlier} and {later} both name {} {place}",
+                quoted(file)
+            ),
+            again,
+            help,
+        )
+        .related([first])
+        .task(list.id(pair[1]))
+        .field(file);
+}
