@@ -11,7 +11,7 @@ use crate::diagnostic::{Error, Report};
 use crate::report::{CurrentFolder, Printer, github, gitlab, human, json, junit, sarif, short};
 use crate::rules;
 use crate::source::text::printable;
-use crate::workspace::{CheckOptions, Selection, WriteOptions};
+use crate::workspace::{CheckOptions, Selection, Workspace, WriteOptions};
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("base").multiple(true)))]
@@ -74,6 +74,7 @@ pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Er
         staged: arguments.staged,
         rev: arguments.rev,
         since: arguments.since,
+        needs_base: false,
     };
     let workspace = invocation.open(&project, &selection)?;
     let options = CheckOptions {
@@ -110,7 +111,13 @@ pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Er
         );
         invocation.console.print_error(&note);
     }
-    print(&report, arguments.format, arguments.strict, invocation)?;
+    print(
+        &report,
+        &workspace,
+        arguments.format,
+        arguments.strict,
+        invocation,
+    )?;
     if let Some(file) = &arguments.sarif_file {
         write_sarif(&report, file).map_err(|error| Error::of_file("write", file, &error))?;
     }
@@ -119,6 +126,7 @@ pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Er
 
 fn print(
     report: &Report,
+    workspace: &Workspace,
     format: Format,
     strict: bool,
     invocation: &Invocation,
@@ -149,7 +157,12 @@ fn print(
             let log = for_people(report, invocation, printer);
             console.print(&github::as_plain_text(&log, &random_token()?));
             console.print(&github::annotations(report));
-            append_to_file_named_by("GITHUB_STEP_SUMMARY", &github::summary(report, printer))?;
+            // The findings stand even if the base cannot be searched.
+            let changes = workspace.diff().unwrap_or_default();
+            append_to_file_named_by(
+                "GITHUB_STEP_SUMMARY",
+                &github::summary(report, &changes, printer),
+            )?;
             append_to_file_named_by("GITHUB_OUTPUT", &github::outputs(report))?;
         }
         Format::Sarif => console.print(&sarif::render(report, &rules::all())),

@@ -2,6 +2,7 @@
 
 mod check;
 mod console;
+mod diff;
 mod install;
 mod invocation;
 mod merge_driver;
@@ -20,7 +21,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 use console::{Colour, Console};
 use invocation::{Invocation, now};
 
-/// Finds and repairs drift between tasks.md and tasks.json, and checks assignment files.
+/// Checks task lists against their past, their code, their requirements and their tasks.json.
 ///
 /// With no command, runs `check`.
 #[derive(Parser)]
@@ -57,6 +58,8 @@ struct Common {
 enum Command {
     /// Check spec folders and assignment files
     Check(check::Arguments),
+    /// Show what a change did to the tasks
+    Diff(diff::Arguments),
     /// Bring tasks.json in line with tasks.md
     Sync(sync::Arguments),
     /// Change tasks in both files
@@ -118,6 +121,7 @@ fn run_command(Cli { command, common }: Cli) -> Exit {
     };
     let result = match command {
         Command::Check(arguments) => check::run(arguments, invocation),
+        Command::Diff(arguments) => diff::run(arguments, invocation),
         Command::Sync(arguments) => sync::run(&arguments, invocation),
         Command::Update(arguments) => update::run(&arguments, invocation),
         Command::Status(arguments) => status::run(&arguments, invocation),

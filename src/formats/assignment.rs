@@ -57,6 +57,7 @@ impl Stage {
 pub struct Assignment<'a> {
     pub json: JsonFile<'a>,
     pub id: Option<Cow<'a, str>>,
+    pub description: Option<Cow<'a, str>>,
     pub status: Option<Stage>,
     pub folder: Option<Stage>,
     pub worker: Option<Cow<'a, str>>,
@@ -83,6 +84,7 @@ impl<'a> Assignment<'a> {
         Self {
             json,
             id: string(root, "id").filter(|id| !id.is_empty()),
+            description: string(root, "description"),
             status: string(root, "status").and_then(|name| Stage::from_name(&name)),
             folder: below_root.rsplit('/').skip(1).find_map(Stage::from_name),
             has_worker: given(root, "assignedTo").is_some()

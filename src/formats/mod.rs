@@ -9,6 +9,7 @@ mod json_file;
 mod kiro;
 pub mod list;
 mod openspec;
+pub mod requirements;
 pub mod schema;
 mod spec_kit;
 mod spec_workflow;

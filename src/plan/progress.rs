@@ -154,6 +154,12 @@ impl Progress {
     }
 }
 
+impl Count {
+    pub fn of(spec: &Spec) -> Self {
+        count(spec, &Standing::new(&spec.tasks)).0
+    }
+}
+
 /// Also gives the tasks that are open and required.
 fn count(spec: &Spec, standing: &Standing) -> (Count, Vec<usize>) {
     let alone: Option<&TaskList> = spec.sound_list().filter(|_| !spec.has_json_of_ours());

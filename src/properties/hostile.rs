@@ -346,7 +346,7 @@ fn rendering_keeps_any_text_as_text() {
             report::human::findings(&report.findings, printer),
             report::short::render(&report, printer),
             report::json::render(&report, &AT_ROOT),
-            report::github::annotations(&report) + &report::github::summary(&report, printer),
+            report::github::annotations(&report) + &report::github::summary(&report, &[], printer),
             report::sarif::render(&report, &[]),
             report::gitlab::render(&report),
             report::junit::render(&report, false),

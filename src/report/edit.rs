@@ -1,6 +1,6 @@
 //! What an edit changed, or why it was refused.
 
-use super::{BOLD, Printer, diff, human};
+use super::{BOLD, Printer, human, unified};
 use crate::diagnostic::{Error, ProjectPath, phrase, sort_findings};
 use crate::edit::{Edit, Refusal};
 use crate::source::paths;
@@ -32,7 +32,7 @@ pub fn diff(edit: &Edit, printer: Printer) -> String {
     let mut text = String::new();
     for file in edit.changed_files() {
         let old = file.old.map(|old| old.text.as_str());
-        text += &diff::unified(&file.new.path, old, &file.new.text, printer);
+        text += &unified::diff(&file.new.path, old, &file.new.text, printer);
     }
     text
 }

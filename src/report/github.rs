@@ -2,16 +2,19 @@
 
 use std::fmt::Write;
 
-use super::{Printer, help_from_root, human};
+use super::markdown::as_text;
+use super::{Printer, diff, help_from_root, human};
 use crate::diagnostic::{Finding, Level, Report};
 use crate::source::text::{clip_to, count, printable, visible};
+use crate::workspace::SpecDiff;
 
 /// GitHub shows this many annotations of each level for a step.
 const MOST_ANNOTATIONS: usize = 10;
 const LONGEST_ANNOTATION: usize = 2000;
-/// With the limit on a cell, this keeps a summary under the 1 MiB at which GitHub drops it.
+/// With the limit on a cell, this keeps the table within a summary.
 const MOST_ROWS: usize = 200;
-const LONGEST_CELL: usize = 300;
+/// GitHub drops a job summary of over 1 MiB.
+const LONGEST_SUMMARY: usize = 1_000_000;
 
 /// The runner obeys commands anywhere in a log, so text that quotes the user's files goes between
 /// these lines. The token must be one that those files cannot know.
@@ -78,7 +81,17 @@ fn escape_path(path: &str) -> String {
     escape_data(&path).replace(':', "%3A").replace(',', "%2C")
 }
 
-pub fn summary(report: &Report, printer: Printer) -> String {
+/// The findings, and then what the change did to the tasks.
+pub fn summary(report: &Report, changes: &[SpecDiff], printer: Printer) -> String {
+    let findings = findings_table(report, printer);
+    if changes.is_empty() {
+        return findings;
+    }
+    let room = LONGEST_SUMMARY.saturating_sub(findings.len());
+    findings + &diff::markdown(changes, room, printer.current_folder)
+}
+
+fn findings_table(report: &Report, printer: Printer) -> String {
     let plain = Printer {
         has_colour: false,
         ..printer
@@ -105,24 +118,11 @@ pub fn summary(report: &Report, printer: Printer) -> String {
 fn row(finding: &Finding) -> String {
     let level = finding.level.name();
     let rule = finding.rule.id;
-    let path = cell(finding.main.path());
+    let path = as_text(finding.main.path());
     let line = finding.main.start().line;
-    let message = cell(&finding.message);
-    let help = cell(&help_from_root(finding));
+    let message = as_text(&finding.message);
+    let help = as_text(&help_from_root(finding));
     format!("| {level} | `{rule}` | {path}:{line} | {message} | {help} |\n")
-}
-
-/// Whatever could start markup, a link, a mention or a new cell becomes a character reference.
-fn cell(text: &str) -> String {
-    let mut out = String::new();
-    for c in printable(&clip_to(text, LONGEST_CELL)).chars() {
-        if "\\`*_~[]<>&|$!#@:".contains(c) {
-            let _ = write!(out, "&#{};", u32::from(c));
-        } else {
-            out.push(c);
-        }
-    }
-    out.replace("www.", "www&#46;")
 }
 
 pub fn outputs(report: &Report) -> String {

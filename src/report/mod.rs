@@ -1,7 +1,7 @@
 //! Reports as text, one file a format. Nothing here knows a rule.
 
 mod current_folder;
-mod diff;
+pub mod diff;
 pub mod edit;
 mod excerpt;
 mod fingerprint;
@@ -10,11 +10,13 @@ pub mod gitlab;
 pub mod human;
 pub mod json;
 pub mod junit;
+mod markdown;
 mod phrase;
 pub mod plan;
 pub mod sarif;
 pub mod short;
 pub mod status;
+mod unified;
 
 use anstyle::{AnsiColor, Style};
 pub use current_folder::CurrentFolder;

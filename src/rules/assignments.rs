@@ -72,19 +72,24 @@ pub fn state(context: &Context, findings: &mut Findings) {
     }
 }
 
-pub fn status_transition(context: &Context, findings: &mut Findings) {
-    let (Some(set), Some(project)) = (context.assignment_set(), context.project) else {
-        return;
-    };
-    // An id that the base repeats has several stages there.
+/// By id, since one that the base repeats has several. Nothing without a base.
+pub fn stages_in_base(context: &Context) -> Option<FxHashMap<String, Vec<Stage>>> {
+    let root = context.assignment_set()?.root;
     let mut earlier: FxHashMap<String, Vec<Stage>> = FxHashMap::default();
-    for source in project.base_assignments(set.root) {
-        let file = Assignment::parse(&source, set.root, None);
+    for source in context.project?.base_assignments(root)? {
+        let file = Assignment::parse(&source, root, None);
         if let (Some(id), Some(stage)) = (&file.id, file.stage()) {
             earlier.entry(id.to_string()).or_default().push(stage);
         }
     }
-    for file in &set.files {
+    Some(earlier)
+}
+
+pub fn status_transition(context: &Context, findings: &mut Findings) {
+    let Some(earlier) = stages_in_base(context) else {
+        return;
+    };
+    for file in context.assignments() {
         let (Some(id), Some(now)) = (file.id.as_deref(), file.stage()) else {
             continue;
         };

@@ -1,5 +1,6 @@
 //! What every rule is given.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use crate::diagnostic::{Command, Phrase, phrase};
@@ -7,8 +8,10 @@ use crate::formats::JsonFile;
 use crate::formats::agent_os::TaskFile;
 use crate::formats::assignment::Assignment;
 use crate::formats::list::TaskList;
+use crate::formats::requirements::Trace;
+use crate::snapshot::Lookup;
 use crate::source::Source;
-use crate::spec::{AssignmentSet, Pair, Spec};
+use crate::spec::{AssignmentSet, Pair, Revision, Spec};
 
 /// What is being checked.
 #[derive(Clone, Copy)]
@@ -26,8 +29,23 @@ pub trait Project {
     /// Why a spec folder that has tasks and no `tasks.json` should have one, if it should.
     fn json_requirement(&self, folder: &str) -> Option<JsonRequirement>;
 
-    /// The files of a set of assignments as the base has them. Without a base there are none.
-    fn base_assignments(&self, set_root: &str) -> Vec<Arc<Source>>;
+    /// The files of a set of assignments as the base has them. Nothing without a base.
+    fn base_assignments(&self, set_root: &str) -> Option<Vec<Arc<Source>>>;
+
+    /// A file beside a list, if it is there and is text.
+    fn sibling(&self, folder: &str, name: &str) -> Option<Arc<Source>>;
+
+    /// The names of the folders directly in this one.
+    fn folders_in(&self, folder: &str) -> Vec<String>;
+
+    /// Whether the folder has a task file, and had none in the base.
+    fn is_new_spec(&self, folder: &str) -> bool;
+
+    /// The repository's file names. Nothing without a base.
+    fn lookup(&self) -> Option<&Lookup<'_>>;
+
+    /// Whether it is a commit that is held against the base, and not the work tree.
+    fn is_commit(&self) -> bool;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,14 +66,39 @@ pub struct Context<'c> {
     pub subject: Subject<'c>,
     /// Absent when a file is judged by itself.
     pub project: Option<&'c dyn Project>,
+    /// Only for a spec that a change touched.
+    pub revision: Option<&'c Revision<'c>>,
+    traces: OnceCell<Vec<Trace>>,
 }
 
 impl<'c> Context<'c> {
-    pub fn alone(spec: &'c Spec<'c>) -> Self {
+    pub fn new(
+        subject: Subject<'c>,
+        revision: Option<&'c Revision<'c>>,
+        project: Option<&'c dyn Project>,
+    ) -> Self {
         Self {
-            subject: Subject::Spec(spec),
-            project: None,
+            subject,
+            project,
+            revision,
+            traces: OnceCell::new(),
         }
+    }
+
+    pub fn alone(spec: &'c Spec<'c>) -> Self {
+        Self::new(Subject::Spec(spec), None, None)
+    }
+
+    /// What the list cites, held against the files beside it.
+    pub fn traces(&self) -> &[Trace] {
+        self.traces.get_or_init(
+            || match (self.spec(), self.handwritten_list(), self.project) {
+                (Some(spec), Some(list), Some(project)) => {
+                    Trace::all(list, |name| project.sibling(spec.folder(), name))
+                }
+                _ => Vec::new(),
+            },
+        )
     }
 
     pub fn spec(&self) -> Option<&'c Spec<'c>> {

@@ -10,11 +10,14 @@ mod folder;
 mod hierarchy;
 mod markdown;
 mod mirrors;
+mod past;
+mod requirements;
 mod reworded;
 mod schema;
 mod side_by_side;
 mod times;
 mod totals;
+mod unbacked;
 mod unread;
 mod wave_block;
 mod waves;
@@ -23,6 +26,7 @@ pub use context::{Context, JsonRequirement, Project, Subject};
 pub use dependencies::cycle_path;
 
 use crate::diagnostic::{Finding, Label, Level, Phrase, Rule};
+use crate::spec::Spec;
 
 /// A rule, and the function that applies it.
 pub struct Check {
@@ -89,6 +93,15 @@ checks! {
     ASSIGNMENT_ID: "assignment-id", Warning, assignments::id;
     ASSIGNMENT_STATE: "assignment-state", Warning, assignments::state;
     STATUS_TRANSITION: "status-transition", Error, assignments::status_transition;
+    UNBACKED_TICK: "unbacked-tick", Warning, unbacked::unbacked_tick;
+    TASK_DROPPED: "task-dropped", Warning, past::task_dropped;
+    TICK_LOST: "tick-lost", Warning, past::tick_lost;
+    ARCHIVED_UNFINISHED: "archived-unfinished", Warning, past::archived_unfinished;
+    DUPLICATE_SPEC_NUMBER: "duplicate-spec-number", Warning, past::duplicate_spec_number;
+    PLAN_LOST: "plan-lost", Warning, past::plan_lost;
+    UNKNOWN_REQUIREMENT: "unknown-requirement", Warning, requirements::unknown;
+    UNCOVERED_REQUIREMENT: "uncovered-requirement", Warning, requirements::uncovered;
+    STALE_COUNT: "stale-count", Warning, totals::stale_count;
 }
 
 /// The rules that say why a file could not be read whole. Whatever their configured level, nothing
@@ -109,6 +122,14 @@ pub static READING: &[&Check] = &[
 pub fn hides_drift(finding: &Finding) -> bool {
     let mut checks = READING.iter().copied().chain([&MARKDOWN_MISSING]);
     checks.any(|check| check.rule.id == finding.rule.id)
+}
+
+/// The first reason why a spec's files were not read whole.
+pub fn why_unreadable(spec: &Spec) -> String {
+    match run(READING, &Context::alone(spec)).into_iter().next() {
+        Some(finding) => finding.message,
+        None => "it cannot be read".to_owned(),
+    }
 }
 
 pub fn all() -> Vec<&'static Rule> {

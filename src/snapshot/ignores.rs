@@ -34,10 +34,13 @@ impl Ignores {
         if !file.is_file() {
             return;
         }
-        let Ok(bytes) = std::fs::read(file) else {
-            return;
-        };
-        let text = String::from_utf8_lossy(&bytes);
+        if let Ok(bytes) = std::fs::read(file) {
+            self.add_patterns(folder, &bytes);
+        }
+    }
+
+    pub fn add_patterns(&mut self, folder: &str, bytes: &[u8]) {
+        let text = String::from_utf8_lossy(bytes);
         let mut patterns = text
             .trim_start_matches('\u{feff}')
             .lines()

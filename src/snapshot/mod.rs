@@ -2,11 +2,15 @@
 
 mod git;
 mod ignores;
+mod inventory;
+mod lookup;
 mod stored;
 mod walk;
 mod work_tree;
 
 pub use git::{Repository, run_git};
+use inventory::Inventory;
+pub use lookup::Lookup;
 pub use stored::Stored;
 pub use work_tree::WorkTree;
 
@@ -48,6 +52,12 @@ pub trait Snapshot: Sync {
     fn read(&self, path: &str) -> Result<Vec<u8>, ReadError>;
 
     fn kind(&self, path: &str) -> Option<Kind>;
+
+    /// The names of the folders directly in this one.
+    fn folders_in(&self, folder: &str) -> Vec<String>;
+
+    /// Adds every file and folder that git does not ignore.
+    fn take_stock(&self, inventory: &mut Inventory) -> Result<(), ReadError>;
 }
 
 pub fn is_listed(name: &str) -> bool {

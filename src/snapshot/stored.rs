@@ -4,12 +4,12 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::git::{Entry, Mode};
+use super::git::{Entry, Mode, hex};
 use super::{
-    Barrier, Kind, Listing, Repository, Snapshot, dangling_link, escaping_link, is_listed,
-    not_a_file,
+    Barrier, Inventory, Kind, Listing, Repository, Snapshot, dangling_link, escaping_link,
+    is_listed, not_a_file,
 };
 use crate::diagnostic::Error;
 use crate::source::ReadError;
@@ -115,6 +115,19 @@ impl<'r> Stored<'r> {
         }
     }
 
+    /// A folder of `HEAD` stays in the index when all its files have been removed.
+    fn has_files(&self, folder: &str) -> bool {
+        let prefix = format!("{folder}/");
+        let first_change = self.changes.range(prefix.clone()..).next();
+        if !first_change.is_some_and(|(path, _)| path.starts_with(&prefix)) {
+            return true;
+        }
+        let entries = self.folder(folder).unwrap_or_default();
+        entries.iter().any(|(name, entry)| {
+            entry.mode != Mode::Folder || self.has_files(&paths::join(folder, name))
+        })
+    }
+
     fn cache(&self) -> MutexGuard<'_, FxHashMap<String, Folder>> {
         self.folders.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -166,6 +179,45 @@ impl Snapshot for Stored<'_> {
             }
         }
         Err(dangling_link())
+    }
+
+    fn folders_in(&self, folder: &str) -> Vec<String> {
+        let entries = self.folder(folder).unwrap_or_default();
+        let folders = entries.iter().filter(|(name, entry)| {
+            entry.mode == Mode::Folder && self.has_files(&paths::join(folder, name))
+        });
+        folders.map(|(name, _)| name.clone()).collect()
+    }
+
+    /// For the index, that takes in the files of `HEAD` that it removes.
+    fn take_stock(&self, inventory: &mut Inventory) -> Result<(), ReadError> {
+        let mut waiting: Vec<(String, String)> = self
+            .tree
+            .iter()
+            .map(|id| (String::new(), id.clone()))
+            .collect();
+        while let Some((folder, id)) = waiting.pop() {
+            self.repository.visit_tree(&id, |mode, name, hash| {
+                if matches!(mode, Mode::File | Mode::Link) {
+                    return inventory.add_file(name);
+                }
+                let path = paths::join(&folder, &String::from_utf8_lossy(name));
+                if mode == Mode::Submodule {
+                    return inventory.add_other_repository(&path);
+                }
+                inventory.add_folder(&path);
+                waiting.push((path, hex(hash)));
+            })?;
+        }
+        let mut folders = FxHashSet::default();
+        for (path, _) in self.changes.iter().filter(|(_, entry)| entry.is_some()) {
+            inventory.add_file(paths::name(path).as_bytes());
+            folders.extend(paths::ancestors(paths::parent(path)));
+        }
+        for folder in folders {
+            inventory.add_folder(folder);
+        }
+        Ok(())
     }
 
     /// What cannot be looked up counts as a file, so that reading it reports the cause.

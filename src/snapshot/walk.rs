@@ -5,7 +5,7 @@ use std::path::Path;
 use walkdir::{DirEntry, WalkDir};
 
 use super::ignores::Ignores;
-use super::{Barrier, Listing, is_listed};
+use super::{Barrier, Inventory, Listing, is_listed};
 use crate::source::paths;
 
 pub const IGNORED: &str = "ignored by git";
@@ -72,6 +72,36 @@ impl<'w> Walk<'w> {
                     listing.skip(paths::parent(&path).to_owned(), "another repository");
                 }
                 Verdict::Keep | Verdict::Drop => {}
+            }
+        }
+    }
+
+    /// Notes every file and folder. One that cannot be listed is left out.
+    pub fn take_stock(mut self, root: &Path, inventory: &mut Inventory) {
+        let mut entries = WalkDir::new(root)
+            .min_depth(1)
+            .sort_by_key(rank)
+            .into_iter();
+        while let Some(entry) = entries.next() {
+            let Ok(entry) = entry else { continue };
+            let is_folder = entry.file_type().is_dir();
+            if !is_folder {
+                inventory.add_file(entry.file_name().as_encoded_bytes());
+            }
+            if !is_folder && rank(&entry) == Rank::Other {
+                continue;
+            }
+            let path = paths::from_native(entry.path().strip_prefix(root).unwrap_or(entry.path()));
+            match self.judge(&entry, &path) {
+                Verdict::Keep => {
+                    inventory.add_folder(&path);
+                    continue;
+                }
+                Verdict::OtherRepository => inventory.add_other_repository(paths::parent(&path)),
+                Verdict::PassOver(_) | Verdict::Drop => {}
+            }
+            if is_folder {
+                entries.skip_current_dir();
             }
         }
     }

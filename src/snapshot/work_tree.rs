@@ -10,7 +10,8 @@ use rustc_hash::FxHashSet;
 use super::ignores::Ignores;
 use super::walk::{IGNORED, Walk};
 use super::{
-    Barrier, Kind, Listing, Repository, Snapshot, dangling_link, escaping_link, not_a_file,
+    Barrier, Inventory, Kind, Listing, Repository, Snapshot, dangling_link, escaping_link,
+    not_a_file,
 };
 use crate::diagnostic::Error;
 use crate::source::paths;
@@ -168,6 +169,28 @@ impl Snapshot for WorkTree<'_> {
         }
         let real = self.real_path(path)?;
         Self::read_native(&real, &real.metadata()?)
+    }
+
+    /// Git leaves empty folders behind, and they are no part of any commit.
+    fn folders_in(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.root.join(folder))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let mut names = Vec::new();
+        for entry in entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())) {
+            if fs::read_dir(entry.path()).is_ok_and(|mut inside| inside.next().is_some()) {
+                names.push(entry.file_name().to_string_lossy().into_owned());
+            }
+        }
+        names.sort_unstable();
+        names
+    }
+
+    fn take_stock(&self, inventory: &mut Inventory) -> Result<(), ReadError> {
+        let barrier = |folder: &str| (paths::name(folder) == ".git").then_some("git's own");
+        Walk::new(self.ignores_at(""), &barrier).take_stock(self.root, inventory);
+        Ok(())
     }
 
     fn kind(&self, path: &str) -> Option<Kind> {

@@ -5,6 +5,11 @@ use std::path::Path;
 pub const TASKS_MD: &str = "tasks.md";
 pub const TASKS_JSON: &str = "tasks.json";
 
+pub const REQUIREMENTS_MD: &str = "requirements.md";
+pub const SPEC_MD: &str = "spec.md";
+/// The files beside a list that it may cite.
+pub const SIBLINGS: [&str; 2] = [REQUIREMENTS_MD, SPEC_MD];
+
 pub fn join(folder: &str, name: &str) -> String {
     if folder.is_empty() || name.is_empty() {
         [folder, name].concat()

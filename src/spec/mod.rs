@@ -6,11 +6,13 @@ mod combine;
 mod files;
 mod pair;
 mod prerequisites;
+mod revision;
 
 pub use assignments::AssignmentSet;
 use combine::Origins;
 pub use files::SpecFiles;
 pub use pair::Pair;
+pub use revision::Revision;
 
 use crate::compare::Comparison;
 use crate::diagnostic::Label;
@@ -106,6 +108,11 @@ impl<'a> Spec<'a> {
             file: self.file.as_ref()?,
             comparison: self.comparison.as_ref()?,
         })
+    }
+
+    /// Whether `tasks.md` is sound, or absent.
+    pub fn has_whole_markdown(&self) -> bool {
+        self.files.markdown.is_none() || self.sound_list().is_some()
     }
 
     pub fn has_json_of_ours(&self) -> bool {

@@ -1,17 +1,19 @@
 //! The engine: reads specs and sets of assignments, and runs the rules over them in parallel.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::discover::{Finder, Set, Targets};
+use super::past::Past;
 use crate::diagnostic::{Error, Finding, Fix, Level, PathNote, Report};
 use crate::edit::fix::can_sync_safely;
 use crate::formats::assignment::Assignment;
 use crate::rules::{self, Context, JsonRequirement, Project, Subject};
+use crate::snapshot::Lookup;
 use crate::source::{Source, paths};
-use crate::spec::{AssignmentSet, Spec, SpecFiles};
+use crate::spec::{AssignmentSet, Revision, Spec, SpecFiles};
 
 /// Fewer items than this are done before a pool of threads could start.
 const PARALLEL_FROM: usize = 8;
@@ -58,7 +60,9 @@ impl Finder<'_> {
 /// Checks what one snapshot holds, and answers the rules' questions about the rest of it.
 pub struct Engine<'e> {
     finder: &'e Finder<'e>,
-    base: Option<&'e Finder<'e>>,
+    past: Option<&'e Past<'e>>,
+    /// What could not be read, and so turned some rules off.
+    passed_over: Mutex<Vec<PathNote>>,
     /// The first question that could not be answered. Carrying on would be a silent pass.
     failure: OnceLock<Error>,
 }
@@ -72,10 +76,11 @@ enum Pairing {
 }
 
 impl<'e> Engine<'e> {
-    pub fn new(finder: &'e Finder<'e>, base: Option<&'e Finder<'e>>) -> Self {
+    pub fn new(finder: &'e Finder<'e>, past: Option<&'e Past<'e>>) -> Self {
         Self {
             finder,
-            base,
+            past,
+            passed_over: Mutex::default(),
             failure: OnceLock::new(),
         }
     }
@@ -88,14 +93,19 @@ impl<'e> Engine<'e> {
             let folder = Source::new(path.clone(), Err(why.clone()));
             report
                 .findings
-                .extend(self.run_rules(Subject::Unlisted(&folder), path));
+                .extend(self.run_rules(Subject::Unlisted(&folder), None, path));
         }
         for path in &targets.misnamed {
             let file = Source::new(path.clone(), Ok(Vec::new()));
             report
                 .findings
-                .extend(self.run_rules(Subject::Misnamed(&file), path));
+                .extend(self.run_rules(Subject::Misnamed(&file), None, path));
         }
+        report.passed_over.append(
+            self.passed_over
+                .get_mut()
+                .unwrap_or_else(PoisonError::into_inner),
+        );
         match self.failure.take() {
             Some(error) => Err(error),
             None => Ok(report),
@@ -104,7 +114,9 @@ impl<'e> Engine<'e> {
 
     /// The findings keep only the fixes that would be applied.
     pub fn check_spec(&self, spec: &Spec) -> Vec<Finding> {
-        let mut findings = self.run_rules(Subject::Spec(spec), spec.folder());
+        let mut findings = self.with_revision(spec, |revision| {
+            self.run_rules(Subject::Spec(spec), revision, spec.folder())
+        });
         if let Some(list) = &spec.list {
             for finding in &mut findings {
                 let task = finding.task.as_deref().and_then(|id| list.find(id));
@@ -180,7 +192,7 @@ impl<'e> Engine<'e> {
     fn check_set(&self, set: &AssignmentSet) -> Vec<Finding> {
         let by_path: FxHashMap<&str, &Assignment> =
             set.files.iter().map(|file| (file.path(), file)).collect();
-        let mut findings = self.run_rules(Subject::Assignments(set), set.root);
+        let mut findings = self.run_rules(Subject::Assignments(set), None, set.root);
         for finding in &mut findings {
             let Some(file) = by_path.get(finding.main.path()) else {
                 continue;
@@ -194,14 +206,50 @@ impl<'e> Engine<'e> {
         findings
     }
 
-    fn run_rules(&self, subject: Subject, scope: &str) -> Vec<Finding> {
-        let mut findings = rules::run(
-            rules::ALL,
-            &Context {
-                subject,
-                project: Some(self),
-            },
-        );
+    /// There is a revision only if the change touches the spec's own files, and its base can be had.
+    fn with_revision<T>(&self, spec: &Spec, work: impl FnOnce(Option<&Revision>) -> T) -> T {
+        let files = paths::pair_files(spec.folder());
+        let Some(past) = self
+            .past
+            .filter(|past| files.iter().any(|file| past.changes.contains(file)))
+        else {
+            return work(None);
+        };
+        match past.folder_of(spec.folder()) {
+            Ok(None) => work(Some(&Revision::new(None, Some(spec)))),
+            Ok(Some(folder)) => past.base.with_spec(&folder, |base| {
+                if !base.has_whole_markdown()
+                    || (base.has_json_of_ours() && base.sound_file().is_none())
+                {
+                    self.pass_over(&folder, "its version in the base cannot be read whole");
+                }
+                work(Some(&Revision::new(Some(base), Some(spec))))
+            }),
+            Err(_) => {
+                self.pass_over(spec.folder(), "the base cannot be searched for it");
+                work(None)
+            }
+        }
+    }
+
+    fn pass_over(&self, path: &str, outcome: &'static str) {
+        let mut notes = self
+            .passed_over
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        notes.push(PathNote {
+            path: path.to_owned(),
+            outcome,
+        });
+    }
+
+    fn run_rules(
+        &self,
+        subject: Subject,
+        revision: Option<&Revision>,
+        scope: &str,
+    ) -> Vec<Finding> {
+        let mut findings = rules::run(rules::ALL, &Context::new(subject, revision, Some(self)));
         self.finder.config.apply_levels(&mut findings);
         for finding in &mut findings {
             finding.scope = scope.to_owned();
@@ -222,11 +270,40 @@ impl Project for Engine<'_> {
         self.answer(self.finder.json_requirement(folder))
     }
 
-    fn base_assignments(&self, set_root: &str) -> Vec<Arc<Source>> {
-        match self.base {
-            Some(base) => base.read_all(&self.answer(base.members(set_root))),
-            None => Vec::new(),
+    fn base_assignments(&self, set_root: &str) -> Option<Vec<Arc<Source>>> {
+        let base = &self.past?.base;
+        Some(base.read_all(&self.answer(base.members(set_root))))
+    }
+
+    fn sibling(&self, folder: &str, name: &str) -> Option<Arc<Source>> {
+        let source = self.finder.read_if_there(folder, name)?;
+        if source.error.is_some() {
+            self.pass_over(
+                &source.path,
+                "cannot be read, so what cites it is not checked",
+            );
+            return None;
         }
+        Some(source)
+    }
+
+    fn folders_in(&self, folder: &str) -> Vec<String> {
+        self.finder.snapshot.folders_in(folder)
+    }
+
+    fn is_new_spec(&self, folder: &str) -> bool {
+        self.finder.has_pair_file(folder)
+            && self
+                .past
+                .is_some_and(|past| !past.base.has_pair_file(folder))
+    }
+
+    fn lookup(&self) -> Option<&Lookup<'_>> {
+        Some(&self.past?.lookup)
+    }
+
+    fn is_commit(&self) -> bool {
+        self.past.is_some_and(|past| past.is_commit)
     }
 }
 

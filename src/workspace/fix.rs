@@ -28,8 +28,8 @@ impl Workspace<'_> {
             }
         }
         let finder = self.finder();
-        let base = self.base_finder();
-        let engine = Engine::new(&finder, base.as_ref());
+        let past = self.past();
+        let engine = Engine::new(&finder, past.as_ref());
         let schema = self.config.tasks_schema.as_ref();
         let mut outcomes = Vec::new();
         for folder in specs {

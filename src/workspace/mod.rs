@@ -4,10 +4,12 @@
 mod analyse;
 mod check;
 pub mod config;
+mod diff;
 mod discover;
 mod fix;
 mod merge;
 mod names;
+mod past;
 mod plan;
 mod project;
 mod snapshots;
@@ -22,6 +24,7 @@ use std::sync::Arc;
 
 pub use check::CheckOptions;
 use config::Config;
+pub use diff::{SpecDiff, TaskChange};
 use discover::{Finder, Targets};
 pub use merge::merge_files;
 pub use plan::Planned;

@@ -8,7 +8,7 @@ use super::discover::Finder;
 use crate::diagnostic::Error;
 use crate::rules::JsonRequirement;
 use crate::snapshot::{Repository, Snapshot, Stored, WorkTree};
-use crate::source::paths;
+use crate::source::paths::{self, TASKS_JSON, TASKS_MD};
 
 /// By default, the work tree with no base.
 #[derive(Default)]
@@ -16,6 +16,9 @@ pub struct Selection {
     pub staged: bool,
     pub rev: Option<String>,
     pub since: Option<String>,
+    /// With no other base, hold it against `HEAD`. A commit that `HEAD` holds already goes against its
+    /// parent.
+    pub needs_base: bool,
 }
 
 impl Selection {
@@ -27,6 +30,8 @@ impl Selection {
             Some("--rev")
         } else if self.since.is_some() {
             Some("--since")
+        } else if self.needs_base {
+            Some("comparing with HEAD")
         } else {
             None
         }
@@ -85,6 +90,12 @@ impl<'p> Snapshots<'p> {
         if let Some(since) = &selection.since {
             let commit = merge_base(repository, since, tip)?;
             self.merge_base = Some(Stored::commit(repository, Some(&commit))?);
+        } else if selection.needs_base && !selection.staged {
+            let commit = match (&selection.rev, tip) {
+                (Some(_), Some(tip)) => base_of_commit(repository, tip)?,
+                _ => tip.map(str::to_owned),
+            };
+            self.merge_base = Some(Stored::commit(repository, commit.as_deref())?);
         }
         Ok(())
     }
@@ -104,6 +115,20 @@ impl<'p> Snapshots<'p> {
             (None, Some(head)) if self.is_staged => Some(head),
             _ => None,
         }
+    }
+
+    /// Whether it is the index or a commit that is checked.
+    pub fn is_stored(&self) -> bool {
+        self.stored.is_some()
+    }
+
+    /// The commits that may have files which the current snapshot's inventory lacks.
+    pub fn earlier_commits(&self) -> Vec<&dyn Snapshot> {
+        // The index's inventory takes in `HEAD`, and a sparse work tree's does not.
+        let head = self.head.iter().filter(|_| !self.is_staged);
+        head.chain(&self.merge_base)
+            .map(|commit| commit as &dyn Snapshot)
+            .collect()
     }
 
     /// Nothing before the first commit.
@@ -163,9 +188,8 @@ pub enum Changes<'s> {
 
 impl Changes<'_> {
     pub fn touch_spec(&self, folder: &str) -> bool {
-        paths::pair_files(folder)
-            .iter()
-            .any(|path| self.contains(path))
+        let mut names = [TASKS_MD, TASKS_JSON].into_iter().chain(paths::SIBLINGS);
+        names.any(|name| self.contains(&paths::join(folder, name)))
     }
 
     pub fn contains(&self, path: &str) -> bool {
@@ -215,6 +239,19 @@ fn merge_base(repository: &Repository, since: &str, tip: Option<&str>) -> Result
             "name a revision that this branch grew from",
         )),
     )
+}
+
+/// Nothing for a first commit.
+fn base_of_commit(repository: &Repository, commit: &str) -> Result<Option<String>, Error> {
+    let shared = merge_base(repository, "HEAD", Some(commit))?;
+    if shared != commit {
+        return Ok(Some(shared));
+    }
+    let parent = format!("{commit}^");
+    if repository.is_shallow() {
+        return require_commit(repository, &parent).map(Some);
+    }
+    repository.resolve(&parent)
 }
 
 fn unless_shallow(repository: &Repository, help: &'static str) -> &'static str {

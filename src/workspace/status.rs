@@ -6,7 +6,7 @@ use super::Workspace;
 use super::analyse::in_parallel;
 use crate::diagnostic::{Error, ProjectPath, phrase};
 use crate::plan::{Progress, Queue};
-use crate::rules::{self, Context};
+use crate::rules;
 use crate::spec::Spec;
 
 #[derive(Default)]
@@ -47,16 +47,12 @@ impl Workspace<'_> {
 
 /// Showing one file's view while the other is unreadable would hand out work that may be taken.
 fn require_whole(spec: &Spec) -> Result<(), Error> {
-    let markdown_is_whole = spec.files.markdown.is_none() || spec.sound_list().is_some();
     let json_is_whole =
         !spec.has_json_of_ours() || spec.sound_file().is_some_and(|file| file.is_complete);
-    if markdown_is_whole && json_is_whole {
+    if spec.has_whole_markdown() && json_is_whole {
         return Ok(());
     }
-    let findings = rules::run(rules::READING, &Context::alone(spec));
-    let cause = findings
-        .first()
-        .map_or("it cannot be read", |finding| &finding.message);
+    let cause = rules::why_unreadable(spec);
     Err(
         Error::new(phrase![ProjectPath(spec.folder()), " is left out: ", cause])
             .help("`taskdrift check` shows where"),

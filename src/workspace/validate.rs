@@ -97,10 +97,7 @@ fn judge_assignment(source: &Arc<Source>, config: &Config) -> Verdict {
 }
 
 fn judge(subject: Subject, own_checks: &[&'static Check]) -> Verdict {
-    let context = Context {
-        subject,
-        project: None,
-    };
+    let context = Context::new(subject, None, None);
     let findings = rules::run(
         &[rules::READING, OF_ANY_JSON, own_checks].concat(),
         &context,

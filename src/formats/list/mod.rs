@@ -2,6 +2,8 @@
 
 mod declarations;
 mod line_ids;
+mod named_files;
+mod stated_total;
 mod unread;
 
 use std::borrow::Cow;
@@ -202,6 +204,36 @@ impl<'a> TaskList<'a> {
 
     pub fn line(&self, task: usize) -> usize {
         self.source.position(self.entry(task).line.start).line
+    }
+
+    /// The task whose box or heading is the last before this place, if it is a task's.
+    pub fn task_at(&self, offset: usize) -> Option<usize> {
+        let entries = &self.outline.entries;
+        let after = entries.partition_point(|entry| entry.line.start <= offset);
+        let task = self
+            .tasks
+            .partition_point(|task| task.entry < after)
+            .checked_sub(1)?;
+        let own = self.tasks[task].entry;
+        let latest = &entries[after - 1];
+        let is_within = match latest.checkbox() {
+            Some(checkbox) => checkbox.within.is_some() || entries[own].heading_level().is_some(),
+            None => entries[own]
+                .heading_level()
+                .is_some_and(|level| latest.heading_level() > Some(level)),
+        };
+        (own + 1 == after || is_within).then_some(task)
+    }
+
+    /// Whether this place is in code or in a comment, and so only an example.
+    pub fn is_quoted(&self, offset: usize) -> bool {
+        const NEAR: usize = 200;
+        let before = self.source.text.as_bytes()[..offset]
+            .iter()
+            .rev()
+            .take(NEAR);
+        let on_line = before.take_while(|&&byte| byte != b'\n');
+        self.outline.is_hidden(offset) || on_line.filter(|&&byte| byte == b'`').count() % 2 == 1
     }
 
     /// The lines beneath a task, up to the next heading or task.

@@ -110,7 +110,7 @@ fn asides(report: &Report) -> String {
         aside(
             report.uncompared_specs,
             "list",
-            "with no JSON checked for ids, marks and order",
+            "with no JSON checked for ids, marks, order and requirements",
         ),
         aside(report.broken_specs.len(), "spec", "too broken to compare"),
         aside(

@@ -29,8 +29,10 @@ pub enum Mode {
 }
 
 impl Mode {
-    fn from_octal(digits: &str) -> Option<Self> {
-        u32::from_str_radix(digits, 8).ok().map(Self::from_bits)
+    fn from_octal(digits: &[u8]) -> Option<Self> {
+        u32::from_str_radix(str::from_utf8(digits).ok()?, 8)
+            .ok()
+            .map(Self::from_bits)
     }
 
     fn from_bits(bits: u32) -> Self {
@@ -192,8 +194,27 @@ impl Repository {
     }
 
     pub fn tree_entries(&self, id: &str) -> Result<BTreeMap<String, Entry>, ReadError> {
-        let object = self.object(id)?;
-        parse_tree(&object, id.len() / 2)
+        let mut entries = Vec::new();
+        self.visit_tree(id, |mode, name, hash| {
+            entries.push((
+                String::from_utf8_lossy(name).into_owned(),
+                Entry {
+                    mode,
+                    id: hex(hash),
+                },
+            ));
+        })?;
+        // The names are all but sorted, so building the map at once beats inserting each.
+        Ok(entries.into_iter().collect())
+    }
+
+    /// Hands over each entry's mode, name and hash as they are stored.
+    pub fn visit_tree(
+        &self,
+        id: &str,
+        visit: impl FnMut(Mode, &[u8], &[u8]),
+    ) -> Result<(), ReadError> {
+        parse_tree(&self.object(id)?, id.len() / 2, visit)
             .ok_or_else(|| ReadError::Unreadable(format!("git tree {id} is damaged")))
     }
 
@@ -236,25 +257,22 @@ fn looks_like_repository(folder: &Path) -> bool {
 }
 
 /// A tree object is `MODE NAME\0HASH`, over and over.
-fn parse_tree(mut rest: &[u8], hash_bytes: usize) -> Option<BTreeMap<String, Entry>> {
-    let mut entries = Vec::new();
+fn parse_tree(
+    mut rest: &[u8],
+    hash_bytes: usize,
+    mut visit: impl FnMut(Mode, &[u8], &[u8]),
+) -> Option<()> {
     while !rest.is_empty() {
-        let head_end = memchr::memchr(0, rest)?;
-        let head = String::from_utf8_lossy(&rest[..head_end]);
-        let (mode, name) = head.split_once(' ')?;
-        let (hash, tail) = rest[head_end + 1..].split_at_checked(hash_bytes)?;
-        let entry = Entry {
-            mode: Mode::from_octal(mode)?,
-            id: hex(hash),
-        };
-        entries.push((name.to_owned(), entry));
+        let head = &rest[..memchr::memchr(0, rest)?];
+        let space = head.iter().position(|&byte| byte == b' ')?;
+        let (hash, tail) = rest[head.len() + 1..].split_at_checked(hash_bytes)?;
+        visit(Mode::from_octal(&head[..space])?, &head[space + 1..], hash);
         rest = tail;
     }
-    // The names are all but sorted, so building the map at once beats inserting each.
-    Some(entries.into_iter().collect())
+    Some(())
 }
 
-fn hex(bytes: &[u8]) -> String {
+pub fn hex(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(2 * bytes.len());
     for byte in bytes {
         let _ = write!(text, "{byte:02x}");

@@ -197,7 +197,7 @@ fn parse_raw_diff(raw: &str) -> Option<Vec<(String, Staged)>> {
             "U" => Staged::Unmerged,
             "D" => Staged::Removed,
             _ => Staged::Written(Entry {
-                mode: Mode::from_octal(mode)?,
+                mode: Mode::from_octal(mode.as_bytes())?,
                 id: id.to_owned(),
             }),
         };

@@ -49,6 +49,13 @@ impl<'a> Description<'a> {
         &self.text[..self.first_line_length]
     }
 
+    /// Whether the two differ only in where a note's line breaks.
+    pub fn is_same_paragraph(&self, other: &Self) -> bool {
+        let [own, other] =
+            [self, other].map(|version| version.with_notes.as_deref().unwrap_or(&version.text));
+        same_words(own, other)
+    }
+
     /// Whether `other` is this description, however the paragraph was wrapped when it was copied.
     pub fn agrees_with(&self, other: &str) -> bool {
         same_words(&self.text, other)

@@ -1,5 +1,7 @@
 //! The paths of files in a task's words.
 
+use crate::source::text::is_unspaced;
+
 /// Words with a folder and a file extension.
 pub fn paths_in(text: &str) -> impl Iterator<Item = &str> {
     // Brackets may be part of one, as in `app/(auth)/[id]/page.tsx`.
@@ -31,6 +33,56 @@ fn is_file_path(word: &str) -> bool {
         && name.starts_with(char::is_uppercase);
     // What starts with a slash is the rest of a URL, or outside the repository.
     is_extension && !is_pair_of_products && !word.starts_with('/')
+}
+
+/// Only those words that can be nothing but the path of one file in the repository: no address,
+/// pattern or placeholder. For what is reported, where [`paths_in`] is for what is only kept apart.
+pub fn certain_paths_in(text: &str) -> impl Iterator<Item = &str> {
+    let is_separator = |c: char| {
+        c.is_whitespace()
+            || "`\"',;|".contains(c)
+            || is_unspaced(c)
+            || !(c.is_ascii() || c.is_alphanumeric())
+    };
+    text.split("](")
+        .flat_map(move |part| part.split(is_separator))
+        .filter(|word| word.contains('/') && !word.contains("://"))
+        .map(bare_path)
+        .filter(|path| is_certain_path(path))
+}
+
+/// Without emphasis, brackets, punctuation and a line number or an anchor.
+fn bare_path(word: &str) -> &str {
+    let word = word
+        .strip_prefix("**")
+        .filter(|rest| !rest.starts_with('/'))
+        .unwrap_or(word);
+    let word = word.trim_end_matches([')', '.', ':', '!', '?']);
+    let word = word
+        .strip_suffix("**")
+        .or(word.strip_suffix('_'))
+        .unwrap_or(word);
+    without_punctuation(word.split([':', '#']).next().unwrap_or(word))
+}
+
+pub fn is_certain_path(path: &str) -> bool {
+    const PLACEHOLDERS: [&str; 8] = [
+        "..",
+        "xxx",
+        "yyyy",
+        "nnn",
+        "path/to/",
+        "www.",
+        "timestamp_",
+        "//",
+    ];
+    let name = path.rsplit('/').next().unwrap_or(path);
+    let lowered = path.to_lowercase();
+    is_file_path(path)
+        // Brackets are part of some folders' names, as in `app/(auth)/[id]/page.tsx`.
+        && path.chars().all(|c| c.is_alphanumeric() || "_-./@+[]()".contains(c))
+        && !name.contains(['[', ']', '(', ')'])
+        && !PLACEHOLDERS.iter().any(|sign| lowered.contains(sign))
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! The regions that hold no tasks: front matter, code fences and HTML comments.
 
-use super::{HeadingForm, NearMiss, NearMissKind, checkbox, heading};
+use super::{HeadingForm, NearMiss, NearMissKind, checkbox, heading, line};
 use crate::source::{Span, lines};
 
 #[derive(Clone, Copy)]
@@ -23,6 +23,8 @@ pub struct Hidden<'a> {
     fenced_task: Option<NearMiss<'a>>,
     near_misses: Vec<NearMiss<'a>>,
     pub json_blocks: Vec<Span>,
+    /// The last runs to the end of the text until it is closed.
+    pub regions: Vec<Span>,
 }
 
 impl<'a> Hidden<'a> {
@@ -33,6 +35,7 @@ impl<'a> Hidden<'a> {
             fenced_task: None,
             near_misses: Vec::new(),
             json_blocks: Vec::new(),
+            regions: Vec::new(),
         }
     }
 
@@ -96,11 +99,23 @@ impl<'a> Hidden<'a> {
     }
 
     fn enter(&mut self, region: Region<'a>, opener: &str) {
+        self.regions.push(Span::new(
+            Span::of(opener, self.text).start,
+            self.text.len(),
+        ));
         self.open = Some(Open {
             region,
             opener: Span::of(opener, self.text),
             swallowed: None,
         });
+    }
+
+    /// `rest` is the text after the region.
+    fn leave(&mut self, rest: &str) {
+        self.open = None;
+        if let Some(region) = self.regions.last_mut() {
+            region.end = Span::of(rest, self.text).start;
+        }
     }
 
     fn follow_fence(&mut self, content: &'a str, opening_run: &str, language: &str) {
@@ -125,7 +140,7 @@ impl<'a> Hidden<'a> {
                 self.json_blocks
                     .push(Span::new(start, Span::of(content, self.text).start));
             }
-            self.open = None;
+            self.leave(&content[content.len()..]);
         }
     }
 
@@ -153,7 +168,7 @@ impl<'a> Hidden<'a> {
             self.swallow(content.trim_start_matches("-- ").trim_start());
             return None;
         };
-        self.open = None;
+        self.leave(rest);
         match rest.trim_start() {
             "" => None,
             rest => Some(rest),
@@ -233,4 +248,13 @@ pub fn before_comments(mut line: &str) -> &str {
         line = line[..start].trim_end();
     }
     line
+}
+
+/// Each line that is in no hidden region, as the width of its indentation and the rest.
+pub fn visible_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut hidden = Hidden::new(text);
+    lines(after_front_matter(text)).filter_map(move |whole| {
+        let (indent, content) = line::split_indent(whole);
+        Some((indent, hidden.visible(content)?))
+    })
 }

@@ -24,9 +24,10 @@ mod wording;
 pub use blocker::{Blocker, SIGN as BLOCKER_SIGN};
 pub use checkbox::Mark;
 pub use description::Description;
-pub use file_paths::paths_in;
+pub use file_paths::{certain_paths_in, is_certain_path, paths_in};
 pub use grammar::{CommonGrammar, Grammar, Row};
 pub use heading::HeadingForm;
+pub use hidden::visible_lines;
 pub use id::Lead;
 pub use near_miss::{NearMiss, NearMissKind};
 pub use preamble::preamble;
@@ -47,6 +48,18 @@ pub struct Outline<'a> {
     pub conflict: Option<Span>,
     /// The insides of the closed fences that are marked `json`, or not marked.
     pub json_blocks: Vec<Span>,
+    /// Every fence and comment, in order.
+    hidden: Vec<Span>,
+}
+
+impl Outline<'_> {
+    /// Whether this place is in a code fence or a comment.
+    pub fn is_hidden(&self, offset: usize) -> bool {
+        let next = self.hidden.partition_point(|region| region.end <= offset);
+        self.hidden
+            .get(next)
+            .is_some_and(|region| region.start <= offset)
+    }
 }
 
 /// A heading, a box, or a row of a task table. It need not be a task.

@@ -133,6 +133,7 @@ impl<'a, 'g> Scanner<'a, 'g> {
 
     fn finish(mut self) -> Outline<'a> {
         self.end_paragraph(Reading::Closed);
+        self.outline.hidden = std::mem::take(&mut self.hidden.regions);
         self.outline.json_blocks = std::mem::take(&mut self.hidden.json_blocks);
         self.outline.near_misses.extend(self.hidden.finish());
         self.outline

@@ -23,8 +23,8 @@ impl Workspace<'_> {
         strict: bool,
     ) -> Result<Phrase, Error> {
         let disk = self.snapshots.work_tree_finder(&self.config);
-        let base = self.base_finder();
-        let mut on_disk = Engine::new(&disk, base.as_ref())
+        let past = self.past_of_work_tree();
+        let mut on_disk = Engine::new(&disk, past.as_ref())
             .check(&disk.same_targets(targets)?)?
             .findings;
         drop_old(&mut on_disk, old_findings);

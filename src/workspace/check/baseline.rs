@@ -4,12 +4,26 @@ use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Error, Finding};
 use crate::workspace::analyse::Engine;
-use crate::workspace::discover::{Finder, Targets};
+use crate::workspace::discover::Targets;
+use crate::workspace::past::Past;
 
-pub fn old_findings(base: &Finder, targets: &Targets) -> Result<Vec<Finding>, Error> {
-    Ok(Engine::new(base, None)
-        .check(&base.same_targets(targets)?)?
-        .findings)
+/// Those of a spec that has moved are given its new folder.
+pub fn old_findings(past: &Past, targets: &Targets) -> Result<Vec<Finding>, Error> {
+    let mut in_base = past.base.same_targets(targets)?;
+    let mut moves: FxHashMap<String, &String> = FxHashMap::default();
+    for folder in &targets.specs {
+        if let Some(old) = past.folder_of(folder)?.filter(|old| old != folder) {
+            moves.entry(old).or_insert(folder);
+        }
+    }
+    in_base.specs.extend(moves.keys().cloned());
+    let mut findings = Engine::new(&past.base, None).check(&in_base)?.findings;
+    for finding in &mut findings {
+        if let Some(&folder) = moves.get(&finding.scope) {
+            finding.scope.clone_from(folder);
+        }
+    }
+    Ok(findings)
 }
 
 /// Each old finding excuses one of today's. Returns how many were dropped.

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Workspace;
 use super::analyse::Engine;
-use super::discover::Finder;
+
 use super::snapshots::Changes;
 use crate::diagnostic::{Error, Finding, Report, sort_findings};
 use crate::rules;
@@ -26,17 +26,17 @@ pub struct CheckOptions {
 impl Workspace<'_> {
     pub fn check(&self, options: CheckOptions) -> Result<Report, Error> {
         let finder = self.finder();
-        let base = self.base_finder();
+        let past = self.past();
         let targets = self.select(&finder, options)?;
-        let mut report = Engine::new(&finder, base.as_ref()).check(&targets)?;
+        let mut report = Engine::new(&finder, past.as_ref()).check(&targets)?;
 
         self.hide_archived(&mut report, &targets, &finder);
         let mut old_findings = Vec::new();
-        if let Some(base) = &base
+        if let Some(past) = &past
             && (options.new_only || self.config.new_only)
         {
             if !report.findings.is_empty() {
-                old_findings = baseline::old_findings(base, &targets)?;
+                old_findings = baseline::old_findings(past, &targets)?;
             }
             self.withdraw_excuses(&mut old_findings, &report);
             report.old_findings = Some(baseline::drop_old(&mut report.findings, &old_findings));
@@ -50,8 +50,9 @@ impl Workspace<'_> {
         }
         report.is_touched_only = targets.is_touched_only;
         report.stray_lists = targets.stray_lists;
-        report.passed_over = targets.passed_over;
+        report.passed_over.extend(targets.passed_over);
         report.passed_over.sort();
+        report.passed_over.dedup();
         Ok(report)
     }
 
@@ -66,11 +67,6 @@ impl Workspace<'_> {
             broken.filter(|folder| changes.touch_spec(folder)).collect();
         old_findings
             .retain(|finding| !(touched.contains(&finding.scope) && rules::hides_drift(finding)));
-    }
-
-    /// The base is read with today's configuration, so that turning a rule on makes nothing new.
-    pub(super) fn base_finder(&self) -> Option<Finder<'_>> {
-        Some(Finder::new(self.snapshots.base()?, &self.config))
     }
 }
 

@@ -36,7 +36,7 @@ impl Workspace<'_> {
                 ),
             );
         }
-        let Some(base) = self.base_finder() else {
+        let Some(base) = self.past().map(|past| past.base) else {
             return Ok(targets);
         };
         if let Some(changes) = &touched {

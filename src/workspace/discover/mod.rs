@@ -121,8 +121,10 @@ impl<'a> Finder<'a> {
         let is_spec = |folder: &str| self.is_spec_folder(folder);
         let mut folders = BTreeSet::new();
         let mut roots = BTreeSet::new();
-        for path in changed.filter(|path| is_listed(paths::name(path)) && self.is_in_reach(path)) {
-            if paths::is_pair_file(path) || paths::is_misnamed_pair_file(path) {
+        let is_sibling = |path: &str| paths::SIBLINGS.contains(&paths::name(path));
+        let changed = changed.filter(|path| is_listed(paths::name(path)) || is_sibling(path));
+        for path in changed.filter(|path| self.is_in_reach(path)) {
+            if paths::is_pair_file(path) || paths::is_misnamed_pair_file(path) || is_sibling(path) {
                 folders.insert(paths::parent(path));
             } else if self.claim(path, &is_spec).is_some() {
                 roots.insert(assignments::set_root(path, &is_spec));
@@ -196,7 +198,7 @@ impl<'a> Finder<'a> {
         self.snapshot.kind(&paths::join(folder, name)).is_some()
     }
 
-    fn read_if_there(&self, folder: &str, name: &str) -> Option<Arc<Source>> {
+    pub fn read_if_there(&self, folder: &str, name: &str) -> Option<Arc<Source>> {
         read_if_there(self.snapshot, paths::join(folder, name))
     }
 

@@ -59,7 +59,10 @@ impl Finder<'_> {
             misnamed: self.misnamed(&files, None),
             ..Targets::default()
         };
-        if targets.misnamed.is_empty() && self.is_spec_folder(folder) {
+        if targets.misnamed.is_empty()
+            && self.is_spec_folder(folder)
+            && !self.is_excluded(&paths::join(folder, TASKS_MD))
+        {
             targets.specs.push(folder.to_owned());
         }
         Ok(targets)

@@ -14,7 +14,7 @@ const PATIENCE: Duration = Duration::from_secs(2);
 const HEADER_LINES: usize = 2;
 
 /// A new file has no old text.
-pub fn unified(path: &str, old: Option<&str>, new: &str, printer: Printer) -> String {
+pub fn diff(path: &str, old: Option<&str>, new: &str, printer: Printer) -> String {
     let path = printer.path(path);
     let old_name = match old {
         Some(_) => format!("a/{path}"),

@@ -1,0 +1,52 @@
+//! `taskdrift diff`
+
+use std::path::PathBuf;
+
+use super::{Exit, Invocation};
+use crate::diagnostic::Error;
+use crate::report::diff;
+use crate::workspace::Selection;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Trees, spec folders or task files [default: the whole repository]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Show what the next commit does
+    #[arg(long, conflicts_with_all = ["since", "rev"])]
+    staged: bool,
+    /// Show what was done since the merge base with this revision [default: HEAD]
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
+    /// Read this commit instead of the work tree. One that HEAD holds goes against its parent
+    #[arg(long, value_name = "REV")]
+    rev: Option<String>,
+    /// How to print the changes
+    #[arg(long, default_value = "human")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Human,
+    Json,
+    Markdown,
+}
+
+pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Error> {
+    let project = invocation.locate(&arguments.paths)?;
+    let selection = Selection {
+        staged: arguments.staged,
+        rev: arguments.rev,
+        since: arguments.since,
+        needs_base: true,
+    };
+    let specs = invocation.open(&project, &selection)?.diff()?;
+    let Invocation { common, console } = invocation;
+    console.print(&match arguments.format {
+        Format::Human => diff::human(&specs, common.verbose, console.printer()),
+        Format::Json => diff::json(&specs, &console.current_folder),
+        Format::Markdown => diff::markdown(&specs, usize::MAX, &console.current_folder),
+    });
+    Ok(Exit::Fine)
+}

@@ -1,0 +1,138 @@
+//! What a change did to a list's tasks.
+
+use super::{Candidates, Matching};
+use crate::formats::list::TaskList;
+use crate::model::Status;
+use crate::syntax::markdown::{Mark, same_words};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EventKind {
+    Added,
+    Removed,
+    Ticked,
+    Unticked,
+    Started,
+    Blocked,
+    Unblocked,
+    Withdrawn,
+    Reworded,
+    Renumbered,
+}
+
+#[derive(Clone, Copy)]
+pub struct Event {
+    pub kind: EventKind,
+    /// The task's index in each version that has it.
+    pub old: Option<usize>,
+    pub new: Option<usize>,
+}
+
+/// What a task's own box or status line says. What its subtasks make of it is no part of this.
+#[derive(Clone, Copy, Default)]
+struct State {
+    is_ticked: bool,
+    is_started: bool,
+    is_blocked: bool,
+    is_withdrawn: bool,
+}
+
+impl State {
+    fn of(list: &TaskList, task: usize) -> Self {
+        let own = list.tasks[task].own_status;
+        Self {
+            is_ticked: own == Some(Status::Pass),
+            is_started: own == Some(Status::InProgress) || list.mark(task) == Some(Mark::Started),
+            is_blocked: own == Some(Status::Blocked),
+            is_withdrawn: list.tasks[task].is_withdrawn,
+        }
+    }
+}
+
+/// In the order of the new list, then the removals. A version that is absent has no tasks.
+pub fn events(old: Option<&TaskList>, new: Option<&TaskList>) -> Vec<Event> {
+    let matching = old.zip(new).map(|(old, new)| {
+        Matching::new(&Candidates::of_markdown(old), &Candidates::of_markdown(new))
+    });
+    let mut events = Vec::new();
+    if let Some(new) = new {
+        for task in 0..new.tasks.len() {
+            let was = matching.as_ref().and_then(|matching| matching.old_of[task]);
+            for kind in kinds(old.zip(was), (new, task)) {
+                events.push(Event {
+                    kind,
+                    old: was,
+                    new: Some(task),
+                });
+            }
+        }
+    }
+    for task in 0..old.map_or(0, |old| old.tasks.len()) {
+        if matching
+            .as_ref()
+            .is_none_or(|matching| matching.new_of[task].is_none())
+        {
+            events.push(Event {
+                kind: EventKind::Removed,
+                old: Some(task),
+                new: None,
+            });
+        }
+    }
+    events
+}
+
+type Version<'v> = (&'v TaskList<'v>, usize);
+
+fn kinds(old: Option<Version>, new: Version) -> impl Iterator<Item = EventKind> + use<> {
+    let was = old
+        .map(|(list, task)| State::of(list, task))
+        .unwrap_or_default();
+    let now = State::of(new.0, new.1);
+    let candidates = [
+        (EventKind::Added, old.is_none()),
+        (EventKind::Ticked, now.is_ticked && !was.is_ticked),
+        (
+            EventKind::Unticked,
+            was.is_ticked && !now.is_ticked && has_own_status(new),
+        ),
+        (EventKind::Started, now.is_started && !was.is_started),
+        (EventKind::Blocked, now.is_blocked && !was.is_blocked),
+        (EventKind::Unblocked, was.is_blocked && !now.is_blocked),
+        (EventKind::Withdrawn, now.is_withdrawn && !was.is_withdrawn),
+        (
+            EventKind::Reworded,
+            old.is_some_and(|old| is_reworded(old, new)),
+        ),
+        (
+            EventKind::Renumbered,
+            old.is_some_and(|old| is_renumbered(old, new)),
+        ),
+    ];
+    candidates
+        .into_iter()
+        .filter(|&(_, holds)| holds)
+        .map(|(kind, _)| kind)
+}
+
+/// A heading that is given subtasks has none any longer.
+fn has_own_status((list, task): Version) -> bool {
+    list.tasks[task].own_status.is_some() || list.tree.is_leaf(task)
+}
+
+fn is_reworded((old, old_task): Version, (new, new_task): Version) -> bool {
+    let (was, now) = (
+        &old.entry(old_task).description,
+        &new.entry(new_task).description,
+    );
+    // That sign is a heading's tick.
+    let without_tick = |text: &str| text.replace('✅', "");
+    !(was.text == now.text
+        || was.is_same_paragraph(now)
+        || same_words(&without_tick(&was.text), &without_tick(&now.text)))
+}
+
+fn is_renumbered((old, old_task): Version, (new, new_task): Version) -> bool {
+    let are_both_lines = old.has_line_id(old_task) && new.has_line_id(new_task);
+    !are_both_lines && old.id(old_task) != new.id(new_task)
+}

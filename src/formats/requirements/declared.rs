@@ -1,0 +1,205 @@
+//! The requirements, stories and `FR-` ids that a file declares.
+
+use memchr::memmem;
+use rustc_hash::FxHashMap;
+
+use super::Kind;
+use super::number::Number;
+use crate::source::Span;
+use crate::source::text::count;
+use crate::syntax::markdown::visible_lines;
+
+/// In characters, of the words before a heading's number.
+const LONGEST_WORD: usize = 24;
+
+#[derive(Clone)]
+pub struct Requirement {
+    pub number: Number,
+    /// What stands before its number, in lower case.
+    pub word: String,
+    pub heading: Span,
+    /// Up to the next heading that is not below it.
+    section: Span,
+    /// How many numbered items it has, or the highest number among them.
+    criteria: u32,
+}
+
+pub struct Declared<'d> {
+    text: &'d str,
+    kind: Kind,
+    /// Sorted by number.
+    all: Vec<Requirement>,
+}
+
+impl<'d> Declared<'d> {
+    /// Nothing if the file declares none of this kind.
+    pub fn read(text: &'d str, kind: Kind) -> Option<Self> {
+        let mut all = match kind {
+            Kind::Functional => functional(text),
+            _ => of_one_word(numbered_sections(text), kind),
+        };
+        all.sort_by(|left, right| left.number.cmp(&right.number));
+        (!all.is_empty()).then_some(Self { text, kind, all })
+    }
+
+    /// Those that need a task: one for each first number, unless its heading sets it aside.
+    pub fn whole_ones(&self) -> impl Iterator<Item = &Requirement> {
+        let groups = self
+            .all
+            .chunk_by(|left, right| left.number.first() == right.number.first());
+        groups.map(|group| &group[0]).filter(|whole| {
+            self.kind != Kind::Functional && !is_set_aside(&self.text[whole.heading.range()])
+        })
+    }
+
+    /// Nothing if the number names something, or may. Otherwise what comes nearest, and a note on it.
+    pub fn nearest_to_missing(&self, number: &Number) -> Option<(Span, String)> {
+        let next = self
+            .all
+            .partition_point(|declared| declared.number < *number);
+        if self
+            .all
+            .get(next)
+            .is_some_and(|declared| declared.number.0.starts_with(&number.0))
+        {
+            return None;
+        }
+        let before = &self.all[next.saturating_sub(1)];
+        let Some(&[criterion, ..]) = number.0.strip_prefix(&before.number.0[..]) else {
+            let note = if next == self.all.len() {
+                "the last one"
+            } else {
+                "the nearest one"
+            };
+            return Some((before.heading, note.to_owned()));
+        };
+        // Criteria that are bullets cannot be told apart, and some files write their numbers in full.
+        let is_known = self.kind != Kind::Requirement
+            || before.criteria == 0
+            || (1..=before.criteria).contains(&criterion)
+            || Number::all_in(&self.text[before.section.range()])
+                .any(|(_, written, _)| written == *number);
+        let criteria = count(before.criteria as usize, "numbered item");
+        (!is_known).then(|| (before.heading, format!("has {criteria}")))
+    }
+}
+
+fn functional(text: &str) -> Vec<Requirement> {
+    let mut all = Vec::new();
+    for start in memmem::find_iter(text.as_bytes(), "FR-") {
+        if let Some((number, after)) = Number::split(&text[start + 3..])
+            && !text[..start].ends_with(|c: char| c.is_ascii_alphanumeric())
+        {
+            let heading = Span::new(start, text.len() - after.len());
+            all.push(Requirement {
+                number,
+                word: String::new(),
+                heading,
+                section: heading,
+                criteria: 0,
+            });
+        }
+    }
+    all
+}
+
+/// A numbered heading that is being read, with its level and the indentation of its first item.
+struct Open {
+    index: usize,
+    level: usize,
+    indent: Option<usize>,
+}
+
+fn numbered_sections(text: &str) -> Vec<Requirement> {
+    let mut all: Vec<Requirement> = Vec::new();
+    let mut open: Vec<Open> = Vec::new();
+    for (indent, content) in visible_lines(text) {
+        let title = content.trim_start_matches('#');
+        let level = content.len() - title.len();
+        if (1..=6).contains(&level) && title.starts_with(char::is_whitespace) {
+            let heading = Span::of(content, text);
+            while let Some(closed) = open.pop_if(|section| section.level >= level) {
+                all[closed.index].section.end = heading.start;
+            }
+            if let Some((word, number)) = word_and_number(title) {
+                open.push(Open {
+                    index: all.len(),
+                    level,
+                    indent: None,
+                });
+                let section = Span::new(heading.start, text.len());
+                all.push(Requirement {
+                    number,
+                    word,
+                    heading,
+                    section,
+                    criteria: 0,
+                });
+            }
+        } else if let Some(written) = item_number(content) {
+            for section in &mut open {
+                if indent <= *section.indent.get_or_insert(indent) {
+                    let criteria = &mut all[section.index].criteria;
+                    *criteria = written.max(criteria.saturating_add(1));
+                }
+            }
+        }
+    }
+    all
+}
+
+fn word_and_number(title: &str) -> Option<(String, Number)> {
+    let (before, number, after) = Number::all_in(title).next()?;
+    let word = before.trim_matches(|c: char| !c.is_alphabetic());
+    let is_date_or_name =
+        number.first() >= 1000 || after.starts_with(|c: char| c.is_ascii_alphabetic());
+    (word.chars().count() <= LONGEST_WORD && !is_date_or_name)
+        .then(|| (word.to_lowercase(), number))
+}
+
+fn item_number(content: &str) -> Option<u32> {
+    let unmarked = content.trim_start_matches(['*', '~']);
+    let rest = unmarked.trim_start_matches(|c: char| c.is_ascii_digit());
+    let after = rest.strip_prefix(['.', ')', '、', '．'])?;
+    if after.starts_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    unmarked[..unmarked.len() - rest.len()].parse().ok()
+}
+
+/// Keeps the headings with the usual word for the kind, or if there are none, with the commonest.
+fn of_one_word(mut all: Vec<Requirement>, kind: Kind) -> Vec<Requirement> {
+    let usual: &[&str] = match kind {
+        Kind::Story => &["user story"],
+        _ => &["requirement", "req", "要件", "需求"],
+    };
+    let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
+    for heading in &all {
+        *counts.entry(&heading.word).or_default() += 1;
+    }
+    let words = all.iter().rev().map(|heading| heading.word.as_str());
+    let word = words
+        .max_by_key(|word| (usual.contains(word), !word.is_empty(), counts[word]))
+        .map(str::to_owned);
+    all.retain(|heading| Some(&heading.word) == word.as_ref());
+    all
+}
+
+fn is_set_aside(heading: &str) -> bool {
+    const SIGNS: [&str; 12] = [
+        "~~",
+        "(optional",
+        "(future",
+        "deferred",
+        "out of scope",
+        "(removed",
+        "deprecated",
+        "superseded",
+        "廃止",
+        "取り下げ",
+        "対象外",
+        "将来",
+    ];
+    let heading = heading.to_lowercase();
+    SIGNS.iter().any(|sign| heading.contains(sign))
+}

@@ -1,0 +1,112 @@
+//! The requirements that a list cites, held against the file that declares them: `requirements.md`
+//! for Kiro and its kin, `spec.md` for Spec Kit.
+
+mod citations;
+mod declared;
+mod number;
+
+use std::sync::Arc;
+
+pub use citations::Citation;
+use citations::Citations;
+use declared::Declared;
+pub use declared::Requirement;
+use rustc_hash::FxHashSet;
+
+use super::list::TaskList;
+use crate::source::paths::{REQUIREMENTS_MD, SPEC_MD};
+use crate::source::{Source, Span};
+
+/// With this many different ones unknown, and most of their kind, they are of another numbering.
+const MANY_UNKNOWN: usize = 3;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    /// `_Requirements: 4.5_`
+    Requirement,
+    /// `[US4]`
+    Story,
+    /// `FR-018`
+    Functional,
+}
+
+/// How one kind of citation fits its file.
+pub struct Trace {
+    pub kind: Kind,
+    pub source: Arc<Source>,
+    pub unknown: Vec<Unknown>,
+    pub uncovered: Vec<Requirement>,
+    resolved: usize,
+}
+
+pub struct Unknown {
+    pub citation: Citation,
+    /// The nearest thing in the file, and what to say of it.
+    pub nearest: (Span, String),
+}
+
+impl Trace {
+    /// A file is read only if the list cites it. Nothing comes of one whose format is in doubt.
+    pub fn all(list: &TaskList, read: impl Fn(&str) -> Option<Arc<Source>>) -> Vec<Self> {
+        let mut traces = Vec::new();
+        for (name, kinds) in [
+            (REQUIREMENTS_MD, &[Kind::Requirement][..]),
+            (SPEC_MD, &[Kind::Story, Kind::Functional]),
+        ] {
+            let mut cited: Vec<(Kind, Citations)> = kinds
+                .iter()
+                .map(|&kind| (kind, Citations::find(list, kind)))
+                .collect();
+            cited.retain(|(_, citations)| !citations.firm.is_empty());
+            if let Some(source) = cited.first().and_then(|_| read(name)) {
+                traces.extend(
+                    cited
+                        .into_iter()
+                        .filter_map(|(kind, citations)| Self::new(list, kind, citations, &source)),
+                );
+            }
+        }
+        let unknown: usize = traces.iter().map(|trace| trace.unknown.len()).sum();
+        if unknown > traces.iter().map(|trace| trace.resolved).sum() {
+            return Vec::new();
+        }
+        traces.retain(|trace| !trace.has_another_numbering());
+        traces
+    }
+
+    fn new(
+        list: &TaskList,
+        kind: Kind,
+        citations: Citations,
+        source: &Arc<Source>,
+    ) -> Option<Self> {
+        let declared = Declared::read(&source.text, kind)?;
+        let mut trace = Self {
+            kind,
+            source: Arc::clone(source),
+            unknown: Vec::new(),
+            uncovered: declared
+                .whole_ones()
+                .filter(|whole| !citations.cover(list, whole))
+                .cloned()
+                .collect(),
+            resolved: 0,
+        };
+        for citation in citations.firm {
+            match declared.nearest_to_missing(&citation.number) {
+                Some(nearest) => trace.unknown.push(Unknown { citation, nearest }),
+                None => trace.resolved += 1,
+            }
+        }
+        Some(trace)
+    }
+
+    fn has_another_numbering(&self) -> bool {
+        let different: FxHashSet<_> = self
+            .unknown
+            .iter()
+            .map(|unknown| &unknown.citation.number)
+            .collect();
+        self.unknown.len() > self.resolved && different.len() >= MANY_UNKNOWN
+    }
+}

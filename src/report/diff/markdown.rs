@@ -1,0 +1,100 @@
+//! The changes as markdown, for a pull request or a job summary.
+
+use super::NOTHING;
+use super::digest::{self, Group, Item};
+use crate::compare::history::EventKind;
+use crate::report::CurrentFolder;
+use crate::report::markdown::as_text;
+use crate::source::text::{clip, clip_to, count};
+use crate::workspace::SpecDiff;
+
+const MOST_ITEMS: usize = 100;
+/// A longer group is folded.
+const MOST_UNFOLDED: usize = 5;
+const LONGEST_DESCRIPTION: usize = 160;
+
+/// The specs that do not fit in `room` bytes are only counted.
+pub fn markdown(specs: &[SpecDiff], room: usize, current_folder: &CurrentFolder) -> String {
+    if specs.is_empty() {
+        return NOTHING.to_owned();
+    }
+    let mut text = String::new();
+    let mut left_out = 0;
+    for spec in specs {
+        let section = section(spec, current_folder);
+        if text.len() + section.len() <= room {
+            text += &section;
+        } else {
+            left_out += 1;
+        }
+    }
+    if left_out > 0 {
+        text += &format!(
+            "{} not shown; `taskdrift diff` has them all.\n",
+            count(left_out, "more spec")
+        );
+    }
+    text
+}
+
+fn section(spec: &SpecDiff, current_folder: &CurrentFolder) -> String {
+    let mut text = format!("#### {}", as_text(&current_folder.show(&spec.folder)));
+    if let Some(fate) = digest::fate(spec, current_folder) {
+        text += &format!(" ({})", as_text(&fate));
+    }
+    text += "\n\n";
+    if let Some(progress) = digest::progress(spec) {
+        text += &format!("{progress}.\n\n");
+    }
+    if let Some(error) = &spec.error {
+        text += &format!("**Not compared:** {}.\n\n", as_text(error));
+    }
+    for group in digest::groups(spec) {
+        text += &of_group(&group);
+    }
+    text
+}
+
+fn of_group(group: &Group) -> String {
+    let mut bullets: String = group.items.iter().take(MOST_ITEMS).map(bullet).collect();
+    if group.items.len() > MOST_ITEMS {
+        bullets += &format!("- and {} more\n", group.items.len() - MOST_ITEMS);
+    }
+    let (initial, rest) = group.label.split_at(1);
+    let title = format!("{}{rest} ({})", initial.to_uppercase(), group.items.len());
+    if group.deserves_a_look {
+        format!("⚠️ **{title}**\n\n{bullets}\n")
+    } else if group.items.len() > MOST_UNFOLDED {
+        format!("<details><summary><b>{title}</b></summary>\n\n{bullets}\n</details>\n\n")
+    } else {
+        format!("**{title}**\n\n{bullets}\n")
+    }
+}
+
+fn bullet(Item { change, pieces }: &Item) -> String {
+    let shown = |text: &str| as_text(&clip_to(text, LONGEST_DESCRIPTION));
+    let mut text = format!("- <b>{}</b> ", as_text(&clip(&change.task)));
+    match (change.kind, &change.was) {
+        (EventKind::Renumbered, Some(old)) => text += &format!("(was {}) ", shown(old)),
+        (EventKind::Reworded, Some(old)) => {
+            return format!(
+                "{text}{}<br>was: {}\n",
+                shown(&change.description),
+                shown(old)
+            );
+        }
+        _ => {}
+    }
+    text += &shown(&change.description);
+    if !pieces.is_empty() {
+        text += "<br>was: ";
+    }
+    for piece in pieces {
+        if piece.is_lost {
+            text += &format!("<del>{}</del>", as_text(&piece.text));
+        } else {
+            text += &as_text(&piece.text);
+        }
+    }
+    text + "\n"
+}

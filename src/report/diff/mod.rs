@@ -1,0 +1,45 @@
+//! What a change did to the tasks: for people, as JSON and as markdown.
+
+mod digest;
+mod human;
+mod markdown;
+
+pub use human::human;
+pub use markdown::markdown;
+use serde::Serialize;
+
+use super::CurrentFolder;
+use crate::workspace::{SpecDiff, TaskChange};
+
+const NOTHING: &str = "No task changed.\n";
+
+#[derive(Serialize)]
+struct Output<'o> {
+    version: u32,
+    specs: Vec<Entry<'o>>,
+}
+
+#[derive(Serialize)]
+struct Entry<'o> {
+    path: String,
+    base_path: Option<String>,
+    changes: &'o [TaskChange],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<&'o str>,
+}
+
+pub fn json(specs: &[SpecDiff], current_folder: &CurrentFolder) -> String {
+    let entries = specs.iter().map(|spec| Entry {
+        path: current_folder.show(&spec.folder),
+        base_path: spec
+            .base_folder
+            .as_ref()
+            .map(|folder| current_folder.show(folder)),
+        changes: &spec.changes,
+        error: spec.error.as_deref(),
+    });
+    super::pretty_json(&Output {
+        version: 1,
+        specs: entries.collect(),
+    })
+}

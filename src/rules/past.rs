@@ -1,0 +1,309 @@
+//! What a change did to a spec that it should not have.
+
+use rustc_hash::FxHashSet;
+
+use super::{Context, Findings};
+use crate::compare::Change;
+use crate::compare::history::EventKind;
+use crate::compare::words::keeps_most_words;
+use crate::diagnostic::{Command, Label, phrase};
+use crate::formats::agent_os::TaskFile;
+use crate::formats::list::TaskList;
+use crate::model::Status;
+use crate::plan::Standing;
+use crate::source::text::{clip, count, list as listed, quoted};
+use crate::source::{Span, paths};
+use crate::spec::{Revision, Spec};
+use crate::syntax::markdown::plain_words;
+
+/// Past this many pairs of a removed and an added task, only their exact words are compared.
+const MOST_COMPARISONS: usize = 20_000;
+
+pub fn task_dropped(context: &Context, findings: &mut Findings) {
+    let (Some(list), Some(revision)) = (context.handwritten_list(), context.revision) else {
+        return;
+    };
+    let (Some(base), Some(old)) = (revision.base, revision.base_list()) else {
+        return;
+    };
+    let mut dropped: Vec<usize> = revision
+        .events_of(EventKind::Removed)
+        .filter_map(|event| event.old)
+        .collect();
+    if dropped.is_empty() || !old.format.is_written_by_hand() {
+        return;
+    }
+    let open: FxHashSet<usize> = open_tasks(base).into_iter().collect();
+    dropped.retain(|task| open.contains(task));
+    // What the JSON still has is drift, and what is there but not read has its own warning.
+    let mut still_there: FxHashSet<&str> = list
+        .unread_lines()
+        .iter()
+        .filter_map(|miss| miss.id)
+        .collect();
+    if let Some(pair) = context.pair() {
+        still_there.extend(pair.comparison.extra_tasks().map(|task| pair.file.id(task)));
+    }
+    dropped.retain(|&task| !still_there.contains(old.id(task)));
+    keep_those_without_successor(&mut dropped, old, list, revision);
+    let Some(&first) = dropped.first() else {
+        return;
+    };
+
+    let message = match dropped[..] {
+        [only] => format!("the open task {} was deleted", named(old, only)),
+        _ => format!(
+            "{} were deleted: {}",
+            count(dropped.len(), "open task"),
+            listed(dropped.iter().map(|&task| named(old, task)), "and")
+        ),
+    };
+    let help =
+        "if the work is given up, keep its line and strike it through: `- [ ] ~~1.2 Title~~`";
+    let finding = findings.add(message, label_gap(list, old, first), help);
+    for &task in &dropped {
+        finding.field(old.description(task));
+    }
+}
+
+/// A task that was moved and reworded at once, or lost its id, has no match but is still there.
+fn keep_those_without_successor(
+    dropped: &mut Vec<usize>,
+    old: &TaskList,
+    new: &TaskList,
+    revision: &Revision,
+) {
+    let changed = revision
+        .events_of(EventKind::Added)
+        .chain(revision.events_of(EventKind::Reworded));
+    let mut successors: Vec<&str> = changed
+        .filter_map(|event| Some(new.description(event.new?)))
+        .collect();
+    for entry in new.other_boxes() {
+        successors.extend(
+            entry
+                .checkbox()
+                .map(|checkbox| new.text(Span::new(checkbox.span.end, entry.line.end))),
+        );
+    }
+    if dropped.len() * successors.len() > MOST_COMPARISONS {
+        let exact: FxHashSet<String> = successors.into_iter().map(plain_words).collect();
+        dropped.retain(|&task| !exact.contains(&plain_words(old.description(task))));
+    } else {
+        dropped.retain(|&task| {
+            !successors
+                .iter()
+                .any(|words| is_successor(old.description(task), words))
+        });
+    }
+}
+
+fn is_successor(old: &str, new: &str) -> bool {
+    keeps_most_words(old, new) && keeps_most_words(new, old)
+}
+
+/// The nearest task before the deleted one that is still there.
+fn label_gap(list: &TaskList, old: &TaskList, deleted: usize) -> Label {
+    let words: FxHashSet<&str> = (0..deleted).map(|task| old.description(task)).collect();
+    let mut earlier = 0..list.tasks.len().min(deleted);
+    match earlier.rfind(|&task| words.contains(list.description(task))) {
+        Some(task) => list.label_line(task, format!("{} came after this", named(old, deleted))),
+        None => list.label(list.source.line(1), "deleted from this list"),
+    }
+}
+
+pub fn tick_lost(context: &Context, findings: &mut Findings) {
+    let (Some(list), Some(revision)) = (context.handwritten_list(), context.revision) else {
+        return;
+    };
+    let Some(old) = revision.base_list() else {
+        return;
+    };
+    let mut drifted = FxHashSet::default();
+    for change in context
+        .pair()
+        .iter()
+        .flat_map(|pair| &pair.comparison.changes)
+    {
+        if let Change::Status(task) = change {
+            drifted.insert(task.markdown);
+        }
+    }
+    let mut lost = Vec::new();
+    for event in revision.events_of(EventKind::Unticked) {
+        let (Some(was), Some(task)) = (event.old, event.new) else {
+            continue;
+        };
+        // A parent only follows its subtasks, and a heading may have been given one more check.
+        let follows = !list.tree.is_leaf(task)
+            || (list.checkbox(task).is_none()
+                && list.tasks[task].status == Some(Status::InProgress));
+        if !follows
+            && !list.tasks[task].is_withdrawn
+            && !drifted.contains(&task)
+            && keeps_most_words(old.description(was), list.description(task))
+        {
+            lost.push(task);
+        }
+    }
+    let Some(&first) = lost.first() else { return };
+    let message = match lost[..] {
+        [only] => format!("task {} was ticked, and is open again", list.name(only)),
+        _ => format!(
+            "{} that were ticked are open again: {}",
+            count(lost.len(), "task"),
+            names(list, &lost)
+        ),
+    };
+    let help = "if the work is still done, put the ticks back; if it was reopened on purpose, nothing need change";
+    let finding = findings.add(
+        message,
+        list.label_status(first, "ticked in the base"),
+        help,
+    );
+    for &task in &lost {
+        finding.field(list.description(task));
+    }
+}
+
+pub fn archived_unfinished(context: &Context, findings: &mut Findings) {
+    let (Some(spec), Some(list), Some(revision)) =
+        (context.spec(), context.list(), context.revision)
+    else {
+        return;
+    };
+    if !spec.is_archived() || revision.base.is_some_and(Spec::is_archived) {
+        return;
+    }
+    let open = open_tasks(spec);
+    let Some(&first) = open.first() else { return };
+    findings.add(
+        format!(
+            "this spec is archived with {} open: {}",
+            count(open.len(), "task"),
+            names(list, &open)
+        ),
+        list.label_status(first, "still open"),
+        "finish the work first, or strike through what is given up: `- [ ] ~~1.2 Title~~`",
+    );
+}
+
+/// The list's required tasks with no subtasks that it shows to be open.
+fn open_tasks(spec: &Spec) -> Vec<usize> {
+    let standing = Standing::new(&spec.tasks);
+    let mut open = Vec::new();
+    for (index, task) in spec.tasks.all.iter().enumerate() {
+        if standing.has_work(index) && spec.tasks.tree.is_leaf(index) && task.status.is_some() {
+            open.extend(spec.markdown_task(index));
+        }
+    }
+    open
+}
+
+pub fn duplicate_spec_number(context: &Context, findings: &mut Findings) {
+    let (Some(spec), Some(project), Some(revision)) =
+        (context.spec(), context.project, context.revision)
+    else {
+        return;
+    };
+    let (root, name) = (paths::parent(spec.folder()), paths::name(spec.folder()));
+    let (Some(number), Some(source)) = (leading_number(name), context.sources().next()) else {
+        return;
+    };
+    let had_it = revision
+        .base
+        .is_some_and(|base| leading_number(paths::name(base.folder())) == Some(number));
+    if had_it || spec.is_archived() {
+        return;
+    }
+    let siblings = project.folders_in(root);
+    // Of two new specs with one number, the later is reported.
+    let other = siblings.iter().find(|other| {
+        leading_number(other) == Some(number)
+            && *other != name
+            && (other.as_str() < name || !project.is_new_spec(&paths::join(root, other)))
+    });
+    let Some(other) = other else { return };
+    let next = siblings
+        .iter()
+        .filter_map(|sibling| leading_number(sibling))
+        .max()
+        .unwrap_or(number)
+        + 1;
+    let rest = name.trim_start_matches(|c: char| c.is_ascii_digit());
+    let width = name.len() - rest.len();
+    let rename = Command::GitMove {
+        from: spec.folder().to_owned(),
+        to: paths::join(root, &format!("{next:0width$}{rest}")),
+    };
+    findings.add(
+        format!(
+            "the new spec {} has the same number as {}",
+            clip(name),
+            clip(other)
+        ),
+        Label::new(source, source.line(1), ""),
+        phrase!["give it the next free number, as with `", rename, "`"],
+    );
+}
+
+/// The 4 of `004-search`. A number with another after it is part of a date.
+fn leading_number(name: &str) -> Option<u16> {
+    let rest = name.trim_start_matches(|c: char| c.is_ascii_digit());
+    let digits = &name[..name.len() - rest.len()];
+    let title = rest.strip_prefix(['-', '_', ' ', '.'])?;
+    let after_number = title.trim_start_matches(|c: char| c.is_ascii_digit());
+    let is_date =
+        after_number.len() < title.len() && !after_number.starts_with(char::is_alphabetic);
+    if digits.len() > 3 || is_date {
+        None
+    } else {
+        digits.parse().ok()
+    }
+}
+
+pub fn plan_lost(context: &Context, findings: &mut Findings) {
+    let base = context.revision.and_then(|revision| revision.base);
+    let (Some(file), Some(old)) = (context.task_file(), base.and_then(Spec::sound_file)) else {
+        return;
+    };
+    let has_errors = context
+        .json_files()
+        .flat_map(|json| &json.schema_errors)
+        .any(|error| error.problem.is_error());
+    if has_errors || file.tasks.is_empty() || has_plan(file) || !has_plan(old) {
+        return;
+    }
+    let lost = if old.waves.is_empty() {
+        "dependencies"
+    } else {
+        "waves"
+    };
+    findings.add(
+        format!("tasks.json had {lost}, and has no waves or dependencies now"),
+        file.label_tasks("nothing orders these"),
+        "if a tool wrote the file anew, restore it from git and run `taskdrift sync`, which keeps the plan",
+    );
+}
+
+fn has_plan(file: &TaskFile) -> bool {
+    !file.waves.is_empty()
+        || file
+            .tasks
+            .iter()
+            .any(|task| task.prerequisites().next().is_some())
+}
+
+/// For a task that is gone, and so cannot be looked up by its id.
+fn named(list: &TaskList, task: usize) -> String {
+    let words = quoted(list.description(task));
+    if list.has_line_id(task) {
+        words
+    } else {
+        format!("{} {words}", clip(list.id(task)))
+    }
+}
+
+fn names(list: &TaskList, tasks: &[usize]) -> String {
+    listed(tasks.iter().map(|&task| list.name(task)), "and")
+}

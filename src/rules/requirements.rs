@@ -1,0 +1,65 @@
+//! A list against the requirements that it cites.
+
+use rustc_hash::FxHashSet;
+
+use super::{Context, Findings};
+use crate::diagnostic::Label;
+use crate::formats::requirements::{Kind, Unknown};
+use crate::source::paths;
+use crate::source::text::{clip, quoted};
+
+/// One finding for each missing requirement, however often it is cited.
+pub fn unknown(context: &Context, findings: &mut Findings) {
+    let Some(list) = context.list() else { return };
+    for trace in context.traces() {
+        let file = paths::name(&trace.source.path);
+        let mut reported = FxHashSet::default();
+        for Unknown { citation, nearest } in &trace.unknown {
+            if !reported.insert(&citation.number) {
+                continue;
+            }
+            let cited = match trace.kind {
+                Kind::Requirement => format!("requirement {}", citation.number),
+                Kind::Story | Kind::Functional => clip(list.text(citation.span)).into_owned(),
+            };
+            let task = list.task_at(citation.span.start);
+            let subject = task.map_or("this list".to_owned(), |task| {
+                format!("task {}", list.name(task))
+            });
+            let finding = findings.add(
+                format!("{subject} cites {cited}, which is not in {file}"),
+                list.label(citation.span, "cited here"),
+                format!("correct the number, or add the requirement to {file}"),
+            );
+            finding
+                .against(Label::new(&trace.source, nearest.0, &nearest.1))
+                .field(cited);
+            finding.task = task.map(|task| list.id(task).to_owned());
+        }
+    }
+}
+
+pub fn uncovered(context: &Context, findings: &mut Findings) {
+    for trace in context.traces() {
+        for requirement in &trace.uncovered {
+            let title =
+                trace.source.text[requirement.heading.range()].trim_start_matches(['#', ' ']);
+            let number = requirement.number.first();
+            let citation = match trace.kind {
+                Kind::Story => format!("[US{number}]"),
+                _ => format!("_Requirements: {number}.1_"),
+            };
+            findings
+                .add(
+                    format!("no task cites {}", quoted(title)),
+                    Label::new(
+                        &trace.source,
+                        requirement.heading,
+                        "cited nowhere in tasks.md",
+                    ),
+                    format!("add a task for it, or write `{citation}` on the task that covers it"),
+                )
+                .field(citation);
+        }
+    }
+}

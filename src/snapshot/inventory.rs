@@ -1,0 +1,67 @@
+//! The names of all the files and folders in a project.
+
+use std::hash::Hasher;
+
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+
+use crate::source::paths;
+
+#[derive(Default)]
+pub struct Inventory {
+    /// Only hashes, since there may be a million. Two that collide cost a warning at most.
+    stems: FxHashSet<u64>,
+    /// The paths of the folders that have each name.
+    folders: FxHashMap<String, Vec<String>>,
+    other_repositories: FxHashSet<String>,
+}
+
+impl Inventory {
+    pub(super) fn add_file(&mut self, name: &[u8]) {
+        self.stems.insert(stem_hash(name));
+    }
+
+    pub(super) fn add_folder(&mut self, path: &str) {
+        let same_name = self
+            .folders
+            .entry(paths::name(path).to_owned())
+            .or_default();
+        same_name.push(path.to_owned());
+    }
+
+    /// A submodule, or a clone that lies in the work tree.
+    pub(super) fn add_other_repository(&mut self, path: &str) {
+        self.other_repositories.insert(path.to_owned());
+    }
+
+    /// Whether any file has this name, whatever its extension, case, `-` and `_`.
+    pub fn has_name_like(&self, name: &str) -> bool {
+        self.stems.contains(&stem_hash(name.as_bytes()))
+    }
+
+    pub fn folders_named(&self, name: &str) -> &[String] {
+        self.folders.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn is_in_other_repository(&self, path: &str) -> bool {
+        paths::ancestors(path).any(|above| self.other_repositories.contains(above))
+    }
+}
+
+fn stem_hash(name: &[u8]) -> u64 {
+    let stem = match memchr::memrchr(b'.', name) {
+        Some(dot) if dot > 0 => &name[..dot],
+        _ => name,
+    };
+    let lowered;
+    let stem = if stem.is_ascii() {
+        stem
+    } else {
+        lowered = String::from_utf8_lossy(stem).to_lowercase();
+        lowered.as_bytes()
+    };
+    let mut hasher = FxHasher::default();
+    for byte in stem.iter().filter(|byte| !matches!(byte, b'-' | b'_')) {
+        hasher.write_u8(byte.to_ascii_lowercase());
+    }
+    hasher.finish()
+}

@@ -1,0 +1,191 @@
+//! `diff`: what a change did to the tasks of each spec.
+
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+use super::Workspace;
+use super::analyse::in_parallel;
+use super::discover::Finder;
+use super::past::Past;
+use super::snapshots::Changes;
+use crate::compare::history::{Event, EventKind};
+use crate::diagnostic::Error;
+use crate::model::Status;
+use crate::plan::Count;
+use crate::rules;
+use crate::source::paths::{self, TASKS_MD};
+use crate::spec::{Revision, Spec};
+
+pub struct SpecDiff {
+    /// Its old one, if it is deleted.
+    pub folder: String,
+    /// Nothing for a new spec.
+    pub base_folder: Option<String>,
+    /// Nothing where that version is absent or cannot be read.
+    pub before: Option<Count>,
+    pub after: Option<Count>,
+    pub is_deleted: bool,
+    pub changes: Vec<TaskChange>,
+    /// Why its tasks could not be compared.
+    pub error: Option<String>,
+}
+
+/// Serialised, it is one element of `changes` in `diff --format json`.
+#[derive(Serialize)]
+pub struct TaskChange {
+    pub kind: EventKind,
+    pub task: String,
+    pub description: String,
+    /// In the base, if the task is removed.
+    pub line: usize,
+    /// The old description or id.
+    pub was: Option<String>,
+    /// For a removed task, whether it still had work of its own.
+    #[serde(skip)]
+    pub was_open: bool,
+}
+
+impl Workspace<'_> {
+    /// The specs that changed or moved, by path. Without a base there are none.
+    pub fn diff(&self) -> Result<Vec<SpecDiff>, Error> {
+        let Some(past) = self.past() else {
+            return Ok(Vec::new());
+        };
+        let finder = self.finder();
+        let (mut folders, mut gone) = self.named_specs(&finder, &past)?;
+        // A move may cross the edge of what is named, so every changed spec is looked at.
+        folders.extend(match &past.changes {
+            Changes::Listed(paths) => finder.around(paths.iter().copied())?.specs,
+            Changes::Between(..) => finder.find(&[])?.specs,
+        });
+        gone.extend(past.gone_folders()?.map(str::to_owned));
+        for list in [&mut folders, &mut gone] {
+            list.sort_unstable();
+            list.dedup();
+        }
+        folders.retain(|folder| past.changes.contains(&paths::join(folder, TASKS_MD)));
+
+        let found = in_parallel(&folders, |folder| {
+            let base_folder = past.folder_of(folder)?;
+            Ok(finder.with_spec(folder, |spec| match &base_folder {
+                Some(old) => past
+                    .base
+                    .with_spec(old, |base| SpecDiff::new(folder, Some(base), Some(spec))),
+                None => SpecDiff::new(folder, None, Some(spec)),
+            }))
+        });
+        let mut specs = found
+            .into_iter()
+            .collect::<Result<Vec<SpecDiff>, Error>>()?;
+        let survivors: FxHashSet<&String> = specs
+            .iter()
+            .filter_map(|spec| spec.base_folder.as_ref())
+            .collect();
+        gone.retain(|folder| !survivors.contains(folder));
+        for folder in gone {
+            specs.push(
+                past.base
+                    .with_spec(&folder, |base| SpecDiff::new(&folder, Some(base), None)),
+            );
+        }
+        specs.retain(|spec| spec.has_news() && self.is_named(spec));
+        specs.sort_by(|left, right| left.folder.cmp(&right.folder));
+        Ok(specs)
+    }
+
+    /// The specs at the command line's paths, and those that only the base has there.
+    fn named_specs(
+        &self,
+        finder: &Finder,
+        past: &Past,
+    ) -> Result<(Vec<String>, Vec<String>), Error> {
+        let (mut there, mut gone) = (Vec::new(), Vec::new());
+        for path in &self.project.named {
+            let path = std::slice::from_ref(path);
+            match finder.find(path) {
+                Ok(targets) => there.extend(targets.specs),
+                Err(error) => gone.extend(past.base.find(path).map_err(|_| error)?.specs),
+            }
+        }
+        gone.retain(|folder| !finder.has_pair_file(folder));
+        Ok((there, gone))
+    }
+
+    fn is_named(&self, spec: &SpecDiff) -> bool {
+        let is_at = |folder: &String, path: &String| {
+            paths::is_within(folder, path)
+                || (paths::is_pair_file(path) && paths::parent(path) == folder)
+        };
+        let named = &self.project.named;
+        let mut folders = [&spec.folder].into_iter().chain(&spec.base_folder);
+        named.is_empty() || folders.any(|folder| named.iter().any(|path| is_at(folder, path)))
+    }
+}
+
+impl SpecDiff {
+    fn new(folder: &str, base: Option<&Spec>, spec: Option<&Spec>) -> Self {
+        let events = Revision::new(base, spec).events;
+        let count = |version: Option<&Spec>| {
+            version
+                .filter(|version| version.sound_list().is_some())
+                .map(Count::of)
+        };
+        let error = match (base, spec) {
+            (_, Some(spec)) if !spec.has_whole_markdown() => Some(rules::why_unreadable(spec)),
+            (Some(base), _) if !base.has_whole_markdown() => {
+                Some(format!("in the base, {}", rules::why_unreadable(base)))
+            }
+            _ => None,
+        };
+        Self {
+            folder: folder.to_owned(),
+            base_folder: base.map(|base| base.folder().to_owned()),
+            before: count(base),
+            after: count(spec),
+            is_deleted: spec.is_none(),
+            changes: events
+                .iter()
+                .flatten()
+                .filter_map(|event| TaskChange::new(event, base, spec))
+                .collect(),
+            error,
+        }
+    }
+
+    pub fn has_moved(&self) -> bool {
+        self.base_folder
+            .as_ref()
+            .is_some_and(|old| *old != self.folder)
+    }
+
+    fn has_news(&self) -> bool {
+        !self.changes.is_empty()
+            || self.error.is_some()
+            || self.has_moved()
+            || self.is_deleted
+            || self.base_folder.is_none()
+    }
+}
+
+impl TaskChange {
+    fn new(event: &Event, base: Option<&Spec>, spec: Option<&Spec>) -> Option<Self> {
+        let old = base.and_then(Spec::sound_list).zip(event.old);
+        let (list, task) = spec.and_then(Spec::sound_list).zip(event.new).or(old)?;
+        let was = old.and_then(|(old, task)| match event.kind {
+            EventKind::Reworded => Some(old.description(task)),
+            EventKind::Renumbered => Some(old.id(task)),
+            _ => None,
+        });
+        let own = &list.tasks[task];
+        Some(Self {
+            kind: event.kind,
+            task: list.id(task).to_owned(),
+            description: list.description(task).to_owned(),
+            line: list.line(task),
+            was: was.map(str::to_owned),
+            was_open: list.tree.is_leaf(task)
+                && !own.is_optional
+                && own.status.is_some_and(|status| status != Status::Pass),
+        })
+    }
+}
