@@ -1,7 +1,8 @@
 //! `sync --from json`: sets the boxes of `tasks.md` to what `tasks.json` says.
 
+use super::losses::Committed;
 use super::marks::Marks;
-use super::{Edit, Refusal, readable_list};
+use super::{Edit, EditOptions, Refusal, readable_list};
 use crate::compare::{Change, Comparison, Match};
 use crate::diagnostic::{Command, Phrase, phrase};
 use crate::formats::list::TaskList;
@@ -10,7 +11,7 @@ use crate::source::text::{clip, list};
 use crate::spec::{Pair, Spec};
 use crate::syntax::markdown::Mark;
 
-pub fn from_json(spec: &Spec) -> Result<Edit, Refusal> {
+pub fn from_json(spec: &Spec, options: &EditOptions) -> Result<Edit, Refusal> {
     readable_list(spec)?;
     let mut edit = Edit::new(spec);
     let Some(pair) = spec.pair() else {
@@ -39,7 +40,19 @@ pub fn from_json(spec: &Spec) -> Result<Edit, Refusal> {
             ],
         ));
     }
-    let is_due = drifted_with_parents(pair);
+    let mut is_due = drifted_with_parents(pair);
+    if !options.force {
+        for task in Committed::new(options).ticks_to_keep(pair) {
+            is_due[task] = false;
+            edit.remarks.push(
+                format!(
+                    "{} stays ticked, since no commit has that tick; --force unticks it",
+                    clip(pair.list.id(task))
+                )
+                .into(),
+            );
+        }
+    }
     let mut marks = Marks::new(pair.list);
     for task in pair
         .comparison

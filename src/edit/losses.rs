@@ -1,6 +1,7 @@
 //! What a sync may never lose without `--force`.
 
 use super::{EditOptions, Refusal};
+use crate::compare::history::{self, EventKind};
 use crate::compare::{Candidates, Change, Match, Matching};
 use crate::diagnostic::{Command, phrase};
 use crate::formats::agent_os::{Document, Ownership};
@@ -117,6 +118,27 @@ impl<'c> Committed<'c> {
                 "`"
             ],
         ))
+    }
+
+    /// When each file has finished work that the other lacks, neither is simply right: the ticks made
+    /// since the last commit are kept.
+    pub fn ticks_to_keep(&self, pair: Pair) -> Vec<usize> {
+        let changes = &pair.comparison.changes;
+        let has_work_in_json = changes.iter().any(|&change| pair.reopens(change));
+        let Some(files) = has_work_in_json.then(self.read).flatten() else {
+            return Vec::new();
+        };
+        let committed = Spec::parse(&files, None);
+        let mut ticks: Vec<usize> = history::events(committed.sound_list(), Some(pair.list))
+            .into_iter()
+            .filter(|event| event.kind == EventKind::Ticked)
+            .filter_map(|event| event.new)
+            .collect();
+        ticks.retain(|&task| {
+            pair.comparison.json_of[task]
+                .is_some_and(|record| pair.file.tasks[record].status != Some(Status::Pass))
+        });
+        ticks
     }
 
     /// An unticked box reopens a task. But a box that was never ticked only lags behind the JSON.

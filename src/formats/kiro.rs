@@ -7,7 +7,7 @@ use super::{Format, Steps};
 use crate::model::Wave;
 use crate::source::{Source, Span, paths};
 use crate::syntax::json::{Cause, Document, Node, ParseError};
-use crate::syntax::markdown::Outline;
+use crate::syntax::markdown::{Outline, plain_words};
 
 const BLOCK_TITLE: &str = "task dependency graph";
 
@@ -74,7 +74,7 @@ fn is_under_title(block: Span, outline: &Outline, text: &str) -> bool {
         .partition_point(|entry| entry.line.start < block.start);
     outline.entries[..above].last().is_some_and(|heading| {
         heading.heading_level().is_some()
-            && text[heading.line.range()]
+            && plain_words(&text[heading.line.range()])
                 .to_lowercase()
                 .contains(BLOCK_TITLE)
     })

@@ -405,7 +405,9 @@ fn edits_refuse_or_end_drift_and_merges_keep_both_sides() {
                 }
             }
         }
-        if let Some(edit) = ticked.count(from_json(&Spec::parse(&ours, None))) {
+        if let Some(edit) =
+            ticked.count(from_json(&Spec::parse(&ours, None), &super::options(false)))
+        {
             assert_eq!(json_of(&edit.after), json_of(&ours));
         }
         let sides = Sides {

@@ -152,8 +152,9 @@ pub fn add_order(context: &Context, findings: &mut Findings) {
         else {
             continue;
         };
-        // Listed through one parent, they are one job.
-        if start.wave > end.wave || start.id == end.id {
+        // Listed through one parent, they are one job. A stored plan orders whole parents, and so
+        // is coarser than the block.
+        if start.wave > end.wave || start.id == end.id || spec.is_planned_wait(wait.number) {
             continue;
         }
         let (id, other) = (clip(tasks.id(wait.waiter)), clip(tasks.id(awaited)));

@@ -52,7 +52,7 @@ impl Workspace<'_> {
                 match truth {
                     _ if !is_due => Ok(None),
                     Truth::Markdown => sync(spec, options).map(Some),
-                    Truth::Json => from_json(spec).map(Some),
+                    Truth::Json => from_json(spec, options).map(Some),
                 }
             }));
         }

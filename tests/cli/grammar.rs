@@ -268,6 +268,18 @@ fn a_heading_may_have_a_box_or_say_that_it_is_finished() {
             "1 pass A",
         ),
         ("### Task 1: A\n**Status:** Done", "1 pass A"),
+        ("### Task 1: A\n**Status:** Done (100%)", "1 pass A"),
+        (
+            "### Task 1: A\n**Status:** Done except tests",
+            "1 pending A",
+        ),
+        ("### Task 1: A\n**Status:** Completed 50%", "1 pending A"),
+        (
+            "### Task 1: A\n**Status:** Complete / In Progress",
+            "1 pending A",
+        ),
+        ("### Task 1: Show ✅ icon", "1 pending Show ✅ icon"),
+        ("- [ ] ~~**1. Cache**~~", "1 pending Cache"),
         ("### Task 1: A\n**Status**: [ ] Complete", "1 pending A"),
         ("### Task 1: A ✅\n**Status**: Not done", "1 pending A ✅"),
         ("### Task 1: A ✅\n- [ ] Check", "1 pending A ✅"),

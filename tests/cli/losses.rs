@@ -203,3 +203,15 @@ fn a_generated_pair_has_only_its_totals_repaired() {
     project.finds("", &["parent-ticked-early 1"]);
     assert_eq!(project.read(LIST), list.join("\n") + "\n");
 }
+
+#[test]
+fn taking_the_jsons_work_keeps_a_tick_that_no_commit_has() {
+    let project = Project::with_git();
+    project.pair(&["- [ ] 1. Read", "- [ ] 2. Draw"]).commit();
+    project.change(TWIN, |json| json["tasks"][0]["status"] = json!("pass"));
+    project.list(&["- [ ] 1. Read", "- [x] 2. Draw"]);
+    project.run("sync --from json").says("2 stays ticked");
+    assert_eq!(project.read(LIST), "- [x] 1. Read\n- [x] 2. Draw\n");
+    project.run("sync").exits(0);
+    project.finds("", &[]);
+}

@@ -121,3 +121,18 @@ fn prose_merges_as_text_and_a_conflict_in_it_keeps_both_sides() {
             .starts_with("<<<<<<< ours\n# Mine: recipe import\n=======\n# Yours")
     );
 }
+
+#[test]
+fn a_task_added_beside_a_new_plan_gets_a_wave() {
+    let project = Project::with_git();
+    project.pair(&["- [ ] 1. Read", "- [ ] 2. Draw"]);
+    project
+        .merge(
+            |ours| drop(ours.run("plan specs/a --write").exits(0)),
+            |theirs| {
+                theirs.pair(&["- [ ] 1. Read", "- [ ] 2. Draw", "- [ ] 3. Ship"]);
+            },
+        )
+        .exits(0);
+    project.finds("", &[]);
+}

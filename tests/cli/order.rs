@@ -101,7 +101,13 @@ fn only_required_work_holds_others_up() {
             &["T002", "T003"],
         );
     }
-    offers(KIT, &PHASES.replace("Start", "~~Start~~ Begin"), &["T001"]);
+    for replaced in [
+        "~~Start~~ Begin",
+        "~~Start~~ (begin instead)",
+        "~~Start~~ - add more",
+    ] {
+        offers(KIT, &PHASES.replace("Start", replaced), &["T001"]);
+    }
     offers(KIRO, &TREE.replace("1. Read", "~~1. Read~~"), &["2"]);
     offers(KIRO, "- [ ]* 1. Fuzz\n- [ ] 2. Draw (depends on 1)", &["2"]);
     offers(KIRO, "- [ ]* 1. Fuzz\n- [x] 2. Draw", &["1"]);
@@ -256,4 +262,35 @@ fn two_wide_phases_are_planned_without_listing_their_pairs() {
         .run("plan tides --format mermaid")
         .exits(1)
         .says("limit");
+}
+
+#[test]
+fn a_stored_plan_is_not_held_against_the_block_that_it_came_from() {
+    let list = TREE.to_owned() + "\n  - [ ] 3.2 Key";
+    let project = project(
+        KIRO,
+        &with_waves(&list, json!([["1.1", "3.1"], ["1.2"], ["3.2"]])),
+    );
+    project.run(&format!("sync {KIRO}")).exits(0);
+    project.run(&format!("plan {KIRO} --write")).exits(0);
+    project.finds("", &[]);
+}
+
+#[test]
+fn no_break_spaces_in_the_blocks_title_change_nothing() {
+    let list = with_waves(TREE, json!([["3.1"], ["1"]]));
+    offers(
+        KIRO,
+        &list.replace("Task Dependency", "Task\u{a0}Dependency"),
+        &["3.1"],
+    );
+}
+
+#[test]
+fn a_drawn_box_before_a_bare_number_is_named() {
+    for line in ["- ☐ 2 Draw", "- ［ ］ 2 Draw"] {
+        project(KIT, &format!("- [x] 1. Read\n{line}"))
+            .run("check")
+            .says("unread-task");
+    }
 }

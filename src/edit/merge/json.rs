@@ -10,6 +10,7 @@ use super::{Merged, Sides, text};
 use crate::compare::{Candidates, JsonStatus};
 use crate::formats::agent_os::{Document, TaskFile};
 use crate::model::{Rollup, Status};
+use crate::plan::estimated_minutes;
 use crate::source::Source;
 use crate::source::time::Moment;
 use crate::spec::{Spec, SpecFiles};
@@ -67,11 +68,13 @@ pub fn merge(sources: Sides<&Arc<Source>>, is_optional: IsOptional) -> Option<Me
         )?;
         let mut merged = documents.ours.with_root(root);
         settle_parents(&mut merged, files, is_optional);
+
         if merged.waves() != documents.ours.waves() && merged.waves() != documents.theirs.waves() {
             merged.retime_plan(0.0);
         }
         merged.recount(is_optional);
-        Some(merged.print())
+        let merged = merged.print();
+        Some(with_new_tasks_seated(&merged, files).unwrap_or(merged))
     });
     let merged = text::mark_differences(&ours?.text, &theirs?.text);
     // A task that was only renumbered on a guess looks unchanged, and leaves no difference to mark.
@@ -103,6 +106,30 @@ fn has_conflict(lineage: &Lineage, files: Sides<&TaskFile>, documents: Sides<&Do
             is_changed,
             is_passed.map(|is_now| is_now && !is_passed.base),
         )
+}
+
+/// One branch made a plan and the other added a task: it gets a last wave, as `sync` would give it.
+fn with_new_tasks_seated(merged: &Arc<Source>, sides: Sides<&TaskFile>) -> Option<Arc<Source>> {
+    let planned = match (sides.ours.waves.is_empty(), sides.theirs.waves.is_empty()) {
+        (false, true) => sides.ours,
+        (true, false) => sides.theirs,
+        _ => return None,
+    };
+    let file = TaskFile::read_edited(merged).filter(|file| !file.waves.is_empty())?;
+    let mut document = Document::open(&file);
+    let mut added_minutes = 0;
+    for task in file.tree.top_level() {
+        if planned.find(file.id(task)).is_none() {
+            let minutes = estimated_minutes(&file.tree, task);
+            document.add_wave(task, minutes);
+            added_minutes += minutes;
+        }
+    }
+    if added_minutes == 0 {
+        return None;
+    }
+    document.retime_plan(added_minutes as f64);
+    Some(document.print())
 }
 
 /// Each parent follows its subtasks, unless it and they stand as one of the branches left them.

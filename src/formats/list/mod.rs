@@ -385,8 +385,8 @@ impl<'a> TaskList<'a> {
     fn heading_status(&self, task: usize) -> Option<Status> {
         let entry = self.entry(task);
         let is_finished = match entry.status_word {
-            Some(word) => ["complete", "completed", "done"].contains(&&*word.to_lowercase()),
-            None => self.text(entry.line).contains('✅'),
+            Some(word) => markdown::says_finished(word, &self.source.text),
+            None => markdown::has_tick_sign(self.text(entry.line)),
         };
         is_finished.then_some(Status::Pass)
     }

@@ -34,8 +34,9 @@ impl<'a> Description<'a> {
         let mut text = paragraph.keep(written);
         let mut first_line_length = first_line.len();
         if !open_marks.is_empty() {
-            text = Cow::Owned(written.replacen(open_marks, "", 1).trim().to_owned());
-            first_line_length = first_line.replacen(open_marks, "", 1).trim().len();
+            let closing: String = open_marks.chars().rev().collect();
+            text = Cow::Owned(written.replacen(&closing, "", 1).trim().to_owned());
+            first_line_length = first_line.replacen(&closing, "", 1).trim().len();
         }
         Self {
             first_line_length: first_line_length.min(text.len()),

@@ -120,8 +120,13 @@ fn numbered_item(text: &str) -> Option<(NearMissKind, &str)> {
         Some(inside) => inside.split_once('］')?.1,
         None => text,
     };
-    let id = id_after_emoji(after_signs).filter(|id| !id::is_tag(id))?;
-    let kind = if text.starts_with(BOX_SIGNS) {
+    let has_box_sign = text.starts_with(BOX_SIGNS);
+    // After a drawn box, a bare number is no quantity.
+    let bare = || Some(id::lead(without_emoji(after_signs), &[])?.0.id).filter(|_| has_box_sign);
+    let id = id_after_emoji(after_signs)
+        .or_else(bare)
+        .filter(|id| !id::is_tag(id))?;
+    let kind = if has_box_sign {
         NearMissKind::FalseBox
     } else if text.starts_with(is_open_sign) {
         NearMissKind::SignForBox
@@ -176,8 +181,11 @@ fn id_in_brackets(text: &str) -> Option<&str> {
 }
 
 fn id_after_emoji(text: &str) -> Option<&str> {
-    let lead = task_lead(text.trim_start_matches(|c| c == ' ' || is_ornament(c)))?;
-    Some(lead.id)
+    Some(task_lead(without_emoji(text))?.id)
+}
+
+fn without_emoji(text: &str) -> &str {
+    text.trim_start_matches(|c| c == ' ' || is_ornament(c))
 }
 
 fn id_with_capital(text: &str) -> Option<&str> {

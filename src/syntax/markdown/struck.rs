@@ -35,8 +35,32 @@ fn after_tags(mut text: &str) -> &str {
     }
 }
 
+/// Nothing, or a note that says the work is given up. Other words may be the work that replaces it.
 fn is_remark(after: &str) -> bool {
-    let after = after.trim_start_matches(['*', '_', '.']).trim_start();
-    after.is_empty()
-        || (after.starts_with(['(', '（', '-', '–', '—', '*', '_']) && !after.starts_with("->"))
+    const GIVEN_UP: [&str; 19] = [
+        "moved",
+        "dropped",
+        "skip",
+        "defer",
+        "postponed",
+        "cancel",
+        "withdrawn",
+        "obsolete",
+        "superseded",
+        "duplicate",
+        "no longer",
+        "not needed",
+        "not required",
+        "won't",
+        "n/a",
+        "out of scope",
+        "不要",
+        "取消",
+        "対象外",
+    ];
+    let remark = after
+        .trim_start_matches(['*', '_', '.'])
+        .trim()
+        .to_lowercase();
+    remark.is_empty() || GIVEN_UP.iter().any(|words| remark.contains(words))
 }
