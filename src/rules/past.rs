@@ -60,7 +60,7 @@ pub fn task_dropped(context: &Context, findings: &mut Findings) {
     };
     let help =
         "if the work is given up, keep its line and strike it through: `- [ ] ~~1.2 Title~~`";
-    let finding = findings.add(message, label_gap(list, old, first), help);
+    let finding = findings.add(message, label_gap(list, old, first, revision), help);
     for &task in &dropped {
         finding.field(old.description(task));
     }
@@ -103,8 +103,15 @@ fn is_successor(old: &str, new: &str) -> bool {
 }
 
 /// The nearest task before the deleted one that is still there.
-fn label_gap(list: &TaskList, old: &TaskList, deleted: usize) -> Label {
-    let words: FxHashSet<&str> = (0..deleted).map(|task| old.description(task)).collect();
+fn label_gap(list: &TaskList, old: &TaskList, deleted: usize, revision: &Revision) -> Label {
+    let mut words: FxHashSet<&str> = (0..deleted).map(|task| old.description(task)).collect();
+    for event in revision.events_of(EventKind::Reworded) {
+        if let (Some(was), Some(task)) = (event.old, event.new)
+            && was < deleted
+        {
+            words.insert(list.description(task));
+        }
+    }
     let mut earlier = 0..list.tasks.len().min(deleted);
     match earlier.rfind(|&task| words.contains(list.description(task))) {
         Some(task) => list.label_line(task, format!("{} came after this", named(old, deleted))),
