@@ -5,6 +5,7 @@ mod conflicts;
 mod context;
 mod dependencies;
 mod drift;
+mod excuses;
 mod files;
 mod folder;
 mod hierarchy;

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::excuses::{is_no_commitment, says_not_done_here};
 use super::{Context, Findings};
 use crate::compare::Change;
 use crate::compare::history::EventKind;
@@ -34,7 +35,7 @@ pub fn task_dropped(context: &Context, findings: &mut Findings) {
         return;
     }
     let open: FxHashSet<usize> = open_tasks(base).into_iter().collect();
-    dropped.retain(|task| open.contains(task));
+    dropped.retain(|&task| open.contains(&task) && !is_no_commitment(old, task));
     // What the JSON still has is drift, and what is there but not read has its own warning.
     let mut still_there: FxHashSet<&str> = list
         .unread_lines()
@@ -46,6 +47,7 @@ pub fn task_dropped(context: &Context, findings: &mut Findings) {
     }
     dropped.retain(|&task| !still_there.contains(old.id(task)));
     keep_those_without_successor(&mut dropped, old, list, revision);
+    keep_those_not_retold(&mut dropped, old, list, revision);
     let Some(&first) = dropped.first() else {
         return;
     };
@@ -99,7 +101,36 @@ fn keep_those_without_successor(
 }
 
 fn is_successor(old: &str, new: &str) -> bool {
-    keeps_most_words(old, new) && keeps_most_words(new, old)
+    const SAME_START: usize = 5;
+    let pairs = old.split_whitespace().zip(new.split_whitespace());
+    pairs.take_while(|(old, new)| old == new).count() >= SAME_START
+        || (keeps_most_words(old, new) && keeps_most_words(new, old))
+}
+
+/// Agents often replace a section's plan with a ticked account of what they did.
+fn keep_those_not_retold(
+    dropped: &mut Vec<usize>,
+    old: &TaskList,
+    new: &TaskList,
+    revision: &Revision,
+) {
+    let accounts = revision
+        .events_of(EventKind::Ticked)
+        .filter(|event| event.old.is_none());
+    let retold: FxHashSet<&str> = accounts
+        .filter_map(|event| Some(new.heading_above(event.new?)))
+        .filter(|heading| heading.starts_with("##"))
+        .collect();
+    if retold.is_empty() {
+        return;
+    }
+    let headings: FxHashSet<&str> = (0..new.tasks.len())
+        .map(|task| new.heading_above(task))
+        .collect();
+    dropped.retain(|&task| {
+        let heading = old.heading_above(task);
+        headings.contains(heading) && !retold.contains(heading)
+    });
 }
 
 /// The nearest task before the deleted one that is still there.
@@ -145,7 +176,10 @@ pub fn tick_lost(context: &Context, findings: &mut Findings) {
         let follows = !list.tree.is_leaf(task)
             || (list.checkbox(task).is_none()
                 && list.tasks[task].status == Some(Status::InProgress));
+        let is_explained =
+            says_not_done_here(list.description(task)) && !says_not_done_here(old.description(was));
         if !follows
+            && !is_explained
             && !list.tasks[task].is_withdrawn
             && !drifted.contains(&task)
             && keeps_most_words(old.description(was), list.description(task))
@@ -182,7 +216,13 @@ pub fn archived_unfinished(context: &Context, findings: &mut Findings) {
     if !spec.is_archived() || revision.base.is_some_and(Spec::is_archived) {
         return;
     }
-    let open = open_tasks(spec);
+    // Its name says why it will never be finished.
+    let mut words = paths::name(spec.folder()).split(['.', '_', '-']).skip(1);
+    if words.any(|word| matches!(word, "merged" | "superseded" | "abandoned")) {
+        return;
+    }
+    let mut open = open_tasks(spec);
+    open.retain(|&task| !is_no_commitment(list, task));
     let Some(&first) = open.first() else { return };
     findings.add(
         format!(

@@ -85,7 +85,8 @@ pub fn stale_count(context: &Context, findings: &mut Findings) {
     let Some((stated, span)) = list.stated_total() else {
         return;
     };
-    if list.tasks.is_empty() || !list.unread_lines().is_empty() {
+    // With no ids, there is no telling which boxes its author counts.
+    if list.tasks.is_empty() || list.has_only_line_ids() || !list.unread_lines().is_empty() {
         return;
     }
     // People count in all of these ways, with or without what is given up.

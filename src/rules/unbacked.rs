@@ -1,16 +1,17 @@
 //! Work that is newly called done, while none of the files that it names is there.
 
 use super::assignments::stages_in_base;
+use super::excuses::{expects_no_file, starts_with_removal};
 use super::{Context, Findings};
 use crate::compare::history::EventKind;
 use crate::diagnostic::{Command, Phrase, phrase};
 use crate::formats::assignment::Stage;
-use crate::formats::list::TaskList;
 use crate::model::file_key;
 use crate::snapshot::Lookup;
 use crate::source::text::{clip, clip_to, list as listed};
 use crate::source::{Span, paths};
-use crate::syntax::markdown::{self, is_certain_path};
+use crate::spec::Spec;
+use crate::syntax::markdown::is_certain_path;
 
 /// A path may be meant from any folder. This many that fit are tried against the ignore rules.
 const MOST_ANCHORS: usize = 20;
@@ -34,6 +35,11 @@ fn add_for_tasks(context: &Context, lookup: &Lookup, findings: &mut Findings) {
     let (Some(list), Some(revision)) = (context.list(), context.revision) else {
         return;
     };
+    // Such a list tells of work from before it was committed, and the files may have gone since.
+    let is_new = revision.base.is_none();
+    if is_new && context.spec().is_some_and(Spec::is_archived) {
+        return;
+    }
     for task in revision
         .events_of(EventKind::Ticked)
         .filter_map(|event| event.new)
@@ -42,6 +48,12 @@ fn add_for_tasks(context: &Context, lookup: &Lookup, findings: &mut Findings) {
         let Some(absence) = absence(&named, lookup, || expects_no_file(list, task, &named)) else {
             continue;
         };
+        if is_new
+            && matches!(absence, Absence::All)
+            && named.iter().any(|path| lookup.was_deleted(path))
+        {
+            continue;
+        }
         let (shown, what, help) = describe(context, &named, &absence, "untick the task");
         findings
             .add(
@@ -122,75 +134,6 @@ fn may_be_elsewhere(path: &str, lookup: &Lookup) -> bool {
             .take(MOST_ANCHORS)
             .filter(|anchor| *anchor != first)
             .any(|anchor| is_unseen(&paths::join(anchor, rest)))
-}
-
-/// Whether the task is about removing a file, or says itself that it was not done.
-fn expects_no_file(list: &TaskList, task: usize, named: &[&str]) -> bool {
-    const NOT_DONE: [&str; 10] = [
-        "skipped",
-        "deferred",
-        "not needed",
-        "not required",
-        "n/a",
-        "superseded",
-        "obsolete",
-        "cancelled",
-        "スキップ",
-        "跳过",
-    ];
-    let description = list.description(task);
-    let lowered = description.to_lowercase();
-    starts_with_removal(description)
-        || named
-            .iter()
-            .any(|path| is_marked_removed(&list.source.text, Span::of(path, &list.source.text)))
-        || markdown::is_struck(list.entry(task), &list.source.text)
-        || NOT_DONE.iter().any(|words| lowered.contains(words))
-}
-
-fn is_removal_word(word: &str) -> bool {
-    const STEMS: [&str; 9] = [
-        "remov", "delet", "drop", "retir", "deprecat", "elimin", "supprim", "entfern", "удал",
-    ];
-    let word = word
-        .trim_matches(|c: char| !c.is_alphabetic())
-        .to_lowercase();
-    !word.starts_with("dropdown") && STEMS.iter().any(|stem| word.starts_with(stem))
-}
-
-/// Chinese, Japanese and Korean may put the verb anywhere.
-fn starts_with_removal(description: &str) -> bool {
-    let mut words = description
-        .split_whitespace()
-        .filter(|word| !word.starts_with(['[', '(']));
-    words.next().is_some_and(is_removal_word)
-        || ["删除", "刪除", "移除", "削除", "廃止", "삭제"]
-            .iter()
-            .any(|verb| description.contains(verb))
-}
-
-/// As in `and delete the old src/a.py`, or `src/a.py (removed)`.
-fn is_marked_removed(text: &str, path: Span) -> bool {
-    const WORDS_BEFORE: usize = 4;
-    let before = text[..path.start]
-        .rsplit(['\n', '\r'])
-        .next()
-        .unwrap_or_default();
-    let mut words_before = before
-        .split_whitespace()
-        .rev()
-        .filter(|word| *word != "`")
-        .take(WORDS_BEFORE);
-    // In `add a delete button to src/a.tsx`, the file is where the work goes.
-    let verb = words_before
-        .find(|word| is_removal_word(word) || matches!(*word, "in" | "to" | "at" | "into"));
-    let after = text[path.end..]
-        .trim_start_matches(['`', ' ', '*'])
-        .strip_prefix('(');
-    verb.is_some_and(is_removal_word)
-        || after
-            .and_then(|note| note.split_whitespace().next())
-            .is_some_and(is_removal_word)
 }
 
 /// The name to underline, the words after "but", and the help.

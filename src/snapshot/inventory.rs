@@ -17,7 +17,10 @@ pub struct Inventory {
 
 impl Inventory {
     pub(super) fn add_file(&mut self, name: &[u8]) {
-        self.stems.insert(stem_hash(name));
+        let whole = stem_hash(name, |start| {
+            self.stems.insert(start);
+        });
+        self.stems.insert(whole);
     }
 
     pub(super) fn add_folder(&mut self, path: &str) {
@@ -33,9 +36,10 @@ impl Inventory {
         self.other_repositories.insert(path.to_owned());
     }
 
-    /// Whether any file has this name, whatever its extension, case, `-` and `_`.
+    /// Whether any file has this name, whatever its extension, case, `-` and `_`. A name of several
+    /// words may be the start of a longer one.
     pub fn has_name_like(&self, name: &str) -> bool {
-        self.stems.contains(&stem_hash(name.as_bytes()))
+        self.stems.contains(&stem_hash(name.as_bytes(), |_| ()))
     }
 
     pub fn folders_named(&self, name: &str) -> &[String] {
@@ -47,7 +51,9 @@ impl Inventory {
     }
 }
 
-fn stem_hash(name: &[u8]) -> u64 {
+/// Returns the hash of the name without its extension. `each_start` gets that of its first two words,
+/// of its first three, and so on.
+fn stem_hash(name: &[u8], mut each_start: impl FnMut(u64)) -> u64 {
     let stem = match memchr::memrchr(b'.', name) {
         Some(dot) if dot > 0 => &name[..dot],
         _ => name,
@@ -60,8 +66,16 @@ fn stem_hash(name: &[u8]) -> u64 {
         lowered.as_bytes()
     };
     let mut hasher = FxHasher::default();
-    for byte in stem.iter().filter(|byte| !matches!(byte, b'-' | b'_')) {
-        hasher.write_u8(byte.to_ascii_lowercase());
+    let mut words = 0;
+    for byte in stem {
+        if !matches!(byte, b'-' | b'_') {
+            hasher.write_u8(byte.to_ascii_lowercase());
+            continue;
+        }
+        words += 1;
+        if words >= 2 {
+            each_start(hasher.finish());
+        }
     }
     hasher.finish()
 }

@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashSet;
+
 use super::ignores::Ignores;
 use super::{Inventory, Kind, Repository, Snapshot};
 use crate::source::paths;
@@ -14,6 +16,9 @@ pub struct Lookup<'l> {
     /// The commits whose files count too.
     earlier: Vec<&'l dyn Snapshot>,
     inventory: OnceLock<Option<Inventory>>,
+    /// The base commit.
+    base: Option<&'l str>,
+    deleted: OnceLock<FxHashSet<String>>,
 }
 
 impl<'l> Lookup<'l> {
@@ -22,6 +27,7 @@ impl<'l> Lookup<'l> {
         current: &'l dyn Snapshot,
         disk: Option<&'l dyn Snapshot>,
         earlier: Vec<&'l dyn Snapshot>,
+        base: Option<&'l str>,
     ) -> Self {
         Self {
             repository,
@@ -29,6 +35,8 @@ impl<'l> Lookup<'l> {
             disk,
             earlier,
             inventory: OnceLock::new(),
+            base,
+            deleted: OnceLock::new(),
         }
     }
 
@@ -52,6 +60,14 @@ impl<'l> Lookup<'l> {
         let folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
         let mut kinds = folders.map(|folder| self.current.kind(folder));
         kinds.find(|&kind| kind != Some(Kind::Folder)) == Some(Some(Kind::File))
+    }
+
+    /// Whether one of the commits that led to the base deleted it.
+    pub fn was_deleted(&self, path: &str) -> bool {
+        let list = || self.repository.lately_deleted(self.base?).ok();
+        self.deleted
+            .get_or_init(|| list().into_iter().flatten().collect())
+            .contains(path)
     }
 
     pub fn is_ignored(&self, path: &str) -> bool {

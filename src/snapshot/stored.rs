@@ -22,6 +22,7 @@ type Folder = Arc<BTreeMap<String, Entry>>;
 pub struct Stored<'r> {
     repository: &'r Repository,
     /// Nothing before the first commit.
+    pub commit: Option<String>,
     tree: Option<String>,
     /// A removed file has no entry.
     changes: BTreeMap<String, Option<Entry>>,
@@ -36,6 +37,7 @@ impl<'r> Stored<'r> {
         };
         Ok(Self {
             repository,
+            commit: commit.map(str::to_owned),
             tree,
             changes: BTreeMap::new(),
             folders: Mutex::default(),

@@ -44,6 +44,7 @@ impl Workspace<'_> {
             snapshots.current(),
             disk,
             snapshots.earlier_commits(),
+            snapshots.base_commit(),
         );
         Some(Past {
             base: Finder::new(snapshots.base()?, &self.config),
@@ -60,7 +61,13 @@ impl Workspace<'_> {
         let (base, disk) = (self.snapshots.base()?, &self.snapshots.work_tree);
         Some(Past {
             changes: Changes::Between(base, disk),
-            lookup: Lookup::new(self.project.repository.as_ref()?, disk, None, vec![base]),
+            lookup: Lookup::new(
+                self.project.repository.as_ref()?,
+                disk,
+                None,
+                vec![base],
+                self.snapshots.base_commit(),
+            ),
             is_commit: false,
             current: disk,
             ..self.past()?

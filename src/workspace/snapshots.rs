@@ -117,6 +117,14 @@ impl<'p> Snapshots<'p> {
         }
     }
 
+    pub fn base_commit(&self) -> Option<&str> {
+        self.merge_base
+            .as_ref()
+            .or(self.head.as_ref())?
+            .commit
+            .as_deref()
+    }
+
     /// Whether it is the index or a commit that is checked.
     pub fn is_stored(&self) -> bool {
         self.stored.is_some()

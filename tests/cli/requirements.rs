@@ -125,3 +125,26 @@ fn a_stated_total_may_count_in_any_of_three_ways() {
         .exits(0);
     assert_eq!(project.read(LIST), "- [ ] 1. Read\n\n**Total Tasks**: 1\n");
 }
+
+#[test]
+fn other_ways_to_declare_and_to_cover_are_no_findings() {
+    let bold = format!("{REQUIREMENTS}\n## Logging\n\n**R11.2**: It logs\n");
+    citing(&["1.1, 2.1", "R11.2"])
+        .write(FILE, bold)
+        .finds("", &[]);
+    let met = REQUIREMENTS.replace("Print\n", "Print\n\n**Status:** ✅ Already so\n");
+    citing(&["1.1"]).write(FILE, met).finds("", &[]);
+    let families = "### Feature 1\n### Feature 2\n### Story 1\n### Story 2\n### Story 3\n";
+    citing(&["1", "2"]).write(FILE, families).finds("", &[]);
+    let many: String = (1..=8)
+        .map(|number| format!("### Requirement {number}\n"))
+        .collect();
+    citing(&["1", "2"]).write(FILE, many).finds("", &[]);
+    for (header, wanted) in [("Criterion", &[][..]), ("Task", &["uncovered-requirement"])] {
+        let project = citing(&["1.1"]);
+        let table = format!("\n| {header} | Where |\n|---|---|\n| 2.1 | 1 |\n");
+        project
+            .write(LIST, project.read(LIST) + &table)
+            .finds("", wanted);
+    }
+}

@@ -56,6 +56,11 @@ fn any_excuse_silences_it() {
         ("Create src/tide_table.py", "lib/TideTable.ts"),
         ("Create src/tide.py and src/moon.py", "src/moon.py"),
         ("Create src/keys.local", "a"),
+        ("Create src/test_tide.py", "src/test_tide_table.py"),
+        ("Implement `src/store.Open`", "a"),
+        ("Fill src/settings.local.json", "a"),
+        ("Test it in src/tide.py (covered by the main tests)", "a"),
+        ("Show a toast\n  - Files: src/toast.py (if missing)", "a"),
         ("Read vendor/thing/tide.py", "a"),
         ("Delete src/tide.py", "a"),
         ("Tidy up, and remove the old src/tide.py", "a"),
@@ -207,4 +212,47 @@ fn a_base_that_cannot_be_read_turns_off_only_its_rules() {
     project
         .run("check --since HEAD --verbose")
         .says("in the base cannot be read");
+}
+
+#[test]
+fn a_list_that_arrives_late_may_name_files_that_have_gone() {
+    let project = based(&BEFORE);
+    project
+        .write("src/tide.py", "")
+        .commit()
+        .git("rm -q src/tide.py")
+        .commit();
+    project.list_at(
+        "specs/b",
+        &["- [x] 1. Create src/tide.py", "- [x] 2. Create src/moon.py"],
+    );
+    project.list_at("specs/archive/c", &["- [x] 1. Create src/sun.py"]);
+    finds_in_each_snapshot(&project, &["unbacked-tick 2"]);
+}
+
+#[test]
+fn what_was_no_commitment_or_is_retold_was_not_dropped() {
+    let kept = "## Read\n- [x] 1. Read the table\n";
+    for (old, new, wanted) in [
+        ("## Mail\n- [ ] 2. Send the mail", "", &["task-dropped"][..]),
+        ("## Mail (optional)\n- [ ] 2. Send the mail", "", &[]),
+        ("- [ ] 2. (To be filled in)", "", &[]),
+        (
+            "## Mail\n- [ ] 2. Send the mail",
+            "## Mail\n- [x] 7. Outbox wired up",
+            &[],
+        ),
+        (
+            "## Mail\n- [ ] 2. Send the mail\n- [ ] 3. Retry",
+            "- [x] 7. Font picked\n## Mail\n- [ ] 3. Retry",
+            &["task-dropped"],
+        ),
+        (
+            "- [x] 2. Send the morning mail",
+            "- [ ] 2. Send the morning mail (deferred)",
+            &[],
+        ),
+    ] {
+        finds_in_each_snapshot(based(&[kept, old]).list(&[kept, new]), wanted);
+    }
 }

@@ -236,6 +236,15 @@ impl<'a> TaskList<'a> {
         self.outline.is_hidden(offset) || on_line.filter(|&&byte| byte == b'`').count() % 2 == 1
     }
 
+    /// The line of the nearest heading above the task, or nothing.
+    pub fn heading_above(&self, task: usize) -> &'a str {
+        let entries = &self.outline.entries[..self.tasks[task].entry];
+        // A section of more tasks than this is not searched, so that the cost stays linear.
+        let mut nearby = entries.iter().rev().take(200);
+        let heading = nearby.find(|entry| entry.heading_level().is_some());
+        heading.map_or("", |heading| self.text(heading.line))
+    }
+
     /// The lines beneath a task, up to the next heading or task.
     pub fn details(&self, task: usize) -> Vec<&'a str> {
         let entries = &self.outline.entries;

@@ -55,7 +55,7 @@ pub struct Citation {
 pub struct Citations {
     pub firm: Vec<Citation>,
     /// The first parts of all the numbers, firm or not.
-    covered: FxHashSet<u32>,
+    pub covered: FxHashSet<u32>,
     ranges: Vec<RangeInclusive<u32>>,
     mentioned: OnceCell<FxHashSet<u32>>,
 }
@@ -229,10 +229,25 @@ fn starts_with_noun(after: &str) -> bool {
             .any(|word| after.starts_with(word))
 }
 
-/// The numbers that follow the word, or `Req`, anywhere in the text.
+/// The numbers that follow the word, or `Req`, anywhere in the text, and those that start the rows of
+/// a table of coverage.
 fn mentions(text: &str, word: &str) -> FxHashSet<u32> {
     let own = last_word(word);
     let mut numbers = FxHashSet::default();
+    let mut is_table_of_tasks = false;
+    for line in lines(text) {
+        let Some(row) = line.trim_start().strip_prefix('|') else {
+            is_table_of_tasks = false;
+            continue;
+        };
+        let cell = row.trim_start_matches([' ', '*']);
+        is_table_of_tasks |= cell.starts_with("Task");
+        if let Some((number, _)) = Number::split(cell)
+            && !is_table_of_tasks
+        {
+            numbers.insert(number.first());
+        }
+    }
     for (before, number, _) in Number::all_in(text) {
         let word = last_word(before);
         let is_own = !own.is_empty() && word.to_lowercase().ends_with(own);

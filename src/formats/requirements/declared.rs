@@ -1,12 +1,14 @@
 //! The requirements, stories and `FR-` ids that a file declares.
 
+use std::cell::OnceCell;
+
 use memchr::memmem;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Kind;
 use super::number::Number;
-use crate::source::Span;
 use crate::source::text::count;
+use crate::source::{Span, lines};
 use crate::syntax::markdown::visible_lines;
 
 /// In characters, of the words before a heading's number.
@@ -29,17 +31,27 @@ pub struct Declared<'d> {
     kind: Kind,
     /// Sorted by number.
     all: Vec<Requirement>,
+    /// The numbers of each other family of headings, where no usual word says which is meant.
+    rivals: Vec<FxHashSet<u32>>,
+    /// Numbers such as that of `**R11.2**: ...`, which start a line that is no heading.
+    written_in_full: OnceCell<FxHashSet<Number>>,
 }
 
 impl<'d> Declared<'d> {
     /// Nothing if the file declares none of this kind.
     pub fn read(text: &'d str, kind: Kind) -> Option<Self> {
-        let mut all = match kind {
-            Kind::Functional => functional(text),
+        let (mut all, rivals) = match kind {
+            Kind::Functional => (functional(text), Vec::new()),
             _ => of_one_word(numbered_sections(text), kind),
         };
         all.sort_by(|left, right| left.number.cmp(&right.number));
-        (!all.is_empty()).then_some(Self { text, kind, all })
+        (!all.is_empty()).then_some(Self {
+            text,
+            kind,
+            all,
+            rivals,
+            written_in_full: OnceCell::new(),
+        })
     }
 
     /// Those that need a task: one for each first number, unless its heading sets it aside.
@@ -50,6 +62,30 @@ impl<'d> Declared<'d> {
         groups.map(|group| &group[0]).filter(|whole| {
             self.kind != Kind::Functional && !is_set_aside(&self.text[whole.heading.range()])
         })
+    }
+
+    /// As with `**Status:** ✅` beneath its heading.
+    pub fn is_met_already(&self, whole: &Requirement) -> bool {
+        lines(&self.text[whole.section.range()])
+            .any(|line| line.contains("Status") && line.contains('✅'))
+    }
+
+    /// Whether the cited numbers are just those of some other family of headings.
+    pub fn has_rival(&self, cited: &FxHashSet<u32>) -> bool {
+        self.rivals.contains(cited)
+    }
+
+    fn is_written_in_full(&self, number: &Number) -> bool {
+        let starts = || {
+            let starts = lines(self.text).filter_map(|line| {
+                let unmarked = line.trim_start_matches([' ', '-', '*', '_', '|']);
+                Number::split(
+                    unmarked.trim_start_matches(|c: char| c.is_ascii_uppercase() || c == '-'),
+                )
+            });
+            starts.map(|(number, _)| number).collect()
+        };
+        number.0.len() > 1 && self.written_in_full.get_or_init(starts).contains(number)
     }
 
     /// Nothing if the number names something, or may. Otherwise what comes nearest, and a note on it.
@@ -66,6 +102,9 @@ impl<'d> Declared<'d> {
         }
         let before = &self.all[next.saturating_sub(1)];
         let Some(&[criterion, ..]) = number.0.strip_prefix(&before.number.0[..]) else {
+            if self.is_written_in_full(number) {
+                return None;
+            }
             let note = if next == self.all.len() {
                 "the last one"
             } else {
@@ -168,10 +207,11 @@ fn item_number(content: &str) -> Option<u32> {
 }
 
 /// Keeps the headings with the usual word for the kind, or if there are none, with the commonest.
-fn of_one_word(mut all: Vec<Requirement>, kind: Kind) -> Vec<Requirement> {
+/// In that case it also gives the numbers of the other families.
+fn of_one_word(mut all: Vec<Requirement>, kind: Kind) -> (Vec<Requirement>, Vec<FxHashSet<u32>>) {
     let usual: &[&str] = match kind {
         Kind::Story => &["user story"],
-        _ => &["requirement", "req", "要件", "需求"],
+        _ => &["requirement", "req", "r", "要件", "需求"],
     };
     let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
     for heading in &all {
@@ -181,8 +221,17 @@ fn of_one_word(mut all: Vec<Requirement>, kind: Kind) -> Vec<Requirement> {
     let word = words
         .max_by_key(|word| (usual.contains(word), !word.is_empty(), counts[word]))
         .map(str::to_owned);
-    all.retain(|heading| Some(&heading.word) == word.as_ref());
-    all
+    let mut rivals: FxHashMap<String, FxHashSet<u32>> = FxHashMap::default();
+    let is_usual = word.as_deref().is_some_and(|word| usual.contains(&word));
+    for other in all.extract_if(.., |heading| Some(&heading.word) != word.as_ref()) {
+        if !is_usual {
+            rivals
+                .entry(other.word)
+                .or_default()
+                .insert(other.number.first());
+        }
+    }
+    (all, rivals.into_values().collect())
 }
 
 fn is_set_aside(heading: &str) -> bool {

@@ -19,6 +19,8 @@ use crate::source::{Source, Span};
 
 /// With this many different ones unknown, and most of their kind, they are of another numbering.
 const MANY_UNKNOWN: usize = 3;
+/// With this many uncovered, and over a third of all, the list does not try to cite each.
+const MANY_UNCOVERED: usize = 5;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -85,11 +87,7 @@ impl Trace {
             kind,
             source: Arc::clone(source),
             unknown: Vec::new(),
-            uncovered: declared
-                .whole_ones()
-                .filter(|whole| !citations.cover(list, whole))
-                .cloned()
-                .collect(),
+            uncovered: uncovered(list, &declared, &citations),
             resolved: 0,
         };
         for citation in citations.firm {
@@ -109,4 +107,18 @@ impl Trace {
             .collect();
         self.unknown.len() > self.resolved && different.len() >= MANY_UNKNOWN
     }
+}
+
+fn uncovered(list: &TaskList, declared: &Declared, citations: &Citations) -> Vec<Requirement> {
+    let wholes = declared.whole_ones();
+    let uncovered: Vec<Requirement> = wholes
+        .filter(|whole| !citations.cover(list, whole) && !declared.is_met_already(whole))
+        .cloned()
+        .collect();
+    let is_cited_only_in_part =
+        uncovered.len() >= MANY_UNCOVERED && 3 * uncovered.len() > declared.whole_ones().count();
+    if is_cited_only_in_part || declared.has_rival(&citations.covered) {
+        return Vec::new();
+    }
+    uncovered
 }

@@ -125,6 +125,10 @@ impl Repository {
         )
     }
 
+    pub fn lately_deleted(&self, commit: &str) -> Result<Vec<String>, Error> {
+        self.program.lately_deleted(commit)
+    }
+
     pub fn is_shallow(&self) -> bool {
         self.common_dir.join("shallow").exists()
     }

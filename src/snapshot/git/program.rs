@@ -104,6 +104,24 @@ impl Program {
         self.run(&["merge-base", left, right])
     }
 
+    /// The paths deleted in the last commits up to this one. Their number bounds the cost.
+    pub fn lately_deleted(&self, commit: &str) -> Result<Vec<String>, Error> {
+        let log = self.answer(&[
+            "log",
+            "--max-count=500",
+            "--format=",
+            "--name-status",
+            "--no-renames",
+            "--no-show-signature",
+            "-z",
+            commit,
+            "--",
+        ])?;
+        let fields: Vec<&str> = log.split('\0').collect();
+        let deletions = fields.chunks_exact(2).filter(|change| change[0] == "D");
+        Ok(deletions.map(|change| change[1].to_owned()).collect())
+    }
+
     pub fn settings(&self) -> Result<Settings, Error> {
         let excludes_file = self.run(&["config", "--path", "core.excludesFile"])?;
         Ok(Settings {

@@ -78,7 +78,12 @@ pub fn is_certain_path(path: &str) -> bool {
     ];
     let name = path.rsplit('/').next().unwrap_or(path);
     let lowered = path.to_lowercase();
-    is_file_path(path)
+    // As in Go's `internal/store.Open`.
+    let is_symbol = name
+        .rsplit('.')
+        .next()
+        .is_some_and(|last| last.len() > 3 && last.starts_with(char::is_uppercase));
+    is_file_path(path) && !is_symbol
         // Brackets are part of some folders' names, as in `app/(auth)/[id]/page.tsx`.
         && path.chars().all(|c| c.is_alphanumeric() || "_-./@+[]()".contains(c))
         && !name.contains(['[', ']', '(', ')'])
