@@ -18,6 +18,8 @@ pub struct Library(Mutex<git2::Repository>);
 
 impl Library {
     pub fn open(folder: &Path) -> Result<(Self, Location), Error> {
+        // Hashing each object again takes longer than reading it, and git does not do so either.
+        git2::opts::strict_hash_verification(false);
         // With `GIT_DIR` set, libgit2 only heeds it when it is given no folder.
         let repository = match std::env::var_os("GIT_DIR") {
             Some(_) => git2::Repository::open_from_env()?,
@@ -106,6 +108,11 @@ impl Library {
             return Ok(None);
         }
         Ok(Some(objects.read(id)?.data().to_vec()))
+    }
+
+    pub fn tree(&self, id: &str) -> Result<Option<Vec<u8>>, Error> {
+        let repository = self.repository();
+        Ok(Some(repository.odb()?.read(id.parse()?)?.data().to_vec()))
     }
 
     fn repository(&self) -> MutexGuard<'_, git2::Repository> {

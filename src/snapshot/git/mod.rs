@@ -178,7 +178,18 @@ impl Repository {
     }
 
     pub fn object(&self, id: &str) -> Result<Vec<u8>, ReadError> {
-        match self.ask(|library| library.object(id), |program| program.object(id)) {
+        self.read(id, Library::object)
+    }
+
+    fn read(
+        &self,
+        id: &str,
+        with_library: impl FnOnce(&Library, &str) -> Result<Option<Vec<u8>>, git2::Error>,
+    ) -> Result<Vec<u8>, ReadError> {
+        match self.ask(
+            |library| with_library(library, id),
+            |program| program.object(id),
+        ) {
             Ok(Some(object)) => Ok(object),
             Ok(None) => Err(ReadError::TooLarge),
             Err(error) => Err(ReadError::Unreadable(error.message.to_string())),
@@ -218,7 +229,7 @@ impl Repository {
         id: &str,
         visit: impl FnMut(Mode, &[u8], &[u8]),
     ) -> Result<(), ReadError> {
-        parse_tree(&self.object(id)?, id.len() / 2, visit)
+        parse_tree(&self.read(id, Library::tree)?, id.len() / 2, visit)
             .ok_or_else(|| ReadError::Unreadable(format!("git tree {id} is damaged")))
     }
 
