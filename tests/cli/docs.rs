@@ -109,16 +109,45 @@ fn each_rule_has_a_page_and_a_row_in_the_index() {
     );
 }
 
+/// A repository with a copy of `examples/`.
+fn with_examples() -> Project {
+    let project = Project::with_git();
+    for entry in walkdir::WalkDir::new(in_checkout("examples")) {
+        let entry = entry.unwrap();
+        if entry.file_type().is_file() {
+            let path = entry.path().strip_prefix(in_checkout("")).unwrap();
+            project.write(path.to_str().unwrap(), fs::read(entry.path()).unwrap());
+        }
+    }
+    project
+        .write("src/main.rs", "")
+        .write("taskdrift.toml", page("taskdrift.toml"))
+        .commit();
+    project
+}
+
+#[cfg(unix)]
 #[test]
-fn the_readme_shows_a_real_finding() {
-    let (project, readme) = (Project::new(), page("README.md"));
-    let run = |words| Ran::of(project.taskdrift(words).current_dir(in_checkout("")));
-    let (.., shown) = blocks(&readme)
-        .into_iter()
-        .find(|(.., text)| text.starts_with("error["))
-        .unwrap();
-    run("check examples/drifted").exits(1).says(shown);
-    run("check --strict examples/healthy")
+fn the_readmes_examples_do_what_it_says() {
+    let (project, readme, review) = (with_examples(), page("README.md"), page("docs/review.md"));
+    let [(.., finding), (.., cargo), (.., turn), (.., by_hand)] = blocks(&readme)[..] else {
+        panic!("the README has other examples than these four");
+    };
+    let first = cargo
+        .strip_prefix("cargo run -- ")
+        .unwrap()
+        .split('#')
+        .next();
+    project.run(first.unwrap()).exits(1).says("3 errors");
+    let played = Ran::of(project.command("sh").args(["-ec", turn])).exits(0);
+    played
+        .says(finding)
+        .says("5 warnings")
+        .says(blocks(&review)[0].2);
+    let script = by_hand.replace("SPEC", "examples/healthy/specs/recipe-import");
+    Ran::of(project.command("sh").args(["-ec", &script])).exits(0);
+    project
+        .run("check --strict examples/healthy")
         .exits(0)
         .says("1 spec and 2 assignments");
 }

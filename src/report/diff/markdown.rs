@@ -9,6 +9,8 @@ use crate::source::text::{clip, clip_to, count};
 use crate::workspace::SpecDiff;
 
 const MOST_ITEMS: usize = 100;
+/// These are never folded, and so must be fewer.
+const MOST_SECOND_LOOKS: usize = 20;
 /// A longer group is folded.
 const MOST_UNFOLDED: usize = 5;
 const LONGEST_DESCRIPTION: usize = 160;
@@ -44,7 +46,7 @@ fn section(spec: &SpecDiff, current_folder: &CurrentFolder) -> String {
     }
     text += "\n\n";
     if let Some(progress) = digest::progress(spec) {
-        text += &format!("{progress}.\n\n");
+        text += &format!("{}.\n\n", capitalised(&progress));
     }
     if let Some(error) = &spec.error {
         text += &format!("**Not compared:** {}.\n\n", as_text(error));
@@ -56,12 +58,16 @@ fn section(spec: &SpecDiff, current_folder: &CurrentFolder) -> String {
 }
 
 fn of_group(group: &Group) -> String {
-    let mut bullets: String = group.items.iter().take(MOST_ITEMS).map(bullet).collect();
-    if group.items.len() > MOST_ITEMS {
-        bullets += &format!("- and {} more\n", group.items.len() - MOST_ITEMS);
+    let most = if group.deserves_a_look {
+        MOST_SECOND_LOOKS
+    } else {
+        MOST_ITEMS
+    };
+    let mut bullets: String = group.items.iter().take(most).map(bullet).collect();
+    if group.items.len() > most {
+        bullets += &format!("- and {} more\n", group.items.len() - most);
     }
-    let (initial, rest) = group.label.split_at(1);
-    let title = format!("{}{rest} ({})", initial.to_uppercase(), group.items.len());
+    let title = format!("{} ({})", capitalised(group.label), group.items.len());
     if group.deserves_a_look {
         format!("⚠️ **{title}**\n\n{bullets}\n")
     } else if group.items.len() > MOST_UNFOLDED {
@@ -97,4 +103,9 @@ fn bullet(Item { change, pieces }: &Item) -> String {
         }
     }
     text + "\n"
+}
+
+/// For our own words, which start with an ASCII character.
+fn capitalised(words: &str) -> String {
+    words[..1].to_uppercase() + &words[1..]
 }
