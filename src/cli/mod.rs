@@ -1,6 +1,7 @@
 //! The command line: arguments, environment, clock and output.
 
 mod check;
+mod claim;
 mod console;
 mod diff;
 mod install;
@@ -64,6 +65,8 @@ enum Command {
     Sync(sync::Arguments),
     /// Change tasks in both files
     Update(update::Arguments),
+    /// Take the next available task, and mark it in progress
+    Claim(claim::Arguments),
     /// Show progress, blockers and what comes next
     Status(status::Arguments),
     /// Work out which tasks can run side by side
@@ -124,6 +127,7 @@ fn run_command(Cli { command, common }: Cli) -> Exit {
         Command::Diff(arguments) => diff::run(arguments, invocation),
         Command::Sync(arguments) => sync::run(&arguments, invocation),
         Command::Update(arguments) => update::run(&arguments, invocation),
+        Command::Claim(arguments) => claim::run(&arguments, invocation),
         Command::Status(arguments) => status::run(&arguments, invocation),
         Command::Plan(arguments) => plan::run(&arguments, invocation),
         Command::Validate(arguments) => validate::run(&arguments, invocation),

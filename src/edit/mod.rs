@@ -1,5 +1,6 @@
 //! Pure functions from a spec to the new text of its files.
 
+pub mod claim;
 pub mod fix;
 pub mod from_json;
 mod losses;

@@ -69,6 +69,8 @@ fn find(list: &TaskList, id: &str) -> Result<usize, Refusal> {
 pub fn update(spec: &Spec, request: &Request, options: &EditOptions) -> Result<Edit, Refusal> {
     let list = editable_list(spec)?;
     let task = find(list, &request.id)?;
+    // With a JSON, the start is recorded there and the box stays empty.
+    let shows_start = request.status == Some(Status::InProgress) && spec.pair().is_none();
     let request = Request {
         status: allowed_status(list, task, request)?,
         blocker: request.blocker.as_deref().map(on_one_line),
@@ -87,7 +89,10 @@ pub fn update(spec: &Spec, request: &Request, options: &EditOptions) -> Result<E
 
     let mut removed = Vec::new();
     let markdown = match request.status {
-        Some(status) => mark(list, task, status, request.blocker.as_deref(), &mut removed),
+        Some(status) => {
+            let new_mark = new_mark(list.mark(task), status, shows_start, spec.pair().is_some());
+            mark(list, task, new_mark, &request, &mut removed)
+        }
         None => Arc::clone(list.source),
     };
     let marked = list.parse_edited(&markdown);
@@ -125,7 +130,6 @@ fn needs_json(list: &TaskList, task: usize, request: &Request) -> bool {
         _ if request.notes.is_some() => true,
         None => false,
         Some(_) if list.checkbox(task).is_none() => true,
-        Some(Status::InProgress) => true,
         Some(Status::Blocked) => request.blocker.is_none(),
         Some(_) => false,
     }
@@ -208,24 +212,30 @@ fn require_no_other_drift(
     Err(Refusal::new(reason, help))
 }
 
+fn new_mark(old: Option<Mark>, status: Status, shows_start: bool, has_json: bool) -> Mark {
+    match (status, old) {
+        (Status::Pass, _) => Mark::Ticked,
+        (Status::InProgress, _) if shows_start => Mark::Started,
+        (Status::InProgress, Some(Mark::Started)) if has_json => Mark::Started,
+        (Status::Blocked, Some(Mark::Blocked)) => Mark::Blocked,
+        _ => Mark::Open,
+    }
+}
+
 /// The markdown with the task's new mark and blocker, and its parents' boxes in step. The blockers
 /// that it takes out are added to `removed`.
 fn mark(
     list: &TaskList,
     task: usize,
-    status: Status,
-    blocker: Option<&str>,
+    new_mark: Mark,
+    request: &Request,
     removed: &mut Vec<String>,
 ) -> Arc<Source> {
     let mut marks = Marks::new(list);
-    match (status, list.mark(task)) {
-        (Status::Pass, _) => marks.set(task, Mark::Ticked),
-        (Status::InProgress, Some(Mark::Started)) | (Status::Blocked, Some(Mark::Blocked)) => {}
-        _ => marks.set(task, Mark::Open),
-    }
-    match blocker {
+    marks.set(task, new_mark);
+    match &request.blocker {
         Some(reason) if list.checkbox(task).is_some() => marks.set_blocker(task, reason),
-        _ if status != Status::Blocked => marks.remove_blockers(task),
+        _ if request.status != Some(Status::Blocked) => marks.remove_blockers(task),
         _ => {}
     }
     let source = list.source.with_text(marks.text());

@@ -4,6 +4,7 @@
 mod action;
 mod assignments;
 mod check;
+mod claim;
 mod config;
 mod diff;
 mod discovery;

@@ -1,0 +1,61 @@
+//! `taskdrift claim`
+
+use std::path::PathBuf;
+
+use super::{Exit, Invocation, now};
+use crate::diagnostic::Error;
+use crate::edit::claim::Claim;
+use crate::report::claim;
+use crate::workspace::{Project, WriteOptions};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The spec folder's path, or only its name
+    spec: PathBuf,
+    /// How to print the task
+    #[arg(long, default_value = "human")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Human,
+    Json,
+}
+
+pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, Error> {
+    let project = invocation.locate(&Project::paths_for_spec(&arguments.spec))?;
+    let workspace = invocation.open_work_tree(&project)?;
+    let folder = workspace.one_spec(&arguments.spec)?;
+    let options = WriteOptions {
+        now: now()?,
+        force: false,
+        is_dry_run: false,
+    };
+    let claim = workspace.claim(&folder, options);
+
+    if arguments.format == Format::Json {
+        let task = match &claim {
+            Ok(Claim::Taken(task)) => Some(task),
+            _ => None,
+        };
+        let console = &mut invocation.console;
+        console.print(&claim::json(&folder, task, &console.current_folder));
+        if task.is_some() {
+            return Ok(Exit::Fine);
+        }
+        console.prints_to_stderr = true;
+    }
+    let console = &invocation.console;
+    Ok(match claim {
+        Ok(Claim::Taken(task)) => {
+            console.print(&claim::taken(&folder, &task, console.printer()));
+            Exit::Fine
+        }
+        Ok(Claim::NothingAvailable(spec)) => {
+            console.print(&claim::nothing_available(&spec, console.printer()));
+            Exit::Failed
+        }
+        Err(outcome) => invocation.show_outcome(*outcome, options),
+    })
+}

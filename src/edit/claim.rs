@@ -1,0 +1,46 @@
+//! Takes the first task that is available, and marks it in progress.
+
+use super::update::{Request, update};
+use super::{Edit, EditOptions, Refusal, editable_list};
+use crate::diagnostic::{Command, phrase};
+use crate::model::Status;
+use crate::plan::{Progress, TaskState};
+use crate::spec::Spec;
+
+pub enum Claim {
+    Taken(TaskState),
+    /// Where the spec stands, which says why.
+    NothingAvailable(Box<Progress>),
+}
+
+pub fn claim(spec: &Spec, options: &EditOptions) -> Result<(Claim, Option<Edit>), Refusal> {
+    editable_list(spec)?;
+    // A task that looks free in one file may be taken, or finished, in the other.
+    if spec.pair().is_some_and(|pair| pair.has_drifted()) {
+        let check = Command::Check {
+            spec: spec.folder().to_owned(),
+        };
+        return Err(Refusal::new(
+            "tasks.md and tasks.json disagree",
+            phrase!["`", check, "` says how to mend that"],
+        ));
+    }
+    let progress = Progress::new(spec, options.now.as_second());
+    let first = progress.available.first();
+    let Some(task) = progress
+        .tasks
+        .iter()
+        .position(|task| Some(&task.id) == first)
+    else {
+        return Ok((Claim::NothingAvailable(Box::new(progress)), None));
+    };
+    let request = Request {
+        id: progress.tasks[task].id.clone(),
+        status: Some(Status::InProgress),
+        notes: None,
+        blocker: None,
+    };
+    let edit = update(spec, &request, options)?;
+    let taken = TaskState::new(&Spec::parse(&edit.after, None), task);
+    Ok((Claim::Taken(taken), Some(edit)))
+}

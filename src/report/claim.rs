@@ -1,0 +1,69 @@
+//! The task that was claimed, or why there was none.
+
+use rustc_hash::FxHashSet;
+use serde_json::json;
+
+use super::{BOLD, CurrentFolder, Printer};
+use crate::model::Status;
+use crate::plan::{Progress, TaskState};
+use crate::source::paths::{self, TASKS_MD};
+use crate::source::text::{clip, list, printable};
+
+pub fn json(folder: &str, task: Option<&TaskState>, current_folder: &CurrentFolder) -> String {
+    super::pretty_json(&json!({"version": 1, "spec": current_folder.show(folder), "task": task}))
+}
+
+/// With its whole description, since that is the work.
+pub fn taken(folder: &str, task: &TaskState, printer: Printer) -> String {
+    let (id, words) = (printer.paint(BOLD, &task.id), printable(&task.description));
+    let file = printer.path(&paths::join(folder, TASKS_MD));
+    match task.line {
+        Some(line) => format!("Claimed {id} {words}\n  at {file}:{line}\n"),
+        None => format!("Claimed {id} {words}\n"),
+    }
+}
+
+pub fn nothing_available(spec: &Progress, printer: Printer) -> String {
+    let folder = printer.path(&spec.folder);
+    format!("Nothing to claim in {folder}: {}.\n", printable(&why(spec)))
+}
+
+fn why(spec: &Progress) -> String {
+    let parents: FxHashSet<&String> = spec
+        .tasks
+        .iter()
+        .filter_map(|task| task.parent.as_ref())
+        .collect();
+    let mut started: Vec<&TaskState> = spec.tasks.iter().collect();
+    started.retain(|task| {
+        task.status == Status::InProgress && !task.withdrawn && !parents.contains(&task.id)
+    });
+
+    let mut causes = Vec::new();
+    if !started.is_empty() {
+        let ids = list(started.iter().map(|task| clip(&task.id)), "and");
+        causes.push(format!("waiting for {ids}, in progress"));
+    }
+    if !spec.blocked.is_empty() {
+        let ids = list(spec.blocked.iter().map(|id| clip(id)), "and");
+        let verb = if spec.blocked.len() == 1 { "is" } else { "are" };
+        causes.push(format!("{ids} {verb} blocked"));
+    }
+    if spec.archived {
+        "it is archived".to_owned()
+    } else if spec.tasks.is_empty() {
+        "no task was recognised in it".to_owned()
+    } else if spec.is_finished() {
+        "it is finished".to_owned()
+    } else if !causes.is_empty() {
+        causes.join("; ")
+    } else if spec.open.is_empty() {
+        "its tasks are done, but other lines may be open; `taskdrift status` counts them".to_owned()
+    } else {
+        let ids = list(
+            spec.open.iter().map(|&task| clip(&spec.tasks[task].id)),
+            "and",
+        );
+        format!("what is open ({ids}) is waiting for other tasks; `taskdrift check` shows a cycle")
+    }
+}
