@@ -3,6 +3,7 @@
 //! The interface is the command line and its JSON output. The library exposes only [`run`].
 
 // docs/architecture.md gives each module's job, and the order in which they may import each other.
+mod agent;
 mod cli;
 mod compare;
 mod diagnostic;

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use super::{Exit, Invocation};
+use crate::agent::{Agent, settings};
 use crate::diagnostic::Error;
-use crate::install;
+use crate::install::{self, agent::Change};
 use crate::source::io_reason;
 use crate::source::text::printable;
 
@@ -13,9 +14,22 @@ pub struct Arguments {
     /// Also have git merge task files by task, through its configuration and .gitattributes
     #[arg(long)]
     merge_driver: bool,
+    /// Instead of the git hooks, add the end-of-turn hook to this coding agent's project file
+    #[arg(long, value_name = "NAME", conflicts_with = "merge_driver")]
+    agent: Vec<Agent>,
+}
+
+#[derive(clap::Args)]
+pub struct UninstallArguments {
+    /// Instead, take the end-of-turn hook out of this coding agent's project file
+    #[arg(long, value_name = "NAME")]
+    agent: Vec<Agent>,
 }
 
 pub fn install(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, Error> {
+    if !arguments.agent.is_empty() {
+        return install_for_agents(&arguments.agent, invocation);
+    }
     let root = work_tree("install", invocation)?;
     let log = install::install(&root, &own_path()?, arguments.merge_driver)?;
     print_steps(&log.steps, invocation);
@@ -30,13 +44,65 @@ pub fn install(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exi
     Ok(Exit::Failed)
 }
 
-pub fn uninstall(invocation: &mut Invocation) -> Result<Exit, Error> {
+pub fn uninstall(
+    arguments: &UninstallArguments,
+    invocation: &mut Invocation,
+) -> Result<Exit, Error> {
+    if !arguments.agent.is_empty() {
+        return uninstall_for_agents(&arguments.agent, invocation);
+    }
     let log = install::uninstall(&work_tree("uninstall", invocation)?)?;
     print_steps(&log.steps, invocation);
     if log.steps.is_empty() {
         invocation.say("Nothing of taskdrift's is installed here\n");
     }
     Ok(Exit::Fine)
+}
+
+fn install_for_agents(agents: &[Agent], invocation: &mut Invocation) -> Result<Exit, Error> {
+    let project = invocation.locate(&[])?;
+    let mut exit = Exit::Fine;
+    for &agent in agents {
+        let file = invocation.console.printer().path(agent.file());
+        match install::agent::install(&project.root, agent)? {
+            Change::Made => {
+                invocation.say(&format!("Added the hook to {file}\n"));
+                if let Some(reminder) = agent.reminder() {
+                    invocation.say(&format!("  note: {reminder}\n"));
+                }
+            }
+            Change::NotNeeded => invocation.say(&format!("Already installed: {file}\n")),
+            Change::Refused(why) => {
+                let lines = settings::fresh(agent);
+                invocation.console.print(&format!(
+                    "{file} was left as it is: {why}. Merge this into it by hand:\n\n{lines}"
+                ));
+                exit = Exit::Failed;
+            }
+        }
+    }
+    Ok(exit)
+}
+
+fn uninstall_for_agents(agents: &[Agent], invocation: &mut Invocation) -> Result<Exit, Error> {
+    let project = invocation.locate(&[])?;
+    let mut exit = Exit::Fine;
+    for &agent in agents {
+        let file = invocation.console.printer().path(agent.file());
+        match install::agent::uninstall(&project.root, agent)? {
+            Change::Made => invocation.say(&format!("Removed the hook from {file}\n")),
+            Change::NotNeeded => {
+                invocation.say(&format!("{file} has no hook that `install` wrote\n"))
+            }
+            Change::Refused(why) => {
+                invocation.console.print(&format!(
+                    "{file} was left as it is: {why}. Take out `taskdrift hook` by hand.\n"
+                ));
+                exit = Exit::Failed;
+            }
+        }
+    }
+    Ok(exit)
 }
 
 fn print_steps(steps: &[String], invocation: &Invocation) {

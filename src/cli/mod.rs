@@ -4,6 +4,7 @@ mod check;
 mod claim;
 mod console;
 mod diff;
+mod hook;
 mod install;
 mod invocation;
 mod merge_driver;
@@ -73,10 +74,12 @@ enum Command {
     Plan(plan::Arguments),
     /// Check single assignment files, as task-schema-validate.sh does
     Validate(validate::Arguments),
-    /// Add the git hooks to this repository
+    /// Add the git hooks to this repository, or a hook for a coding agent
     Install(install::Arguments),
     /// Remove what `install` added
-    Uninstall,
+    Uninstall(install::UninstallArguments),
+    /// Tell a coding agent what its turn left wrong (the agent runs this)
+    Hook(hook::Arguments),
     /// Merge two versions of a task file (git runs this)
     MergeDriver(merge_driver::Arguments),
     /// Print a rule's page, or list the rules
@@ -132,7 +135,8 @@ fn run_command(Cli { command, common }: Cli) -> Exit {
         Command::Plan(arguments) => plan::run(&arguments, invocation),
         Command::Validate(arguments) => validate::run(&arguments, invocation),
         Command::Install(arguments) => install::install(&arguments, invocation),
-        Command::Uninstall => install::uninstall(invocation),
+        Command::Uninstall(arguments) => install::uninstall(&arguments, invocation),
+        Command::Hook(arguments) => return hook::run(&arguments, invocation),
         Command::MergeDriver(arguments) => merge_driver::run(&arguments),
         Command::Explain { rule } => reference::explain(rule.as_deref(), &invocation.console),
         Command::Schema { name } => reference::schema(name.as_deref(), &invocation.console),

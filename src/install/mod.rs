@@ -1,5 +1,6 @@
 //! Puts taskdrift's hooks and merge driver into a repository, and takes them out again.
 
+pub mod agent;
 mod driver;
 mod hooks;
 

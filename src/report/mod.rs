@@ -8,6 +8,7 @@ mod excerpt;
 mod fingerprint;
 pub mod github;
 pub mod gitlab;
+pub mod hook;
 pub mod human;
 pub mod json;
 pub mod junit;

@@ -13,7 +13,7 @@ pub fn render(report: &Report, printer: Printer) -> String {
         .collect()
 }
 
-fn line(finding: &Finding, printer: Printer) -> String {
+pub(super) fn line(finding: &Finding, printer: Printer) -> String {
     let path = printer.path(finding.main.path());
     let Position { line, column } = finding.main.start();
     let style = match finding.level {

@@ -16,6 +16,7 @@ mod snapshots;
 mod status;
 pub mod store;
 mod sync;
+mod turn;
 pub mod validate;
 mod write;
 
@@ -33,6 +34,7 @@ pub use snapshots::Selection;
 use snapshots::Snapshots;
 pub use status::Overview;
 pub use sync::Truth;
+pub use turn::Turn;
 pub use write::{Outcome, WriteOptions};
 
 use crate::diagnostic::{Error, ProjectPath, phrase};

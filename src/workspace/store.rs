@@ -48,10 +48,15 @@ impl Lock {
     }
 }
 
+/// A file in the system's temporary folder that belongs to this folder.
+pub fn temporary_file_for(folder: &Path, extension: &str) -> PathBuf {
+    let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(folder);
+    std::env::temp_dir().join(format!("taskdrift-{hash:016x}.{extension}"))
+}
+
 /// Stands in for a folder that cannot be locked.
 fn open_lock_file(folder: &Path) -> io::Result<File> {
-    let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(folder);
-    let path = std::env::temp_dir().join(format!("taskdrift-{hash:016x}.lock"));
+    let path = temporary_file_for(folder, "lock");
     File::options()
         .create(true)
         .write(true)

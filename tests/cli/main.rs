@@ -2,6 +2,8 @@
 
 #[cfg(unix)]
 mod action;
+mod agent_hook;
+mod agent_settings;
 mod assignments;
 mod check;
 mod claim;

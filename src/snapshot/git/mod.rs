@@ -73,6 +73,8 @@ pub struct Settings {
 pub struct Repository {
     /// Canonical. Nothing in a bare repository.
     pub work_tree: Option<PathBuf>,
+    /// This work tree's own.
+    pub git_dir: PathBuf,
     pub common_dir: PathBuf,
     index_file: PathBuf,
     library: Option<Library>,
@@ -103,6 +105,7 @@ impl Repository {
         let program = Program::new(&location.git_dir, work_tree.as_deref(), &index_file);
         Ok(Some(Self {
             work_tree,
+            git_dir: location.git_dir,
             common_dir: location.common_dir,
             index_file,
             library,

@@ -1,0 +1,87 @@
+//! The reply to an agent that ends its turn.
+
+use serde_json::json;
+
+use super::{Printer, short};
+use crate::diagnostic::{Error, Finding, Level};
+use crate::source::text::{clip_to, count};
+
+/// In bytes, so it holds however an agent counts characters.
+const LONGEST_REASON: usize = 6000;
+/// In characters, of a finding's line or its help. Even in wide characters, one finding always fits.
+const LONGEST_LINE: usize = 600;
+/// For the line that counts what is left out.
+const SPARE: usize = 100;
+const OPENING: &str = "taskdrift checked the task files at the end of this turn, and found:\n\n";
+const CLOSING: &str = "\nAn error fails `taskdrift check`. A warning about something that was done on \
+    purpose needs no change. Never tick a task or create a file just to silence a finding.";
+
+/// What is added must come in order of importance: once something does not fit, the rest is only counted.
+#[derive(Default)]
+pub struct Reply {
+    text: String,
+    left_out: usize,
+}
+
+impl Reply {
+    pub fn add_trouble(&mut self, error: &Error, printer: Printer) {
+        let place = error.label.as_ref().map_or(String::new(), |label| {
+            format!("{}:{}: ", printer.path(label.path()), label.start().line)
+        });
+        let line = format!(
+            "{place}taskdrift could not run: {}",
+            printer.phrase(&error.message)
+        );
+        self.add(&line, error.help.as_ref().map(|help| printer.phrase(help)));
+    }
+
+    /// Adds the findings of one level, and returns those that fit.
+    pub fn add_findings<'f>(
+        &mut self,
+        findings: &'f [Finding],
+        level: Level,
+        printer: Printer,
+    ) -> Vec<&'f Finding> {
+        let mut shown = Vec::new();
+        for finding in findings.iter().filter(|finding| finding.level == level) {
+            let line = short::line(finding, printer);
+            if self.add(line.trim_end(), Some(printer.phrase(&finding.help))) {
+                shown.push(finding);
+            }
+        }
+        shown
+    }
+
+    /// Codex rejects any other key.
+    pub fn json(&self) -> String {
+        if self.text.is_empty() {
+            return "{}\n".to_owned();
+        }
+        let mut reason = format!("{OPENING}{}", self.text);
+        if self.left_out > 0 {
+            let more = count(self.left_out, "more finding");
+            reason += &format!(
+                "... and {more}; `taskdrift check --since HEAD --format short` lists them\n"
+            );
+        }
+        format!(
+            "{}\n",
+            json!({"decision": "block", "reason": reason + CLOSING})
+        )
+    }
+
+    fn add(&mut self, line: &str, help: Option<String>) -> bool {
+        let mut entry = format!("{}\n", clip_to(line, LONGEST_LINE));
+        if let Some(help) = help {
+            entry += &format!("  help: {}\n", clip_to(&help, LONGEST_LINE));
+        }
+        let room = LONGEST_REASON - OPENING.len() - CLOSING.len() - SPARE - self.text.len();
+        let fits = self.left_out == 0 && entry.len() <= room;
+        if fits {
+            self.text += &entry;
+        } else {
+            self.left_out += 1;
+        }
+        fits
+    }
+}

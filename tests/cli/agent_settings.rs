@@ -1,0 +1,114 @@
+//! `install --agent` and `uninstall --agent`.
+
+use serde_json::json;
+
+use crate::harness::Project;
+
+const COMMAND: &str = "taskdrift hook || true";
+const CLAUDE: &str = ".claude/settings.json";
+
+#[test]
+fn each_agent_gets_its_own_entry_and_nothing_else_changes() {
+    let group = |timeout: u32| json!([{"hooks": [{"type": "command", "command": COMMAND, "timeout": timeout}]}]);
+    let cursor = json!({"stop": [{"command": COMMAND, "timeout": 30}]});
+    let copilot = json!({"agentStop": [{"type": "command", "command": COMMAND, "timeoutSec": 30}]});
+    for (name, file, wanted) in [
+        ("claude", CLAUDE, json!({"hooks": {"Stop": group(30)}})),
+        (
+            "codex",
+            ".codex/hooks.json",
+            json!({"hooks": {"Stop": group(30)}}),
+        ),
+        (
+            "gemini",
+            ".gemini/settings.json",
+            json!({"hooks": {"AfterAgent": group(30_000)}}),
+        ),
+        (
+            "cursor",
+            ".cursor/hooks.json",
+            json!({"version": 1, "hooks": cursor}),
+        ),
+        (
+            "copilot",
+            ".github/hooks/taskdrift.json",
+            json!({"version": 1, "hooks": copilot}),
+        ),
+    ] {
+        let (project, install) = (Project::with_git(), format!("install --agent {name}"));
+        project.run(&install).exits(0).says(file);
+        project.run(&install).exits(0).says("Already installed");
+        assert_eq!(project.load(file), wanted);
+        assert!(!project.path(".git/hooks/pre-commit").exists());
+        project.run(&format!("un{install}")).exits(0);
+        assert_eq!(project.path("").read_dir().unwrap().count(), 1);
+        project.write(file, "").run(&install).exits(0);
+        assert_eq!(project.load(file), wanted);
+    }
+}
+
+#[test]
+fn other_settings_keep_their_bytes() {
+    for before in [
+        r#"{"model":"x","big":12345678901234567890123}"#,
+        "\u{feff}{\r\n\t\"hooks\": {\r\n\t\t\"PreToolUse\": []\r\n\t}\r\n}\r\n",
+        "{\n  \"hooks\": {\n    \"Stop\": [\n      { \"hooks\": [{ \"command\": \"make\" }] }\n    ]\n  }\n}\n",
+    ] {
+        let project = Project::new();
+        project
+            .write(CLAUDE, before)
+            .run("install --agent claude")
+            .exits(0);
+        assert!(project.read(CLAUDE).contains(COMMAND));
+        project.run("uninstall --agent claude").exits(0);
+        assert_eq!(project.read(CLAUDE), before);
+    }
+}
+
+#[test]
+fn a_hook_that_shares_its_group_goes_alone() {
+    let project = Project::new();
+    let settings = |hooks| json!({"hooks": {"Stop": [{"hooks": hooks}]}});
+    project.write(
+        CLAUDE,
+        settings(json!([{"command": COMMAND}, {"command": "make"}])).to_string(),
+    );
+    project
+        .run("install --agent claude")
+        .says("Already installed");
+    project.run("uninstall --agent claude").exits(0);
+    assert_eq!(project.load(CLAUDE), settings(json!([{"command": "make"}])));
+}
+
+#[test]
+fn a_file_that_could_be_misread_is_left_with_what_to_add() {
+    for (before, why) in [
+        ("{\n// mine\n}", "line 2 is not strict JSON"),
+        ("{\"hooks\": {},\n\"hooks\": {}}", "line 2 repeats a key"),
+        ("[]", "not a JSON object"),
+        (r#"{"hooks": []}"#, "not an object"),
+        (r#"{"hooks": {"Stop": {}}}"#, "not a list"),
+    ] {
+        let project = Project::new();
+        project
+            .write(CLAUDE, before)
+            .run("install --agent claude")
+            .exits(1)
+            .says(why)
+            .says(COMMAND);
+        assert_eq!(project.read(CLAUDE), before);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn settings_outside_the_project_are_not_written() {
+    let project = Project::new();
+    project.write("../shared/other", "");
+    std::os::unix::fs::symlink("../shared", project.path(".claude")).unwrap();
+    project
+        .run("install --agent claude")
+        .exits(1)
+        .says("leads out");
+    assert!(!project.path(CLAUDE).exists());
+}
