@@ -182,3 +182,24 @@ fn schemas_and_completions_are_printed() {
         .exits(0)
         .says("--fail-on-change");
 }
+
+#[test]
+fn the_paragraph_for_agents_takes_a_task_through_each_step() {
+    let (project, manual) = (Project::new(), page("docs/agents.md"));
+    project.list(&["- [ ] 1. Read"]);
+    let (.., paragraph) = blocks(&manual)
+        .into_iter()
+        .find(|&(_, language, _)| language == "markdown")
+        .unwrap();
+    let commands = paragraph
+        .split('`')
+        .filter_map(|part| part.strip_prefix("taskdrift "));
+    let mut statuses = Vec::new();
+    for command in commands {
+        project
+            .run(&command.replace("SPEC", "a").replace("ID", "1"))
+            .exits(0);
+        statuses.push(project.standing()["tasks"][0]["status"].take());
+    }
+    assert_eq!(statuses, ["in_progress", "pass", "blocked", "pending"]);
+}
