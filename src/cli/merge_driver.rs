@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::Exit;
 use crate::diagnostic::Error;
-use crate::edit::merge::Sides;
+use crate::edit::merge::{MarkerSize, Sides};
 use crate::workspace::merge_files;
 
 #[derive(clap::Args)]
@@ -17,6 +17,9 @@ pub struct Arguments {
     theirs: PathBuf,
     /// The file's path in the repository (%P)
     path: PathBuf,
+    /// The length of a conflict marker (%L)
+    #[arg(default_value_t = MarkerSize::default().0, value_parser = clap::value_parser!(u16).range(1..))]
+    marker_size: u16,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit, Error> {
@@ -25,6 +28,6 @@ pub fn run(arguments: &Arguments) -> Result<Exit, Error> {
         ours: &arguments.ours,
         theirs: &arguments.theirs,
     };
-    let is_clean = merge_files(files, &arguments.path)?;
+    let is_clean = merge_files(files, &arguments.path, MarkerSize(arguments.marker_size))?;
     Ok(Exit::failed_if(!is_clean))
 }

@@ -19,7 +19,6 @@ const ATTRIBUTES: &str = ".gitattributes";
 /// For the spec roots alone: a `tasks.json` elsewhere is likely another tool's.
 fn attribute_lines() -> Vec<String> {
     // The pattern for `specs` matches at any depth, so it covers these too.
-    // `**/specs` covers these already.
     let mut roots: Vec<&str> = spec_roots()
         .filter(|root| !root.ends_with("/specs"))
         .collect();
@@ -55,7 +54,7 @@ fn driver_command() -> String {
         .lines()
         .filter(|line| !line.starts_with('#'))
         .collect();
-    format!("set -- %O %A %B %P\n{}", body.join("\n"))
+    format!("set -- %O %A %B %P %L\n{}", body.join("\n"))
 }
 
 /// Keeps to the file's own line ending.

@@ -419,7 +419,12 @@ fn edits_refuse_or_end_drift_and_merges_keep_both_sides() {
             ("tasks.md", markdown_of as fn(&SpecFiles) -> &str),
             ("tasks.json", json_of),
         ] {
-            let merged = merge(name, sides.map(|files| text_of(files).as_bytes()), None);
+            let merged = merge(
+                name,
+                sides.map(|files| text_of(files).as_bytes()),
+                None,
+                Default::default(),
+            );
             assert!(
                 merged.is_clean
                     || String::from_utf8_lossy(&merged.content).contains("<<<<<<< ours")

@@ -195,11 +195,13 @@ fn a_merge_keeps_each_note_and_tick_on_its_task() {
             "tasks.md",
             sides.map(|files| markdown_of(files).as_bytes()),
             None,
+            Default::default(),
         );
         let json = merge(
             "tasks.json",
             sides.map(|files| json_of(files).as_bytes()),
             Some(&list),
+            Default::default(),
         );
         clean.count((markdown.is_clean && json.is_clean).then_some(()).ok_or(()));
 

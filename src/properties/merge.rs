@@ -99,11 +99,13 @@ fn disjoint_updates_merge_to_what_either_order_gives() {
             "tasks.md",
             sides.map(|files| markdown_of(files).as_bytes()),
             None,
+            Default::default(),
         );
         let json = merge(
             "tasks.json",
             sides.map(|files| json_of(files).as_bytes()),
             Some(&tasks),
+            Default::default(),
         );
         assert!(
             markdown.is_clean && json.is_clean,

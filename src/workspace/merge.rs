@@ -5,12 +5,12 @@ use std::path::Path;
 use super::read_file;
 use super::store::{self, Replacement};
 use crate::diagnostic::Error;
-use crate::edit::merge::{Sides, merge};
+use crate::edit::merge::{MarkerSize, Sides, merge};
 use crate::formats::list::TaskList;
 use crate::source::paths::{self, TASKS_MD};
 
 /// Puts the result in our file, and returns whether it is clean. `path` is the file's own.
-pub fn merge_files(files: Sides<&Path>, path: &Path) -> Result<bool, Error> {
+pub fn merge_files(files: Sides<&Path>, path: &Path, size: MarkerSize) -> Result<bool, Error> {
     let sides = Sides {
         base: read(files.base)?,
         ours: read(files.ours)?,
@@ -23,6 +23,7 @@ pub fn merge_files(files: Sides<&Path>, path: &Path) -> Result<bool, Error> {
         &paths::from_native(path),
         sides.as_ref().map(Vec::as_slice),
         Some(&list),
+        size,
     );
     let replacement = Replacement {
         path: files.ours.to_owned(),

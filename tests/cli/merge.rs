@@ -136,3 +136,29 @@ fn a_task_added_beside_a_new_plan_gets_a_wave() {
         .exits(0);
     project.finds("", &[]);
 }
+
+#[test]
+fn conflict_markers_have_the_size_that_git_asks_for() {
+    let project = Project::with_git();
+    project.write(".git/info/attributes", "tasks.* conflict-marker-size=12\n");
+    let reword = |words: &'static str| {
+        move |side: &Project| {
+            side.pair(&[words]);
+        }
+    };
+    project
+        .pair(&["- [ ] 1. Read the table"])
+        .merge(
+            reword("- [ ] 1. Read the old table"),
+            reword("- [ ] 1. Read the new table"),
+        )
+        .exits(1);
+    for file in ["specs/a/tasks.md", "specs/a/tasks.json"] {
+        let marked = project.read(file);
+        assert!(
+            marked.contains("<<<<<<<<<<<< ours\n") && marked.contains("\n============\n"),
+            "{marked}"
+        );
+    }
+    project.finds("", &["conflict-marker", "conflict-marker"]);
+}

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::numbering::{Lineage, Numbering};
 use super::values::{Favour, Merger};
-use super::{Merged, Sides, text};
+use super::{MarkerSize, Merged, Sides, text};
 use crate::compare::{Candidates, JsonStatus};
 use crate::formats::agent_os::{Document, TaskFile};
 use crate::model::{Rollup, Status};
@@ -18,7 +18,11 @@ use crate::spec::{Spec, SpecFiles};
 type IsOptional<'a> = &'a dyn Fn(&str) -> bool;
 
 /// Nothing if a side is unreadable or another tool's.
-pub fn merge(sources: Sides<&Arc<Source>>, is_optional: IsOptional) -> Option<Merged<String>> {
+pub fn merge(
+    sources: Sides<&Arc<Source>>,
+    is_optional: IsOptional,
+    size: MarkerSize,
+) -> Option<Merged<String>> {
     let folders = sources.map(|json| SpecFiles::json_alone(json, true));
     let specs = folders.as_ref().map(|files| Spec::parse(files, None));
     let files = specs
@@ -26,7 +30,10 @@ pub fn merge(sources: Sides<&Arc<Source>>, is_optional: IsOptional) -> Option<Me
         .try_map(|spec| spec.sound_file().filter(|file| file.is_complete))?;
     let candidates = files.map(|file| Candidates::of_json(file, None));
     let Some(numbering) = Numbering::new(candidates.as_ref()) else {
-        return Some(text::conflict(sources.map(|source| source.text.as_str())));
+        return Some(text::conflict(
+            sources.map(|source| source.text.as_str()),
+            size,
+        ));
     };
     // With each task under one id on all three sides, they can be merged by id.
     let renamings = numbering.renamings(candidates.as_ref());
@@ -76,10 +83,13 @@ pub fn merge(sources: Sides<&Arc<Source>>, is_optional: IsOptional) -> Option<Me
         let merged = merged.print();
         Some(with_new_tasks_seated(&merged, files).unwrap_or(merged))
     });
-    let merged = text::mark_differences(&ours?.text, &theirs?.text);
+    let merged = text::mark_differences(&ours?.text, &theirs?.text, size);
     // A task that was only renumbered on a guess looks unchanged, and leaves no difference to mark.
     if merged.is_clean && !conflicts.is_empty() {
-        return Some(text::conflict(sources.map(|source| source.text.as_str())));
+        return Some(text::conflict(
+            sources.map(|source| source.text.as_str()),
+            size,
+        ));
     }
     Some(merged)
 }

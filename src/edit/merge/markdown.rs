@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::numbering::{Lineage, Numbering};
-use super::{Merged, Sides, text};
+use super::{MarkerSize, Merged, Sides, text};
 use crate::compare::{Candidates, Matching};
 use crate::edit::marks::Marks;
 use crate::formats::list::TaskList;
@@ -15,7 +15,7 @@ use crate::source::{Source, Span, splice};
 use crate::syntax::markdown::Entry;
 
 /// Nothing if a side is not a list that we can read and write.
-pub fn merge(sources: Sides<&Arc<Source>>) -> Option<Merged<String>> {
+pub fn merge(sources: Sides<&Arc<Source>>, size: MarkerSize) -> Option<Merged<String>> {
     let lists = sources.map(TaskList::parse);
     let lists = lists.as_ref();
     if !lists.all(|list| list.is_sound() && list.format.is_written_by_hand()) {
@@ -24,10 +24,10 @@ pub fn merge(sources: Sides<&Arc<Source>>) -> Option<Merged<String>> {
     let texts = sources.map(|source| source.text.as_str());
     let candidates = lists.map(Candidates::of_markdown);
     let Some(numbering) = Numbering::new(candidates.as_ref()) else {
-        return Some(text::conflict(texts));
+        return Some(text::conflict(texts, size));
     };
     if names_moved_tasks(lists, &numbering) {
-        return Some(text::conflict(texts));
+        return Some(text::conflict(texts, size));
     }
 
     let mut edits: Sides<Vec<(Span, String)>> = Sides::default();
@@ -50,14 +50,14 @@ pub fn merge(sources: Sides<&Arc<Source>>) -> Option<Merged<String>> {
     }
     let texts = texts.zip(edits).map(|(text, edits)| splice(text, edits));
     let texts = texts.as_ref().map(String::as_str);
-    let merged = text::merge(texts);
+    let merged = text::merge(texts, size);
     if !merged.is_clean && !has_conflict {
         return Some(merged);
     }
     let source = sources.ours.with_text(merged.content);
     let list = TaskList::parse(&source);
     if has_conflict || !list.is_sound() {
-        return Some(text::conflict(texts));
+        return Some(text::conflict(texts, size));
     }
     Some(Merged {
         content: with_parents_in_step(&list, lists),

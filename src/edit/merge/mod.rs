@@ -8,6 +8,7 @@ mod text;
 mod values;
 
 pub use sides::Sides;
+pub use text::MarkerSize;
 
 use crate::formats::list::TaskList;
 use crate::source::{Source, paths};
@@ -19,17 +20,27 @@ pub struct Merged<T> {
 }
 
 /// `list` is our side's `tasks.md`, which alone knows the subtasks that are optional.
-pub fn merge(path: &str, sides: Sides<&[u8]>, list: Option<&TaskList>) -> Merged<Vec<u8>> {
+pub fn merge(
+    path: &str,
+    sides: Sides<&[u8]>,
+    list: Option<&TaskList>,
+    size: MarkerSize,
+) -> Merged<Vec<u8>> {
     let sources = sides.map(|bytes| Source::new(path.to_owned(), Ok(bytes.to_vec())));
     let sources = sources.as_ref();
     if !sources.all(|source| source.error.is_none()) {
-        return text::merge_bytes(sides);
+        return text::merge_bytes(sides, size);
     }
     let by_task = match paths::name(path) {
-        paths::TASKS_MD => markdown::merge(sources),
-        _ => json::merge(sources, &|id| list.is_some_and(|list| list.is_optional(id))),
+        paths::TASKS_MD => markdown::merge(sources, size),
+        _ => json::merge(
+            sources,
+            &|id| list.is_some_and(|list| list.is_optional(id)),
+            size,
+        ),
     };
-    let merged = by_task.unwrap_or_else(|| text::merge(sources.map(|source| source.text.as_str())));
+    let merged =
+        by_task.unwrap_or_else(|| text::merge(sources.map(|source| source.text.as_str()), size));
     Merged {
         content: sources.ours.encoding.encode(&merged.content),
         is_clean: merged.is_clean,
@@ -57,7 +68,15 @@ mod tests {
             ours: file(["1", "2"], Some("For the first")),
             theirs: file(["2", "3"], None),
         };
-        assert!(!merge("tasks.json", sides.as_ref().map(String::as_bytes), None).is_clean);
+        assert!(
+            !merge(
+                "tasks.json",
+                sides.as_ref().map(String::as_bytes),
+                None,
+                MarkerSize::default()
+            )
+            .is_clean
+        );
     }
 
     #[test]
@@ -67,6 +86,14 @@ mod tests {
             ours: "- [x] 1. Review\n- [x] 2. Review\n",
             theirs: "- [ ] 2. Review\n- [x] 3. Review\n",
         };
-        assert!(!merge("tasks.md", sides.map(str::as_bytes), None).is_clean);
+        assert!(
+            !merge(
+                "tasks.md",
+                sides.map(str::as_bytes),
+                None,
+                MarkerSize::default()
+            )
+            .is_clean
+        );
     }
 }

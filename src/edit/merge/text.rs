@@ -6,7 +6,17 @@ use similar::{Algorithm, DiffTag};
 
 use super::{Merged, Sides};
 
-pub fn merge_bytes(sides: Sides<&[u8]>) -> Merged<Vec<u8>> {
+/// How many signs make a conflict marker, as git's `conflict-marker-size` sets it.
+#[derive(Clone, Copy)]
+pub struct MarkerSize(pub u16);
+
+impl Default for MarkerSize {
+    fn default() -> Self {
+        Self(7)
+    }
+}
+
+pub fn merge_bytes(sides: Sides<&[u8]>, size: MarkerSize) -> Merged<Vec<u8>> {
     if let Some(changed) = sides.only_change() {
         return Merged {
             content: changed.to_vec(),
@@ -22,18 +32,18 @@ pub fn merge_bytes(sides: Sides<&[u8]>) -> Merged<Vec<u8>> {
     // An emptied side conflicts with any other change, and libgit2 would not label its marker.
     if !sides.ours.is_empty()
         && !sides.theirs.is_empty()
-        && let Ok(merged) = merge_with_libgit2(sides)
+        && let Ok(merged) = merge_with_libgit2(sides, size)
     {
         return merged;
     }
     Merged {
-        content: mark_differing_lines(sides.ours, sides.theirs),
+        content: mark_differing_lines(sides.ours, sides.theirs, size),
         is_clean: false,
     }
 }
 
-pub fn merge(sides: Sides<&str>) -> Merged<String> {
-    let merged = merge_bytes(sides.map(str::as_bytes));
+pub fn merge(sides: Sides<&str>, size: MarkerSize) -> Merged<String> {
+    let merged = merge_bytes(sides.map(str::as_bytes), size);
     Merged {
         content: String::from_utf8_lossy(&merged.content).into_owned(),
         is_clean: merged.is_clean,
@@ -42,26 +52,29 @@ pub fn merge(sides: Sides<&str>) -> Merged<String> {
 
 /// For branches that cannot be put together with confidence. A text merge could settle just the
 /// lines that are in doubt, and wrongly, so every difference between the two is marked.
-pub fn conflict(sides: Sides<&str>) -> Merged<String> {
+pub fn conflict(sides: Sides<&str>, size: MarkerSize) -> Merged<String> {
     match sides.only_change() {
         Some(changed) => Merged {
             content: changed.to_owned(),
             is_clean: true,
         },
-        None => mark_differences(sides.ours, sides.theirs),
+        None => mark_differences(sides.ours, sides.theirs, size),
     }
 }
 
 /// The lines that the two texts share, with conflict markers around each place where they differ.
-pub fn mark_differences(ours: &str, theirs: &str) -> Merged<String> {
-    let marked = mark_differing_lines(ours.as_bytes(), theirs.as_bytes());
+pub fn mark_differences(ours: &str, theirs: &str, size: MarkerSize) -> Merged<String> {
+    let marked = mark_differing_lines(ours.as_bytes(), theirs.as_bytes(), size);
     Merged {
         content: String::from_utf8_lossy(&marked).into_owned(),
         is_clean: ours == theirs,
     }
 }
 
-fn merge_with_libgit2(sides: Sides<&[u8]>) -> Result<Merged<Vec<u8>>, git2::Error> {
+fn merge_with_libgit2(
+    sides: Sides<&[u8]>,
+    size: MarkerSize,
+) -> Result<Merged<Vec<u8>>, git2::Error> {
     // `merge_file` is the one call in git2 that does not start libgit2 first. Setting an option to
     // its default does.
     git2::opts::enable_caching(true);
@@ -72,6 +85,7 @@ fn merge_with_libgit2(sides: Sides<&[u8]>) -> Result<Merged<Vec<u8>>, git2::Erro
     });
     let mut options = MergeFileOptions::new();
     options
+        .marker_size(size.0)
         .our_label("ours")
         .ancestor_label("base")
         .their_label("theirs");
@@ -87,7 +101,9 @@ fn merge_with_libgit2(sides: Sides<&[u8]>) -> Result<Merged<Vec<u8>>, git2::Erro
     })
 }
 
-fn mark_differing_lines(ours: &[u8], theirs: &[u8]) -> Vec<u8> {
+fn mark_differing_lines(ours: &[u8], theirs: &[u8], size: MarkerSize) -> Vec<u8> {
+    let [opening, middle, closing] = [("<", " ours"), ("=", ""), (">", " theirs")]
+        .map(|(sign, label)| sign.repeat(size.0.into()) + label);
     let has_crlf = memmem::find(if ours.is_empty() { theirs } else { ours }, b"\r\n").is_some();
     let ending: &[u8] = if has_crlf { b"\r\n" } else { b"\n" };
     let ours: Vec<&[u8]> = ours.split_inclusive(|&byte| byte == b'\n').collect();
@@ -101,11 +117,11 @@ fn mark_differing_lines(ours: &[u8], theirs: &[u8]) -> Vec<u8> {
         }
         let their_lines = theirs[change.new_range()].concat();
         for part in [
-            b"<<<<<<< ours",
+            opening.as_bytes(),
             &our_lines[..],
-            b"=======",
+            middle.as_bytes(),
             &their_lines,
-            b">>>>>>> theirs",
+            closing.as_bytes(),
         ] {
             marked.extend(part);
             if !part.is_empty() && !part.ends_with(b"\n") {
@@ -123,11 +139,14 @@ mod tests {
     #[test]
     fn an_emptied_side_gets_labelled_markers_and_the_other_keeps_its_bytes() {
         let conflict = |ours: &[u8], theirs: &[u8]| {
-            let merged = merge_bytes(Sides {
-                base: b"old\n",
-                ours,
-                theirs,
-            });
+            let merged = merge_bytes(
+                Sides {
+                    base: b"old\n",
+                    ours,
+                    theirs,
+                },
+                MarkerSize::default(),
+            );
             assert!(!merged.is_clean);
             merged.content
         };
