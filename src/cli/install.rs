@@ -41,7 +41,10 @@ pub fn install(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exi
         "No hook was written: {}:\n\n{lines}\n",
         printable(&reason)
     ));
-    Ok(Exit::Failed)
+    // A manager has its own way to add the check, so the driver is all that can be asked for.
+    Ok(Exit::failed_if(
+        !(arguments.merge_driver && owner.is_manager()),
+    ))
 }
 
 pub fn uninstall(

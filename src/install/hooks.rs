@@ -42,6 +42,10 @@ pub enum Owner {
 }
 
 impl Owner {
+    pub fn is_manager(&self) -> bool {
+        matches!(self, Self::Husky | Self::Lefthook | Self::PreCommit)
+    }
+
     /// Why nothing was written, and the lines to add by hand.
     pub fn instructions(&self) -> (String, String) {
         let both = NAMES.join(" and ");

@@ -59,11 +59,10 @@ fn a_hook_manager_or_a_global_folder_gets_lines_to_add() {
         ("lefthook.yml", "commands:"),
         (".pre-commit-config.yaml", "always_run: true"),
     ] {
-        committed()
-            .write(file, "")
-            .run("install")
-            .exits(1)
-            .says(words);
+        let project = committed();
+        project.write(file, "").run("install").exits(1).says(words);
+        project.run("install --merge-driver").exits(0).says(words);
+        project.git("config merge.taskdrift.driver");
     }
     let project = committed();
     project

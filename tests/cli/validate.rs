@@ -90,4 +90,20 @@ fn the_shim_runs_the_binary_or_says_how_to_get_it() {
     )
     .exits(2)
     .says("cargo install");
+    let without_path = |argument| {
+        Ran::of(
+            project
+                .command_without_taskdrift("bash")
+                .arg(&shim)
+                .arg(argument),
+        )
+    };
+    without_path("--help")
+        .exits(0)
+        .says("\nUsage:")
+        .says("\nOptions:")
+        .says("\nExamples:")
+        .says("\nExit Codes:");
+    project.git("init -q").run("install").exits(0);
+    without_path("a b.json").exits(0).says("Valid task schema");
 }
