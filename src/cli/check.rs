@@ -11,7 +11,7 @@ use crate::diagnostic::{Error, Report};
 use crate::report::{CurrentFolder, Printer, github, gitlab, human, json, junit, sarif, short};
 use crate::rules;
 use crate::source::text::printable;
-use crate::workspace::{CheckOptions, Selection, Workspace, WriteOptions};
+use crate::workspace::{CheckOptions, ManualRun, Selection, Workspace, WriteOptions};
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("base").multiple(true)))]
@@ -49,7 +49,7 @@ pub struct Arguments {
     /// How to print the findings
     #[arg(long, default_value = "human")]
     format: Format,
-    /// Also write a SARIF report to this file
+    /// Also write a SARIF report to this file, of all findings whatever the base
     #[arg(long, value_name = "FILE")]
     sarif_file: Option<PathBuf>,
 }
@@ -75,11 +75,12 @@ pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Er
         rev: arguments.rev,
         since: arguments.since,
         needs_base: false,
+        manual_run: manual_run().filter(|_| arguments.all),
     };
     let workspace = invocation.open(&project, &selection)?;
     let options = CheckOptions {
         all: arguments.all,
-        new_only: arguments.new_only,
+        new_only: arguments.new_only.then_some(true),
         strict: arguments.strict,
         deny_empty: arguments.deny_empty,
     };
@@ -119,9 +120,23 @@ pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Er
         invocation,
     )?;
     if let Some(file) = &arguments.sarif_file {
-        write_sarif(&report, file).map_err(|error| Error::of_file("write", file, &error))?;
+        // Code scanning closes every alert that an upload lacks.
+        let whole = workspace.whole_report(&report)?;
+        write_sarif(whole.as_ref().unwrap_or(&report), file)
+            .map_err(|error| Error::of_file("write", file, &error))?;
     }
     Ok(exit.max(Exit::failed_if(report.fails(arguments.strict))))
+}
+
+/// Git names the index to every hook that it runs for a commit.
+fn manual_run() -> Option<ManualRun> {
+    if std::env::var_os("GIT_INDEX_FILE").is_some() {
+        return None;
+    }
+    let base = std::env::var("PRE_COMMIT_FROM_REF").ok();
+    Some(ManualRun {
+        base: base.filter(|base| !base.is_empty()),
+    })
 }
 
 fn print(

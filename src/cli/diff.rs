@@ -40,6 +40,7 @@ pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Er
         rev: arguments.rev,
         since: arguments.since,
         needs_base: true,
+        manual_run: None,
     };
     let specs = invocation.open(&project, &selection)?.diff()?;
     let Invocation { common, console } = invocation;

@@ -38,7 +38,16 @@ fn result(finding: &Finding, fingerprint: &str, rules: &[&Rule]) -> Value {
     let message = plain(&finding.message);
     let help = plain(&help_from_root(finding));
     let mut related = Vec::new();
+    // GitHub shows a related location only where the message links to it.
+    let mut links = String::new();
     for (index, label) in finding.related.iter().enumerate() {
+        let place = plain(&format!("{}:{}", label.path(), label.start().line));
+        let _ = write!(
+            links,
+            "\n[{place}]({}) {}",
+            index + 1,
+            plain(&label.message)
+        );
         related.push(json!({
             "id": index + 1,
             "physicalLocation": location(label),
@@ -49,10 +58,10 @@ fn result(finding: &Finding, fingerprint: &str, rules: &[&Rule]) -> Value {
         "ruleId": finding.rule.id,
         "ruleIndex": rules.iter().position(|rule| rule.id == finding.rule.id),
         "level": finding.level.name(),
-        "message": {"text": format!("{message}\nhelp: {help}")},
+        "message": {"text": format!("{message}{links}\nhelp: {help}")},
         "locations": [{"physicalLocation": location(&finding.main)}],
         "relatedLocations": related,
-        "partialFingerprints": {"taskdrift/v1": fingerprint},
+        "partialFingerprints": {"taskdrift/v1": fingerprint, "primaryLocationLineHash": fingerprint},
     })
 }
 

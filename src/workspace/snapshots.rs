@@ -19,6 +19,13 @@ pub struct Selection {
     /// With no other base, hold it against `HEAD`. A commit that `HEAD` holds already goes against its
     /// parent.
     pub needs_base: bool,
+    /// For a check of the whole index while no commit is being made.
+    pub manual_run: Option<ManualRun>,
+}
+
+/// As by `pre-commit run`. If nothing is staged, `HEAD` is no base: it would excuse every finding.
+pub struct ManualRun {
+    pub base: Option<String>,
 }
 
 impl Selection {
@@ -45,6 +52,8 @@ pub struct Snapshots<'p> {
     head: Option<Stored<'p>>,
     merge_base: Option<Stored<'p>>,
     pub is_staged: bool,
+    /// Whether it is a manual run with nothing staged.
+    pub is_idle: bool,
 }
 
 impl<'p> Snapshots<'p> {
@@ -61,6 +70,7 @@ impl<'p> Snapshots<'p> {
             head: None,
             merge_base: None,
             is_staged: selection.staged,
+            is_idle: false,
         };
         match selection.git_flag() {
             Some(flag) => snapshots.open_history(project.require_repository(flag)?, selection)?,
@@ -84,10 +94,18 @@ impl<'p> Snapshots<'p> {
         } else {
             self.head = Some(Stored::commit(repository, tip)?);
         }
+        let mut since = selection.since.as_ref();
         if selection.staged {
-            self.stored = Some(Stored::index(repository, tip)?);
+            let index = Stored::index(repository, tip)?;
+            if let Some(run) = &selection.manual_run
+                && index.staged_paths().next().is_none()
+            {
+                self.is_idle = true;
+                since = since.or(run.base.as_ref());
+            }
+            self.stored = Some(index);
         }
-        if let Some(since) = &selection.since {
+        if let Some(since) = since {
             let commit = merge_base(repository, since, tip)?;
             self.merge_base = Some(Stored::commit(repository, Some(&commit))?);
         } else if selection.needs_base && !selection.staged {
@@ -123,6 +141,11 @@ impl<'p> Snapshots<'p> {
             .or(self.head.as_ref())?
             .commit
             .as_deref()
+    }
+
+    /// Whether the base can tell an old finding from a new one.
+    pub fn has_change_to_judge(&self) -> bool {
+        !self.is_idle || self.merge_base.is_some()
     }
 
     /// Whether it is the index or a commit that is checked.

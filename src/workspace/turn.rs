@@ -26,7 +26,7 @@ impl Turn {
             ..Selection::default()
         };
         let options = CheckOptions {
-            new_only: true,
+            new_only: Some(true),
             ..CheckOptions::default()
         };
         let mut findings = Workspace::open(project, &selection, config_file)?

@@ -110,6 +110,7 @@ impl Project {
             let is_ambient = [
                 "GIT",
                 "RUNNER_",
+                "PRE_COMMIT",
                 "XDG_",
                 "CARGO_HOME",
                 "CLICOLOR",

@@ -181,3 +181,54 @@ fn an_unmerged_path_or_no_repository_is_never_a_pass() {
         .exits(2)
         .says("needs a git repository");
 }
+
+/// With drift in one spec, and in the last commit in another.
+fn with_old_and_new_drift() -> Project {
+    let project = committed();
+    project
+        .write("taskdrift.toml", "new-only = true\n")
+        .tick("1.2")
+        .commit();
+    project
+        .pair(&["- [ ] 1. Read"])
+        .list(&["- [x] 1. Read"])
+        .commit();
+    project
+}
+
+#[test]
+fn new_only_does_not_blind_a_run_with_nothing_staged() {
+    let project = with_old_and_new_drift();
+    let ran = project
+        .run("check --staged --all")
+        .exits(1)
+        .says("2 errors");
+    assert!(!ran.stdout.contains("To commit"));
+    let with = |name, value| Ran::of(project.taskdrift("check --staged --all").env(name, value));
+    with("PRE_COMMIT_FROM_REF", "HEAD^")
+        .exits(1)
+        .says("1 error")
+        .says("specs/a/");
+    with("GIT_INDEX_FILE", ".git/index").exits(0);
+    project
+        .write("other", "")
+        .git("add other")
+        .run("check --staged --all")
+        .exits(0);
+}
+
+#[test]
+fn a_sarif_file_is_whole_whatever_the_base_selects() {
+    let project = with_old_and_new_drift();
+    project
+        .run("check --since HEAD --sarif-file ../out.sarif")
+        .exits(0);
+    let results = &project.load("../out.sarif")["runs"][0]["results"];
+    assert_eq!(results.as_array().unwrap().len(), 2);
+    assert!(results[0]["partialFingerprints"]["primaryLocationLineHash"].is_string());
+    let message = results[0]["message"]["text"].as_str().unwrap();
+    assert!(
+        message.contains("\n[specs/a/tasks.md:1](1) ticked here\n"),
+        "{message}"
+    );
+}

@@ -18,12 +18,26 @@ use crate::rules;
 pub struct CheckOptions {
     /// With a base, check everything and not only what was touched.
     pub all: bool,
-    pub new_only: bool,
+    /// Nothing leaves it to the configuration.
+    pub new_only: Option<bool>,
     pub strict: bool,
     pub deny_empty: bool,
 }
 
 impl Workspace<'_> {
+    /// Every finding, old or new, touched or not. Nothing if `report` holds them all already.
+    pub fn whole_report(&self, report: &Report) -> Result<Option<Report>, Error> {
+        if !report.is_touched_only && report.old_findings.is_none() {
+            return Ok(None);
+        }
+        let options = CheckOptions {
+            all: true,
+            new_only: Some(false),
+            ..CheckOptions::default()
+        };
+        self.check(options).map(Some)
+    }
+
     pub fn check(&self, options: CheckOptions) -> Result<Report, Error> {
         let finder = self.finder();
         let past = self.past();
@@ -33,7 +47,9 @@ impl Workspace<'_> {
         self.hide_archived(&mut report, &targets, &finder);
         let mut old_findings = Vec::new();
         if let Some(past) = &past
-            && (options.new_only || self.config.new_only)
+            && options
+                .new_only
+                .unwrap_or(self.config.new_only && self.snapshots.has_change_to_judge())
         {
             if !report.findings.is_empty() {
                 old_findings = baseline::old_findings(past, &targets)?;
@@ -45,7 +61,7 @@ impl Workspace<'_> {
             point_at_changed_files(&mut report.findings, &changes);
         }
         sort_findings(&mut report.findings);
-        if self.snapshots.is_staged && report.fails(options.strict) {
+        if self.snapshots.is_staged && !self.snapshots.is_idle && report.fails(options.strict) {
             report.advice = Some(self.advice(&report, &targets, &old_findings, options.strict)?);
         }
         report.is_touched_only = targets.is_touched_only;
