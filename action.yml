@@ -1,5 +1,5 @@
 name: taskdrift
-description: Fail on drift between tasks.md and tasks.json, and on bad assignment files
+description: Check task lists against their past, their code, their requirements and their tasks.json
 branding:
   icon: check-square
   color: green
@@ -12,7 +12,7 @@ inputs:
     description: The folder that paths, config and sarif-file are relative to
     default: "."
   since:
-    description: Check only what was touched since the merge base with this revision
+    description: Check only what was touched since the merge base with this revision, or with `auto` since the event's base
     default: ""
   new-only:
     description: With since, let through the findings that the base has too
@@ -24,7 +24,7 @@ inputs:
     description: A configuration file to read instead of taskdrift.toml
     default: ""
   sarif-file:
-    description: Also write a SARIF report to this file
+    description: Also write a SARIF report to this file, of all findings whatever the base
     default: ""
   allow-empty:
     description: Pass when the repository has no spec folder and no assignment file

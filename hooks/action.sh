@@ -21,8 +21,12 @@ annotate() {
 # fail MESSAGE
 fail() {
   annotate error "$1"
+  is_explained=true
   exit 2
 }
+
+# Whatever else stops the script must not look like findings.
+trap '[ $? = 0 ] || ${is_explained:-false} || fail "the Action stopped early; the log says why"' EXIT
 
 # is_on NAME VALUE
 is_on() {
@@ -103,54 +107,112 @@ find_binary() {
   fi
 }
 
+# In a container job the checkout has another owner, and actions/checkout trusts it only in its own step.
+trust_checkout() {
+  local top count=${GIT_CONFIG_COUNT:-0}
+  top=$(pwd -P)
+  while [ -n "$top" ] && [ ! -e "$top/.git" ]; do top=${top%/*}; done
+  if [ -z "$top" ]; then return; fi
+  export "GIT_CONFIG_KEY_$count=safe.directory" "GIT_CONFIG_VALUE_$count=$top" "GIT_CONFIG_COUNT=$((count + 1))"
+}
+
+# Runs git, and keeps its latest complaint in git_said.
+try_git() {
+  local said
+  if said=$(git "$@" 2>&1 >/dev/null); then return 0; fi
+  git_said=${said:-$git_said}
+  return 1
+}
+
 has_merge_base() {
   git merge-base --end-of-options "$since" HEAD >/dev/null 2>&1
 }
 
 # Fetches the history that since needs; actions/checkout brings one commit. May change since.
 fetch_base() {
-  if has_merge_base; then return; fi
-  local branch=${since#origin/} fetch=(git fetch --quiet --no-tags)
-  if [ "$(git rev-parse --is-shallow-repository 2>/dev/null)" = true ]; then
-    "${fetch[@]}" --unshallow origin "$(git rev-parse HEAD)" 2>/dev/null || "${fetch[@]}" --unshallow origin 2>/dev/null || true
-    if has_merge_base; then return; fi
+  if has_merge_base; then return 0; fi
+  try_git rev-parse HEAD || return 1
+  local branch=${since#origin/} fetch=(try_git fetch --quiet --no-tags)
+  if [ "$(git rev-parse --is-shallow-repository)" = true ]; then
+    "${fetch[@]}" --unshallow origin "$(git rev-parse HEAD)" || "${fetch[@]}" --unshallow origin || true
+    if has_merge_base; then return 0; fi
   fi
-  if "${fetch[@]}" origin "+refs/heads/$branch:refs/remotes/origin/$branch" 2>/dev/null; then
+  if "${fetch[@]}" origin "+refs/heads/$branch:refs/remotes/origin/$branch"; then
     since=origin/$branch
-  elif "${fetch[@]}" --end-of-options origin "$since" 2>/dev/null; then
+  elif "${fetch[@]}" --end-of-options origin "$since"; then
     since=$(git rev-parse FETCH_HEAD)
+  else
+    return 1
   fi
-  has_merge_base || fail "cannot find or fetch the merge base with '$since'. Set 'fetch-depth: 0' on actions/checkout, and give since as origin/BRANCH or a commit"
+  git_said="the two share no history"
+  has_merge_base
+}
+
+# Sets since to the event's base, or to nothing.
+take_base_from_event() {
+  local commits head parents
+  commits=$("$binary" github-base "${GITHUB_EVENT_PATH:-}" 2>/dev/null || true)
+  read -r since head <<<"$commits"
+  # The checkout of a pull request is a merge into the base branch, which may have moved on since the event.
+  parents=$({ git cat-file commit HEAD 2>/dev/null || true; } | sed -n '/^$/,$d; s/^parent //p' | tr '\n' ' ')
+  if [ -n "$head" ] && [ "${parents#* }" = "$head " ]; then since=${parents%% *}; fi
+}
+
+# Sets since to a revision that shares history with HEAD, or to nothing.
+find_base() {
+  local is_automatic=false git_said=""
+  since=${INPUT_SINCE:-}
+  # origin/ is what is left of origin/BASE_REF outside a pull request.
+  if [ "$since" = auto ] || [ "$since" = origin/ ]; then
+    is_automatic=true
+    take_base_from_event
+  fi
+  # The first push of a branch has a base of all zeros.
+  if [[ $since =~ ^0{40,}$ ]]; then since=; fi
+  if [ -z "$since" ]; then
+    if $is_automatic; then annotate notice "this event has no base, so everything is checked"; fi
+  elif ! fetch_base; then
+    local trouble="cannot find or fetch the merge base with '$since'"
+    $is_automatic || fail "$trouble. git: $git_said"$'\n'"If the checkout is shallow, set 'fetch-depth: 0' on actions/checkout. Give since as auto, origin/BRANCH or a commit"
+    annotate notice "$trouble, so everything is checked. git: $git_said"
+    since=
+  fi
+}
+
+# Runs the binary. Trouble with the run becomes an annotation too.
+run_binary() {
+  local status=0 complaints=$temporary/taskdrift-stderr
+  "$binary" "$@" 2>"$complaints" || status=$?
+  cat "$complaints" >&2
+  is_explained=true
+  if [ "$status" -le 1 ]; then exit "$status"; fi
+  fail "taskdrift could not run (exit $status)"$'\n'"$(sed '/^::/d; s/^error: //' "$complaints")"
 }
 
 check() {
   local arguments=(check --format github) line
-  since=${INPUT_SINCE:-}
-  # The first push of a branch has a base of all zeros.
-  if [[ $since =~ ^0{40,}$ ]]; then since=; fi
   if is_on strict "${INPUT_STRICT:-}"; then arguments+=(--strict); fi
   if ! is_on allow-empty "${INPUT_ALLOW_EMPTY:-}"; then arguments+=(--deny-empty); fi
-  if is_on new-only "${INPUT_NEW_ONLY:-}"; then
-    if [ -n "$since" ]; then
-      arguments+=(--new-only)
-    else
-      annotate notice "new-only has no base without since, so every finding counts"
-    fi
-  fi
   if [ -n "${INPUT_CONFIG:-}" ]; then arguments+=("--config=$INPUT_CONFIG"); fi
   if [ -n "${INPUT_SARIF_FILE:-}" ]; then arguments+=("--sarif-file=$INPUT_SARIF_FILE"); fi
   find_binary
   cd -- "${INPUT_WORKING_DIRECTORY:-.}" 2>/dev/null || fail "the working-directory '$INPUT_WORKING_DIRECTORY' does not exist"
-  if [ -n "$since" ]; then
-    fetch_base
-    arguments+=("--since=$since")
+  trust_checkout
+  find_base
+  if [ -n "$since" ]; then arguments+=("--since=$since"); fi
+  if is_on new-only "${INPUT_NEW_ONLY:-}"; then
+    if [ -n "$since" ]; then
+      arguments+=(--new-only)
+    else
+      annotate notice "new-only has no base, so every finding counts"
+    fi
   fi
   arguments+=(--)
   while read -r line; do
     line=${line%$'\r'}
     if [ -n "$line" ]; then arguments+=("$line"); fi
   done <<<"${INPUT_PATHS:-}"
-  exec "$binary" "${arguments[@]}"
+  run_binary "${arguments[@]}"
 }
 
 if [ "${1:-}" = cache-key ]; then

@@ -4,6 +4,7 @@ mod check;
 mod claim;
 mod console;
 mod diff;
+mod github_base;
 mod hook;
 mod install;
 mod invocation;
@@ -82,6 +83,9 @@ enum Command {
     Hook(hook::Arguments),
     /// Merge two versions of a task file (git runs this)
     MergeDriver(merge_driver::Arguments),
+    /// Print the base that a GitHub event names
+    #[command(hide = true)]
+    GithubBase { event: PathBuf },
     /// Print a rule's page, or list the rules
     Explain { rule: Option<String> },
     /// Print an embedded JSON Schema, or list them
@@ -138,6 +142,7 @@ fn run_command(Cli { command, common }: Cli) -> Exit {
         Command::Uninstall(arguments) => install::uninstall(&arguments, invocation),
         Command::Hook(arguments) => return hook::run(&arguments, invocation),
         Command::MergeDriver(arguments) => merge_driver::run(&arguments),
+        Command::GithubBase { event } => github_base::run(&event, &invocation.console),
         Command::Explain { rule } => reference::explain(rule.as_deref(), &invocation.console),
         Command::Schema { name } => reference::schema(name.as_deref(), &invocation.console),
         Command::Completions { shell } => Ok(reference::completions(

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
+use serde_json::json;
+
 use crate::fixtures::{SPEC, committed};
 use crate::harness::{BINARY, Project, Ran, in_checkout};
 
@@ -126,7 +128,10 @@ fn a_shallow_checkout_fetches_its_base_or_says_what_to_set() {
         .says("task 2.1")
         .says("1 older finding");
     on_clone("side").exits(0);
-    on_clone("origin/gone").exits(2).says("fetch-depth: 0");
+    on_clone("origin/gone")
+        .exits(2)
+        .says("fetch-depth: 0")
+        .says("couldn't find remote ref");
 }
 
 #[test]
@@ -201,5 +206,108 @@ fn any_other_ref_is_built_with_the_lock_file_and_only_once() {
             .read("../calls")
             .starts_with("install --locked --path . --root ")
             && project.read("../calls").lines().count() == 1
+    );
+}
+
+fn commit_id(project: &Project, revision: &str) -> String {
+    project
+        .try_git(&format!("rev-parse {revision}"))
+        .stdout
+        .trim()
+        .to_owned()
+}
+
+fn on_event(project: &Project, event: &serde_json::Value, since: &str) -> Ran {
+    project.write("../event", event.to_string());
+    let mut command = step(project, &[("SINCE", since), ("BINARY", BINARY)]);
+    Ran::of(command.env("GITHUB_EVENT_PATH", project.path("../event")))
+}
+
+#[test]
+fn the_base_comes_from_the_event_or_everything_is_checked() {
+    let project = committed();
+    project
+        .tick("1.2")
+        .commit()
+        .pair(&["- [ ] 1. Read"])
+        .list(&["- [x] 1. Read"])
+        .commit();
+    let base = commit_id(&project, "HEAD^");
+    for since in ["auto", "origin/"] {
+        for event in [
+            json!({"pull_request": {"base": {"sha": base}}, "before": commit_id(&project, "HEAD")}),
+            json!({"merge_group": {"base_sha": base}}),
+            json!({"before": base}),
+        ] {
+            on_event(&project, &event, since).exits(1).says("1 error");
+        }
+        for event in [
+            json!({}),
+            json!({"before": "0".repeat(40)}),
+            json!({"before": "1".repeat(40)}),
+            json!(7),
+        ] {
+            on_event(&project, &event, since)
+                .exits(1)
+                .says("2 errors")
+                .says("so everything is checked");
+        }
+    }
+}
+
+#[test]
+fn what_the_base_branch_did_after_the_event_is_not_the_pull_requests() {
+    let project = committed();
+    let base = commit_id(&project, "HEAD");
+    project.git("switch -qc side").write("other", "").commit();
+    project
+        .git("switch -q main")
+        .tick("1.2")
+        .commit()
+        .git("merge -q side");
+    let event = json!({"pull_request": {"base": {"sha": base}, "head": {"sha": commit_id(&project, "side")}}});
+    on_event(&project, &event, "auto").exits(0);
+}
+
+#[test]
+fn a_checkout_with_another_owner_is_read() {
+    let project = committed();
+    project.tick("1.2").commit();
+    project.git("clone -q --depth 1 --no-local . ../shallow");
+    let inputs = [
+        ("SINCE", &*commit_id(&project, "HEAD^")),
+        ("BINARY", BINARY),
+        ("WORKING_DIRECTORY", "../shallow"),
+    ];
+    let mut command = step(&project, &inputs);
+    project.git("config --global --add safe.directory ~/project/.git");
+    // Only root can give files away. This makes git act as if that had been done.
+    Ran::of(command.env("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1"))
+        .exits(1)
+        .says("drift-status");
+}
+
+#[test]
+fn any_trouble_is_an_annotation() {
+    let project = committed();
+    let annotation = |ran: Ran| {
+        ran.exits(2)
+            .stdout
+            .lines()
+            .find(|line| line.starts_with("::error "))
+            .unwrap()
+            .to_owned()
+    };
+    assert!(
+        annotation(run(&project, &[("PATHS", "nowhere")])).contains("`nowhere` does not exist")
+    );
+    write_script(&project, "../crash", "kill -9 $$");
+    assert!(
+        annotation(Ran::of(&mut step(&project, &[("BINARY", "../crash")]))).contains("exit 137")
+    );
+    let mut command = step(&project, &[]);
+    assert!(
+        annotation(Ran::of(command.arg("cache-key").env("GITHUB_OUTPUT", ".")))
+            .contains("stopped early")
     );
 }
