@@ -16,6 +16,8 @@ pub struct Event {
     stop_hook_active: Value,
     loop_count: Value,
     status: Value,
+    hook_event_name: Value,
+    session_id: Value,
 }
 
 impl Event {
@@ -29,6 +31,13 @@ impl Event {
     pub fn wants_check(&self) -> bool {
         let is_repeat = self.stop_hook_active == true || self.loop_count.as_f64() > Some(0.0);
         !is_repeat && (self.status.is_null() || self.status == "completed")
+    }
+
+    /// Gemini's `stop_hook_active` holds only until the agent next calls a tool, so it is no guard.
+    pub fn unguarded_session(&self) -> Option<&str> {
+        self.session_id
+            .as_str()
+            .filter(|_| self.hook_event_name == "AfterAgent")
     }
 
     /// At least one, and perhaps relative to the current folder.

@@ -57,7 +57,7 @@ pub fn uninstall(
     let log = install::uninstall(&work_tree("uninstall", invocation)?)?;
     print_steps(&log.steps, invocation);
     if log.steps.is_empty() {
-        invocation.say("Nothing of taskdrift's is installed here\n");
+        invocation.say("No git hook or merge driver of taskdrift's is installed here; for an agent's hook, add --agent\n");
     }
     Ok(Exit::Fine)
 }

@@ -36,7 +36,7 @@ pub struct Arguments {
         allow_hyphen_values = true
     )]
     blocker: Option<String>,
-    /// Write even if a file is read-only
+    /// Write even if a file is read-only, or a line id may have moved
     #[arg(long)]
     force: bool,
 }

@@ -37,6 +37,9 @@ pub fn update_all(
     for request in requests {
         tasks.push((find(list, &request.id)?, request));
     }
+    if !options.force {
+        require_unmoved(list, &tasks)?;
+    }
     // Subtasks go first, since a parent cannot be finished ahead of them.
     tasks.sort_by_key(|&(task, _)| Reverse(list.tree.ancestors(task).count()));
     let mut edit = Edit::new(spec);
@@ -55,6 +58,29 @@ pub fn update_all(
         edit.changes.extend(step.changes);
     }
     Ok(edit)
+}
+
+/// A claim names a task by its line, and lines move. So while one is claimed, finishing another that
+/// nobody started is more likely a stale id.
+fn require_unmoved(list: &TaskList, tasks: &[(usize, &Request)]) -> Result<(), Refusal> {
+    let has_mark = |task: usize, mark| list.has_line_id(task) && list.mark(task) == Some(mark);
+    let is_named = |task| tasks.iter().any(|&(named, _)| named == task);
+    let unclaimed = tasks.iter().find(|(task, request)| {
+        request.status == Some(Status::Pass) && has_mark(*task, Mark::Open)
+    });
+    let claimed = (0..list.tasks.len())
+        .find(|&task| has_mark(task, Mark::Started) && list.tree.is_leaf(task) && !is_named(task));
+    let (Some(&(unclaimed, _)), Some(claimed)) = (unclaimed, claimed) else {
+        return Ok(());
+    };
+    Err(Refusal::new(
+        format!(
+            "task {} was not started, and {} was",
+            list.name(unclaimed),
+            list.name(claimed)
+        ),
+        "if lines have moved, name the task that you claimed; otherwise add --force",
+    ))
 }
 
 fn find(list: &TaskList, id: &str) -> Result<usize, Refusal> {
@@ -80,7 +106,10 @@ pub fn update(spec: &Spec, request: &Request, options: &EditOptions) -> Result<E
         require_no_other_drift(spec, pair, task, &request)?;
     } else if needs_json(list, task, &request) {
         let reason = "it has no tasks.json to record that in";
-        return Err(if list.has_line_id(task) {
+        let lacks_only_a_reason = request.notes.is_none() && list.checkbox(task).is_some();
+        return Err(if lacks_only_a_reason {
+            Refusal::new(reason, "say why it is blocked, with --blocker")
+        } else if list.has_line_id(task) {
             Refusal::new(reason, "write it beneath the task in tasks.md")
         } else {
             Refusal::until_synced(spec, reason)

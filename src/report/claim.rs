@@ -53,7 +53,7 @@ fn why(spec: &Progress) -> String {
         "it is archived".to_owned()
     } else if spec.tasks.is_empty() {
         "no task was recognised in it".to_owned()
-    } else if spec.is_finished() {
+    } else if spec.is_finished() && started.is_empty() {
         "it is finished".to_owned()
     } else if !causes.is_empty() {
         causes.join("; ")

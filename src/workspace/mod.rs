@@ -34,7 +34,7 @@ use snapshots::Snapshots;
 pub use snapshots::{ManualRun, Selection};
 pub use status::Overview;
 pub use sync::Truth;
-pub use turn::Turn;
+pub use turn::{Turn, is_said_enough};
 pub use write::{Outcome, WriteOptions};
 
 use crate::diagnostic::{Error, ProjectPath, phrase};

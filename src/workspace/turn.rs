@@ -37,11 +37,7 @@ impl Turn {
             Some(repository) => repository.git_dir.join("taskdrift-told.json"),
             None => store::temporary_file_for(&project.root, "told"),
         };
-        let stored = if memory.is_file() {
-            fs::read(&memory).ok()
-        } else {
-            None
-        };
+        let stored = read(&memory);
         let earlier: BTreeSet<Key> =
             serde_json::from_slice(stored.as_deref().unwrap_or_default()).unwrap_or_default();
         let is_told = |finding: &mut Finding| {
@@ -59,7 +55,6 @@ impl Turn {
         })
     }
 
-    /// If this fails, a warning is told again at the next turn's end, which does no harm.
     pub fn remember(&self, shown: &[&Finding]) {
         let mut told = self.told.clone();
         for warning in shown
@@ -70,18 +65,50 @@ impl Turn {
         }
         let new = serde_json::to_vec(&told).unwrap_or_default();
         if self.stored.as_deref().unwrap_or(b"[]") != new {
-            let _ = store::replace(&[Replacement {
-                path: self.memory.clone(),
-                old: self.stored.clone(),
-                new,
-                is_executable: false,
-            }]);
+            write(self.memory.clone(), self.stored.clone(), new);
         }
     }
+}
+
+/// Counts this reply, and says whether the session has had it too often in a row.
+pub fn is_said_enough(session: &str, reply: &str) -> bool {
+    const MOST_REPEATS: u32 = 3;
+    let memory = store::temporary_file_for(Path::new(session), "replies");
+    let stored = read(&memory);
+    let (last, times): (String, u32) =
+        serde_json::from_slice(stored.as_deref().unwrap_or_default()).unwrap_or_default();
+    let times = if last == reply { times } else { 0 };
+    if times < MOST_REPEATS {
+        write(
+            memory,
+            stored,
+            serde_json::json!([reply, times + 1]).to_string().into(),
+        );
+    }
+    times >= MOST_REPEATS
 }
 
 fn keys(finding: &Finding) -> impl Iterator<Item = Key> {
     finding
         .identities()
         .map(|identity| identity.map(str::to_owned))
+}
+
+fn read(memory: &Path) -> Option<Vec<u8>> {
+    // Opening a pipe would block.
+    if memory.is_file() {
+        fs::read(memory).ok()
+    } else {
+        None
+    }
+}
+
+/// If this fails, something is only said once more.
+fn write(path: PathBuf, old: Option<Vec<u8>>, new: Vec<u8>) {
+    let _ = store::replace(&[Replacement {
+        path,
+        old,
+        new,
+        is_executable: false,
+    }]);
 }

@@ -136,3 +136,19 @@ fn odd_input_and_no_git_are_no_obstacle() {
         assert!(String::from_utf8_lossy(&output.stdout).contains("drift-status"));
     }
 }
+
+#[test]
+fn gemini_is_not_sent_back_for_ever_with_one_reason() {
+    let project = committed();
+    let is_sent_back = |session: &str| {
+        let event = json!({"hook_event_name": "AfterAgent", "session_id": session, "stop_hook_active": false});
+        !reason_with(&project, event).is_empty()
+    };
+    project.tick("1.2");
+    assert_eq!(
+        ["a", "a", "a", "a", "b"].map(is_sent_back),
+        [true, true, true, false, true]
+    );
+    project.tick("2.1");
+    assert!(is_sent_back("a"));
+}

@@ -77,6 +77,7 @@ fn with_nothing_available_it_says_why() {
         ),
         ("- [x] 1. Read\n- ☐ 2. Draw", "other lines may be open"),
         ("Prose.", "no task"),
+        ("- [x] 1. Read\n- [-]* 2. Fuzz", "waiting for 2"),
     ] {
         let project = Project::new();
         let before = project.list(&[list]).read(LIST);
@@ -108,4 +109,14 @@ fn a_list_with_no_ids_is_claimed_by_line() {
     project.list(&["- [x] Read", "- [ ] Draw"]);
     assert_eq!(claim(&project, "a"), "L2");
     assert_eq!(project.read(LIST), "- [x] Read\n- [-] Draw\n");
+    project.list(&["- [x] Read", "- [ ] Pick a font", "- [-] Draw"]);
+    project
+        .run("update a L2 --status pass")
+        .exits(1)
+        .says("L3 (\"Draw\")");
+    project.run("update a L3 --status pass").exits(0);
+    project
+        .run("update a L2 --status blocked")
+        .exits(1)
+        .says("--blocker");
 }
