@@ -7,7 +7,7 @@ use super::{Format, Steps};
 use crate::model::Wave;
 use crate::source::{Source, Span, paths};
 use crate::syntax::json::{Cause, Document, Node, ParseError};
-use crate::syntax::markdown::{Outline, plain_words};
+use crate::syntax::markdown::{self, Outline, Unnumbered, plain_words};
 
 const BLOCK_TITLE: &str = "task dependency graph";
 
@@ -29,6 +29,7 @@ pub struct BlockWave {
 impl Format for Kiro {
     fn recognises(&self, list: &Source) -> bool {
         paths::is_below_any(&list.path, &[".kiro/specs"])
+            || (list.text.contains("\"waves\"") && self.has_block(list))
     }
 
     fn steps(&self, list: &TaskList) -> Option<Steps> {
@@ -57,6 +58,13 @@ impl Format for Kiro {
             waves.push(wave);
         }
         (!waves.is_empty()).then_some(WaveBlock::Waves(waves))
+    }
+}
+
+impl Kiro {
+    fn has_block(&self, list: &Source) -> bool {
+        let outline = markdown::outline(&list.text, self.grammar(), Unnumbered::AreChecks);
+        self.wave_block(&outline, list).is_some()
     }
 }
 

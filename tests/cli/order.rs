@@ -173,6 +173,7 @@ fn kiros_block_gives_the_waves() {
         &["1.1", "3.1"],
     );
     let in_turn = with_waves(TREE, json!([["1.1"], ["1.2"], ["3.1"]]));
+    offers("specs/anywhere", &in_turn, &["1.1"]);
     offers(KIRO, &ticked(&in_turn, &["1.1", "1.2"]), &["2", "3.1"]);
     plans(KIRO, &in_turn, json!([["1"], ["2", "3"]]));
     plans(
