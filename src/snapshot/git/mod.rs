@@ -6,7 +6,6 @@ mod library;
 mod program;
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use library::Library;
@@ -30,9 +29,13 @@ pub enum Mode {
 
 impl Mode {
     fn from_octal(digits: &[u8]) -> Option<Self> {
-        u32::from_str_radix(str::from_utf8(digits).ok()?, 8)
-            .ok()
-            .map(Self::from_bits)
+        match digits {
+            b"40000" | b"040000" => Some(Self::Folder),
+            b"120000" => Some(Self::Link),
+            b"160000" => Some(Self::Submodule),
+            [b'1', b'0', ..] => Some(Self::File),
+            _ => None,
+        }
     }
 
     fn from_bits(bits: u32) -> Self {
@@ -291,9 +294,8 @@ fn parse_tree(
 }
 
 pub fn hex(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(2 * bytes.len());
-    for byte in bytes {
-        let _ = write!(text, "{byte:02x}");
-    }
-    text
+    let halves = bytes.iter().flat_map(|byte| [byte >> 4, byte & 0xf]);
+    halves
+        .filter_map(|half| char::from_digit(half.into(), 16))
+        .collect()
 }
