@@ -96,6 +96,7 @@ fn open(source: &Source) -> Result<Editable<'_>, String> {
         Ok(_) => {}
         Err(_) if is_blank => {}
         Err(ParseError::NotText) => return Err("it is not UTF-8 text".to_owned()),
+        Err(ParseError::TooLarge(limit)) => return Err(format!("it is over the limit of {limit}")),
         Err(ParseError::DuplicateKeys(keys)) => {
             return Err(format!(
                 "line {} repeats a key",

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::fingerprint::fingerprints;
@@ -12,26 +13,53 @@ use crate::source::text::{fold_whitespace, printable};
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
+#[derive(Serialize)]
+struct Log<'r> {
+    #[serde(rename = "$schema")]
+    schema: &'r str,
+    version: &'r str,
+    runs: [Run<'r>; 1],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Run<'r> {
+    tool: Value,
+    column_kind: &'r str,
+    results: Results<'r>,
+}
+
+/// Made one at a time as they are written, since each takes kilobytes as a value.
+struct Results<'r> {
+    report: &'r Report,
+    rules: &'r [&'r Rule],
+}
+
+impl Serialize for Results<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let findings = fingerprints(&self.report.findings);
+        serializer.collect_seq(
+            findings.map(|(finding, fingerprint)| result(finding, &fingerprint, self.rules)),
+        )
+    }
+}
+
 pub fn render(report: &Report, rules: &[&Rule]) -> String {
     let descriptors: Vec<Value> = rules.iter().map(|rule| descriptor(rule)).collect();
-    let results: Vec<Value> = fingerprints(&report.findings)
-        .map(|(finding, fingerprint)| result(finding, &fingerprint, rules))
-        .collect();
-    super::pretty_json(&json!({
-        "$schema": SCHEMA,
-        "version": "2.1.0",
-        "runs": [{
-            "tool": {
-                "driver": {
-                    "name": "taskdrift",
-                    "version": env!("CARGO_PKG_VERSION"),
-                    "rules": descriptors,
-                },
-            },
-            "columnKind": "unicodeCodePoints",
-            "results": results,
+    let tool = json!({"driver": {
+      "name": "taskdrift",
+      "version": env!("CARGO_PKG_VERSION"),
+      "rules": descriptors,
+    }});
+    super::pretty_json(&Log {
+        schema: SCHEMA,
+        version: "2.1.0",
+        runs: [Run {
+            tool,
+            column_kind: "unicodeCodePoints",
+            results: Results { report, rules },
         }],
-    }))
+    })
 }
 
 fn result(finding: &Finding, fingerprint: &str, rules: &[&Rule]) -> Value {

@@ -27,13 +27,26 @@ pub fn unreadable(context: &Context, findings: &mut Findings) {
 }
 
 pub fn too_large(context: &Context, findings: &mut Findings) {
+    let mut add = |source: &Arc<Source>, why: String| {
+        let name = paths::name(&source.path);
+        let help = "split it, or move the bulk elsewhere";
+        findings
+            .add(format!("{name} was not read: {why}"), whole(source), help)
+            .field(name);
+    };
     for source in context.sources() {
         if let Some(SourceError::Read(why @ ReadError::TooLarge)) = &source.error {
-            let name = paths::name(&source.path);
-            let help = "split it, or move the bulk elsewhere";
-            findings
-                .add(format!("{name} was not read: {why}"), whole(source), help)
-                .field(name);
+            add(source, why.to_string());
+        }
+    }
+    if let Some(list) = context.spec().and_then(|spec| spec.list.as_ref())
+        && let Some(limit) = list.exceeded_limit
+    {
+        add(list.source, format!("it is over the limit of {limit}"));
+    }
+    for json in context.json_files() {
+        if let Some(ParseError::TooLarge(limit)) = json.parse_error {
+            add(json.source(), format!("it is over the limit of {limit}"));
         }
     }
     for json in context.json_files() {

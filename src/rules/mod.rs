@@ -27,6 +27,7 @@ pub use context::{Context, JsonRequirement, Project, Subject};
 pub use dependencies::cycle_path;
 
 use crate::diagnostic::{Finding, Label, Level, Phrase, Rule};
+use crate::source::TASK_LIMIT;
 use crate::spec::Spec;
 
 /// A rule, and the function that applies it.
@@ -144,6 +145,7 @@ pub fn run(checks: &[&'static Check], context: &Context) -> Vec<Finding> {
             context,
             &mut Findings {
                 rule: &check.rule,
+                room: TASK_LIMIT,
                 found: &mut found,
             },
         );
@@ -155,6 +157,8 @@ pub fn run(checks: &[&'static Check], context: &Context) -> Vec<Finding> {
 pub struct Findings<'f> {
     rule: &'static Rule,
     found: &'f mut Vec<Finding>,
+    /// Enough for one on every task. Past that each takes the place of the last, which bounds the memory.
+    room: usize,
 }
 
 impl Findings<'_> {
@@ -165,6 +169,10 @@ impl Findings<'_> {
         label: Label,
         help: impl Into<Phrase>,
     ) -> &mut Finding {
+        match self.room.checked_sub(1) {
+            Some(room) => self.room = room,
+            None => drop(self.found.pop()),
+        }
         let index = self.found.len();
         self.found
             .push(Finding::new(self.rule, message.into(), label, help.into()));

@@ -14,6 +14,7 @@ use lines::LineIndex;
 pub use lines::{Position, lines};
 
 pub const SIZE_LIMIT: u64 = 16 << 20;
+pub const TASK_LIMIT: usize = 100_000;
 
 /// A range of bytes in a [`Source`]'s text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -22,7 +22,8 @@ use crate::formats::list::TaskList;
 use crate::formats::schema::Schema;
 use crate::formats::{self, JsonFile, Steps};
 use crate::model::Tasks;
-use crate::source::Span;
+use crate::source::{Span, TASK_LIMIT};
+use crate::syntax::json::{Node, ParseError};
 
 pub struct Spec<'a> {
     pub files: &'a SpecFiles,
@@ -76,6 +77,10 @@ impl<'a> Spec<'a> {
         let root = document.root();
         if self.files.may_be_foreign && Ownership::of(root) == Ownership::Foreign {
             self.is_foreign = true;
+            return;
+        }
+        if root.get("tasks").and_then(Node::array_len) > Some(TASK_LIMIT) {
+            json.parse_error = Some(ParseError::TooLarge("100,000 tasks"));
             return;
         }
         match Version::of(root) {

@@ -269,7 +269,7 @@ fn span_of(error: ParseError) -> Span {
             span
         }
         ParseError::DuplicateKeys(keys) => keys[0].again,
-        ParseError::NotText => Span::default(),
+        ParseError::NotText | ParseError::TooLarge(_) => Span::default(),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Large and awkward input gets a clear answer of a bounded size.
 
-use crate::fixtures::{JSON, MD, healthy};
+use crate::fixtures::{JSON, MD, SPEC, healthy};
 use crate::harness::Project;
 
 #[test]
@@ -105,5 +105,39 @@ mod unix {
             &format!("mkfifo {JSON}; taskdrift --format short | head -n 1"),
         ]));
         assert_eq!(ran.says("not a regular file").stderr, "");
+    }
+}
+
+#[test]
+fn too_many_tasks_are_refused_by_every_command() {
+    let list: String = (1..=100_001).map(|n| format!("- [ ] {n}. a\n")).collect();
+    let json = format!(
+        r#"{{"version": "2.0", "spec": "a", "tasks": [{}{{}}]}}"#,
+        "{},".repeat(100_000)
+    );
+    for (file, text) in [(MD, list), (JSON, json)] {
+        let project = healthy();
+        project.write(file, &text).finds("", &["too-large"]);
+        for command in ["sync", "status", "plan", "claim"] {
+            project
+                .run(&format!("{command} {SPEC}"))
+                .exits(1)
+                .says("100,000 tasks");
+        }
+        assert!(project.read(file) == text);
+    }
+}
+
+#[test]
+fn a_file_of_very_many_small_things_names_its_limit() {
+    for (file, text, limit) in [
+        (MD, "#\n".repeat(500_001), "500,000 headings"),
+        (
+            JSON,
+            format!("[{}0]", "0,".repeat(1_500_000)),
+            "1,500,000 values",
+        ),
+    ] {
+        healthy().write(file, text).run("").exits(1).says(limit);
     }
 }

@@ -16,7 +16,7 @@ use super::{Format, WaveBlock};
 use crate::diagnostic::Label;
 use crate::model::{Rollup, Status, Tree};
 use crate::source::text::{clip, quoted};
-use crate::source::{Source, Span, lines};
+use crate::source::{Source, Span, TASK_LIMIT, lines};
 use crate::syntax::markdown::{
     self, Blocker, Checkbox, Entry, Mark, Outline, Prerequisite, Unnumbered, id,
 };
@@ -69,6 +69,8 @@ pub struct TaskList<'a> {
     pub tree: Tree,
     pub duplicates: Vec<Duplicate>,
     pub wave_block: Option<WaveBlock>,
+    /// The limit that it is over, if any. Nothing of it is kept then.
+    pub exceeded_limit: Option<&'static str>,
     /// Also holds `1.0` for a task `1` that is written so.
     by_id: FxHashMap<Cow<'a, str>, usize>,
     unnumbered: Unnumbered,
@@ -98,12 +100,16 @@ impl<'a> TaskList<'a> {
     }
 
     fn read(source: &'a Arc<Source>, format: &'static dyn Format, unnumbered: Unnumbered) -> Self {
-        let outline = markdown::outline(&source.text, format.grammar(), unnumbered);
+        let mut outline = markdown::outline(&source.text, format.grammar(), unnumbered);
         let line_tasks = match unnumbered {
             Unnumbered::AreTasks => line_ids::tasks(&outline.entries, source),
             Unnumbered::AreChecks => Vec::new(),
         };
-        let (tasks, duplicates) = declare(&outline.entries, line_tasks);
+        let (mut tasks, mut duplicates) = declare(&outline.entries, line_tasks);
+        let exceeded_limit = exceeded_limit(&outline, tasks.len() + duplicates.len());
+        if exceeded_limit.is_some() {
+            (outline, tasks, duplicates) = Default::default();
+        }
         let mut by_id = FxHashMap::with_capacity_and_hasher(tasks.len(), Default::default());
         for (index, task) in tasks.iter().enumerate() {
             by_id.insert(task.id.clone(), index);
@@ -124,6 +130,7 @@ impl<'a> TaskList<'a> {
             source,
             format,
             wave_block: format.wave_block(&outline, source),
+            exceeded_limit,
             outline,
             tasks,
             tree: Tree::new(parents.into_iter()),
@@ -143,7 +150,10 @@ impl<'a> TaskList<'a> {
             .near_misses
             .iter()
             .any(|miss| miss.kind.is_malformed());
-        self.outline.conflict.is_none() && self.duplicates.is_empty() && !is_malformed
+        self.exceeded_limit.is_none()
+            && self.outline.conflict.is_none()
+            && self.duplicates.is_empty()
+            && !is_malformed
     }
 
     pub fn find(&self, id: &str) -> Option<usize> {
@@ -409,6 +419,23 @@ impl<'a> TaskList<'a> {
             }
         }
         checklist.status()
+    }
+}
+
+fn exceeded_limit(outline: &Outline, tasks: usize) -> Option<&'static str> {
+    let prerequisites: usize = outline
+        .entries
+        .iter()
+        .map(|entry| entry.prerequisites.len())
+        .sum();
+    if tasks > TASK_LIMIT {
+        Some("100,000 tasks")
+    } else if outline.is_cut_short() {
+        Some("100,000 tasks, or 500,000 headings and boxes")
+    } else if prerequisites > 5 * TASK_LIMIT {
+        Some("500,000 prerequisites")
+    } else {
+        None
     }
 }
 

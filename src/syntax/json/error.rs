@@ -18,6 +18,8 @@ pub enum ParseError {
     NotText,
     Conflict(Span),
     TooDeep(Span),
+    /// The limit that it is over.
+    TooLarge(&'static str),
     Syntax(Span, Cause),
     DuplicateKeys(Vec<DuplicateKey>),
 }

@@ -17,6 +17,10 @@ pub use tree::{Container, Entry, Json};
 
 use crate::source::{Source, Span};
 
+/// Each value costs hundreds of bytes once it is reported or edited. No indented file under the size
+/// limit has this many.
+const VALUE_LIMIT: usize = 1_500_000;
+
 /// One strict JSON document with no repeated key.
 pub struct Document<'a> {
     text: &'a str,
@@ -32,6 +36,9 @@ impl<'a> Document<'a> {
         let tokens =
             JsonText::parse(text.as_bytes()).map_err(|error| error::explain(text, &error))?;
         let document = Self { text, tokens };
+        if text.len() > VALUE_LIMIT && count_values(document.tokens.root()) > VALUE_LIMIT {
+            return Err(ParseError::TooLarge("1,500,000 values"));
+        }
         if document.may_repeat_a_key() {
             let duplicates = error::duplicate_keys(text);
             if !duplicates.is_empty() {
@@ -68,6 +75,17 @@ fn count_possible_key_colons(bytes: &[u8]) -> usize {
         total += usize::from(in_chunk);
     }
     total
+}
+
+fn count_values(node: JsonTextNode) -> usize {
+    let inside = if let Some(object) = node.as_object() {
+        object.members().map(|(_, value)| count_values(value)).sum()
+    } else if let Some(array) = node.as_array() {
+        array.elements().map(count_values).sum()
+    } else {
+        0
+    };
+    1 + inside
 }
 
 fn count_members(node: JsonTextNode) -> usize {

@@ -38,7 +38,7 @@ pub use scan::{Unnumbered, outline};
 pub use struck::is_struck;
 pub use wording::{plain_words, same_words};
 
-use crate::source::Span;
+use crate::source::{Span, TASK_LIMIT};
 
 const EMPHASIS: [char; 3] = ['*', '_', '~'];
 
@@ -55,6 +55,11 @@ pub struct Outline<'a> {
 }
 
 impl Outline<'_> {
+    /// Whether the scan stopped early, since more would take too much memory.
+    pub fn is_cut_short(&self) -> bool {
+        self.entries.len() + self.near_misses.len() > 5 * TASK_LIMIT
+    }
+
     /// Whether this place is in a code fence or a comment.
     pub fn is_hidden(&self, offset: usize) -> bool {
         let next = self.hidden.partition_point(|region| region.end <= offset);

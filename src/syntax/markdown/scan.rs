@@ -27,6 +27,9 @@ pub fn outline<'a>(text: &'a str, grammar: &dyn Grammar, unnumbered: Unnumbered)
     let mut rest = lines(body).peekable();
     while let Some(line) = rest.next() {
         scanner.read(line, rest.peek().copied());
+        if scanner.outline.is_cut_short() {
+            break;
+        }
     }
     scanner.finish()
 }
