@@ -44,12 +44,14 @@ pub fn is_no_commitment(list: &TaskList, task: usize) -> bool {
 
 /// Whether the task is about removing a file, or says itself that it was not made.
 pub fn expects_no_file(list: &TaskList, task: usize, named: &[&str]) -> bool {
+    // Each is a search of its line.
+    const MOST_PATHS: usize = 20;
     let text = &list.source.text;
     let description = list.description(task);
     starts_with_removal(description)
         || says_not_done_here(description)
         || markdown::is_struck(list.entry(task), text)
-        || named.iter().any(|path| {
+        || named.iter().take(MOST_PATHS).any(|path| {
             let span = Span::of(path, text);
             let rest_of_line = text[span.end..].split(['\n', '\r']).next();
             // A `.local` file is each developer's own.

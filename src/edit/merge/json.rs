@@ -17,12 +17,17 @@ use crate::spec::{Spec, SpecFiles};
 
 type IsOptional<'a> = &'a dyn Fn(&str) -> bool;
 
-/// Nothing if a side is unreadable or another tool's.
+/// Nothing if a side is unreadable, vast or another tool's.
 pub fn merge(
     sources: Sides<&Arc<Source>>,
     is_optional: IsOptional,
     size: MarkerSize,
 ) -> Option<Merged<String>> {
+    // Three sides and their copies are held at once.
+    const MOST_VALUES: usize = 600_000;
+    if !sources.all(|source| source.text.matches([',', '[']).count() <= MOST_VALUES) {
+        return None;
+    }
     let folders = sources.map(|json| SpecFiles::json_alone(json, true));
     let specs = folders.as_ref().map(|files| Spec::parse(files, None));
     let files = specs

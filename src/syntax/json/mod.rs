@@ -17,9 +17,11 @@ pub use tree::{Container, Entry, Json};
 
 use crate::source::{Source, Span};
 
-/// Each value costs hundreds of bytes once it is reported or edited. No indented file under the size
-/// limit has this many.
+/// Each value costs hundreds of bytes once it is reported or edited. No file that `sync` or `plan`
+/// writes afresh has this many under the size limit.
 const VALUE_LIMIT: usize = 1_500_000;
+/// An object may lack several keys, each of which is a finding.
+const CONTAINER_WEIGHT: usize = 4;
 
 /// One strict JSON document with no repeated key.
 pub struct Document<'a> {
@@ -36,10 +38,14 @@ impl<'a> Document<'a> {
         let tokens =
             JsonText::parse(text.as_bytes()).map_err(|error| error::explain(text, &error))?;
         let document = Self { text, tokens };
-        if text.len() > VALUE_LIMIT && count_values(document.tokens.root()) > VALUE_LIMIT {
+        let colons = count_possible_key_colons(text.as_bytes());
+        let may_be_over = CONTAINER_WEIGHT * text.len() > VALUE_LIMIT;
+        if may_be_over && colons.max(count_values(document.tokens.root())) > VALUE_LIMIT {
             return Err(ParseError::TooLarge("1,500,000 values"));
         }
-        if document.may_repeat_a_key() {
+        // The parser shows one member for a repeated key. A key's colon follows a quote or whitespace,
+        // so a text with no more such colons than members repeats none, and needs no second parse.
+        if colons > count_members(document.tokens.root()) {
             let duplicates = error::duplicate_keys(text);
             if !duplicates.is_empty() {
                 return Err(ParseError::DuplicateKeys(duplicates));
@@ -53,12 +59,6 @@ impl<'a> Document<'a> {
             text: self.text,
             inner: self.tokens.root(),
         }
-    }
-
-    /// The parser shows one member for a repeated key. A key's colon follows a quote or whitespace,
-    /// so a text with no more such colons than members repeats none, and needs no second parse.
-    fn may_repeat_a_key(&self) -> bool {
-        count_possible_key_colons(self.text.as_bytes()) > count_members(self.tokens.root())
     }
 }
 
@@ -78,14 +78,17 @@ fn count_possible_key_colons(bytes: &[u8]) -> usize {
 }
 
 fn count_values(node: JsonTextNode) -> usize {
-    let inside = if let Some(object) = node.as_object() {
-        object.members().map(|(_, value)| count_values(value)).sum()
+    if let Some(object) = node.as_object() {
+        CONTAINER_WEIGHT
+            + object
+                .members()
+                .map(|(_, value)| count_values(value))
+                .sum::<usize>()
     } else if let Some(array) = node.as_array() {
-        array.elements().map(count_values).sum()
+        CONTAINER_WEIGHT + array.elements().map(count_values).sum::<usize>()
     } else {
-        0
-    };
-    1 + inside
+        1
+    }
 }
 
 fn count_members(node: JsonTextNode) -> usize {

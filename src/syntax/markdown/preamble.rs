@@ -10,7 +10,7 @@ pub fn preamble(text: &str) -> impl Iterator<Item = &str> {
     let mut scanner = Scanner::new(text, &CommonGrammar, Unnumbered::AreChecks);
     let mut rest = lines(hidden::after_front_matter(text)).peekable();
     std::iter::from_fn(move || {
-        while !scanner.is_at_task() {
+        while !scanner.is_at_task() && !scanner.is_full() {
             let line = rest.next()?;
             let was_in_fence = scanner.is_in_fence();
             scanner.read(line, rest.peek().copied());

@@ -27,7 +27,7 @@ pub fn outline<'a>(text: &'a str, grammar: &dyn Grammar, unnumbered: Unnumbered)
     let mut rest = lines(body).peekable();
     while let Some(line) = rest.next() {
         scanner.read(line, rest.peek().copied());
-        if scanner.outline.is_cut_short() {
+        if scanner.is_full() {
             break;
         }
     }
@@ -117,6 +117,10 @@ impl<'a, 'g> Scanner<'a, 'g> {
             Some(content) => self.line(indent, content, next_line),
         }
         self.previous_line_end = self.span(line).end;
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.outline.is_cut_short()
     }
 
     pub fn is_in_fence(&self) -> bool {
