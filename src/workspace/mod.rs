@@ -7,6 +7,7 @@ pub mod config;
 mod diff;
 mod discover;
 mod fix;
+mod lock;
 mod merge;
 mod names;
 mod past;

@@ -1,52 +1,15 @@
 //! Writing files so that a crash, a full disk or a second writer never leaves one half written.
 
-use std::fs::{self, File, Metadata, TryLockError};
+use std::fs::{self, File, Metadata};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tempfile::{Builder, TempPath};
 
 const TEMPORARY_PREFIX: &str = ".taskdrift-";
 const TEMPORARY_SUFFIX: &str = ".tmp";
-const LOCK_PATIENCE: Duration = Duration::from_secs(60);
-
-/// Keeps other taskdrift processes out of a folder. The system frees it when its holder dies.
-pub struct Lock {
-    _held: File,
-}
-
-impl Lock {
-    /// Locks the folder itself where the system allows that, so that there is no lock file to leave
-    /// behind.
-    pub fn acquire(folder: &Path) -> io::Result<Self> {
-        let lock = match File::open(folder).and_then(Self::wait_for) {
-            Ok(lock) => lock,
-            Err(error) if error.kind() == io::ErrorKind::TimedOut => return Err(error),
-            Err(_) => Self::wait_for(open_lock_file(folder)?)?,
-        };
-        remove_leftovers(folder);
-        Ok(lock)
-    }
-
-    fn wait_for(file: File) -> io::Result<Self> {
-        let start = Instant::now();
-        loop {
-            match file.try_lock() {
-                Ok(()) => return Ok(Self { _held: file }),
-                Err(TryLockError::Error(error)) => return Err(error),
-                Err(TryLockError::WouldBlock) if start.elapsed() > LOCK_PATIENCE => {
-                    return Err(io::Error::new(
-                        io::ErrorKind::TimedOut,
-                        "another process has held its lock for a minute",
-                    ));
-                }
-                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(5)),
-            }
-        }
-    }
-}
 
 /// A file in the system's temporary folder that belongs to this folder.
 pub fn temporary_file_for(folder: &Path, extension: &str) -> PathBuf {
@@ -54,18 +17,8 @@ pub fn temporary_file_for(folder: &Path, extension: &str) -> PathBuf {
     std::env::temp_dir().join(format!("taskdrift-{hash:016x}.{extension}"))
 }
 
-/// Stands in for a folder that cannot be locked.
-fn open_lock_file(folder: &Path) -> io::Result<File> {
-    let path = temporary_file_for(folder, "lock");
-    File::options()
-        .create(true)
-        .write(true)
-        .truncate(false)
-        .open(path)
-}
-
-/// With the lock held, any temporary file of ours is from a run that was killed.
-fn remove_leftovers(folder: &Path) {
+/// With the folder's lock held, any temporary file of ours is from a run that was killed.
+pub(super) fn remove_leftovers(folder: &Path) {
     let Ok(entries) = fs::read_dir(folder) else {
         return;
     };
@@ -114,7 +67,7 @@ impl Replacement {
             file.set_permissions(metadata.permissions())?;
         }
         file.write_all(&self.new)?;
-        file.sync_all()?;
+        sync(&file)?;
         Ok(draft)
     }
 }
@@ -131,10 +84,10 @@ pub fn replace(replacements: &[Replacement]) -> io::Result<()> {
             "a file changed while it was being worked on",
         ));
     }
-    for (draft, replacement) in drafts.into_iter().zip(replacements) {
-        draft
-            .persist(&replacement.path)
-            .map_err(|failure| failure.error)?;
+    for (mut draft, replacement) in drafts.into_iter().zip(replacements) {
+        retried(cfg!(windows), || fs::rename(&draft, &replacement.path))?;
+        // It has a new name, so there is nothing left to delete.
+        draft.disable_cleanup(true);
     }
     for replacement in replacements {
         // Makes the rename itself last. Not every system can do that to a folder.
@@ -143,6 +96,34 @@ pub fn replace(replacements: &[Replacement]) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// On Windows a rename fails while an editor, an indexer or a virus scanner has the file open.
+fn retried(may_pass: bool, mut rename: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+    const PAUSES_MS: [u64; 7] = [10, 20, 40, 80, 160, 320, 640];
+    for pause in PAUSES_MS {
+        match rename() {
+            Err(error) if may_pass && error.kind() != io::ErrorKind::NotFound => {
+                std::thread::sleep(Duration::from_millis(pause))
+            }
+            result => return result,
+        }
+    }
+    rename()
+}
+
+/// On macOS `sync_all` asks for a full flush, which network shares refuse. They take a plain one.
+#[cfg(unix)]
+fn sync(file: &File) -> io::Result<()> {
+    match file.sync_all() {
+        Err(_) if cfg!(target_vendor = "apple") => Ok(rustix::fs::fsync(file)?),
+        result => result,
+    }
+}
+
+#[cfg(not(unix))]
+fn sync(file: &File) -> io::Result<()> {
+    file.sync_all()
 }
 
 /// Leaves the mode to the umask, where tempfile's own would make the file private.
@@ -175,6 +156,22 @@ fn copy_owner(_: &File, _: &Metadata) {}
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_rename_is_tried_again_only_where_a_failure_may_pass() {
+        for (may_pass, wanted_tries) in [(true, 3), (false, 1)] {
+            let mut tries = 0;
+            let result = retried(may_pass, || {
+                tries += 1;
+                if tries < 3 {
+                    Err(io::ErrorKind::PermissionDenied.into())
+                } else {
+                    Ok(())
+                }
+            });
+            assert_eq!((result.is_ok(), tries), (may_pass, wanted_tries));
+        }
+    }
 
     #[test]
     fn nothing_is_written_if_any_file_changed_since_it_was_read() {

@@ -4,7 +4,8 @@ use std::io;
 
 use super::Workspace;
 use super::discover::Finder;
-use super::store::{self, Lock, Replacement};
+use super::lock::Lock;
+use super::store::{self, Replacement};
 use crate::diagnostic::{Error, ProjectPath, phrase};
 use crate::edit::claim::{Claim, claim};
 use crate::edit::update::{Request, update_all};
@@ -96,8 +97,12 @@ impl Workspace<'_> {
         let _lock = if options.is_dry_run {
             None
         } else {
-            match Lock::acquire(&self.project.root.join(folder)) {
-                Ok(lock) => Some(lock),
+            let on_disk = self.project.root.join(folder);
+            match Lock::acquire(&on_disk) {
+                Ok(lock) => {
+                    store::remove_leftovers(&on_disk);
+                    Some(lock)
+                }
                 Err(error) => return failure(folder, &error),
             }
         };
