@@ -14,6 +14,7 @@ from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 ROUNDS = 15
+NOTHING = subprocess.DEVNULL
 Command = list[str | Path]
 
 
@@ -52,7 +53,7 @@ def measure(root: Path, commands: list[Command], exit_code: int) -> list[float]:
     for _ in range(ROUNDS + 1):
         for command, taken in zip(commands, samples):
             start = time.perf_counter()
-            code = subprocess.run(command, cwd=root, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).returncode
+            code = subprocess.run(command, cwd=root, stdin=NOTHING, stdout=NOTHING, stderr=NOTHING).returncode
             taken.append(1000 * (time.perf_counter() - start))
             assert code == exit_code, f"{command[:3]} exited with {code}"
     return [statistics.median(taken[1:]) for taken in samples]
@@ -62,7 +63,7 @@ def peak_megabytes(root: Path, command: Command) -> str:
     """From GNU time, since a child of this script would count the script's own memory."""
     if platform.system() != "Linux" or not Path("/usr/bin/time").exists():
         return ""
-    report = subprocess.run(["/usr/bin/time", "--format=%M", *command], cwd=root, capture_output=True, text=True)
+    report = subprocess.run(["/usr/bin/time", "--format=%M", *command], cwd=root, input="", capture_output=True, text=True)
     return f"{int(report.stderr.split()[-1]) / 1000:.0f} MB"
 
 
@@ -84,6 +85,10 @@ def new_repository(scratch: Path) -> Path:
     return root
 
 
+def commit(root: Path) -> None:
+    run(root, "git", "-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "commit", "--message=start")
+
+
 def time_specs(scratch: Path, binary: Path) -> None:
     peer, schema = find_peer(), CHECKOUT / "schemas/tasks-2.0.json"
     for count in (1, 100, 1_000, 10_000):
@@ -91,6 +96,33 @@ def time_specs(scratch: Path, binary: Path) -> None:
         files = add_specs(root, binary, count)
         other = ("peer", [peer, "validate", "--fast", schema, *files]) if peer else None
         row(f"`check`, {count:,} spec{'s' * (count > 1)}", root, [binary, "check"], other)
+
+
+def time_lists(scratch: Path, binary: Path) -> None:
+    """Lists as Kiro writes them: six parents of six subtasks, each of which cites a criterion."""
+    root, tasks, requirements = new_repository(scratch), "", ""
+    for parent in range(1, 7):
+        tasks += f"- [ ] {parent}. Deliver area {parent} of the feature\n"
+        requirements += f"\n### Requirement {parent}\n\n#### Acceptance Criteria\n\n"
+        for n in range(1, 7):
+            tasks += f"  - [ ] {parent}.{n} Finish item {n} in area {parent}\n    - _Requirements: {parent}.{n}_\n"
+            requirements += f"{n}. WHEN item {n} is asked for THEN the system SHALL show it\n"
+    for number in range(1_000):
+        folder = root / f".kiro/specs/s{number}"
+        folder.mkdir(parents=True)
+        (folder / "tasks.md").write_text(tasks)
+        (folder / "requirements.md").write_text(requirements)
+    row("`check`, 1,000 lists with requirements and no JSON", root, [binary, "check", "--strict"])
+
+
+def time_plans(scratch: Path, binary: Path) -> None:
+    """Each task waits for one before it, and shares a file with every hundredth."""
+    for count in (10_000, 100_000):
+        root = new_repository(scratch)
+        (root / "specs/s0").mkdir(parents=True)
+        lines = [f"- [ ] T{n} Edit src/{n % 100}.c" + f" (depends on T{n // 2})" * (n > 1) for n in range(1, count + 1)]
+        (root / "specs/s0/tasks.md").write_text("\n".join(lines) + "\n")
+        row(f"`plan`, {count:,} top-level tasks", root, [binary, "plan", "specs/s0"])
 
 
 def time_large_specs(scratch: Path, binary: Path) -> None:
@@ -109,11 +141,31 @@ def time_staged(scratch: Path, binary: Path) -> None:
     entries = "".join(f"100644 {blob}\tlib/{n // 100}/{n}.c\n" for n in range(100_000))
     run(root, "git", "update-index", "--index-info", feed=entries)
     run(root, "git", "add", "specs")
-    run(root, "git", "-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "commit", "--message=start")
+    commit(root)
     (root / "specs/s0/tasks.md").write_text("Edited.\n" + markdown(6))
     run(root, "git", "add", "specs")
     git: Command = ["git", "diff", "--cached", "--name-only"]
     row("`check --staged`, 100,000 files", root, [binary, "check", "--staged"], ("`git diff --cached`", git))
+    (root / "specs/new").mkdir()
+    (root / "specs/new/tasks.md").write_text("- [x] 1. Write lib/elsewhere/99999.c\n")
+    run(root, binary, "sync", "specs/new")
+    run(root, "git", "add", "specs")
+    row("The same with a tick that names a file", root, [binary, "check", "--staged"], ("`git diff --cached`", git))
+
+
+def time_hook(scratch: Path, binary: Path) -> None:
+    root = new_repository(scratch)
+    add_specs(root, binary, 20)
+    for number in range(100_000):
+        file = root / f"lib/{number // 100}/{number}.c"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.touch()
+    (root / ".gitignore").write_text("build/\n")
+    (root / "build").mkdir()
+    run(root, "git", "add", ".")
+    commit(root)
+    assert run(root, binary, "hook") == "{}\n"
+    row("`hook` with nothing changed, 100,000 files", root, [binary, "hook"], ("`git status`", ["git", "status"]))
 
 
 def time_validate(scratch: Path, binary: Path) -> None:
@@ -133,7 +185,7 @@ def main() -> None:
         subprocess.run(["cargo", "build", "--release", "--locked"], cwd=CHECKOUT, check=True)
     binary = (given or CHECKOUT / os.environ.get("CARGO_TARGET_DIR", "target") / "release/taskdrift").resolve()
     print("| Job | Time | Peak memory | Beside | Ratio |\n|---|---|---|---|---|")
-    for job in (time_specs, time_large_specs, time_staged, time_validate):
+    for job in (time_specs, time_lists, time_large_specs, time_plans, time_staged, time_hook, time_validate):
         with tempfile.TemporaryDirectory() as scratch:
             job(Path(scratch), binary)
 
