@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::repeats;
 use crate::source::Source;
 
 /// Each field takes any value, so that an odd one cannot hide the guard against loops.
@@ -33,11 +34,15 @@ impl Event {
         !is_repeat && (self.status.is_null() || self.status == "completed")
     }
 
-    /// Gemini's `stop_hook_active` holds only until the agent next calls a tool, so it is no guard.
-    pub fn unguarded_session(&self) -> Option<&str> {
-        self.session_id
-            .as_str()
-            .filter(|_| self.hook_event_name == "AfterAgent")
+    /// Returns whether the reply may be given. Gemini's `stop_hook_active` holds only until the agent
+    /// next calls a tool, so its replies are counted here.
+    pub fn count_reply(&self, reply: &str) -> bool {
+        match self.session_id.as_str() {
+            Some(session) if self.hook_event_name == "AfterAgent" => {
+                repeats::count_reply(session, reply)
+            }
+            _ => true,
+        }
     }
 
     /// At least one, and perhaps relative to the current folder.

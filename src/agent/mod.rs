@@ -1,6 +1,7 @@
 //! How each coding agent is told to run the hook, and what it sends.
 
 mod event;
+mod repeats;
 pub mod settings;
 
 pub use event::Event;

@@ -99,6 +99,7 @@ pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Er
         }
         invocation.console.prints_to_stderr = false;
         if arguments.diff {
+            write_sarif(arguments.sarif_file.as_deref(), &report, &workspace)?;
             return Ok(exit);
         }
         report = workspace.check(options)?;
@@ -119,12 +120,7 @@ pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Er
         arguments.strict,
         invocation,
     )?;
-    if let Some(file) = &arguments.sarif_file {
-        // Code scanning closes every alert that an upload lacks.
-        let whole = workspace.whole_report(&report)?;
-        write_sarif(whole.as_ref().unwrap_or(&report), file)
-            .map_err(|error| Error::of_file("write", file, &error))?;
-    }
+    write_sarif(arguments.sarif_file.as_deref(), &report, &workspace)?;
     Ok(exit.max(Exit::failed_if(report.fails(arguments.strict))))
 }
 
@@ -200,11 +196,15 @@ fn for_people(report: &Report, invocation: &Invocation, printer: Printer) -> Str
     text
 }
 
-fn write_sarif(report: &Report, file: &Path) -> std::io::Result<()> {
-    if let Some(folder) = file.parent() {
-        fs::create_dir_all(folder)?;
-    }
-    fs::write(file, sarif::render(report, &rules::all()))
+fn write_sarif(file: Option<&Path>, report: &Report, workspace: &Workspace) -> Result<(), Error> {
+    let Some(file) = file else { return Ok(()) };
+    // Code scanning closes every alert that an upload lacks.
+    let whole = workspace.whole_report(report)?;
+    let text = sarif::render(whole.as_ref().unwrap_or(report), &rules::all());
+    file.parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .and_then(|()| fs::write(file, text))
+        .map_err(|error| Error::of_file("write", file, &error))
 }
 
 fn random_token() -> Result<String, Error> {

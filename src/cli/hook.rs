@@ -12,7 +12,7 @@ use crate::diagnostic::{Error, Level};
 use crate::report::hook::Reply;
 use crate::report::{CurrentFolder, Printer};
 use crate::source::SIZE_LIMIT;
-use crate::workspace::{Project, Turn, is_said_enough};
+use crate::workspace::{Project, Turn};
 
 /// How long to wait for an event when stdin is left open.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -37,10 +37,7 @@ pub fn run(arguments: &Arguments, invocation: &Invocation) -> Exit {
             reply.add_trouble(&error, plain(&CurrentFolder::default()));
         }
         check(&event, invocation.common.config.as_deref(), &mut reply);
-        if event
-            .unguarded_session()
-            .is_some_and(|session| is_said_enough(session, &reply.json()))
-        {
+        if !event.count_reply(&reply.json()) {
             reply = Reply::default();
         }
     }

@@ -60,22 +60,23 @@ pub fn update_all(
     Ok(edit)
 }
 
-/// A claim names a task by its line, and lines move. So while one is claimed, finishing another that
-/// nobody started is more likely a stale id.
+/// A claim names a task by its line, and lines move. So while one is claimed, an id that names no
+/// claimed task is likely to be stale.
 fn require_unmoved(list: &TaskList, tasks: &[(usize, &Request)]) -> Result<(), Refusal> {
-    let has_mark = |task: usize, mark| list.has_line_id(task) && list.mark(task) == Some(mark);
+    let is_claimed = |task: usize| list.mark(task) == Some(Mark::Started);
     let is_named = |task| tasks.iter().any(|&(named, _)| named == task);
-    let unclaimed = tasks.iter().find(|(task, request)| {
-        request.status == Some(Status::Pass) && has_mark(*task, Mark::Open)
+    let unclaimed = tasks.iter().find(|&&(task, request)| {
+        list.has_line_id(task) && !is_claimed(task) && request.status != Some(Status::InProgress)
     });
-    let claimed = (0..list.tasks.len())
-        .find(|&task| has_mark(task, Mark::Started) && list.tree.is_leaf(task) && !is_named(task));
+    let claimed = (0..list.tasks.len()).find(|&task| {
+        list.has_line_id(task) && is_claimed(task) && list.tree.is_leaf(task) && !is_named(task)
+    });
     let (Some(&(unclaimed, _)), Some(claimed)) = (unclaimed, claimed) else {
         return Ok(());
     };
     Err(Refusal::new(
         format!(
-            "task {} was not started, and {} was",
+            "task {} is not in progress, and {} is",
             list.name(unclaimed),
             list.name(claimed)
         ),

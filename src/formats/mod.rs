@@ -5,6 +5,7 @@
 
 pub mod agent_os;
 pub mod assignment;
+pub mod github_event;
 mod json_file;
 mod kiro;
 pub mod list;
@@ -140,4 +141,11 @@ pub fn is_in_archive(path: &str) -> bool {
 
 pub fn is_archived(spec_folder: &str) -> bool {
     is_in_archive(paths::parent(spec_folder))
+}
+
+/// Whether an archived spec's name says why it will never be finished.
+pub fn is_given_up(spec_folder: &str) -> bool {
+    let name = paths::name(spec_folder).to_lowercase();
+    name.split(['.', '_', '-'])
+        .any(|word| matches!(word, "merged" | "superseded" | "abandoned"))
 }

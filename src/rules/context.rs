@@ -25,7 +25,7 @@ pub enum Subject<'c> {
 }
 
 /// What lies beyond the subject. Nothing is read until a rule asks for it.
-pub trait Project {
+pub trait Surroundings {
     /// Why a spec folder that has tasks and no `tasks.json` should have one, if it should.
     fn json_requirement(&self, folder: &str) -> Option<JsonRequirement>;
 
@@ -41,6 +41,8 @@ pub trait Project {
     /// Whether the folder has a task file, and had none in the base.
     fn is_new_spec(&self, folder: &str) -> bool;
 
+    /// Whether the change gave any list a task with these words.
+    fn has_new_task(&self, description: &str) -> bool;
     /// The repository's file names. Nothing without a base.
     fn lookup(&self) -> Option<&Lookup<'_>>;
 
@@ -65,7 +67,7 @@ pub enum JsonRequirement {
 pub struct Context<'c> {
     pub subject: Subject<'c>,
     /// Absent when a file is judged by itself.
-    pub project: Option<&'c dyn Project>,
+    pub project: Option<&'c dyn Surroundings>,
     /// Only for a spec that a change touched.
     pub revision: Option<&'c Revision<'c>>,
     traces: OnceCell<Vec<Trace>>,
@@ -75,7 +77,7 @@ impl<'c> Context<'c> {
     pub fn new(
         subject: Subject<'c>,
         revision: Option<&'c Revision<'c>>,
-        project: Option<&'c dyn Project>,
+        project: Option<&'c dyn Surroundings>,
     ) -> Self {
         Self {
             subject,

@@ -29,7 +29,16 @@ pub fn says_not_done_here(text: &str) -> bool {
         "跳过",
     ];
     let lowered = text.to_lowercase();
-    SIGNS.iter().any(|words| lowered.contains(words))
+    // Not as a part of a path or of a longer word, like the `n/a` in `domain/account.py`.
+    let is_joined = |c: char| c.is_ascii_alphanumeric() || matches!(c, '/' | '_');
+    SIGNS.iter().any(|sign| {
+        lowered.match_indices(sign).any(|(at, _)| {
+            let after = &lowered[at + sign.len()..];
+            !sign.is_ascii()
+                || !(lowered[..at].ends_with(is_joined)
+                    || after.trim_start_matches('.').starts_with(is_joined))
+        })
+    })
 }
 
 /// A line that holds a place, such as `(To be filled in)`, or a task under an "Optional" heading.
@@ -39,7 +48,13 @@ pub fn is_no_commitment(list: &TaskList, task: usize) -> bool {
         .strip_prefix('(')
         .and_then(|rest| rest.split_once(')'))
         .is_some_and(|(_, after)| after.is_empty());
-    is_aside || list.heading_above(task).to_lowercase().contains("optional")
+    let heading = list.heading_above(task).to_lowercase();
+    let title = heading.trim_start_matches(|c: char| !c.is_alphabetic());
+    is_aside
+        || title.starts_with("optional")
+        || ["(optional", ": optional"]
+            .iter()
+            .any(|sign| title.contains(sign))
 }
 
 /// Whether the task is about removing a file, or says itself that it was not made.

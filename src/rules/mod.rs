@@ -16,6 +16,7 @@ mod requirements;
 mod reworded;
 mod schema;
 mod side_by_side;
+mod spec_number;
 mod times;
 mod totals;
 mod unbacked;
@@ -23,7 +24,7 @@ mod unread;
 mod wave_block;
 mod waves;
 
-pub use context::{Context, JsonRequirement, Project, Subject};
+pub use context::{Context, JsonRequirement, Subject, Surroundings};
 pub use dependencies::cycle_path;
 
 use crate::diagnostic::{Finding, Label, Level, Phrase, Rule};
@@ -99,7 +100,7 @@ checks! {
     TASK_DROPPED: "task-dropped", Warning, past::task_dropped;
     TICK_LOST: "tick-lost", Warning, past::tick_lost;
     ARCHIVED_UNFINISHED: "archived-unfinished", Warning, past::archived_unfinished;
-    DUPLICATE_SPEC_NUMBER: "duplicate-spec-number", Warning, past::duplicate_spec_number;
+    DUPLICATE_SPEC_NUMBER: "duplicate-spec-number", Warning, spec_number::duplicate_spec_number;
     PLAN_LOST: "plan-lost", Warning, past::plan_lost;
     UNKNOWN_REQUIREMENT: "unknown-requirement", Warning, requirements::unknown;
     UNCOVERED_REQUIREMENT: "uncovered-requirement", Warning, requirements::uncovered;

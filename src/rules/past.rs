@@ -7,13 +7,13 @@ use super::{Context, Findings};
 use crate::compare::Change;
 use crate::compare::history::EventKind;
 use crate::compare::words::keeps_most_words;
-use crate::diagnostic::{Command, Label, phrase};
-use crate::formats::agent_os::TaskFile;
+use crate::diagnostic::Label;
 use crate::formats::list::TaskList;
+use crate::formats::{self, agent_os::TaskFile};
 use crate::model::Status;
 use crate::plan::Standing;
+use crate::source::Span;
 use crate::source::text::{clip, count, list as listed, quoted};
-use crate::source::{Span, paths};
 use crate::spec::{Revision, Spec};
 use crate::syntax::markdown::plain_words;
 
@@ -48,6 +48,9 @@ pub fn task_dropped(context: &Context, findings: &mut Findings) {
     dropped.retain(|&task| !still_there.contains(old.id(task)));
     keep_those_without_successor(&mut dropped, old, list, revision);
     keep_those_not_retold(&mut dropped, old, list, revision);
+    if let Some(project) = context.project {
+        dropped.retain(|&task| !project.has_new_task(old.description(task)));
+    }
     let Some(&first) = dropped.first() else {
         return;
     };
@@ -124,13 +127,19 @@ fn keep_those_not_retold(
     if retold.is_empty() {
         return;
     }
-    let headings: FxHashSet<&str> = (0..new.tasks.len())
-        .map(|task| new.heading_above(task))
-        .collect();
+    let (old_headings, new_headings) = (headings(old), headings(new));
+    let has_renamed_section = !retold.is_subset(&old_headings);
     dropped.retain(|&task| {
         let heading = old.heading_above(task);
-        headings.contains(heading) && !retold.contains(heading)
+        let may_be_renamed = has_renamed_section && !new_headings.contains(heading);
+        !(retold.contains(heading) || may_be_renamed)
     });
+}
+
+fn headings<'a>(list: &TaskList<'a>) -> FxHashSet<&'a str> {
+    (0..list.tasks.len())
+        .map(|task| list.heading_above(task))
+        .collect()
 }
 
 /// The nearest task before the deleted one that is still there.
@@ -216,9 +225,8 @@ pub fn archived_unfinished(context: &Context, findings: &mut Findings) {
     if !spec.is_archived() || revision.base.is_some_and(Spec::is_archived) {
         return;
     }
-    // Its name says why it will never be finished.
-    let mut words = paths::name(spec.folder()).split(['.', '_', '-']).skip(1);
-    if words.any(|word| matches!(word, "merged" | "superseded" | "abandoned")) {
+
+    if formats::is_given_up(spec.folder()) {
         return;
     }
     let mut open = open_tasks(spec);
@@ -245,68 +253,6 @@ fn open_tasks(spec: &Spec) -> Vec<usize> {
         }
     }
     open
-}
-
-pub fn duplicate_spec_number(context: &Context, findings: &mut Findings) {
-    let (Some(spec), Some(project), Some(revision)) =
-        (context.spec(), context.project, context.revision)
-    else {
-        return;
-    };
-    let (root, name) = (paths::parent(spec.folder()), paths::name(spec.folder()));
-    let (Some(number), Some(source)) = (leading_number(name), context.sources().next()) else {
-        return;
-    };
-    let had_it = revision
-        .base
-        .is_some_and(|base| leading_number(paths::name(base.folder())) == Some(number));
-    if had_it || spec.is_archived() {
-        return;
-    }
-    let siblings = project.folders_in(root);
-    // Of two new specs with one number, the later is reported.
-    let other = siblings.iter().find(|other| {
-        leading_number(other) == Some(number)
-            && *other != name
-            && (other.as_str() < name || !project.is_new_spec(&paths::join(root, other)))
-    });
-    let Some(other) = other else { return };
-    let next = siblings
-        .iter()
-        .filter_map(|sibling| leading_number(sibling))
-        .max()
-        .unwrap_or(number)
-        + 1;
-    let rest = name.trim_start_matches(|c: char| c.is_ascii_digit());
-    let width = name.len() - rest.len();
-    let rename = Command::GitMove {
-        from: spec.folder().to_owned(),
-        to: paths::join(root, &format!("{next:0width$}{rest}")),
-    };
-    findings.add(
-        format!(
-            "the new spec {} has the same number as {}",
-            clip(name),
-            clip(other)
-        ),
-        Label::new(source, source.line(1), ""),
-        phrase!["give it the next free number, as with `", rename, "`"],
-    );
-}
-
-/// The 4 of `004-search`. A number with another after it is part of a date.
-fn leading_number(name: &str) -> Option<u16> {
-    let rest = name.trim_start_matches(|c: char| c.is_ascii_digit());
-    let digits = &name[..name.len() - rest.len()];
-    let title = rest.strip_prefix(['-', '_', ' ', '.'])?;
-    let after_number = title.trim_start_matches(|c: char| c.is_ascii_digit());
-    let is_date =
-        after_number.len() < title.len() && !after_number.starts_with(char::is_alphabetic);
-    if digits.len() > 3 || is_date {
-        None
-    } else {
-        digits.parse().ok()
-    }
 }
 
 pub fn plan_lost(context: &Context, findings: &mut Findings) {

@@ -10,7 +10,7 @@ use super::past::Past;
 use crate::diagnostic::{Error, Finding, Fix, Level, PathNote, Report};
 use crate::edit::fix::can_sync_safely;
 use crate::formats::assignment::Assignment;
-use crate::rules::{self, Context, JsonRequirement, Project, Subject};
+use crate::rules::{self, Context, JsonRequirement, Subject, Surroundings};
 use crate::snapshot::Lookup;
 use crate::source::{Source, paths};
 use crate::spec::{AssignmentSet, Revision, Spec, SpecFiles};
@@ -265,7 +265,7 @@ impl<'e> Engine<'e> {
     }
 }
 
-impl Project for Engine<'_> {
+impl Surroundings for Engine<'_> {
     fn json_requirement(&self, folder: &str) -> Option<JsonRequirement> {
         self.answer(self.finder.json_requirement(folder))
     }
@@ -296,6 +296,11 @@ impl Project for Engine<'_> {
             && self
                 .past
                 .is_some_and(|past| !past.base.has_pair_file(folder))
+    }
+
+    fn has_new_task(&self, description: &str) -> bool {
+        self.past
+            .is_some_and(|past| past.has_new_task(self.finder, description))
     }
 
     fn lookup(&self) -> Option<&Lookup<'_>> {

@@ -63,7 +63,10 @@ impl Workspace<'_> {
             list.sort_unstable();
             list.dedup();
         }
-        folders.retain(|folder| past.changes.contains(&paths::join(folder, TASKS_MD)));
+        folders.retain(|folder| {
+            past.changes.contains(&paths::join(folder, TASKS_MD))
+                || !past.base.has_pair_file(folder)
+        });
 
         let found = in_parallel(&folders, |folder| {
             let base_folder = past.folder_of(folder)?;

@@ -8,6 +8,7 @@ mod diff;
 mod discover;
 mod fix;
 mod lock;
+pub mod memory;
 mod merge;
 mod names;
 mod past;
@@ -35,7 +36,7 @@ use snapshots::Snapshots;
 pub use snapshots::{ManualRun, Selection};
 pub use status::Overview;
 pub use sync::Truth;
-pub use turn::{Turn, is_said_enough};
+pub use turn::Turn;
 pub use write::{Outcome, WriteOptions};
 
 use crate::diagnostic::{Error, ProjectPath, phrase};

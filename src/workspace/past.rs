@@ -11,7 +11,7 @@ use crate::diagnostic::Error;
 use crate::formats::list::TaskList;
 use crate::snapshot::{Lookup, Snapshot};
 use crate::source::Source;
-use crate::source::paths::{self, TASKS_MD};
+use crate::source::paths::{self, TASKS_JSON, TASKS_MD};
 use crate::syntax::markdown::plain_words;
 
 pub struct Past<'p> {
@@ -23,12 +23,14 @@ pub struct Past<'p> {
     pub is_commit: bool,
     current: &'p dyn Snapshot,
     gone: OnceLock<Result<Vec<Likeness>, Error>>,
+    new_tasks: OnceLock<FxHashSet<String>>,
 }
 
 /// What tells a list again after a move.
 struct Likeness {
     folder: String,
-    text: String,
+    /// The list, or the JSON if it is alone.
+    bytes: Option<Vec<u8>>,
     tasks: FxHashSet<String>,
 }
 
@@ -53,6 +55,7 @@ impl Workspace<'_> {
             is_commit: snapshots.is_stored(),
             current: snapshots.current(),
             gone: OnceLock::new(),
+            new_tasks: OnceLock::new(),
         })
     }
 
@@ -91,7 +94,7 @@ impl Past<'_> {
         let mut namesakes = gone
             .iter()
             .filter(|old| paths::name(folder).ends_with(paths::name(&old.folder)));
-        let found = namesakes.find(|old| old.text == new.text).or_else(|| {
+        let found = namesakes.find(|old| old.is_same(&new)).or_else(|| {
             let scored = gone.iter().filter_map(|old| Some((old.score(&new)?, old)));
             scored
                 .rev()
@@ -99,6 +102,28 @@ impl Past<'_> {
                 .map(|(_, old)| old)
         });
         Ok(found.map(|old| old.folder.clone()))
+    }
+
+    /// Whether some list has a task with these words that it did not have at the same path.
+    pub fn has_new_task(&self, finder: &Finder, description: &str) -> bool {
+        let gather = || {
+            let touched = match &self.changes {
+                Changes::Listed(paths) => finder.around(paths.iter().copied()),
+                Changes::Between(..) => finder.find(&[]),
+            };
+            let mut new_tasks = FxHashSet::default();
+            for folder in touched.unwrap_or_default().specs {
+                if self.changes.contains(&paths::join(&folder, TASKS_MD)) {
+                    let [old, new] = [self.base.snapshot, self.current]
+                        .map(|snapshot| Likeness::read(snapshot, &folder));
+                    new_tasks.extend(new.tasks.difference(&old.tasks).cloned());
+                }
+            }
+            new_tasks
+        };
+        self.new_tasks
+            .get_or_init(gather)
+            .contains(&plain_words(description))
     }
 
     /// The base's specs that have no file left at their path.
@@ -135,21 +160,28 @@ impl Past<'_> {
 impl Likeness {
     fn read(snapshot: &dyn Snapshot, folder: &str) -> Self {
         let path = paths::join(folder, TASKS_MD);
-        let source = Source::new(path.clone(), snapshot.read(&path));
+        let content = snapshot.read(&path);
+        let source = Source::new(path, content.clone());
         let list = TaskList::parse_alone(&source);
         Self {
             folder: folder.to_owned(),
-            text: source.text.clone(),
+            bytes: content
+                .or_else(|_| snapshot.read(&paths::join(folder, TASKS_JSON)))
+                .ok(),
             tasks: (0..list.tasks.len())
                 .map(|task| plain_words(list.description(task)))
                 .collect(),
         }
     }
 
+    fn is_same(&self, other: &Self) -> bool {
+        self.bytes.is_some() && self.bytes == other.bytes
+    }
+
     /// Higher is more alike. Nothing unless they share most of the shorter list, and enough of the
     /// longer that stock phrases alone would not do.
     fn score(&self, other: &Self) -> Option<usize> {
-        if self.text == other.text {
+        if self.is_same(other) {
             return Some(usize::MAX);
         }
         let shared = self.tasks.intersection(&other.tasks).count();

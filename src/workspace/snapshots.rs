@@ -50,7 +50,8 @@ pub struct Snapshots<'p> {
     /// The index or a commit, when that is what is checked.
     stored: Option<Stored<'p>>,
     head: Option<Stored<'p>>,
-    merge_base: Option<Stored<'p>>,
+    /// The base, unless that is only `HEAD` beneath the index.
+    named_base: Option<Stored<'p>>,
     pub is_staged: bool,
     /// Whether it is a manual run with nothing staged.
     pub is_idle: bool,
@@ -68,7 +69,7 @@ impl<'p> Snapshots<'p> {
             work_tree: WorkTree::new(&project.root, repository),
             stored: None,
             head: None,
-            merge_base: None,
+            named_base: None,
             is_staged: selection.staged,
             is_idle: false,
         };
@@ -107,13 +108,13 @@ impl<'p> Snapshots<'p> {
         }
         if let Some(since) = since {
             let commit = merge_base(repository, since, tip)?;
-            self.merge_base = Some(Stored::commit(repository, Some(&commit))?);
+            self.named_base = Some(Stored::commit(repository, Some(&commit))?);
         } else if selection.needs_base && !selection.staged {
             let commit = match (&selection.rev, tip) {
                 (Some(_), Some(tip)) => base_of_commit(repository, tip)?,
                 _ => tip.map(str::to_owned),
             };
-            self.merge_base = Some(Stored::commit(repository, commit.as_deref())?);
+            self.named_base = Some(Stored::commit(repository, commit.as_deref())?);
         }
         Ok(())
     }
@@ -128,15 +129,16 @@ impl<'p> Snapshots<'p> {
 
     /// What it is held against.
     pub fn base(&self) -> Option<&dyn Snapshot> {
-        match (&self.merge_base, &self.head) {
-            (Some(merge_base), _) => Some(merge_base),
+        match (&self.named_base, &self.head) {
+            (Some(base), _) => Some(base),
             (None, Some(head)) if self.is_staged => Some(head),
             _ => None,
         }
     }
 
+    /// With no base, `HEAD`.
     pub fn base_commit(&self) -> Option<&str> {
-        self.merge_base
+        self.named_base
             .as_ref()
             .or(self.head.as_ref())?
             .commit
@@ -145,7 +147,7 @@ impl<'p> Snapshots<'p> {
 
     /// Whether the base can tell an old finding from a new one.
     pub fn has_change_to_judge(&self) -> bool {
-        !self.is_idle || self.merge_base.is_some()
+        !self.is_idle || self.named_base.is_some()
     }
 
     /// Whether it is the index or a commit that is checked.
@@ -157,7 +159,7 @@ impl<'p> Snapshots<'p> {
     pub fn earlier_commits(&self) -> Vec<&dyn Snapshot> {
         // The index's inventory takes in `HEAD`, and a sparse work tree's does not.
         let head = self.head.iter().filter(|_| !self.is_staged);
-        head.chain(&self.merge_base)
+        head.chain(&self.named_base)
             .map(|commit| commit as &dyn Snapshot)
             .collect()
     }
@@ -169,7 +171,7 @@ impl<'p> Snapshots<'p> {
 
     /// `HEAD`, when the work tree is checked against a base but holds only some of the files.
     pub fn head_of_sparse_checkout(&self, project: &Project) -> Option<&dyn Snapshot> {
-        let checks_work_tree = self.stored.is_none() && self.merge_base.is_some();
+        let checks_work_tree = self.stored.is_none() && self.named_base.is_some();
         if checks_work_tree && project.repository.as_ref()?.settings().is_sparse {
             Some(self.head.as_ref()?)
         } else {
@@ -195,7 +197,7 @@ impl<'p> Snapshots<'p> {
     }
 
     fn add_committed_witnesses<'f>(&'f self, finder: &mut Finder<'f>) {
-        for commit in self.head.iter().chain(&self.merge_base) {
+        for commit in self.head.iter().chain(&self.named_base) {
             finder.witnesses.push((commit, JsonRequirement::Committed));
         }
     }
@@ -203,7 +205,7 @@ impl<'p> Snapshots<'p> {
     /// Nothing without a base.
     pub fn changes(&self) -> Option<Changes<'_>> {
         match &self.stored {
-            Some(index) if self.is_staged && self.merge_base.is_none() => {
+            Some(index) if self.is_staged && self.named_base.is_none() => {
                 Some(Changes::Listed(index.staged_paths().collect()))
             }
             _ => Some(Changes::Between(self.base()?, self.current())),

@@ -1,7 +1,7 @@
 //! Writing files so that a crash, a full disk or a second writer never leaves one half written.
 
 use std::fs::{self, File, Metadata};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -11,9 +11,9 @@ use tempfile::{Builder, TempPath};
 const TEMPORARY_PREFIX: &str = ".taskdrift-";
 const TEMPORARY_SUFFIX: &str = ".tmp";
 
-/// A file in the system's temporary folder that belongs to this folder.
-pub fn temporary_file_for(folder: &Path, extension: &str) -> PathBuf {
-    let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(folder);
+/// A file in the system's temporary folder that belongs to this folder, session or the like.
+pub fn temporary_file_for(owner: impl Hash, extension: &str) -> PathBuf {
+    let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(owner);
     std::env::temp_dir().join(format!("taskdrift-{hash:016x}.{extension}"))
 }
 
@@ -52,7 +52,12 @@ impl Replacement {
     }
 
     fn has_changed_on_disk(&self) -> bool {
-        fs::read(&self.path).ok() != self.old
+        // Opening a pipe would block.
+        let is_special = self
+            .path
+            .metadata()
+            .is_ok_and(|metadata| !metadata.is_file());
+        is_special || fs::read(&self.path).ok() != self.old
     }
 
     /// Writes the new content beside the file, since a rename is atomic only on one file system.

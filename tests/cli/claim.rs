@@ -114,6 +114,7 @@ fn a_list_with_no_ids_is_claimed_by_line() {
         .run("update a L2 --status pass")
         .exits(1)
         .says("L3 (\"Draw\")");
+    project.run("update a L1 --status pending").exits(1);
     project.run("update a L3 --status pass").exits(0);
     project
         .run("update a L2 --status blocked")

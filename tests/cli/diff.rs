@@ -155,3 +155,17 @@ fn the_job_summary_tells_what_was_done_even_with_no_findings() {
     let markdown = project.run("diff --format markdown").stdout;
     assert!(markdown.contains("Send the mail") && project.read("../summary").contains(&markdown));
 }
+
+#[test]
+fn a_spec_with_only_json_is_followed_by_that() {
+    let project = based(&BEFORE);
+    project
+        .pair(&BEFORE)
+        .git("rm -q specs/a/tasks.md")
+        .commit()
+        .git("mv specs/a specs/b");
+    assert_eq!(
+        specs(&project, ""),
+        json!([{"path": "specs/b", "base_path": "specs/a", "changes": []}])
+    );
+}

@@ -134,6 +134,10 @@ fn other_ways_to_declare_and_to_cover_are_no_findings() {
         .finds("", &[]);
     let met = REQUIREMENTS.replace("Print\n", "Print\n\n**Status:** ✅ Already so\n");
     citing(&["1.1"]).write(FILE, met).finds("", &[]);
+    let lettered = REQUIREMENTS.replace("Requirement ", "R");
+    citing(&["1.1_ after 2 seconds _"])
+        .write(FILE, lettered)
+        .finds("", &["uncovered-requirement"]);
     let families = "### Feature 1\n### Feature 2\n### Story 1\n### Story 2\n### Story 3\n";
     citing(&["1", "2"]).write(FILE, families).finds("", &[]);
     let many: String = (1..=8)

@@ -37,6 +37,7 @@ fn finds_in_each_snapshot(project: &Project, wanted: &[&str]) {
 fn a_tick_is_unbacked_when_none_of_its_files_is_there() {
     for words in [
         "Create `src/tide.py`",
+        "Create src/domain/account.py and src/deferred.py",
         "Create src/tide.py and src/moon.py",
         "建立模型於 src/models/Tide.cs（含測試）",
         "Add the model\n  - File: src/tide.py",
@@ -238,6 +239,16 @@ fn what_was_no_commitment_or_is_retold_was_not_dropped() {
         ("## Mail (optional)\n- [ ] 2. Send the mail", "", &[]),
         ("- [ ] 2. (To be filled in)", "", &[]),
         (
+            "## Make mail optional\n- [ ] 2. Send the mail",
+            "",
+            &["task-dropped"],
+        ),
+        (
+            "## Mail\n- [ ] 2. Send the mail",
+            "- [x] 7. Font picked",
+            &["task-dropped"],
+        ),
+        (
             "## Mail\n- [ ] 2. Send the mail",
             "## Mail\n- [x] 7. Outbox wired up",
             &[],
@@ -255,4 +266,25 @@ fn what_was_no_commitment_or_is_retold_was_not_dropped() {
     ] {
         finds_in_each_snapshot(based(&[kept, old]).list(&[kept, new]), wanted);
     }
+}
+
+#[test]
+fn a_task_that_moved_to_another_list_was_not_dropped() {
+    let project = based(&BEFORE);
+    project
+        .list(&BEFORE[..2])
+        .list_at("specs/b", &["- [ ] 1. Send the mail"]);
+    finds_in_each_snapshot(&project, &[]);
+
+    let project = based(&[
+        "- [ ] 1. Read",
+        "- [?] 2. Draw",
+        "- [ ] 3. Send",
+        "- [?] 4. Ship",
+    ]);
+    project.git("rm -q specs/a/tasks.md");
+    project
+        .list_at("specs/b", &["- [ ] 1. Read", "- [?] 2. Draw"])
+        .list_at("specs/c", &["- [ ] 3. Send", "- [?] 4. Ship"]);
+    project.finds("--since HEAD --new-only", &[]);
 }

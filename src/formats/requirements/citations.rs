@@ -72,14 +72,13 @@ impl Citations {
                     }
                 }
             }
-            Kind::Story => citations.read_tags(list, "US"),
-            Kind::Functional => citations.read_tags(list, "FR-"),
+            Kind::Story | Kind::Functional => citations.read_tags(list, kind),
         }
         citations
     }
 
     /// Whether the requirement is cited, or named anywhere in the list as its heading names it.
-    pub fn cover(&self, list: &TaskList, whole: &Requirement) -> bool {
+    pub fn covers(&self, list: &TaskList, whole: &Requirement) -> bool {
         let number = whole.number.first();
         self.covered.contains(&number)
             || self.ranges.iter().any(|range| range.contains(&number))
@@ -90,13 +89,7 @@ impl Citations {
     }
 
     fn read_value(&mut self, value: &str, text: &str) {
-        let first_word = value
-            .split(|c: char| !c.is_alphanumeric())
-            .find(|word| !word.is_empty());
-        if first_word
-            .is_some_and(|word| word.eq_ignore_ascii_case("all") || word.starts_with(['全', '所']))
-            && !value.contains(|c: char| c.is_ascii_digit())
-        {
+        if cites_all(value) {
             self.ranges.push(0..=u32::MAX);
         }
         let mut previous: Option<(Number, usize)> = None;
@@ -118,10 +111,10 @@ impl Citations {
             } else if depth == 0 && !word.is_empty() {
                 // In `Design 3.2, 3.3` the word holds for both.
                 is_ours = is_own_word(word)
-                    || (number.0.len() > 1 && is_prose(word) && gap.ends_with(' '));
+                    || (number.has_criterion() && is_prose(word) && gap.ends_with(' '));
             }
             let is_quantity = after.starts_with(|c: char| c.is_ascii_alphabetic() || c == '%')
-                || (number.0.len() == 1 && !is_own_word(word) && starts_with_noun(after));
+                || (!number.has_criterion() && !is_own_word(word) && starts_with_noun(after));
             self.covered.insert(number.first());
             let end = value.len() - after.len();
             if is_ours && depth == 0 && !is_quantity {
@@ -135,7 +128,8 @@ impl Citations {
     }
 
     /// A story's tag is firm only in square brackets.
-    fn read_tags(&mut self, list: &TaskList, prefix: &str) {
+    fn read_tags(&mut self, list: &TaskList, kind: Kind) {
+        let prefix = if kind == Kind::Story { "US" } else { "FR-" };
         let text = &list.source.text;
         let mut previous: Option<(u32, usize)> = None;
         for start in memmem::find_iter(text.as_bytes(), prefix) {
@@ -158,12 +152,21 @@ impl Citations {
                 self.ranges.push(number.first()..=last.first());
             }
             previous = Some((number.first(), span.end));
-            let is_tag = prefix != "US" || is_in_tag(before);
+            let is_tag = kind == Kind::Functional || is_in_tag(before);
             if is_tag && list.task_at(start).is_some() && !list.is_quoted(start) {
                 self.firm.push(Citation { number, span });
             }
         }
     }
+}
+
+fn cites_all(value: &str) -> bool {
+    let first_word = value
+        .split(|c: char| !c.is_alphanumeric())
+        .find(|word| !word.is_empty());
+    first_word
+        .is_some_and(|word| word.eq_ignore_ascii_case("all") || word.starts_with(['全', '所']))
+        && !value.contains(|c: char| c.is_ascii_digit())
 }
 
 fn is_in_tag(before: &str) -> bool {
@@ -250,7 +253,10 @@ fn mentions(text: &str, word: &str) -> FxHashSet<u32> {
     }
     for (before, number, _) in Number::all_in(text) {
         let word = last_word(before);
-        let is_own = !own.is_empty() && word.to_lowercase().ends_with(own);
+        // Chinese and Japanese put no space before the word.
+        let word_here = word.to_lowercase();
+        let is_own =
+            !own.is_empty() && (word_here == own || (!own.is_ascii() && word_here.ends_with(own)));
         if is_own || (word != "and" && is_own_word(word)) {
             numbers.insert(number.first());
         }

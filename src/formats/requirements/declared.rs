@@ -24,6 +24,17 @@ pub struct Requirement {
     section: Span,
     /// How many numbered items it has, or the highest number among them.
     criteria: u32,
+    /// Every number in its section.
+    numbers: OnceCell<FxHashSet<Number>>,
+}
+
+pub enum Resolution {
+    /// The number names something, or may.
+    Known,
+    Missing {
+        nearest: Span,
+        note: String,
+    },
 }
 
 pub struct Declared<'d> {
@@ -85,11 +96,10 @@ impl<'d> Declared<'d> {
             });
             starts.map(|(number, _)| number).collect()
         };
-        number.0.len() > 1 && self.written_in_full.get_or_init(starts).contains(number)
+        number.has_criterion() && self.written_in_full.get_or_init(starts).contains(number)
     }
 
-    /// Nothing if the number names something, or may. Otherwise what comes nearest, and a note on it.
-    pub fn nearest_to_missing(&self, number: &Number) -> Option<(Span, String)> {
+    pub fn resolve(&self, number: &Number) -> Resolution {
         let next = self
             .all
             .partition_point(|declared| declared.number < *number);
@@ -98,28 +108,39 @@ impl<'d> Declared<'d> {
             .get(next)
             .is_some_and(|declared| declared.number.0.starts_with(&number.0))
         {
-            return None;
+            return Resolution::Known;
         }
         let before = &self.all[next.saturating_sub(1)];
+        let missing = |note: String| Resolution::Missing {
+            nearest: before.heading,
+            note,
+        };
         let Some(&[criterion, ..]) = number.0.strip_prefix(&before.number.0[..]) else {
-            if self.is_written_in_full(number) {
-                return None;
-            }
-            let note = if next == self.all.len() {
-                "the last one"
+            return if self.is_written_in_full(number) {
+                Resolution::Known
+            } else if next == self.all.len() {
+                missing("the last one".to_owned())
             } else {
-                "the nearest one"
+                missing("the nearest one".to_owned())
             };
-            return Some((before.heading, note.to_owned()));
         };
         // Criteria that are bullets cannot be told apart, and some files write their numbers in full.
-        let is_known = self.kind != Kind::Requirement
+        let in_section = || {
+            Number::all_in(&self.text[before.section.range()])
+                .map(|(_, written, _)| written)
+                .collect()
+        };
+        if self.kind != Kind::Requirement
             || before.criteria == 0
             || (1..=before.criteria).contains(&criterion)
-            || Number::all_in(&self.text[before.section.range()])
-                .any(|(_, written, _)| written == *number);
-        let criteria = count(before.criteria as usize, "numbered item");
-        (!is_known).then(|| (before.heading, format!("has {criteria}")))
+            || before.numbers.get_or_init(in_section).contains(number)
+        {
+            return Resolution::Known;
+        }
+        missing(format!(
+            "has {}",
+            count(before.criteria as usize, "numbered item")
+        ))
     }
 }
 
@@ -136,6 +157,7 @@ fn functional(text: &str) -> Vec<Requirement> {
                 heading,
                 section: heading,
                 criteria: 0,
+                numbers: OnceCell::new(),
             });
         }
     }
@@ -173,6 +195,7 @@ fn numbered_sections(text: &str) -> Vec<Requirement> {
                     heading,
                     section,
                     criteria: 0,
+                    numbers: OnceCell::new(),
                 });
             }
         } else if let Some(written) = item_number(content) {

@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 pub use citations::Citation;
 use citations::Citations;
-use declared::Declared;
 pub use declared::Requirement;
+use declared::{Declared, Resolution};
 use rustc_hash::FxHashSet;
 
 use super::list::TaskList;
@@ -91,9 +91,12 @@ impl Trace {
             resolved: 0,
         };
         for citation in citations.firm {
-            match declared.nearest_to_missing(&citation.number) {
-                Some(nearest) => trace.unknown.push(Unknown { citation, nearest }),
-                None => trace.resolved += 1,
+            match declared.resolve(&citation.number) {
+                Resolution::Missing { nearest, note } => trace.unknown.push(Unknown {
+                    citation,
+                    nearest: (nearest, note),
+                }),
+                Resolution::Known => trace.resolved += 1,
             }
         }
         Some(trace)
@@ -112,7 +115,7 @@ impl Trace {
 fn uncovered(list: &TaskList, declared: &Declared, citations: &Citations) -> Vec<Requirement> {
     let wholes = declared.whole_ones();
     let uncovered: Vec<Requirement> = wholes
-        .filter(|whole| !citations.cover(list, whole) && !declared.is_met_already(whole))
+        .filter(|whole| !citations.covers(list, whole) && !declared.is_met_already(whole))
         .cloned()
         .collect();
     let is_cited_only_in_part =

@@ -41,6 +41,10 @@ impl Number {
         })
     }
 
+    pub fn has_criterion(&self) -> bool {
+        self.0.len() > 1
+    }
+
     pub fn first(&self) -> u32 {
         self.0[0]
     }

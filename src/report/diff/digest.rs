@@ -1,5 +1,7 @@
 //! One spec's changes, sorted for a reviewer: what deserves a second look, and the rest.
 
+use std::collections::BTreeMap;
+
 use crate::compare::history::EventKind;
 use crate::compare::words::{Words, differences};
 use crate::plan::Count;
@@ -12,27 +14,53 @@ use crate::workspace::{SpecDiff, TaskChange};
 const CONTEXT_WORDS: usize = 6;
 const LONGEST_LOSS: usize = 160;
 
-/// In the order in which they are shown. The first three deserve a second look.
-const LABELS: [&str; 13] = [
-    "ticked, words lost",
-    "unticked",
-    "removed while open",
-    "ticked",
-    "added, ticked",
-    "started",
-    "blocked",
-    "unblocked",
-    "withdrawn",
-    "added",
-    "removed",
-    "reworded",
-    "renumbered",
-];
-const SECOND_LOOKS: usize = 3;
+/// In the order in which they are shown.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Heading {
+    TickedWithLoss,
+    Unticked,
+    RemovedOpen,
+    Ticked,
+    AddedTicked,
+    Started,
+    Blocked,
+    Unblocked,
+    Withdrawn,
+    Added,
+    Removed,
+    Reworded,
+    Renumbered,
+}
+
+impl Heading {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::TickedWithLoss => "ticked, words lost",
+            Self::Unticked => "unticked",
+            Self::RemovedOpen => "removed while open",
+            Self::Ticked => "ticked",
+            Self::AddedTicked => "added, ticked",
+            Self::Started => "started",
+            Self::Blocked => "blocked",
+            Self::Unblocked => "unblocked",
+            Self::Withdrawn => "withdrawn",
+            Self::Added => "added",
+            Self::Removed => "removed",
+            Self::Reworded => "reworded",
+            Self::Renumbered => "renumbered",
+        }
+    }
+
+    pub fn deserves_a_look(self) -> bool {
+        matches!(
+            self,
+            Self::TickedWithLoss | Self::Unticked | Self::RemovedOpen
+        )
+    }
+}
 
 pub struct Group<'d> {
-    pub label: &'static str,
-    pub deserves_a_look: bool,
+    pub heading: Heading,
     pub items: Vec<Item<'d>>,
 }
 
@@ -50,31 +78,24 @@ pub struct Piece {
 
 /// Those that are not empty.
 pub fn groups(spec: &SpecDiff) -> Vec<Group<'_>> {
-    let groups = LABELS.iter().enumerate();
-    let mut groups: Vec<Group> = groups
-        .map(|(index, label)| Group {
-            label,
-            deserves_a_look: index < SECOND_LOOKS,
-            items: Vec::new(),
-        })
-        .collect();
+    let mut groups: BTreeMap<Heading, Vec<Item>> = BTreeMap::new();
     for changes in spec.changes.chunk_by(is_of_same_task) {
-        for (label, item) in items(changes) {
-            if let Some(group) = groups.iter_mut().find(|group| group.label == label) {
-                group.items.push(item);
-            }
+        for (heading, item) in items(changes) {
+            groups.entry(heading).or_default().push(item);
         }
     }
-    groups.retain(|group| !group.items.is_empty());
     groups
+        .into_iter()
+        .map(|(heading, items)| Group { heading, items })
+        .collect()
 }
 
 fn is_of_same_task(left: &TaskChange, right: &TaskChange) -> bool {
     left.line == right.line && left.kind != EventKind::Removed && right.kind != EventKind::Removed
 }
 
-/// One task's changes, each with its label. Two that tell one story are one item.
-fn items(changes: &[TaskChange]) -> Vec<(&'static str, Item<'_>)> {
+/// One task's changes, each with its heading. Two that tell one story are one item.
+fn items(changes: &[TaskChange]) -> Vec<(Heading, Item<'_>)> {
     let find = |kind| changes.iter().find(|change| change.kind == kind);
     let is_ticked = find(EventKind::Ticked).is_some();
     let mut pieces = match find(EventKind::Reworded) {
@@ -87,25 +108,25 @@ fn items(changes: &[TaskChange]) -> Vec<(&'static str, Item<'_>)> {
     let has_loss = !pieces.is_empty();
     let mut items = Vec::new();
     for change in changes {
-        let label = match change.kind {
-            EventKind::Ticked if has_loss => "ticked, words lost",
-            EventKind::Ticked if find(EventKind::Added).is_some() => "added, ticked",
+        let heading = match change.kind {
+            EventKind::Ticked if has_loss => Heading::TickedWithLoss,
+            EventKind::Ticked if find(EventKind::Added).is_some() => Heading::AddedTicked,
             EventKind::Reworded if has_loss => continue,
             EventKind::Added if is_ticked => continue,
-            EventKind::Removed if change.was_open => "removed while open",
-            EventKind::Ticked => "ticked",
-            EventKind::Unticked => "unticked",
-            EventKind::Started => "started",
-            EventKind::Blocked => "blocked",
-            EventKind::Unblocked => "unblocked",
-            EventKind::Withdrawn => "withdrawn",
-            EventKind::Added => "added",
-            EventKind::Removed => "removed",
-            EventKind::Reworded => "reworded",
-            EventKind::Renumbered => "renumbered",
+            EventKind::Removed if change.was_open => Heading::RemovedOpen,
+            EventKind::Ticked => Heading::Ticked,
+            EventKind::Unticked => Heading::Unticked,
+            EventKind::Started => Heading::Started,
+            EventKind::Blocked => Heading::Blocked,
+            EventKind::Unblocked => Heading::Unblocked,
+            EventKind::Withdrawn => Heading::Withdrawn,
+            EventKind::Added => Heading::Added,
+            EventKind::Removed => Heading::Removed,
+            EventKind::Reworded => Heading::Reworded,
+            EventKind::Renumbered => Heading::Renumbered,
         };
         items.push((
-            label,
+            heading,
             Item {
                 change,
                 pieces: std::mem::take(&mut pieces),

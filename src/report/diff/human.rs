@@ -3,7 +3,7 @@
 use anstyle::AnsiColor;
 
 use super::NOTHING;
-use super::digest::{self, Group, Item};
+use super::digest::{self, Group, Heading, Item};
 use crate::compare::history::EventKind;
 use crate::report::{BOLD, DIM, GREEN, Printer, RED, YELLOW};
 use crate::source::text::{brief, clip, count, list, printable};
@@ -37,7 +37,7 @@ pub fn human(specs: &[SpecDiff], is_verbose: bool, printer: Printer) -> String {
             );
         }
         for group in digest::groups(spec) {
-            second_looks += if group.deserves_a_look {
+            second_looks += if group.heading.deserves_a_look() {
                 group.items.len()
             } else {
                 0
@@ -54,9 +54,9 @@ pub fn human(specs: &[SpecDiff], is_verbose: bool, printer: Printer) -> String {
 }
 
 fn lines(group: &Group, is_verbose: bool, printer: Printer) -> String {
-    let (sign, style, most) = match group.label {
-        _ if group.deserves_a_look => ('!', YELLOW, MOST_SECOND_LOOKS),
-        "ticked" | "added, ticked" => (' ', GREEN, MOST_LINES),
+    let (sign, style, most) = match group.heading {
+        _ if group.heading.deserves_a_look() => ('!', YELLOW, MOST_SECOND_LOOKS),
+        Heading::Ticked | Heading::AddedTicked => (' ', GREEN, MOST_LINES),
         _ => (' ', BOLD, MOST_LINES),
     };
     // A line that stands for one more would save nothing.
@@ -64,7 +64,10 @@ fn lines(group: &Group, is_verbose: bool, printer: Printer) -> String {
     let (shown, rest) = group
         .items
         .split_at(if is_folded { most } else { group.items.len() });
-    let mut label = printer.paint(style, &format!("{sign} {:<LABEL_WIDTH$}", group.label));
+    let mut label = printer.paint(
+        style,
+        &format!("{sign} {:<LABEL_WIDTH$}", group.heading.label()),
+    );
     let mut text = String::new();
     for item in shown {
         text += &format!("{label} {}\n", describe(item, printer));

@@ -58,7 +58,7 @@ fn section(spec: &SpecDiff, current_folder: &CurrentFolder) -> String {
 }
 
 fn of_group(group: &Group) -> String {
-    let most = if group.deserves_a_look {
+    let most = if group.heading.deserves_a_look() {
         MOST_SECOND_LOOKS
     } else {
         MOST_ITEMS
@@ -67,8 +67,12 @@ fn of_group(group: &Group) -> String {
     if group.items.len() > most {
         bullets += &format!("- and {} more\n", group.items.len() - most);
     }
-    let title = format!("{} ({})", capitalised(group.label), group.items.len());
-    if group.deserves_a_look {
+    let title = format!(
+        "{} ({})",
+        capitalised(group.heading.label()),
+        group.items.len()
+    );
+    if group.heading.deserves_a_look() {
         format!("⚠️ **{title}**\n\n{bullets}\n")
     } else if group.items.len() > MOST_UNFOLDED {
         format!("<details><summary><b>{title}</b></summary>\n\n{bullets}\n</details>\n\n")

@@ -10,17 +10,25 @@ use crate::workspace::past::Past;
 /// Those of a spec that has moved are given its new folder.
 pub fn old_findings(past: &Past, targets: &Targets) -> Result<Vec<Finding>, Error> {
     let mut in_base = past.base.same_targets(targets)?;
-    let mut moves: FxHashMap<String, &String> = FxHashMap::default();
+    // A spec that was split has moved to several folders.
+    let mut moves: FxHashMap<String, Vec<&String>> = FxHashMap::default();
     for folder in &targets.specs {
         if let Some(old) = past.folder_of(folder)?.filter(|old| old != folder) {
-            moves.entry(old).or_insert(folder);
+            moves.entry(old).or_default().push(folder);
         }
     }
     in_base.specs.extend(moves.keys().cloned());
-    let mut findings = Engine::new(&past.base, None).check(&in_base)?.findings;
-    for finding in &mut findings {
-        if let Some(&folder) = moves.get(&finding.scope) {
-            finding.scope.clone_from(folder);
+    let mut findings = Vec::new();
+    for finding in Engine::new(&past.base, None).check(&in_base)?.findings {
+        let Some(folders) = moves.get(&finding.scope) else {
+            findings.push(finding);
+            continue;
+        };
+        for &folder in folders {
+            findings.push(Finding {
+                scope: folder.clone(),
+                ..finding.clone()
+            });
         }
     }
     Ok(findings)
