@@ -240,3 +240,18 @@ fn flags_and_paths_need_no_command_but_a_mistyped_one_is_corrected() {
     project.run("check --new-only").exits(2);
     assert_eq!(project.run("--quiet").exits(0).stdout, "");
 }
+
+#[test]
+fn a_repeated_key_is_found_in_any_task() {
+    for tasks in [
+        r#"{"a": 1, "a": 1}, {"b": 1}"#,
+        r#"{"a": {"c": 1, "c": 1}}, {"b": 1}"#,
+        r#"{"a": [{"c": 1}, {"c": 1, "c": 1}]}, {}, {"b": "{"}"#,
+    ] {
+        let project = crate::harness::Project::new();
+        project
+            .list(&["- [ ] 1. Read"])
+            .write("specs/a/tasks.json", format!(r#"{{"tasks": [{tasks}]}}"#));
+        project.finds("", &["duplicate-key"]);
+    }
+}

@@ -24,9 +24,17 @@ pub struct Cycles {
     is_in_cycle: Vec<bool>,
 }
 
+/// Whether each wait is for a task under an earlier top-level one, as in most plans.
+fn only_waits_for_earlier(graph: &Graph, tree: &Tree) -> bool {
+    graph.edges.edge_references().all(|edge| {
+        let (waiter, awaited) = (edge.source().index(), edge.target().index());
+        waiter.max(awaited) < graph.tasks && tree.top(awaited) < tree.top(waiter)
+    })
+}
+
 impl Cycles {
     pub fn find(graph: &Graph, tree: &Tree) -> Self {
-        if graph.waits == 0 {
+        if graph.waits == 0 || only_waits_for_earlier(graph, tree) {
             return Self::default();
         }
         let events = Events::new(graph, tree);

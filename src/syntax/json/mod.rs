@@ -45,7 +45,7 @@ impl<'a> Document<'a> {
         }
         // The parser shows one member for a repeated key. A key's colon follows a quote or whitespace,
         // so a text with no more such colons than members repeats none, and needs no second parse.
-        if colons > count_members(document.tokens.root()) {
+        if colons > count_members(document.tokens.root(), text) {
             let duplicates = error::duplicate_keys(text);
             if !duplicates.is_empty() {
                 return Err(ParseError::DuplicateKeys(duplicates));
@@ -91,16 +91,44 @@ fn count_values(node: JsonTextNode) -> usize {
     }
 }
 
-fn count_members(node: JsonTextNode) -> usize {
+/// Of this value and all that is in it.
+fn count_members(node: JsonTextNode, text: &str) -> usize {
     if let Some(object) = node.as_object() {
-        object
+        let inside: usize = object
             .members()
-            .map(|(_, value)| 1 + count_members(value))
-            .sum()
-    } else if let Some(array) = node.as_array() {
-        array.elements().map(count_members).sum()
-    } else {
-        0
+            .map(|(_, value)| count_members(value, text))
+            .sum();
+        return object.len() + inside;
+    }
+    let Some(array) = node.as_array() else {
+        return 0;
+    };
+    let mut total = 0;
+    let mut elements = array
+        .elements()
+        .map(|element| (element, first_key(element, text)))
+        .peekable();
+    while let Some((element, start)) = elements.next() {
+        // Most tasks hold no object, and need not be gone through: the only brace up to the next
+        // task's first key is that task's own.
+        total += match (element.as_object(), start, elements.peek()) {
+            (Some(object), Some(start), Some(&(_, Some(next))))
+                if start < next
+                    && memchr::memchr_iter(b'{', &text.as_bytes()[start..next]).count() == 1 =>
+            {
+                object.len()
+            }
+            _ => count_members(element, text),
+        };
+    }
+    total
+}
+
+/// Where an object's first key stands, unless it has an escape.
+fn first_key(node: JsonTextNode, text: &str) -> Option<usize> {
+    match node.as_object()?.members().next()? {
+        (Cow::Borrowed(key), _) => Some(Span::of(key, text).start),
+        (Cow::Owned(_), _) => None,
     }
 }
 
