@@ -116,11 +116,11 @@ def time_lists(scratch: Path, binary: Path) -> None:
 
 
 def time_plans(scratch: Path, binary: Path) -> None:
-    """Each task waits for one before it, and shares a file with every hundredth."""
+    """A chain of tasks, each of which shares a file with one that is half the list away."""
     for count in (10_000, 100_000):
         root = new_repository(scratch)
         (root / "specs/s0").mkdir(parents=True)
-        lines = [f"- [ ] T{n} Edit src/{n % 100}.c" + f" (depends on T{n // 2})" * (n > 1) for n in range(1, count + 1)]
+        lines = [f"- [ ] T{n} Edit src/{n % (count // 2)}.c" + f" (depends on T{n - 1})" * (n > 0) for n in range(count)]
         (root / "specs/s0/tasks.md").write_text("\n".join(lines) + "\n")
         row(f"`plan`, {count:,} top-level tasks", root, [binary, "plan", "specs/s0"])
 

@@ -2,13 +2,16 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::graph::{Cycles, Direction, Graph};
+use crate::model::graph::{Closure, Cycles, Direction, Graph};
 use crate::model::{Tree, file_key};
 use crate::spec::Spec;
 
 /// The most pairs of tasks that a plan orders or lists as parallel. More would not fit in a
 /// `tasks.json`.
 pub const PAIR_LIMIT: usize = 2_000_000;
+
+/// Bounds the memory of a [`Closure`].
+pub const STRETCH_LIMIT: usize = 4 * PAIR_LIMIT;
 
 #[derive(Debug)]
 pub enum PlanError {
@@ -78,6 +81,10 @@ pub fn separate_sharers(
     if pairs > PAIR_LIMIT {
         return Err(PlanError::TooManyPairs);
     }
+    if pairs == 0 {
+        return Ok(());
+    }
+    let declared = Closure::new(graph, STRETCH_LIMIT).ok_or(PlanError::TooManyPairs)?;
     let waits_for_later_task = graph.waits().any(|wait| wait.awaited > wait.waiter);
     for (task, files) in files.iter().enumerate() {
         let sharers = files
@@ -85,15 +92,11 @@ pub fn separate_sharers(
             .flat_map(|file| &users[&(stages[task], file_key(file))])
             .copied();
         let mut later: FxHashSet<usize> = sharers.filter(|&other| other > task).collect();
-        let Some(&last) = later.iter().max() else {
-            continue;
-        };
+        later.retain(|&other| !declared.waits_for(other, task) && !declared.waits_for(task, other));
+        // Otherwise every chain runs down the file, so none from here can use a wait that was added above.
         if waits_for_later_task {
-            graph.remove_reachable(&mut later, task, Direction::Waiting, usize::MAX);
-            graph.remove_reachable(&mut later, task, Direction::Awaited, usize::MAX);
-        } else {
-            // Every chain runs down the file, so nothing past the last sharer matters.
-            graph.remove_reachable(&mut later, task, Direction::Waiting, last);
+            graph.remove_reachable(&mut later, task, Direction::Waiting);
+            graph.remove_reachable(&mut later, task, Direction::Awaited);
         }
         for other in later {
             graph.add_wait(other, task);

@@ -2,7 +2,7 @@
 
 use super::files;
 use super::implied::TopOrder;
-use super::order::{self, PAIR_LIMIT, PlanError};
+use super::order::{self, PAIR_LIMIT, PlanError, STRETCH_LIMIT};
 use super::standing::Standing;
 use crate::formats::agent_os::plan::{ExecutionStrategy, Mode, Parallelization, PlannedWave};
 use crate::model::Tree;
@@ -58,7 +58,7 @@ impl<'s> Plan<'s> {
         }
 
         let depths = Ordering::new(&graph).depths();
-        let closure = Closure::new(&graph, 4 * PAIR_LIMIT).ok_or(PlanError::TooManyPairs)?;
+        let closure = Closure::new(&graph, STRETCH_LIMIT).ok_or(PlanError::TooManyPairs)?;
         let companions = closure.companion_counts();
         let standing = Standing::new(&spec.tasks);
         let mut plan = Self {

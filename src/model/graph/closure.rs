@@ -12,6 +12,8 @@ use super::{Direction, Graph, node};
 pub struct Closure {
     /// Each task after all that it waits for.
     row: Vec<usize>,
+    /// For each task, its place in the row.
+    places: Vec<usize>,
     /// For each node, the places in the row of itself and all that it waits for, in order.
     stretches: Vec<Vec<Range<usize>>>,
 }
@@ -20,30 +22,56 @@ impl Closure {
     /// The graph must have no cycle. Nothing if it is so tangled that it takes more than `limit`
     /// stretches.
     pub fn new(graph: &Graph, limit: usize) -> Option<Self> {
-        let mut row = Vec::with_capacity(graph.tasks);
-        let mut stretches = vec![Vec::new(); graph.edges.node_count()];
+        let mut closure = Self {
+            row: Vec::with_capacity(graph.tasks),
+            places: vec![0; graph.tasks],
+            stretches: vec![Vec::new(); graph.edges.node_count()],
+        };
         let mut total = 0;
         let mut search = DfsPostOrder::empty(&graph.edges);
         for start in (0..graph.tasks).rev() {
             search.move_to(node(start));
             while let Some(finished) = search.next(&graph.edges) {
-                let index = finished.index();
-                let mut own = Vec::new();
-                for awaited in graph.next(index, Direction::Awaited) {
-                    own.extend_from_slice(&stretches[awaited]);
-                }
-                if graph.is_task(index) {
-                    own.push(row.len()..row.len() + 1);
-                    row.push(index);
-                }
-                stretches[index] = joined(own);
-                total += stretches[index].len();
+                total += closure.add(graph, finished.index());
                 if total > limit {
                     return None;
                 }
             }
         }
-        Some(Self { row, stretches })
+        Some(closure)
+    }
+
+    /// Adds a node whose awaited ones are all in, and returns how many stretches it takes.
+    fn add(&mut self, graph: &Graph, index: usize) -> usize {
+        let awaited = || graph.next(index, Direction::Awaited);
+        // The latest often waits for most of the others, which then add nothing.
+        let latest = awaited()
+            .filter(|&other| graph.is_task(other))
+            .max_by_key(|&task| self.places[task]);
+        let mut own = Vec::new();
+        for other in awaited() {
+            let is_implied =
+                graph.is_task(other) && latest.is_some_and(|latest| self.waits_for(latest, other));
+            if !is_implied {
+                own.extend_from_slice(&self.stretches[other]);
+            }
+        }
+        if graph.is_task(index) {
+            self.places[index] = self.row.len();
+            own.push(self.row.len()..self.row.len() + 1);
+            self.row.push(index);
+        }
+        self.stretches[index] = joined(own);
+        self.stretches[index].len()
+    }
+
+    pub fn waits_for(&self, waiter: usize, awaited: usize) -> bool {
+        let (stretches, place) = (&self.stretches[waiter], self.places[awaited]);
+        let next = stretches.partition_point(|stretch| stretch.end <= place);
+        waiter != awaited
+            && stretches
+                .get(next)
+                .is_some_and(|stretch| stretch.contains(&place))
     }
 
     /// For each task, how many others neither wait for it nor hold it up.

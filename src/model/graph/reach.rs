@@ -2,7 +2,7 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use petgraph::visit::{Bfs, DfsPostOrder, NodeFiltered, Reversed};
+use petgraph::visit::{Bfs, DfsPostOrder, Reversed};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{Graph, node};
@@ -89,26 +89,22 @@ impl<'g> Ordering<'g> {
 }
 
 impl Graph {
-    /// Takes out of `targets` those that `from` leads to, through no task after `last`. Unlike
+    /// Takes out of `targets` those that `from` leads to. Unlike
     /// [`Ordering::waits_for`], this needs no preparation, so waits may be added between two calls.
     pub fn remove_reachable(
         &self,
         targets: &mut FxHashSet<usize>,
         from: usize,
         direction: Direction,
-        last: usize,
     ) {
-        let near = NodeFiltered::from_fn(&self.edges, |other| {
-            other.index() <= last || !self.is_task(other.index())
-        });
         let mut search = Bfs {
             stack: VecDeque::from([node(from)]),
             discovered: HashSet::with_hasher(FxBuildHasher),
         };
         while !targets.is_empty() {
             let found = match direction {
-                Direction::Awaited => search.next(&near),
-                Direction::Waiting => search.next(Reversed(&near)),
+                Direction::Awaited => search.next(&self.edges),
+                Direction::Waiting => search.next(Reversed(&self.edges)),
             };
             let Some(found) = found else { return };
             targets.remove(&found.index());
