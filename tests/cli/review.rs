@@ -288,3 +288,16 @@ fn a_task_that_moved_to_another_list_was_not_dropped() {
         .list_at("specs/c", &["- [ ] 3. Send", "- [?] 4. Ship"]);
     project.finds("--since HEAD --new-only", &[]);
 }
+
+#[test]
+fn a_file_is_found_among_very_many_folders() {
+    let project = based(&BEFORE);
+    for number in 0..150 {
+        project.write(&format!("lib/{number}/part{number}.py"), "");
+    }
+    let ticks: Vec<String> = (0..=150)
+        .map(|n| format!("- [x] T{n} Create src/part{n}.py"))
+        .collect();
+    project.commit().list_at("specs/b", &[&ticks.join("\n")]);
+    finds_in_each_snapshot(&project, &["unbacked-tick T150"]);
+}
