@@ -8,8 +8,9 @@ use crate::source::paths;
 
 #[derive(Default)]
 pub struct Inventory {
-    /// Only hashes, since there may be a million. Two that collide cost a warning at most.
-    stems: Vec<u64>,
+    /// Only hashes, since there may be a million. Two that collide cost a warning at most. Few are
+    /// looked for, so a search costs less than a set would.
+    stems: Vec<u32>,
     /// The paths of the folders that have each name.
     folders: FxHashMap<String, Vec<String>>,
     other_repositories: FxHashSet<String>,
@@ -19,12 +20,6 @@ impl Inventory {
     pub(super) fn add_file(&mut self, name: &[u8]) {
         let whole = stem_hash(name, |start| self.stems.push(start));
         self.stems.push(whole);
-    }
-
-    /// To be called once all is added.
-    pub(super) fn sorted(mut self) -> Self {
-        self.stems.sort_unstable();
-        self
     }
 
     pub(super) fn add_folder(&mut self, path: &str) {
@@ -43,9 +38,7 @@ impl Inventory {
     /// Whether any file has this name, whatever its extension, case, `-` and `_`. A name of several
     /// words may be the start of a longer one.
     pub fn has_name_like(&self, name: &str) -> bool {
-        self.stems
-            .binary_search(&stem_hash(name.as_bytes(), |_| ()))
-            .is_ok()
+        self.stems.contains(&stem_hash(name.as_bytes(), |_| ()))
     }
 
     pub fn folders_named(&self, name: &str) -> &[String] {
@@ -59,7 +52,7 @@ impl Inventory {
 
 /// Returns the hash of the name without its extension. `each_start` gets that of its first two words,
 /// of its first three, and so on.
-fn stem_hash(name: &[u8], mut each_start: impl FnMut(u64)) -> u64 {
+fn stem_hash(name: &[u8], mut each_start: impl FnMut(u32)) -> u32 {
     let stem = match name.iter().rposition(|&byte| byte == b'.') {
         Some(dot) if dot > 0 => &name[..dot],
         _ => name,
@@ -80,8 +73,8 @@ fn stem_hash(name: &[u8], mut each_start: impl FnMut(u64)) -> u64 {
         }
         words += 1;
         if words >= 2 {
-            each_start(hasher.finish());
+            each_start(hasher.finish() as u32);
         }
     }
-    hasher.finish()
+    hasher.finish() as u32
 }

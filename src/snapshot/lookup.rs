@@ -83,7 +83,7 @@ impl<'l> Lookup<'l> {
             for snapshot in [&self.current].into_iter().chain(&self.earlier) {
                 snapshot.take_stock(&mut inventory).ok()?;
             }
-            Some(inventory.sorted())
+            Some(inventory)
         };
         self.inventory.get_or_init(take).as_ref()
     }
