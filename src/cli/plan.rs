@@ -12,7 +12,7 @@ use crate::workspace::{Planned, Project, WriteOptions};
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The spec folder's path, or only its name
-    #[arg(value_name = "PATH")]
+    #[arg(value_name = "SPEC")]
     spec: PathBuf,
     /// How to print the plan
     #[arg(long, default_value = "human")]

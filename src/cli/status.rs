@@ -9,7 +9,7 @@ use crate::report::status;
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Trees, spec folders, task files or the names of specs [default: the whole repository]
-    #[arg(value_name = "PATH")]
+    #[arg(value_name = "SPEC")]
     paths: Vec<PathBuf>,
     /// How to print it
     #[arg(long, default_value = "human")]

@@ -189,7 +189,7 @@ fn allowed_status(
     let (cause, help) = if list.tree.is_leaf(task) {
         (
             "section makes",
-            "change its checklist or its status line in tasks.md, and sync",
+            "change the boxes of its checklist, or its status line, in tasks.md; then sync if there is a tasks.json",
         )
     } else {
         ("subtasks make", "update its subtasks; the parent follows")

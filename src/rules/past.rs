@@ -63,8 +63,7 @@ pub fn task_dropped(context: &Context, findings: &mut Findings) {
             listed(dropped.iter().map(|&task| named(old, task)), "and")
         ),
     };
-    let help =
-        "if the work is given up, keep its line and strike it through: `- [ ] ~~1.2 Title~~`";
+    let help = "if the work is given up, keep its line and strike it through: `- [ ] ~~...~~`";
     let finding = findings.add(message, label_gap(list, old, first, revision), help);
     for &task in &dropped {
         finding.field(old.description(task));
@@ -239,7 +238,7 @@ pub fn archived_unfinished(context: &Context, findings: &mut Findings) {
             names(list, &open)
         ),
         list.label_status(first, "still open"),
-        "finish the work first, or strike through what is given up: `- [ ] ~~1.2 Title~~`",
+        "finish the work first, or strike through what is given up: `- [ ] ~~...~~`",
     );
 }
 

@@ -94,7 +94,11 @@ fn spec_kit_goes_by_phases_and_runs() {
 #[test]
 fn only_required_work_holds_others_up() {
     offers(KIT, &PHASES.replace("Start", "Start ⚠️ No key"), &[]);
-    for struck in ["~~T001 Start~~", "T001 [US1] ~~Start~~ (moved)"] {
+    for struck in [
+        "~~T001 Start~~",
+        "T001 [US1] ~~Start~~ (moved)",
+        "T001 ~~Start~~ **取り下げ**",
+    ] {
         offers(
             KIT,
             &PHASES.replace("T001 Start", struck),

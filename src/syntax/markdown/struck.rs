@@ -37,7 +37,7 @@ fn after_tags(mut text: &str) -> &str {
 
 /// Nothing, or a note that says the work is given up. Other words may be the work that replaces it.
 fn is_remark(after: &str) -> bool {
-    const GIVEN_UP: [&str; 19] = [
+    const GIVEN_UP: [&str; 27] = [
         "moved",
         "dropped",
         "skip",
@@ -57,6 +57,14 @@ fn is_remark(after: &str) -> bool {
         "不要",
         "取消",
         "対象外",
+        "取り下げ",
+        "廃止",
+        "撤回",
+        "中止",
+        "延期",
+        "跳过",
+        "废弃",
+        "abandoned",
     ];
     let remark = after
         .trim_start_matches(['*', '_', '.'])
