@@ -84,7 +84,7 @@ pub fn separate_sharers(
     if pairs == 0 {
         return Ok(());
     }
-    let declared = Closure::new(graph, STRETCH_LIMIT).ok_or(PlanError::TooManyPairs)?;
+    let declared = Closure::new(graph, STRETCH_LIMIT);
     let waits_for_later_task = graph.waits().any(|wait| wait.awaited > wait.waiter);
     for (task, files) in files.iter().enumerate() {
         let sharers = files
@@ -92,9 +92,13 @@ pub fn separate_sharers(
             .flat_map(|file| &users[&(stages[task], file_key(file))])
             .copied();
         let mut later: FxHashSet<usize> = sharers.filter(|&other| other > task).collect();
-        later.retain(|&other| !declared.waits_for(other, task) && !declared.waits_for(task, other));
+        if let Some(declared) = &declared {
+            later.retain(|&other| {
+                !declared.waits_for(other, task) && !declared.waits_for(task, other)
+            });
+        }
         // Otherwise every chain runs down the file, so none from here can use a wait that was added above.
-        if waits_for_later_task {
+        if waits_for_later_task || declared.is_none() {
             graph.remove_reachable(&mut later, task, Direction::Waiting);
             graph.remove_reachable(&mut later, task, Direction::Awaited);
         }

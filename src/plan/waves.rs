@@ -37,7 +37,8 @@ pub struct Plan<'s> {
     /// Indexes into `tasks`.
     pub waves: Vec<Vec<usize>>,
     graph: Graph,
-    closure: Closure,
+    /// Nothing if the waits are too tangled.
+    closure: Option<Closure>,
 }
 
 impl<'s> Plan<'s> {
@@ -57,9 +58,13 @@ impl<'s> Plan<'s> {
             implied.add_waits(&mut graph);
         }
 
-        let depths = Ordering::new(&graph).depths();
-        let closure = Closure::new(&graph, STRETCH_LIMIT).ok_or(PlanError::TooManyPairs)?;
-        let companions = closure.companion_counts();
+        let ordering = Ordering::new(&graph);
+        let depths = ordering.depths();
+        let closure = Closure::new(&graph, STRETCH_LIMIT);
+        let companions = match &closure {
+            Some(closure) => closure.companion_counts(),
+            None => ordering.companion_counts(),
+        };
         let standing = Standing::new(&spec.tasks);
         let mut plan = Self {
             tasks: Vec::new(),
@@ -171,7 +176,11 @@ impl<'s> Plan<'s> {
             return Err(PlanError::TooManyPairs);
         }
         self.require_few_waits()?;
-        let companions = self.closure.companions();
+        let companions = self
+            .closure
+            .as_ref()
+            .ok_or(PlanError::TooManyPairs)?
+            .companions();
         let mut all = Vec::new();
         for (place, task) in self.tasks.iter().enumerate() {
             all.push(Parallelization {

@@ -141,3 +141,21 @@ fn a_file_of_very_many_small_things_names_its_limit() {
         healthy().write(file, text).run("").exits(1).says(limit);
     }
 }
+
+#[test]
+fn chains_that_are_linked_across_get_a_plan() {
+    let line = |n: usize| {
+        let wait = if n > 1 {
+            format!(" (depends on T{})", n - 2)
+        } else {
+            String::new()
+        };
+        format!("- [ ] T{n} Edit src/{}.c{wait}\n", n % 5001)
+    };
+    let project = Project::new();
+    project.list(&[&(0..10_000).map(line).collect::<String>()]);
+    project
+        .run("plan specs/a")
+        .exits(0)
+        .says("5000 waves for up to 2 workers");
+}

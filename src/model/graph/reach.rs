@@ -63,6 +63,40 @@ impl<'g> Ordering<'g> {
         depths
     }
 
+    /// As [`super::Closure::companion_counts`], for a graph that is too tangled for one. It takes little
+    /// memory, but a pass over the graph for every 128 tasks.
+    pub fn companion_counts(&self) -> Vec<usize> {
+        let tasks = self.graph.tasks;
+        let mut edges = Vec::new();
+        for &waiter in &self.nodes {
+            edges.extend(
+                self.graph
+                    .next(waiter, Direction::Awaited)
+                    .map(|awaited| (waiter, awaited)),
+            );
+        }
+        // Each task is taken off its own count twice.
+        let mut counts = vec![tasks + 1; tasks];
+        for first in (0..tasks).step_by(u128::BITS as usize) {
+            let mut below = vec![0u128; self.nodes.len()];
+            for (bit, task) in (0..u128::BITS).zip(first..tasks) {
+                below[task] = 1 << bit;
+            }
+            let mut above = below.clone();
+            for &(waiter, awaited) in &edges {
+                below[waiter] |= below[awaited];
+            }
+            for &(waiter, awaited) in edges.iter().rev() {
+                above[awaited] |= above[waiter];
+            }
+            for (task, count) in counts.iter_mut().enumerate() {
+                *count = count
+                    .saturating_sub((below[task].count_ones() + above[task].count_ones()) as usize);
+            }
+        }
+        counts
+    }
+
     /// For each pair of tasks, whether the second waits for the first, directly or not.
     pub fn waits_for(&self, pairs: &[[usize; 2]]) -> Vec<bool> {
         if self.graph.waits == 0 {
@@ -109,5 +143,27 @@ impl Graph {
             let Some(found) = found else { return };
             targets.remove(&found.index());
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Closure;
+    use super::*;
+
+    #[test]
+    fn both_ways_to_count_companions_agree() {
+        let mut graph = Graph::new(300);
+        let group = graph.add_group([0, 1, 2]);
+        graph.add_wait(150, group);
+        for task in 7..300 {
+            graph.add_wait(task, task - 7);
+            graph.add_wait(task, task / 3);
+        }
+        let closure = Closure::new(&graph, usize::MAX).unwrap();
+        assert_eq!(
+            Ordering::new(&graph).companion_counts(),
+            closure.companion_counts()
+        );
     }
 }
