@@ -5,8 +5,8 @@ use proptest::sample::Index;
 use serde_json::Value;
 
 use super::outline::{Outline, outline, restructuring};
-use super::{Share, holds, json_of, markdown_of, sync, update, value_of};
-use crate::edit::merge::{Sides, merge};
+use super::{Share, holds, sync, update, value_of};
+use crate::edit::merge::Sides;
 use crate::edit::update::Request;
 use crate::formats::list::TaskList;
 use crate::model::Status;
@@ -191,18 +191,7 @@ fn a_merge_keeps_each_note_and_tick_on_its_task() {
             std::mem::swap(&mut sides.ours, &mut sides.theirs);
         }
         let list = TaskList::parse(sides.ours.markdown.as_ref().unwrap());
-        let markdown = merge(
-            "tasks.md",
-            sides.map(|files| markdown_of(files).as_bytes()),
-            None,
-            Default::default(),
-        );
-        let json = merge(
-            "tasks.json",
-            sides.map(|files| json_of(files).as_bytes()),
-            Some(&list),
-            Default::default(),
-        );
+        let [markdown, json] = super::merge_pair(sides, &list);
         clean.count((markdown.is_clean && json.is_clean).then_some(()).ok_or(()));
 
         // Git keeps a file that merged cleanly even if the other did not.

@@ -3,8 +3,8 @@
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use super::{errors, holds, json_of, lists, markdown_of, spec_files, synced, update, value_of};
-use crate::edit::merge::{Sides, merge};
+use super::{errors, holds, lists, markdown_of, spec_files, synced, update, value_of};
+use crate::edit::merge::Sides;
 use crate::edit::update::Request;
 use crate::formats::list::TaskList;
 use crate::model::Status;
@@ -95,18 +95,7 @@ fn disjoint_updates_merge_to_what_either_order_gives() {
             ours: &ours,
             theirs: &theirs,
         };
-        let markdown = merge(
-            "tasks.md",
-            sides.map(|files| markdown_of(files).as_bytes()),
-            None,
-            Default::default(),
-        );
-        let json = merge(
-            "tasks.json",
-            sides.map(|files| json_of(files).as_bytes()),
-            Some(&tasks),
-            Default::default(),
-        );
+        let [markdown, json] = super::merge_pair(sides, &tasks);
         assert!(
             markdown.is_clean && json.is_clean,
             "{}",

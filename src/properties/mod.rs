@@ -17,7 +17,9 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::Value;
 
 use crate::diagnostic::{Finding, Level};
+use crate::edit::merge::{Merged, Sides, merge as merge_file};
 use crate::edit::{Edit, EditOptions, Refusal, update::Request};
+use crate::formats::list::TaskList;
 use crate::report::CurrentFolder;
 use crate::rules::{self, Context};
 use crate::source::Source;
@@ -88,6 +90,16 @@ fn update(files: &SpecFiles, request: &Request) -> Result<Edit, Refusal> {
 
 fn store_plan(files: &SpecFiles) -> Result<Edit, Refusal> {
     crate::edit::plan::store(&Spec::parse(files, None), false, &options(false))
+}
+
+/// `list` is our side's.
+fn merge_pair(sides: Sides<&SpecFiles>, list: &TaskList) -> [Merged<Vec<u8>>; 2] {
+    let markdown = sides.map(|files| markdown_of(files).as_bytes());
+    let json = sides.map(|files| json_of(files).as_bytes());
+    [
+        merge_file("tasks.md", markdown, None, Default::default()),
+        merge_file("tasks.json", json, Some(list), Default::default()),
+    ]
 }
 
 fn spec_files(markdown: impl Into<Vec<u8>>, json: Option<Vec<u8>>) -> SpecFiles {

@@ -104,8 +104,8 @@ fn a_file_that_could_be_misread_is_left_with_what_to_add() {
 #[test]
 fn settings_outside_the_project_are_not_written() {
     let project = Project::new();
-    project.write("../shared/other", "");
-    std::os::unix::fs::symlink("../shared", project.path(".claude")).unwrap();
+    project.write("../elsewhere/other", "");
+    std::os::unix::fs::symlink("../elsewhere", project.path(".claude")).unwrap();
     project
         .run("install --agent claude")
         .exits(1)
