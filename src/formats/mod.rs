@@ -143,9 +143,12 @@ pub fn is_archived(spec_folder: &str) -> bool {
     is_in_archive(paths::parent(spec_folder))
 }
 
-/// Whether an archived spec's name says why it will never be finished.
+/// Whether an archived spec's name ends by saying why it will never be finished, perhaps with a date.
 pub fn is_given_up(spec_folder: &str) -> bool {
     let name = paths::name(spec_folder).to_lowercase();
-    name.split(['.', '_', '-'])
-        .any(|word| matches!(word, "merged" | "superseded" | "abandoned"))
+    let mut words = name.split(|c: char| !c.is_alphabetic());
+    matches!(
+        words.rfind(|word| !word.is_empty()),
+        Some("merged" | "superseded" | "abandoned")
+    )
 }

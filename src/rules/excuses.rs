@@ -34,11 +34,24 @@ pub fn says_not_done_here(text: &str) -> bool {
     SIGNS.iter().any(|sign| {
         lowered.match_indices(sign).any(|(at, _)| {
             let after = &lowered[at + sign.len()..];
-            !sign.is_ascii()
-                || !(lowered[..at].ends_with(is_joined)
-                    || after.trim_start_matches('.').starts_with(is_joined))
+            let is_whole = !lowered[..at].ends_with(is_joined)
+                && !after.trim_start_matches('.').starts_with(is_joined);
+            !sign.is_ascii() || (is_whole && (sign.contains(' ') || !starts_with_noun(after)))
         })
     })
+}
+
+/// In `Refund cancelled orders` the sign describes the work, and in `deferred to v2` the task.
+fn starts_with_noun(after: &str) -> bool {
+    const LINKS: [&str; 12] = [
+        "to", "by", "for", "in", "as", "until", "due", "because", "since", "per", "and", "but",
+    ];
+    let word = after
+        .strip_prefix(' ')
+        .unwrap_or_default()
+        .split(|c: char| !c.is_alphabetic())
+        .next();
+    word.is_some_and(|word| !word.is_empty() && !LINKS.contains(&word))
 }
 
 /// A line that holds a place, such as `(To be filled in)`, or a task under an "Optional" heading.

@@ -37,6 +37,7 @@ fn finds_in_each_snapshot(project: &Project, wanted: &[&str]) {
 fn a_tick_is_unbacked_when_none_of_its_files_is_there() {
     for words in [
         "Create `src/tide.py`",
+        "Refund cancelled orders in src/tide.py",
         "Create src/domain/account.py and src/deferred.py",
         "Create src/tide.py and src/moon.py",
         "建立模型於 src/models/Tide.cs（含測試）",
@@ -66,6 +67,8 @@ fn any_excuse_silences_it() {
         ("Delete src/tide.py", "a"),
         ("Tidy up, and remove the old src/tide.py", "a"),
         ("Create src/tide.py (skipped)", "a"),
+        ("~~Create src/tide.py~~ **DELETED**", "a"),
+        ("Create src/tide.py, deferred to v2", "a"),
         ("Follow https://example.com/src/tide.py", "a"),
         ("Lint src/**/*.tsx, src/{name}.tsx and src/<name>.tsx", "a"),
         ("Edit /src/tide.py, ~/src/tide.py and ../src/tide.py", "a"),
@@ -300,4 +303,19 @@ fn a_file_is_found_among_very_many_folders() {
         .collect();
     project.commit().list_at("specs/b", &[&ticks.join("\n")]);
     finds_in_each_snapshot(&project, &["unbacked-tick T150"]);
+}
+
+#[test]
+fn only_a_name_that_ends_by_giving_up_excuses_an_archived_spec() {
+    for (name, wanted) in [
+        ("fix-merged-cells", &["archived-unfinished"][..]),
+        ("cells.merged_20260105", &[]),
+    ] {
+        let project = based(&BEFORE);
+        std::fs::create_dir(project.path("specs/archive")).unwrap();
+        finds_in_each_snapshot(
+            project.git(&format!("mv specs/a specs/archive/{name}")),
+            wanted,
+        );
+    }
 }

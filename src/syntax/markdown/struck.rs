@@ -35,19 +35,24 @@ fn after_tags(mut text: &str) -> &str {
     }
 }
 
-/// Nothing, or a note that says the work is given up. Other words may be the work that replaces it.
+/// Nothing, or a note that starts by giving the work up. Other words may be the work that replaces it,
+/// as in `~~Add OK button~~ Add cancel button`.
 fn is_remark(after: &str) -> bool {
-    const GIVEN_UP: [&str; 27] = [
+    const GIVEN_UP: [&str; 30] = [
         "moved",
+        "removed",
+        "deleted",
         "dropped",
-        "skip",
-        "defer",
+        "skipped",
+        "deferred",
         "postponed",
-        "cancel",
+        "cancelled",
+        "canceled",
+        "abandoned",
         "withdrawn",
         "obsolete",
         "superseded",
-        "duplicate",
+        "duplicate of",
         "no longer",
         "not needed",
         "not required",
@@ -64,11 +69,9 @@ fn is_remark(after: &str) -> bool {
         "延期",
         "跳过",
         "废弃",
-        "abandoned",
     ];
-    let remark = after
-        .trim_start_matches(['*', '_', '.'])
-        .trim()
+    let words = after
+        .trim_start_matches(|c: char| !c.is_alphanumeric())
         .to_lowercase();
-    remark.is_empty() || GIVEN_UP.iter().any(|words| remark.contains(words))
+    words.is_empty() || GIVEN_UP.iter().any(|sign| words.starts_with(sign))
 }
