@@ -148,19 +148,30 @@ fetch_base() {
   has_merge_base
 }
 
-# Sets since to the event's base, or to nothing.
+# Sets since to the event's base, or to nothing. Sets head to a pull request's last commit, unless HEAD merges that.
 take_base_from_event() {
-  local commits head parents
+  local commits parents
   commits=$("$binary" github-base "${GITHUB_EVENT_PATH:-}" 2>/dev/null || true)
   read -r since head <<<"$commits"
   # The checkout of a pull request is a merge into the base branch, which may have moved on since the event.
   parents=$({ git cat-file commit HEAD 2>/dev/null || true; } | sed -n '/^$/,$d; s/^parent //p' | tr '\n' ' ')
-  if [ -n "$head" ] && [ "${parents#* }" = "$head " ]; then since=${parents%% *}; fi
+  if [ -n "$head" ] && [ "${parents#* }" = "$head " ]; then
+    since=${parents%% *}
+    head=
+  fi
+}
+
+# By default pull_request_target checks out the default branch, where the pull request has changed nothing.
+require_pull_request() {
+  if [ -z "$head" ] || git merge-base --is-ancestor --end-of-options "$head" HEAD 2>/dev/null; then return; fi
+  if [ "${GITHUB_EVENT_NAME:-}" = pull_request_target ] || [ "$(git rev-parse HEAD 2>/dev/null)" = "$since" ]; then
+    fail "the checkout does not hold the pull request, so nothing of it would be checked"$'\n'"Run on pull_request, or give actions/checkout the ref refs/pull/NUMBER/merge"
+  fi
 }
 
 # Sets since to a revision that shares history with HEAD, or to nothing.
 find_base() {
-  local is_automatic=false git_said=""
+  local is_automatic=false git_said="" head="" has_base=true
   since=${INPUT_SINCE:-}
   # origin/ is what is left of origin/BASE_REF outside a pull request.
   if [ "$since" = auto ] || [ "$since" = origin/ ]; then
@@ -171,7 +182,11 @@ find_base() {
   if [[ $since =~ ^0{40,}$ ]]; then since=; fi
   if [ -z "$since" ]; then
     if $is_automatic; then annotate notice "this event has no base, so everything is checked"; fi
-  elif ! fetch_base; then
+    return
+  fi
+  fetch_base || has_base=false
+  require_pull_request
+  if ! $has_base; then
     local trouble="cannot find or fetch the merge base with '$since'"
     $is_automatic || fail "$trouble. git: $git_said"$'\n'"If the checkout is shallow, set 'fetch-depth: 0' on actions/checkout. Give since as auto, origin/BRANCH or a commit"
     annotate notice "$trouble, so everything is checked. git: $git_said"

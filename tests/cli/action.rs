@@ -311,3 +311,27 @@ fn any_trouble_is_an_annotation() {
             .contains("stopped early")
     );
 }
+
+#[test]
+fn a_pull_request_that_is_not_checked_out_fails_the_step() {
+    let project = committed();
+    let commit = |project: &Project| project.try_git("rev-parse HEAD").stdout.trim().to_owned();
+    let base = commit(&project);
+    let head = commit(project.git("switch -qc side").tick("1.2").commit());
+    project
+        .git("switch -q main")
+        .write("notes.txt", "")
+        .commit();
+    let event = json!({"pull_request": {"base": {"sha": base}, "head": {"sha": head}}});
+    project.write("../event.json", event.to_string());
+    let check = || {
+        Ran::of(
+            step(&project, &[("SINCE", "auto"), ("BINARY", BINARY)])
+                .env("GITHUB_EVENT_NAME", "pull_request_target")
+                .env("GITHUB_EVENT_PATH", project.path("../event.json")),
+        )
+    };
+    check().exits(2).says("does not hold the pull request");
+    project.git("switch -q side");
+    check().exits(1).says("drift-status");
+}
