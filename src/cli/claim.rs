@@ -36,7 +36,7 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
 
     if arguments.format == Format::Json {
         let task = match &claim {
-            Ok(Claim::Taken(task)) => Some(task),
+            Ok(Claim::Taken { task, .. }) => Some(task),
             _ => None,
         };
         let console = &mut invocation.console;
@@ -48,8 +48,8 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
     }
     let console = &invocation.console;
     Ok(match claim {
-        Ok(Claim::Taken(task)) => {
-            console.print(&claim::taken(&folder, &task, console.printer()));
+        Ok(Claim::Taken { task, handle }) => {
+            console.print(&claim::taken(&folder, &task, &handle, console.printer()));
             Exit::Fine
         }
         Ok(Claim::NothingAvailable(spec)) => {

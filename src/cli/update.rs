@@ -14,7 +14,7 @@ use crate::workspace::{Project, WriteOptions};
 pub struct Arguments {
     /// The spec folder's path, or only its name
     spec: PathBuf,
-    /// The ids of the tasks, such as 1.2
+    /// The ids of the tasks, such as 1.2, or their words
     #[arg(value_name = "ID", required = true)]
     ids: Vec<String>,
     /// The new status

@@ -80,7 +80,7 @@ pub fn compare(comparison: &mut Comparison, list: &TaskList, file: &TaskFile, up
         let held = in_json[task].map(|json| json.status);
         right[task] = match list.format.json_status(list, task, held) {
             Some(status) => status,
-            None if list.tree.is_leaf(task) => leaf_status(list, task, in_json[task]),
+            None if list.tree.is_leaf(task) => leaf_status(list, file, task, in_json[task]),
             None => Parent::new(list, task, &right).status(in_json[task], has_change_below[task]),
         };
         // A parent is not reported for what follows from its subtasks.
@@ -101,15 +101,21 @@ pub fn compare(comparison: &mut Comparison, list: &TaskList, file: &TaskFile, up
     comparison.right_status = right;
 }
 
-fn leaf_status(list: &TaskList, task: usize, json: Option<JsonStatus>) -> Status {
-    let (Some(shown), Some(json)) = (list.tasks[task].own_status, json) else {
-        let known = list.tasks[task].own_status.or(json.map(|json| json.status));
-        return known.unwrap_or(Status::Pending);
+fn leaf_status(list: &TaskList, file: &TaskFile, task: usize, json: Option<JsonStatus>) -> Status {
+    let shown = match list.tasks[task].own_status {
+        Some(Status::Skipped) if !file.version.has_skipped() => Some(Status::Pending),
+        shown => shown,
     };
-    let fits = match list.checkbox(task) {
-        Some(_) => json.fits_box(shown),
+    let (Some(shown), Some(json)) = (shown, json) else {
+        return shown
+            .or(json.map(|json| json.status))
+            .unwrap_or(Status::Pending);
+    };
+    let fits = if list.shows_status(task) {
+        json.fits_box(shown)
+    } else {
         // A heading's checklist is to it what subtasks are to a parent.
-        None => json.fits_subtasks(shown),
+        json.fits_subtasks(shown)
     };
     if fits { json.status } else { shown }
 }

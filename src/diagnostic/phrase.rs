@@ -29,17 +29,40 @@ pub struct ProjectPath<'a>(pub &'a str);
 /// Something that the user can run to mend a finding. `spec` is a spec folder's project path.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
-    Check { spec: String },
+    Check {
+        spec: String,
+    },
     SyncAll,
-    Sync { spec: String },
-    SyncFromJson { spec: String },
-    ForceSync { spec: String },
-    FreshPlan { spec: String },
-    ReplacePlan { spec: String },
-    MakePending { spec: String, task: String },
-    GitAdd { files: Vec<String> },
-    GitMove { from: String, to: String },
-    GitRestore { file: String },
+    Sync {
+        spec: String,
+    },
+    SyncFromJson {
+        spec: String,
+    },
+    ForceSync {
+        spec: String,
+    },
+    FreshPlan {
+        spec: String,
+    },
+    ReplacePlan {
+        spec: String,
+    },
+    Update {
+        spec: String,
+        task: String,
+        status: &'static str,
+    },
+    GitAdd {
+        files: Vec<String>,
+    },
+    GitMove {
+        from: String,
+        to: String,
+    },
+    GitRestore {
+        file: String,
+    },
 }
 
 impl Phrase {

@@ -1,6 +1,6 @@
 //! Takes the first task that is available, and marks it in progress.
 
-use super::update::{Request, update};
+use super::update::{Request, handle, update};
 use super::{Edit, EditOptions, Refusal, editable_list};
 use crate::diagnostic::{Command, phrase};
 use crate::model::Status;
@@ -8,13 +8,17 @@ use crate::plan::{Progress, TaskState};
 use crate::spec::Spec;
 
 pub enum Claim {
-    Taken(TaskState),
+    Taken {
+        task: TaskState,
+        /// What to call it in a later command.
+        handle: String,
+    },
     /// Where the spec stands, which says why.
     NothingAvailable(Box<Progress>),
 }
 
 pub fn claim(spec: &Spec, options: &EditOptions) -> Result<(Claim, Option<Edit>), Refusal> {
-    editable_list(spec)?;
+    let list = editable_list(spec)?;
     // A task that looks free in one file may be taken, or finished, in the other.
     if spec.pair().is_some_and(|pair| pair.has_drifted()) {
         let check = Command::Check {
@@ -41,6 +45,9 @@ pub fn claim(spec: &Spec, options: &EditOptions) -> Result<(Claim, Option<Edit>)
         blocker: None,
     };
     let edit = update(spec, &request, options)?;
-    let taken = TaskState::new(&Spec::parse(&edit.after, None), task);
-    Ok((Claim::Taken(taken), Some(edit)))
+    let taken = Claim::Taken {
+        task: TaskState::new(&Spec::parse(&edit.after, None), task),
+        handle: handle(list, task).to_owned(),
+    };
+    Ok((taken, Some(edit)))
 }

@@ -1,4 +1,4 @@
-//! `sync --from json`: sets the boxes of `tasks.md` to what `tasks.json` says.
+//! `sync --from json`: sets the boxes and status lines of `tasks.md` to what `tasks.json` says.
 
 use super::losses::Committed;
 use super::marks::Marks;
@@ -59,6 +59,15 @@ pub fn from_json(spec: &Spec, options: &EditOptions) -> Result<Edit, Refusal> {
         .matches()
         .filter(|task| is_due[task.markdown])
     {
+        if let Some(status) = new_status_line(pair, task) {
+            marks.set_status_line(task.markdown, status);
+            if status != Status::Blocked {
+                marks.remove_blockers(task.markdown);
+            }
+            let id = clip(pair.list.id(task.markdown));
+            edit.changes
+                .push(format!("{id}: its status line now says {status}"));
+        }
         let Some(mark) = new_mark(pair, task) else {
             continue;
         };
@@ -97,6 +106,11 @@ fn drifted_with_parents(pair: Pair) -> Vec<bool> {
         }
     }
     is_due
+}
+
+fn new_status_line(pair: Pair, task: Match) -> Option<Status> {
+    let old = pair.list.status_line(task.markdown)?.status;
+    pair.file.tasks[task.json].status.filter(|&new| new != old)
 }
 
 /// Nothing if the task has no box, or has the right mark already.

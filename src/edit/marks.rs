@@ -1,10 +1,11 @@
-//! The only edits that are ever made to a task in `tasks.md`: its box's mark, and its blocker.
+//! The only edits that are ever made to a task in `tasks.md`: its box's mark or the word on its
+//! status line, and its blocker.
 
 use crate::formats::list::TaskList;
 use crate::model::Status;
 use crate::source::text::clip;
 use crate::source::{Span, splice};
-use crate::syntax::markdown::{BLOCKER_SIGN, Mark};
+use crate::syntax::markdown::{BLOCKER_SIGN, Mark, ends_in_lead_in};
 
 /// Replacements in one list's text.
 pub struct Marks<'m> {
@@ -37,6 +38,16 @@ impl<'m> Marks<'m> {
         }
     }
 
+    /// Does nothing to a task whose status no such line decides.
+    pub fn set_status_line(&mut self, task: usize, status: Status) {
+        if let Some(line) = self.list.status_line(task)
+            && line.status != status
+        {
+            self.edits
+                .extend(line.edits(status, &self.list.source.text));
+        }
+    }
+
     /// A blocker goes with a tick, which would make it part of the description.
     pub fn tick(&mut self, task: usize) {
         self.set(task, Mark::Ticked);
@@ -56,11 +67,24 @@ impl<'m> Marks<'m> {
 
     /// Puts the reason after the whole description, since it runs on over wrapped lines.
     pub fn set_blocker(&mut self, task: usize, reason: &str) {
-        let end = self.list.entry(task).description.span.end;
+        let status_line = self.list.status_line(task);
+        let end = match (status_line, self.list.entry(task).blockers.first()) {
+            (Some(_), Some(old)) => old.extent.start,
+            (Some(line), None) => line.end,
+            (None, _) => self.list.entry(task).description.span.end,
+        };
         let end = self.list.source.text[..end].trim_end().len();
         self.remove_blockers(task);
-        self.edits
-            .push((Span::new(end, end), format!(" {BLOCKER_SIGN} {reason}")));
+        // After "Log in", a bare sign would read as the next word.
+        let label = if status_line.is_none() && ends_in_lead_in(self.list.description(task)) {
+            "Blocking issue: "
+        } else {
+            ""
+        };
+        self.edits.push((
+            Span::new(end, end),
+            format!(" {BLOCKER_SIGN} {label}{reason}"),
+        ));
     }
 
     /// Ticks a parent whose subtasks all pass, and unticks one whose subtasks do not.

@@ -8,6 +8,7 @@ mod marks;
 pub mod merge;
 pub mod plan;
 mod reconcile;
+mod status_lines;
 pub mod sync;
 pub mod update;
 

@@ -2,7 +2,7 @@
 
 use super::losses::{self, Committed};
 use super::reconcile::Reconciler;
-use super::{Edit, EditOptions, Refusal, readable_list};
+use super::{Edit, EditOptions, Refusal, readable_list, status_lines};
 use crate::compare::Comparison;
 use crate::diagnostic::{Command, Phrase, phrase};
 use crate::formats::agent_os::{Document, TaskFile};
@@ -33,6 +33,7 @@ pub fn sync(spec: &Spec, options: &EditOptions) -> Result<Edit, Refusal> {
     let mut reconciler = Reconciler::new(pair, options);
     if !options.force {
         losses::refuse(pair, &mut reconciler.document)?;
+        status_lines::refuse_losses(spec, pair)?;
         committed.refuse_reopening(spec, pair)?;
     }
     let mut edit = Edit::new(spec);
@@ -94,7 +95,8 @@ fn blocked_in_json_only(spec: &Spec, pair: Pair) -> Vec<Phrase> {
             Some(reason) => format!(" ({})", clip(reason)),
             None => String::new(),
         };
-        let free = Command::MakePending {
+        let free = Command::Update {
+            status: Status::Pending.name(),
             spec: spec.folder().to_owned(),
             task: id.to_owned(),
         };

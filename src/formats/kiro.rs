@@ -9,6 +9,7 @@ use crate::source::{Source, Span, paths};
 use crate::syntax::json::{Cause, Document, Node, ParseError};
 use crate::syntax::markdown::{self, Outline, Unnumbered, plain_words};
 
+const ROOTS: [&str; 1] = [".kiro/specs"];
 const BLOCK_TITLE: &str = "task dependency graph";
 
 pub struct Kiro;
@@ -28,8 +29,12 @@ pub struct BlockWave {
 
 impl Format for Kiro {
     fn recognises(&self, list: &Source) -> bool {
-        paths::is_below_any(&list.path, &[".kiro/specs"])
+        paths::is_below_any(&list.path, &ROOTS)
             || (list.text.contains("\"waves\"") && self.has_block(list))
+    }
+
+    fn spec_roots(&self) -> &'static [&'static str] {
+        &ROOTS
     }
 
     fn steps(&self, list: &TaskList) -> Option<Steps> {

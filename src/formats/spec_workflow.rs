@@ -12,6 +12,10 @@ impl Format for SpecWorkflow {
         paths::is_below_any(&list.path, &[".spec-workflow"])
     }
 
+    fn spec_roots(&self) -> &'static [&'static str] {
+        &[".spec-workflow/specs"]
+    }
+
     fn grammar(&self) -> &dyn Grammar {
         self
     }

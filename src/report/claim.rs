@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 use serde_json::json;
 
 use super::{BOLD, CurrentFolder, Printer};
+use crate::diagnostic::Command;
 use crate::model::Status;
 use crate::plan::{Progress, TaskState};
 use crate::source::paths::{self, TASKS_MD};
@@ -14,13 +15,25 @@ pub fn json(folder: &str, task: Option<&TaskState>, current_folder: &CurrentFold
 }
 
 /// With its whole description, since that is the work.
-pub fn taken(folder: &str, task: &TaskState, printer: Printer) -> String {
+pub fn taken(folder: &str, task: &TaskState, handle: &str, printer: Printer) -> String {
     let (id, words) = (printer.paint(BOLD, &task.id), printable(&task.description));
-    let file = printer.path(&paths::join(folder, TASKS_MD));
-    match task.line {
-        Some(line) => format!("Claimed {id} {words}\n  at {file}:{line}\n"),
-        None => format!("Claimed {id} {words}\n"),
+    let mut text = format!("Claimed {id} {words}\n");
+    if let Some(line) = task.line {
+        text += &format!(
+            "  at {}:{line}\n",
+            printer.path(&paths::join(folder, TASKS_MD))
+        );
     }
+    // Its id is its line's, which may move.
+    if handle == task.description {
+        let finish = Command::Update {
+            spec: folder.to_owned(),
+            task: handle.to_owned(),
+            status: Status::Pass.name(),
+        };
+        text += &format!("  when it is done: {}\n", printer.phrase(&finish.into()));
+    }
+    text
 }
 
 pub fn nothing_available(spec: &Progress, printer: Printer) -> String {

@@ -35,9 +35,13 @@ impl CurrentFolder {
             Command::ReplacePlan { spec } => {
                 format!("taskdrift plan --write --force {}", self.argument(spec))
             }
-            Command::MakePending { spec, task } => {
-                let (spec, task) = (self.argument(spec), shell_word(task));
-                format!("taskdrift update {spec} {task} --status pending")
+            Command::Update { spec, task, status } => {
+                let (spec, word) = (self.argument(spec), shell_word(task));
+                if task.starts_with('-') {
+                    format!("taskdrift update {spec} --status {status} -- {word}")
+                } else {
+                    format!("taskdrift update {spec} {word} --status {status}")
+                }
             }
             Command::GitMove { from, to } => {
                 format!("git mv {} {}", self.argument(from), self.argument(to))

@@ -130,7 +130,10 @@ pub fn status(context: &Context, findings: &mut Findings) {
         } else {
             (
                 format!("{shown} here"),
-                status_help(context, in_json, right),
+                match list.status_line(task.markdown) {
+                    Some(_) if in_json == Status::Pass => status_line_help(context),
+                    _ => status_help(context, in_json, right),
+                },
             )
         };
         let id = list.id(task.markdown);
@@ -165,6 +168,17 @@ fn status_help(context: &Context, in_json: Status, right: Status) -> Phrase {
         ],
         _ => sync_to_update(context),
     }
+}
+
+fn status_line_help(context: &Context) -> Phrase {
+    let spec = || context.folder();
+    phrase![
+        "if it is done, run `",
+        Command::SyncFromJson { spec: spec() },
+        "`; if not, `",
+        Command::ForceSync { spec: spec() },
+        "` reopens it",
+    ]
 }
 
 fn sync_to_update(context: &Context) -> Phrase {

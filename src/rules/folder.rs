@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{Context, Findings, JsonRequirement, Subject};
-use crate::diagnostic::{Command, Fix, Group, Label, Level, ProjectPath, phrase};
+use crate::diagnostic::{Command, Fix, Group, Label, ProjectPath, phrase};
 use crate::formats;
 use crate::formats::agent_os::{self, TaskFile};
 use crate::source::Span;
@@ -40,6 +40,9 @@ pub fn json_missing(context: &Context, findings: &mut Findings) {
     let Some(requirement) = project.json_requirement(spec.folder()) else {
         return;
     };
+    if requirement == JsonRequirement::AgentOs && agent_os::often_has_no_json(spec.folder()) {
+        return;
+    }
     let reason = match requirement {
         JsonRequirement::Untracked => "since the one on disk is not staged",
         JsonRequirement::Committed => "though one was committed before",
@@ -93,9 +96,6 @@ pub fn json_missing(context: &Context, findings: &mut Findings) {
         finding.fix(Fix::Sync);
     }
     finding.group = group;
-    if requirement == JsonRequirement::AgentOs && agent_os::often_has_no_json(spec.folder()) {
-        finding.level = Level::Warning;
-    }
 }
 
 pub fn markdown_missing(context: &Context, findings: &mut Findings) {

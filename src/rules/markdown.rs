@@ -97,6 +97,7 @@ fn is_open(context: &Context, list: &TaskList, index: usize) -> bool {
     status.is_some_and(|status| !status.is_done())
         && !task.is_optional
         && task.own_status != Some(Status::Pass)
+        && !list.is_said_to_be_left(index)
 }
 
 /// The stretch of the file that belongs to a top-level task.

@@ -10,7 +10,7 @@ use crate::model::graph::Ordering;
 use crate::source::Span;
 use crate::source::text::{clip, quoted};
 use crate::spec::Spec;
-use crate::syntax::markdown::paths_in;
+use crate::syntax::markdown::{Action, paths_in};
 
 /// Where tasks run side by side.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,6 +49,12 @@ pub fn add_conflicts(
     let mut pairs = Vec::new();
     for (&place, writers) in &writers {
         for pair in writers.windows(2) {
+            if pair
+                .iter()
+                .all(|&task| Action::only_reads(&tasks.all[task].description))
+            {
+                continue;
+            }
             places.push(place);
             pairs.push([pair[0], pair[1]]);
         }

@@ -153,6 +153,16 @@ fn add_near_miss<'f>(
             "the other tasks are headings",
             "write it as `## Task 2: Title`",
         ),
+        NearMissKind::UnknownWord => (
+            format!("this heading is numbered as {task}, but its word for \"task\" is not known"),
+            "not read as a task",
+            "if it is a task, write it as `## Task 2: Title`",
+        ),
+        NearMissKind::TableRow => (
+            format!("{task} is a row of a table, so it was not read"),
+            "has an id and a box",
+            "if it is a task, write it as a list item: `- [ ] T002 Title`",
+        ),
         NearMissKind::MisplacedId => (
             format!("{task} was read as a checklist item"),
             "no id follows the box",

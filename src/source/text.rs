@@ -132,12 +132,41 @@ pub fn nearest<'a>(word: &str, options: impl IntoIterator<Item = &'a str>) -> Op
     if is_close { Some(option) } else { None }
 }
 
-/// `text` without `prefix`, whose ASCII case does not matter.
-pub fn strip_prefix_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
-    let (head, rest) = text.split_at_checked(prefix.len())?;
-    if head.eq_ignore_ascii_case(prefix) {
-        Some(rest)
-    } else {
-        None
+/// A full-width character as its ASCII form, and any kind of space as a plain one.
+pub fn plain_char(c: char) -> char {
+    const FULL_WIDTH_OFFSET: u32 = 0xfee0;
+    match c {
+        '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(c) - FULL_WIDTH_OFFSET).unwrap_or(c),
+        _ if c.is_whitespace() => ' ',
+        _ => c,
     }
+}
+
+/// Whether the character is one of these, in its plain or its full-width form.
+pub fn is_any_of(plain: &str) -> impl Fn(char) -> bool + Copy {
+    move |c| plain.contains(plain_char(c))
+}
+
+/// `text` without `prefix`, whatever its case, its width and its kind of space.
+pub fn strip_prefix_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let mut rest = text.chars();
+    for wanted in prefix.chars() {
+        let found = rest.next()?;
+        let is_same = if found.is_ascii_graphic() {
+            found.eq_ignore_ascii_case(&wanted)
+        } else {
+            plain_char(found).to_lowercase().eq(wanted.to_lowercase())
+        };
+        if !is_same {
+            return None;
+        }
+    }
+    Some(rest.as_str())
+}
+
+/// The same, unless the prefix ends within a word.
+pub fn strip_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
+    let rest = strip_prefix_any_case(text, word)?;
+    let goes_on = rest.starts_with(|c: char| c.is_alphanumeric() && !is_unspaced(c));
+    (!goes_on || word.ends_with(is_unspaced)).then_some(rest)
 }

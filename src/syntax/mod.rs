@@ -2,3 +2,4 @@
 
 pub mod json;
 pub mod markdown;
+pub mod vocabulary;

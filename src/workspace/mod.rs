@@ -19,6 +19,7 @@ mod status;
 pub mod store;
 mod sync;
 mod turn;
+mod update;
 pub mod validate;
 mod write;
 

@@ -13,8 +13,13 @@ const TEMPORARY_SUFFIX: &str = ".tmp";
 
 /// A file in the system's temporary folder that belongs to this folder, session or the like.
 pub fn temporary_file_for(owner: impl Hash, extension: &str) -> PathBuf {
+    std::env::temp_dir().join(format!("taskdrift-{}.{extension}", digest(owner)))
+}
+
+/// A short name for anything, fit for a file.
+pub fn digest(owner: impl Hash) -> String {
     let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(owner);
-    std::env::temp_dir().join(format!("taskdrift-{hash:016x}.{extension}"))
+    format!("{hash:016x}")
 }
 
 /// With the folder's lock held, any temporary file of ours is from a run that was killed.

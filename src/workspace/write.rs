@@ -7,8 +7,6 @@ use super::discover::Finder;
 use super::lock::Lock;
 use super::store::{self, Replacement};
 use crate::diagnostic::{Error, ProjectPath, phrase};
-use crate::edit::claim::{Claim, claim};
-use crate::edit::update::{Request, update_all};
 use crate::edit::{ChangedFile, Edit, EditOptions, Refusal};
 use crate::source::{SIZE_LIMIT, Source, io_reason, paths};
 use crate::spec::Spec;
@@ -41,26 +39,6 @@ impl Outcome {
 }
 
 impl Workspace<'_> {
-    pub fn update(&self, folder: &str, requests: &[Request], options: WriteOptions) -> Outcome {
-        self.write(folder, options, |spec, options| {
-            update_all(spec, requests, options).map(Some)
-        })
-    }
-
-    /// There is a claim only if all went well; otherwise the outcome says why.
-    pub fn claim(&self, folder: &str, options: WriteOptions) -> Result<Claim, Box<Outcome>> {
-        let mut made = None;
-        let outcome = self.write(folder, options, |spec, options| {
-            let (claim, edit) = claim(spec, options)?;
-            made = Some(claim);
-            Ok(edit)
-        });
-        match (made, outcome) {
-            (Some(claim), Outcome::Edited(_) | Outcome::PassedOver) => Ok(claim),
-            (_, outcome) => Err(Box::new(outcome)),
-        }
-    }
-
     /// `edit` gives nothing to pass the spec over. It is the work tree that is read and written,
     /// whichever snapshot the spec was selected from.
     pub(super) fn write(

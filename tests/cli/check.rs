@@ -31,8 +31,8 @@ fn the_report_on_broken_files() {
         .write("specs/cut/tasks.md", "- [ ] 1. A\n- [ ] 1. B\n")
         .write("specs/cut/tasks.json", "{\"spec\": [");
     project
-        .write(".agent-os/specs/a/tasks.md", "- [ ] 1. A\n")
-        .write(".agent-os/specs/b/tasks.md", "- [ ] 1. A\n");
+        .write(".agent-os/tasks/a/tasks.md", "- [ ] 1. A\n")
+        .write(".agent-os/tasks/b/tasks.md", "- [ ] 1. A\n");
     insta::assert_snapshot!(project.run("check").exits(1).stdout);
 }
 

@@ -115,9 +115,51 @@ fn a_list_with_no_ids_is_claimed_by_line() {
         .exits(1)
         .says("L3 (\"Draw\")");
     project.run("update a L1 --status pending").exits(1);
-    project.run("update a L3 --status pass").exits(0);
+    project.run("update a Draw --status pass").exits(0);
     project
         .run("update a L2 --status blocked")
         .exits(1)
         .says("--blocker");
+}
+
+#[test]
+fn line_ids_are_refused_while_a_claimed_line_has_moved() {
+    for project in [Project::new(), Project::with_git()] {
+        project.list(&["- [ ] Index", "- [ ] Rank", "- [ ] Draw"]);
+        project
+            .run("claim a")
+            .says("taskdrift update specs/a Index --status pass");
+        assert_eq!(claim(&project, "a"), "L2");
+        project.write(LIST, format!("# Tasks\n{}", project.read(LIST)));
+        project
+            .run("update a L2 --status pass")
+            .exits(1)
+            .says("taskdrift update specs/a Rank --status pass");
+        project.run("update a Rank --status pass").exits(0);
+        project.run("update a L4 --status pass").exits(1);
+        project.run("update a index --status pending").exits(0);
+        project.run("update a L4 --status pass").exits(0);
+        assert_eq!(
+            project.read(LIST),
+            "# Tasks\n- [ ] Index\n- [x] Rank\n- [x] Draw\n"
+        );
+    }
+}
+
+#[test]
+fn words_that_two_tasks_have_name_neither() {
+    let project = Project::new();
+    project.list(&["- [ ] Review", "- [ ] Review"]);
+    project
+        .run("update a Review --status pass")
+        .exits(1)
+        .says("could mean L1 or L2");
+}
+
+#[test]
+fn a_line_that_was_started_by_hand_guards_the_others() {
+    let project = Project::new();
+    project.list(&["- [ ] Read", "- [-] Draw"]);
+    project.run("update a L1 --status pass").exits(1);
+    project.run("update a L2 --status pass").exits(0);
 }

@@ -50,6 +50,10 @@ impl Version {
         Embedded::find(self.name()).expect("a test finds the schema of each version")
     }
 
+    pub fn has_skipped(self) -> bool {
+        matches!(self, Self::V3_0 | Self::V4_0)
+    }
+
     /// 4.0 computes its waves from `depends_on` instead.
     pub fn stores_a_plan(self) -> bool {
         self != Self::V4_0

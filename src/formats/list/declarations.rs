@@ -141,6 +141,17 @@ impl<'a> Declarations<'_, 'a> {
     }
 }
 
+/// Where a parent's id is repeated, each subtask belongs to the last one above it.
+pub fn prefer_nearest_parents(tasks: &[ListTask], parents: &mut [Option<usize>]) {
+    let mut latest: FxHashMap<&str, usize> = FxHashMap::default();
+    for (index, task) in tasks.iter().enumerate() {
+        if let Some(parent) = &mut parents[index] {
+            *parent = latest.get(&*tasks[*parent].id).copied().unwrap_or(*parent);
+        }
+        latest.insert(&task.id, index);
+    }
+}
+
 /// The entries after a heading, up to the next heading of its level or higher.
 pub fn beneath<'e, 'a>(
     entries: &'e [Entry<'a>],

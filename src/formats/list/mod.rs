@@ -3,22 +3,25 @@
 mod declarations;
 mod line_ids;
 mod named_files;
+mod notes;
 mod stated_total;
+mod status;
+mod status_line;
 mod unread;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use declarations::{beneath, declare};
+use declarations::declare;
 use rustc_hash::FxHashMap;
 
 use super::{Format, WaveBlock};
 use crate::diagnostic::Label;
-use crate::model::{Rollup, Status, Tree};
+use crate::model::{Status, Tree};
 use crate::source::text::{clip, quoted};
 use crate::source::{Source, Span, TASK_LIMIT, lines};
 use crate::syntax::markdown::{
-    self, Blocker, Checkbox, Entry, Mark, Outline, Prerequisite, Unnumbered, id,
+    self, Blocker, Checkbox, Entry, Mark, NearMissKind, Outline, Prerequisite, Unnumbered, id,
 };
 
 #[derive(Debug)]
@@ -94,12 +97,27 @@ impl<'a> TaskList<'a> {
         Self::read(source, format, Unnumbered::AreTasks)
     }
 
+    /// The same list with each repeat of an id as a task of its own, and with mistyped boxes passed
+    /// over. That will do to hold it against another version, but for nothing that writes.
+    pub fn read_leniently(&self) -> Self {
+        Self::read_with(self.source, self.format, self.unnumbered, true)
+    }
+
     /// Reads an edited text in the same way as this one.
     pub fn parse_edited<'e>(&self, source: &'e Arc<Source>) -> TaskList<'e> {
         TaskList::read(source, self.format, self.unnumbered)
     }
 
     fn read(source: &'a Arc<Source>, format: &'static dyn Format, unnumbered: Unnumbered) -> Self {
+        Self::read_with(source, format, unnumbered, false)
+    }
+
+    fn read_with(
+        source: &'a Arc<Source>,
+        format: &'static dyn Format,
+        unnumbered: Unnumbered,
+        is_lenient: bool,
+    ) -> Self {
         let mut outline = markdown::outline(&source.text, format.grammar(), unnumbered);
         let line_tasks = match unnumbered {
             Unnumbered::AreTasks => line_ids::tasks(&outline.entries, source),
@@ -109,6 +127,21 @@ impl<'a> TaskList<'a> {
         let exceeded_limit = exceeded_limit(&outline, tasks.len() + duplicates.len());
         if exceeded_limit.is_some() {
             (outline, tasks, duplicates) = Default::default();
+        }
+        if is_lenient {
+            for Duplicate { task, entry } in duplicates.drain(..) {
+                tasks.push(ListTask::new(
+                    tasks[task].id.clone(),
+                    entry,
+                    &outline.entries[entry],
+                ));
+            }
+            tasks.sort_by_key(|task| task.entry);
+            for miss in &mut outline.near_misses {
+                if miss.kind == NearMissKind::MistypedBox {
+                    miss.kind = NearMissKind::LooseBox;
+                }
+            }
         }
         let mut by_id = FxHashMap::with_capacity_and_hasher(tasks.len(), Default::default());
         for (index, task) in tasks.iter().enumerate() {
@@ -123,6 +156,9 @@ impl<'a> TaskList<'a> {
             .iter()
             .map(|task| id::prefixes(&task.id).find_map(|id| by_id.get(id).copied()))
             .collect();
+        if is_lenient {
+            declarations::prefer_nearest_parents(&tasks, &mut parents);
+        }
         if unnumbered == Unnumbered::AreTasks {
             line_ids::set_parents(&outline.entries, &tasks, &mut parents);
         }
@@ -329,96 +365,12 @@ impl<'a> TaskList<'a> {
             (None, Some(checkbox)) => checkbox.span,
             (None, None) => entry.line,
         };
-        self.label(span, note)
+        self.label(self.status_line(task).map_or(span, |line| line.words), note)
     }
 
     fn own_entries(&self, task: usize) -> impl Iterator<Item = usize> {
         let task = &self.tasks[task];
         task.heading.into_iter().chain([task.entry])
-    }
-
-    fn mark_withdrawn(&mut self) {
-        if !self.source.text.contains("~~") {
-            return;
-        }
-        let mut is_struck = vec![false; self.tasks.len()];
-        for task in self.tree.top_down() {
-            is_struck[task] = markdown::is_struck(self.entry(task), &self.source.text)
-                || self
-                    .tree
-                    .parent(task)
-                    .is_some_and(|parent| is_struck[parent]);
-            if is_struck[task] && self.read_status(task) != Some(Status::Pass) {
-                self.tasks[task].is_withdrawn = true;
-                self.tasks[task].is_optional = true;
-            }
-        }
-    }
-
-    fn derive_statuses(&mut self) {
-        for task in self.tree.bottom_up() {
-            let mut subtasks = Rollup::default();
-            let mut has_silent_subtask = false;
-            if self.format.derives_parents() {
-                for child in self.tree.children(task) {
-                    let child = &self.tasks[child];
-                    match child.status {
-                        Some(status) => subtasks.add(status, child.is_optional),
-                        None => has_silent_subtask |= !child.is_optional,
-                    }
-                }
-            }
-            let own = self.read_status(task);
-            self.tasks[task].own_status = own;
-            self.tasks[task].status = match subtasks.status() {
-                Some(Status::Pass) if has_silent_subtask && own.is_none() => {
-                    Some(Status::InProgress)
-                }
-                derived => derived.or(own),
-            };
-        }
-    }
-
-    fn read_status(&self, task: usize) -> Option<Status> {
-        let entry = self.entry(task);
-        if let Some(checkbox) = entry.checkbox() {
-            let is_blocked = checkbox.mark != Mark::Ticked && !entry.blockers.is_empty();
-            return Some(if is_blocked {
-                Status::Blocked
-            } else {
-                status_of(checkbox.mark)
-            });
-        }
-        if !self.format.derives_parents() {
-            return entry.status_word.and_then(Status::from_name);
-        }
-        if self.tree.is_leaf(task) {
-            self.checklist_status(task)
-                .or_else(|| self.heading_status(task))
-        } else {
-            None
-        }
-    }
-
-    /// A heading with no boxes can only say that it is finished.
-    fn heading_status(&self, task: usize) -> Option<Status> {
-        let entry = self.entry(task);
-        let is_finished = match entry.status_word {
-            Some(word) => markdown::says_finished(word, &self.source.text),
-            None => markdown::has_tick_sign(self.text(entry.line)),
-        };
-        is_finished.then_some(Status::Pass)
-    }
-
-    /// A heading's checklist is to it what subtasks are to a parent.
-    fn checklist_status(&self, task: usize) -> Option<Status> {
-        let mut checklist = Rollup::default();
-        for entry in beneath(&self.outline.entries, self.tasks[task].entry) {
-            if let (None, Some(checkbox)) = (entry.id, entry.checkbox()) {
-                checklist.add(status_of(checkbox.mark), checkbox.is_optional);
-            }
-        }
-        checklist.status()
     }
 }
 
@@ -436,14 +388,5 @@ fn exceeded_limit(outline: &Outline, tasks: usize) -> Option<&'static str> {
         Some("500,000 prerequisites")
     } else {
         None
-    }
-}
-
-fn status_of(mark: Mark) -> Status {
-    match mark {
-        Mark::Open | Mark::Unknown => Status::Pending,
-        Mark::Ticked => Status::Pass,
-        Mark::Started => Status::InProgress,
-        Mark::Blocked => Status::Blocked,
     }
 }

@@ -16,6 +16,8 @@ impl<'a> TaskList<'a> {
         let has_heading_tasks = (0..self.tasks.len()).any(|task| {
             matches!(self.entry(task).shape, Shape::Heading { form, .. } if form != HeadingForm::Numbered)
         });
+        let ids = (0..self.tasks.len()).filter_map(|task| self.entry(task).id);
+        let series: FxHashSet<&str> = ids.map(id::series).collect();
         let mut unread = Vec::new();
         let mut has_other_heading = false;
         for miss in &self.outline.near_misses {
@@ -25,7 +27,11 @@ impl<'a> TaskList<'a> {
             let is_likely = match miss.kind {
                 NearMissKind::IdBeforeBox => true,
                 _ if is_known => false,
-                NearMissKind::NoBox => is_among_tasks,
+                NearMissKind::NoBox => is_among_tasks && !self.titles_subtasks(miss),
+                NearMissKind::TableRow => miss.id.is_some_and(|id| {
+                    series.contains(id::series(id))
+                        || (series.is_empty() && !id::is_bare_number(id))
+                }),
                 NearMissKind::SignForBox => {
                     is_among_tasks || miss.id.is_some_and(|id| self.could_have(id))
                 }
@@ -77,6 +83,14 @@ impl<'a> TaskList<'a> {
             .filter(|checkbox| checkbox.within.is_none() && !checkbox.is_optional)
             .filter(|checkbox| checkbox.mark != Mark::Ticked)
             .count()
+    }
+
+    /// As `- 1. Domain layer` does above the box of 1.1.
+    fn titles_subtasks(&self, miss: &NearMiss) -> bool {
+        let entries = &self.outline.entries;
+        let next = entries.partition_point(|entry| entry.line.start < miss.span.start);
+        let next_id = entries.get(next).and_then(|entry| entry.id);
+        next_id.is_some_and(|next| id::prefixes(next).any(|parent| Some(parent) == miss.id))
     }
 
     fn lists_with_tasks(&self) -> FxHashSet<usize> {

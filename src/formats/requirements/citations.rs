@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::number::Number;
 use super::{Kind, Requirement};
 use crate::formats::list::TaskList;
+use crate::source::text::{is_any_of, plain_char};
 use crate::source::{Span, floor_boundary, lines};
 
 /// What may stand before the colon. Kiro writes `Validates: Requirements 1.2` under its tests.
@@ -40,7 +41,7 @@ const OWN_WORDS: [&str; 8] = [
 const OTHER_WORDS: [&str; 9] = [
     "design", "section", "task", "tasks", "phase", "step", "property", "version", "nfr",
 ];
-const RANGE_SIGNS: [&str; 8] = ["-", "–", "—", "~", "〜", "..", "to", "through"];
+const RANGE_SIGNS: [&str; 10] = ["-", "－", "–", "—", "~", "～", "〜", "..", "to", "through"];
 /// In bytes. A citation is short, and this bounds the work on a line that is nothing but labels.
 const LONGEST_VALUE: usize = 1000;
 
@@ -111,7 +112,9 @@ impl Citations {
             } else if depth == 0 && !word.is_empty() {
                 // In `Design 3.2, 3.3` the word holds for both.
                 is_ours = is_own_word(word)
-                    || (number.has_criterion() && is_prose(word) && gap.ends_with(' '));
+                    || (number.has_criterion()
+                        && is_prose(word)
+                        && gap.ends_with(char::is_whitespace));
             }
             let is_quantity = after.starts_with(|c: char| c.is_ascii_alphabetic() || c == '%')
                 || (!number.has_criterion() && !is_own_word(word) && starts_with_noun(after));
@@ -170,8 +173,8 @@ fn cites_all(value: &str) -> bool {
 }
 
 fn is_in_tag(before: &str) -> bool {
-    let mut earlier = before.bytes().rev().take(LONGEST_VALUE);
-    earlier.find(|byte| !b"US0123456789,/+&- ".contains(byte)) == Some(b'[')
+    let mut earlier = before.chars().rev().take(LONGEST_VALUE).map(plain_char);
+    earlier.find(|&c| !"US0123456789,、/+&- ".contains(c)) == Some('[')
 }
 
 /// The text after each label, up to the end of its emphasis or of its wrapped lines.
@@ -179,23 +182,24 @@ fn labelled_values(text: &str) -> impl Iterator<Item = &str> {
     const FULL_WIDTH_COLON: u8 = "：".as_bytes()[0];
     memchr::memchr2_iter(b':', FULL_WIDTH_COLON, text.as_bytes()).filter_map(|colon| {
         let rest = text[colon..].strip_prefix([':', '：'])?;
-        let label = text[..colon].trim_end_matches(['*', '_', ' ']);
+        let label = text[..colon].trim_end_matches(|c| is_blank(c) || c == '*' || c == '_');
         let before = LABELS.iter().find_map(|word| label.strip_suffix(word))?;
         // Not `Technical Requirements:`.
         let starts_phrase = before.ends_with(['*', '_'])
             || !before
-                .trim_end_matches(' ')
+                .trim_end_matches(is_blank)
                 .ends_with(char::is_alphanumeric);
         starts_phrase.then(|| value(rest))
     })
 }
 
 fn value(rest: &str) -> &str {
-    let rest = rest[..floor_boundary(rest, LONGEST_VALUE)].trim_start_matches(['*', '_', ' ']);
+    let rest = rest[..floor_boundary(rest, LONGEST_VALUE)]
+        .trim_start_matches(|c| is_blank(c) || c == '*' || c == '_');
     let mut wrapped = lines(rest);
     let mut end = wrapped.next().map_or(0, str::len);
     // A formatter may break the line after the label or after a comma.
-    while (end == 0 || rest[..end].trim_end().ends_with([',', '、']))
+    while (end == 0 || rest[..end].trim_end().ends_with(is_any_of(",、")))
         && let Some(line) = wrapped.next()
         && Number::split(line.trim_start()).is_some_and(|(_, after)| !after.starts_with(". "))
     {
@@ -210,8 +214,13 @@ fn value(rest: &str) -> &str {
 
 /// The word just before a number, unless a separator stands between them.
 fn last_word(gap: &str) -> &str {
-    let words = gap.trim_end_matches([' ', '-', '.', ':', '：', '#', '§']);
+    let words = gap.trim_end_matches(|c| is_blank(c) || is_any_of("-.:#§")(c));
     &words[words.trim_end_matches(char::is_alphabetic).len()..]
+}
+
+/// Any kind of space that keeps to its line.
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() && !matches!(c, '\n' | '\r')
 }
 
 fn is_own_word(word: &str) -> bool {
@@ -225,7 +234,7 @@ fn is_prose(word: &str) -> bool {
 
 /// As in `3 retries`.
 fn starts_with_noun(after: &str) -> bool {
-    let after = after.trim_start_matches([' ', '-']);
+    let after = after.trim_start_matches(is_any_of(" -"));
     after.starts_with(char::is_alphabetic)
         && !["and ", "to ", "through "]
             .iter()

@@ -7,9 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Kind;
 use super::number::Number;
-use crate::source::text::count;
+use crate::source::text::{count, fold_whitespace, plain_char};
 use crate::source::{Span, lines};
 use crate::syntax::markdown::visible_lines;
+use crate::syntax::vocabulary::SET_ASIDE;
 
 /// In characters, of the words before a heading's number.
 const LONGEST_WORD: usize = 24;
@@ -216,7 +217,7 @@ fn word_and_number(title: &str) -> Option<(String, Number)> {
     let is_date_or_name =
         number.first() >= 1000 || after.starts_with(|c: char| c.is_ascii_alphabetic());
     (word.chars().count() <= LONGEST_WORD && !is_date_or_name)
-        .then(|| (word.to_lowercase(), number))
+        .then(|| (fold_whitespace(word).to_lowercase(), number))
 }
 
 fn item_number(content: &str) -> Option<u32> {
@@ -258,20 +259,6 @@ fn of_one_word(mut all: Vec<Requirement>, kind: Kind) -> (Vec<Requirement>, Vec<
 }
 
 fn is_set_aside(heading: &str) -> bool {
-    const SIGNS: [&str; 12] = [
-        "~~",
-        "(optional",
-        "(future",
-        "deferred",
-        "out of scope",
-        "(removed",
-        "deprecated",
-        "superseded",
-        "廃止",
-        "取り下げ",
-        "対象外",
-        "将来",
-    ];
-    let heading = heading.to_lowercase();
-    SIGNS.iter().any(|sign| heading.contains(sign))
+    let heading: String = heading.to_lowercase().chars().map(plain_char).collect();
+    SET_ASIDE.iter().any(|sign| heading.contains(sign))
 }

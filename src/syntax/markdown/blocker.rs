@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::paragraph::Paragraph;
-use super::{EMPHASIS, label, wording};
+use super::{EMPHASIS, label, sentence, wording};
 use crate::source::Span;
 use crate::source::text::strip_prefix_any_case;
 
@@ -21,7 +21,19 @@ pub struct Blocker<'a> {
     with_notes: Option<Box<str>>,
 }
 
-impl Blocker<'_> {
+impl<'a> Blocker<'a> {
+    /// The `⚠️ reason` in the rest of a `**Status**: Blocked` line, which is a slice of `source`.
+    pub(super) fn after_status(rest: &'a str, source: &str) -> Option<Self> {
+        let at = rest.find('⚠')?;
+        let reason = after_sign(&rest[at..])?;
+        Some(Self {
+            reason: reason.into(),
+            span: Span::of(reason, source),
+            extent: Span::of(&rest[rest[..at].trim_end().len()..], source),
+            with_notes: None,
+        })
+    }
+
     /// Whether `other` is this reason, however the paragraph was wrapped when it was copied.
     pub fn agrees_with(&self, other: &str) -> bool {
         wording::same_words(&self.reason, other)
@@ -74,7 +86,8 @@ pub fn read<'a>(
         let is_inline = places.is_within_lines
             && (opening.has_label || at < places.own_words)
             && follows_text(&text[..at])
-            && !code.covers(text, at);
+            && !code.covers(text, at)
+            && !is_text(text, at, &opening);
         if !is_own_line && !is_inline {
             continue;
         }
@@ -102,6 +115,12 @@ pub fn read<'a>(
         first.get_or_insert(at);
     }
     first
+}
+
+fn is_text(text: &str, at: usize, opening: &Opening) -> bool {
+    let sign = &text[at..text.len() - opening.rest.len()];
+    sentence::is_enclosed(text, at)
+        || (!opening.has_label && sentence::is_word_of_sentence(&text[..at], sign, opening.rest))
 }
 
 /// Each sign, and each emphasis mark that starts a word.

@@ -97,6 +97,10 @@ pub fn numbered_box(content: &str) -> Option<&str> {
     }
 }
 
+pub fn is_box_line(line: &str) -> bool {
+    matches!(item(line.trim_start()), Some(Item::Box(_)))
+}
+
 /// The text after a box that starts `text`.
 pub fn after_box(text: &str) -> Option<&str> {
     let (brackets, rest) = split_brackets(text)?;

@@ -3,7 +3,7 @@
 use super::checkbox::{BoxItem, Item, Mark};
 use super::id::{self, Lead};
 use super::{EMPHASIS, checkbox, line};
-use crate::source::text::strip_prefix_any_case;
+use crate::source::text::{is_any_of, strip_prefix_any_case};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HeadingForm {
@@ -45,10 +45,16 @@ pub fn underline_level(line: &str) -> Option<usize> {
 }
 
 pub fn task(title: &str) -> Option<(HeadingForm, Lead<'_>)> {
-    let (lead, word) = id::lead(
+    let (mut lead, word) = id::lead(
         after_emoji(title),
         &["Task Group", "Task", "Subtask", "Phase"],
     )?;
+    // French puts a space before a colon.
+    if lead.punctuation.is_none()
+        && let Some(rest) = lead.rest.trim_start().strip_prefix(is_any_of(":"))
+    {
+        (lead.punctuation, lead.rest) = (Some(':'), rest);
+    }
     let is_number = id::is_bare_number(lead.id);
     let form = match (word, lead.punctuation) {
         (Some("Task Group"), Some(':' | '.')) => HeadingForm::Group,
@@ -84,10 +90,26 @@ pub fn resembles_task(title: &str) -> Option<Option<&str>> {
             };
         }
     }
+    if let Some((id, _)) = id::after_task_word(title).and_then(|rest| id::split(rest.trim_start()))
+    {
+        return Some(Some(id));
+    }
     match id::split(title) {
         Some((id, rest)) if id::series(id) == "T" && starts_with_separator(rest) => Some(Some(id)),
         _ => None,
     }
+}
+
+/// The id of `Word 2: Title`, whatever the word.
+pub fn id_after_any_word(title: &str) -> Option<&str> {
+    const MOST_WORDS: usize = 2;
+    let title = after_emoji(title).trim_start_matches(EMPHASIS);
+    let from_id = title.trim_start_matches(|c: char| c.is_alphabetic() || c.is_whitespace());
+    let words = title[..title.len() - from_id.len()]
+        .split_whitespace()
+        .count();
+    let (id, rest) = id::split(from_id)?;
+    ((1..=MOST_WORDS).contains(&words) && starts_with_separator(rest)).then_some(id)
 }
 
 /// Whether the text starts like the `QA-001:` of `TASK-QA-001:`.
@@ -103,7 +125,7 @@ fn starts_with_separator(text: &str) -> bool {
     let text = text.trim_start_matches(EMPHASIS);
     SEPARATORS
         .iter()
-        .any(|separator| text.starts_with(separator))
+        .any(|separator| strip_prefix_any_case(text, separator).is_some())
 }
 
 /// Whether the heading has a number of its own, so that what stands under it is not about the task

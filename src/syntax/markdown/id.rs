@@ -2,6 +2,7 @@
 
 use super::EMPHASIS;
 use crate::source::text::{is_unspaced, strip_prefix_any_case};
+use crate::syntax::vocabulary;
 
 /// A longer run of dotted numbers is not an id. This also bounds how deep tasks nest.
 const MAX_PARTS: usize = 16;
@@ -138,14 +139,36 @@ pub fn lead<'a>(text: &'a str, words: &[&'static str]) -> Option<(Lead<'a>, Opti
         return Some((finish_lead(open_marks, id, rest)?, None));
     }
     for &word in words {
-        if let Some(after_word) = strip_prefix_any_case(unmarked, word)
-            && after_word.starts_with(char::is_whitespace)
-            && let Some((id, rest)) = split(after_word.trim_start())
-        {
+        let after_word = match word {
+            "Task" => after_task_word(unmarked),
+            _ => strip_prefix_any_case(unmarked, word)
+                .filter(|rest| rest.starts_with(char::is_whitespace)),
+        };
+        if let Some((id, rest)) = after_word.and_then(|rest| split(rest.trim_start())) {
             return Some((finish_lead(open_marks, id, rest)?, Some(word)));
         }
     }
     None
+}
+
+/// The text after "Task" in any language that we know. Chinese and Japanese need no space there.
+pub fn after_task_word(text: &str) -> Option<&str> {
+    let mut words = std::iter::once("task").chain(vocabulary::TASK.iter());
+    words.find_map(|word| {
+        strip_prefix_any_case(text, word)
+            .filter(|rest| rest.starts_with(char::is_whitespace) || word.ends_with(is_unspaced))
+    })
+}
+
+/// Whether `next` is the id that comes straight after `id` among its siblings.
+pub fn is_successor(id: &str, next: &str) -> bool {
+    fn stem_and_number(id: &str) -> Option<(&str, u64)> {
+        let stem = id.trim_end_matches(|c: char| c.is_ascii_digit());
+        Some((stem, id[stem.len()..].parse().ok()?))
+    }
+    stem_and_number(id)
+        .zip(stem_and_number(next))
+        .is_some_and(|(id, next)| id.0 == next.0 && id.1.checked_add(1) == Some(next.1))
 }
 
 /// Reads the marks between an id and the next space. Anything else there means that it was no id.
@@ -169,8 +192,8 @@ fn finish_lead<'a>(open_marks: &'a str, id: &'a str, rest: &'a str) -> Option<Le
         match next {
             '.' | ':' | ')' if lead.punctuation.is_none() => lead.punctuation = Some(next),
             // No space follows full-width punctuation.
-            '：' | '、' | '．' => {
-                lead.punctuation = Some(':');
+            '：' | '、' | '．' | '）' => {
+                lead.punctuation = Some(if next == '）' { ')' } else { ':' });
                 break;
             }
             '\\' if lead.rest.starts_with(['*', '.', ')']) => {}

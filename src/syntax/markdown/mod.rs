@@ -2,6 +2,7 @@
 //!
 //! This reads lines, not CommonMark, which would turn an over-indented task into a code block.
 
+mod action;
 mod annotate;
 mod blocker;
 mod checkbox;
@@ -15,18 +16,21 @@ pub mod id;
 mod label;
 mod line;
 mod near_miss;
+pub mod notes;
 mod paragraph;
 mod preamble;
 mod prerequisite;
 mod scan;
+mod sentence;
 mod struck;
 mod wording;
 
+pub use action::Action;
 pub use blocker::{Blocker, SIGN as BLOCKER_SIGN};
-pub use checkbox::Mark;
+pub use checkbox::{Mark, is_box_line};
 pub use description::Description;
 pub use file_paths::{certain_paths_in, is_certain_path, paths_in};
-pub use finished::{has_tick_sign, says_finished};
+pub use finished::has_tick_sign;
 pub use grammar::{CommonGrammar, Grammar, Row};
 pub use heading::HeadingForm;
 pub use hidden::visible_lines;
@@ -35,6 +39,7 @@ pub use near_miss::{NearMiss, NearMissKind};
 pub use preamble::preamble;
 pub use prerequisite::Prerequisite;
 pub use scan::{Unnumbered, outline};
+pub use sentence::ends_in_lead_in;
 pub use struck::is_struck;
 pub use wording::{plain_words, same_words};
 

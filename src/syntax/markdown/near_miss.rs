@@ -41,6 +41,10 @@ pub enum NearMissKind {
     UnspacedHeading,
     /// `**Task 2: Title**`
     BoldTitle,
+    /// `## Feladat 2: Title`, after the heading of task 1.
+    UnknownWord,
+    /// `| T002 | Print cards | [ ] |`
+    TableRow,
 }
 
 impl NearMissKind {
@@ -54,7 +58,10 @@ impl NearMissKind {
 
     /// Whether the line could well be ordinary text, and so is read as that too.
     pub fn may_be_prose(self) -> bool {
-        matches!(self, Self::SignForBox | Self::NoBox | Self::BoldTitle)
+        matches!(
+            self,
+            Self::SignForBox | Self::NoBox | Self::BoldTitle | Self::TableRow
+        )
     }
 }
 
@@ -76,6 +83,7 @@ pub fn in_line<'a>(content: &'a str, text: &'a str) -> Option<Sighting<'a>> {
     }
     let is_item = text.len() < content.len();
     let (kind, id) = match id_after_false_box(text) {
+        _ if content.starts_with('|') => (NearMissKind::TableRow, id_in_row(content)?),
         Some(id) => (NearMissKind::FalseBox, id),
         None if is_item || text.starts_with(BOX_SIGNS) => numbered_item(text)?,
         None => title(text)?,
@@ -105,6 +113,35 @@ pub fn in_unnumbered_line(content: &str) -> Option<Sighting<'_>> {
         id: None,
         part: &content[..content.len() - rest.len()],
     })
+}
+
+/// The first id that starts a cell, in a row that has a box too.
+fn id_in_row(row: &str) -> Option<&str> {
+    let (mut has_box, mut id) = (false, None);
+    for cell in row.split('|') {
+        let mut cell = cell.trim_matches(|c: char| c.is_whitespace() || "-`".contains(c));
+        if let Some(rest) = cell
+            .strip_prefix(BOX_SIGNS)
+            .or_else(|| after_bare_box(cell))
+        {
+            has_box = true;
+            cell = rest.trim_start();
+        }
+        let lead = id::lead(cell, &["Task"]).map(|(lead, _)| lead);
+        // A number among words is a quantity.
+        let lead = lead.filter(|lead| lead.rest.is_empty() || task_lead(cell).is_some());
+        id = id.or(lead.map(|lead| lead.id));
+    }
+    id.filter(|_| has_box)
+}
+
+fn after_bare_box(cell: &str) -> Option<&str> {
+    let (brackets, rest) = split_brackets(cell)?;
+    matches!(
+        brackets,
+        "[ ]" | "[]" | "[x]" | "[X]" | "[-]" | "[~]" | "[!]"
+    )
+    .then_some(rest)
 }
 
 /// The id, and the text after the box.

@@ -4,19 +4,18 @@ use std::borrow::Cow;
 
 use super::paragraph::Paragraph;
 use super::{EMPHASIS, id};
-use crate::source::Span;
-use crate::source::text::strip_prefix_any_case;
+use crate::source::text::{is_any_of, plain_char, strip_prefix_any_case};
+use crate::source::{Span, floor_boundary};
 
 const TASK_WORDS: &[&str] = &[
     "Task Groups ",
     "Task Group ",
     "Tasks ",
-    "Task ",
     "Subtasks ",
     "Subtask ",
 ];
 const LONGEST_ASIDE: usize = 120;
-const RANGE_SIGNS: &[&str] = &["-", "–", "—", "..", "to ", "through "];
+const RANGE_SIGNS: &[&str] = &["-", "–", "—", "..", "~", "〜", "to ", "through "];
 const SEPARATORS: &[&str] = &[", and ", ",", "、", "and ", "&", "+", "/", ";"];
 
 /// One id, or a range of them. `T013-015` is one id here, since only the list knows if it has that.
@@ -44,7 +43,11 @@ pub fn read_bullet<'a>(paragraph: &Paragraph<'a>, found: &mut Vec<Prerequisite<'
         "depend", "require", "need", "block", "before", "after", "parallel", "can ", "→", "->",
     ];
     let text = paragraph.text();
-    let outside_notes = text.split('(').next().unwrap_or(text).to_lowercase();
+    let outside_notes = text
+        .split(is_any_of("("))
+        .next()
+        .unwrap_or(text)
+        .to_lowercase();
     if !RELATIONS.iter().any(|word| outside_notes.contains(word)) {
         read_list(text, paragraph, found);
     }
@@ -54,9 +57,9 @@ pub fn read_bullet<'a>(paragraph: &Paragraph<'a>, found: &mut Vec<Prerequisite<'
 /// one apart from prose.
 pub fn read_in_task<'a>(paragraph: &Paragraph<'a>, found: &mut Vec<Prerequisite<'a>>) {
     let text = paragraph.text();
-    for at in memchr::memchr3_iter(b'(', b'_', b'*', text.as_bytes()) {
-        let needs_colon = text.as_bytes()[at] != b'(';
-        if let Some(list) = after_label(&text[at + 1..], needs_colon) {
+    for (at, opener) in text.match_indices(['(', '（', '_', '*']) {
+        let needs_colon = matches!(opener, "_" | "*");
+        if let Some(list) = after_label(&text[at + opener.len()..], needs_colon) {
             read_list(list, paragraph, found);
         }
     }
@@ -81,7 +84,7 @@ pub fn read_in_detail<'a>(
             continue;
         }
         for at in memchr::memchr2_iter(b'_', b'*', line.text.as_bytes()) {
-            if line.text[..at].ends_with(' ') {
+            if line.text[..at].ends_with(char::is_whitespace) {
                 read_label(&text[line.at + at..], paragraph, found);
             }
         }
@@ -89,7 +92,7 @@ pub fn read_in_detail<'a>(
 }
 
 fn read_label<'a>(text: &str, paragraph: &Paragraph<'a>, found: &mut Vec<Prerequisite<'a>>) {
-    let list = match text.strip_prefix('(') {
+    let list = match text.strip_prefix(is_any_of("(")) {
         Some(rest) => after_label(rest, false),
         None => after_label(text.trim_start_matches(EMPHASIS), true),
     };
@@ -162,6 +165,7 @@ fn ends_declaration(rest: &str, paragraph: &Paragraph) -> bool {
         && rest
             .chars()
             .take(LONGEST_ASIDE)
+            .map(plain_char)
             .find(|c| matches!(c, '(' | ')'))
             != Some(')')
 }
@@ -179,7 +183,7 @@ struct Reference<'a> {
 }
 
 fn reference(text: &str) -> Option<Reference<'_>> {
-    let after_word = after_any(text, TASK_WORDS);
+    let after_word = after_any(text, TASK_WORDS).or_else(|| id::after_task_word(after_marks(text)));
     let (id, rest) = id::split(after_marks(after_word.unwrap_or(text)))?;
     Some(Reference {
         id,
@@ -190,15 +194,12 @@ fn reference(text: &str) -> Option<Reference<'_>> {
 
 /// Skips a short note in brackets, as in `T001 (schema), T002`.
 fn after_aside(text: &str) -> &str {
-    let Some(aside) = text.trim_start().strip_prefix('(') else {
+    let Some(aside) = text.trim_start().strip_prefix(is_any_of("(")) else {
         return text;
     };
-    let close = aside
-        .bytes()
-        .take(LONGEST_ASIDE)
-        .position(|byte| byte == b')');
-    match close {
-        Some(close) => &aside[close + 1..],
+    let near = &aside[..floor_boundary(aside, LONGEST_ASIDE)];
+    match near.match_indices(is_any_of(")")).next() {
+        Some((at, close)) => &aside[at + close.len()..],
         None => text,
     }
 }

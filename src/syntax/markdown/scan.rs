@@ -5,8 +5,8 @@ use super::hidden::{self, Hidden};
 use super::near_miss;
 use super::paragraph::Paragraph;
 use super::{
-    Checkbox, Description, Entry, Grammar, HeadingForm, Lead, NearMiss, NearMissKind, Outline, Row,
-    Shape, annotate, heading, id, label, line, prerequisite,
+    Blocker, Checkbox, Description, Entry, Grammar, HeadingForm, Lead, NearMiss, NearMissKind,
+    Outline, Row, Shape, annotate, heading, id, label, line, prerequisite,
 };
 use crate::source::{Span, is_conflict_marker, lines};
 
@@ -84,6 +84,8 @@ pub struct Scanner<'a, 'g> {
     is_in_task_table: bool,
     /// While bullets follow a `Depends on:`, the least indentation that they may have.
     prerequisite_indent: Option<usize>,
+    /// For each level, the id of the last heading that is a task or continues their numbering.
+    heading_ids: [Option<&'a str>; 7],
 }
 
 impl<'a, 'g> Scanner<'a, 'g> {
@@ -103,6 +105,7 @@ impl<'a, 'g> Scanner<'a, 'g> {
             previous_line_end: 0,
             is_in_task_table: false,
             prerequisite_indent: None,
+            heading_ids: [None; 7],
         }
     }
 
@@ -178,12 +181,19 @@ impl<'a, 'g> Scanner<'a, 'g> {
         self.prerequisite_indent = prerequisite::announces_list(title).then_some(0);
         let owner = if let Some((shape, lead)) = self.task_heading(level, title) {
             let index = self.push(shape, Some(lead.id), content);
+            self.heading_ids[level] = self.is_at_task().then_some(lead.id);
             self.start_task(index, lead.rest, lead.open_marks);
             self.end_paragraph(Reading::Closed);
             Some(index)
         } else {
             if let Some(id) = heading::resembles_task(title) {
                 self.near_miss(NearMissKind::OtherHeading, id, content);
+            } else if let Some(last) = self.heading_ids[level]
+                && let Some(id) = heading::id_after_any_word(title)
+                && id::is_successor(last, id)
+            {
+                self.heading_ids[level] = Some(id);
+                self.near_miss(NearMissKind::UnknownWord, Some(id), content);
             }
             let form = HeadingForm::Other;
             self.push(
@@ -375,8 +385,17 @@ impl<'a, 'g> Scanner<'a, 'g> {
         if let Some(word) = label::status_word(text)
             && let Some(owner) = self.section_owner()
             && self.outline.entries[owner].checkbox().is_none()
+            && self.outline.entries[owner].status_word.is_none()
         {
-            self.outline.entries[owner].status_word.get_or_insert(word);
+            let entry = &mut self.outline.entries[owner];
+            entry.status_word = Some(word);
+            if word.eq_ignore_ascii_case("blocked") {
+                let after_word = &text[Span::of(word, text).end..];
+                let after_word = hidden::before_comments(after_word);
+                entry
+                    .blockers
+                    .extend(Blocker::after_status(after_word, self.text));
+            }
         }
     }
 

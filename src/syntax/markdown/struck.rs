@@ -1,6 +1,7 @@
 //! Tasks that are struck through.
 
 use super::Entry;
+use crate::syntax::vocabulary::NOT_DONE;
 
 const STRIKE: &str = "~~";
 
@@ -38,40 +39,8 @@ fn after_tags(mut text: &str) -> &str {
 /// Nothing, or a note that starts by giving the work up. Other words may be the work that replaces it,
 /// as in `~~Add OK button~~ Add cancel button`.
 fn is_remark(after: &str) -> bool {
-    const GIVEN_UP: [&str; 30] = [
-        "moved",
-        "removed",
-        "deleted",
-        "dropped",
-        "skipped",
-        "deferred",
-        "postponed",
-        "cancelled",
-        "canceled",
-        "abandoned",
-        "withdrawn",
-        "obsolete",
-        "superseded",
-        "duplicate of",
-        "no longer",
-        "not needed",
-        "not required",
-        "won't",
-        "n/a",
-        "out of scope",
-        "不要",
-        "取消",
-        "対象外",
-        "取り下げ",
-        "廃止",
-        "撤回",
-        "中止",
-        "延期",
-        "跳过",
-        "废弃",
-    ];
     let words = after
         .trim_start_matches(|c: char| !c.is_alphanumeric())
         .to_lowercase();
-    words.is_empty() || GIVEN_UP.iter().any(|sign| words.starts_with(sign))
+    words.is_empty() || NOT_DONE.iter().any(|sign| words.starts_with(sign))
 }

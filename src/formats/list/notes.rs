@@ -1,0 +1,65 @@
+//! What is noted on a task and beneath it, beside its own words.
+
+use super::TaskList;
+use crate::source::Span;
+use crate::syntax::markdown::notes::{Parts, says_not_done, says_optional};
+use crate::syntax::markdown::{is_box_line, plain_words};
+
+impl TaskList<'_> {
+    /// Whether a note on its line gives the work up, as `- SKIPPED` does.
+    pub fn is_said_to_be_left(&self, task: usize) -> bool {
+        Parts::of(self.description(task))
+            .notes
+            .into_iter()
+            .any(says_not_done)
+    }
+
+    /// Whether nobody promised it: it holds a place, as `(To be filled in)` does, is struck out but for
+    /// a note, or is called optional by a note or by its heading.
+    pub fn is_no_commitment(&self, task: usize) -> bool {
+        let description = self.description(task);
+        let parts = Parts::of(description);
+        let own = parts.own.concat();
+        let opens_before_id = self.text(self.entry(task).line).contains("~~")
+            && description.matches("~~").count()
+                < self.text(self.entry(task).line).matches("~~").count();
+        let mut unstruck = own
+            .split("~~")
+            .skip(usize::from(opens_before_id))
+            .step_by(2);
+        let heading = self.heading_above(task).to_lowercase();
+        let title = heading.trim_start_matches(|c: char| !c.is_alphabetic());
+        !unstruck.any(|words| words.contains(char::is_alphanumeric))
+            || parts.notes.into_iter().any(says_optional)
+            || title.starts_with("optional")
+            || title.contains("(optional")
+            || title.contains(": optional")
+    }
+
+    /// Each note on its line, its blocker, and each line of prose beneath it, as plain words.
+    pub fn notes(&self, task: usize) -> Vec<String> {
+        let entry = self.entry(task);
+        let mut notes = Parts::of(self.description(task)).notes;
+        // A blocker or a comment.
+        let end = entry.description.span.end.min(entry.line.end);
+        let after_words = self
+            .text(Span::new(end, entry.line.end))
+            .replace("<!--", "");
+        notes.push(&after_words);
+        let status = self.status_line(task).map(|line| line.words);
+        for line in self.details(task) {
+            let span = Span::of(line, &self.source.text);
+            match status.filter(|words| span.range().contains(&words.start)) {
+                Some(words) => notes.push(self.text(Span::new(words.end, span.end))),
+                None if span.end > entry.description.span.end && !is_box_line(line) => {
+                    notes.push(line)
+                }
+                None => {}
+            }
+        }
+        let words = notes
+            .into_iter()
+            .map(|note| plain_words(note.trim_matches(|c: char| !c.is_alphanumeric())));
+        words.filter(|note| !note.is_empty()).collect()
+    }
+}

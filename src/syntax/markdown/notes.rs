@@ -1,0 +1,168 @@
+//! A task's notes: what stands in brackets, or is set off at its start or its end. The rest are its
+//! own words.
+
+use crate::source::text::{is_any_of, strip_prefix_any_case, strip_word};
+use crate::syntax::vocabulary::{NOT_DONE, OPTIONAL};
+
+/// What sets a closing remark off.
+const REMARK_SIGNS: [&str; 9] = [" - ", " -- ", " – ", "—", " → ", "; ", " **", "~~ ", " ⚠"];
+
+pub struct Parts<'t> {
+    pub own: Vec<&'t str>,
+    pub notes: Vec<&'t str>,
+}
+
+impl<'t> Parts<'t> {
+    pub fn of(description: &'t str) -> Self {
+        let mut parts = Self {
+            own: Vec::new(),
+            notes: Vec::new(),
+        };
+        let mut rest = description;
+        if let Some((label, after)) = shouted_label(rest) {
+            parts.notes.push(label);
+            rest = after;
+        }
+        while let Some((before, inside, after)) = next_aside(rest) {
+            if remark_start(before).is_some() {
+                break;
+            }
+            parts.own.push(before);
+            if !is_tag(inside) {
+                parts.notes.push(inside);
+            }
+            rest = after;
+        }
+        // What is emphasised at the very start is a title.
+        let has_words = parts.own.iter().any(|own| has_letters(own));
+        let remark = remark_start(rest).filter(|&at| has_words || has_letters(&rest[..at]));
+        let (own, remark) = rest.split_at(remark.unwrap_or(rest.len()));
+        parts.own.push(own);
+        parts.notes.push(remark);
+        parts.notes.retain(|note| has_letters(note));
+        parts
+    }
+}
+
+/// Whether a note says that the work was given up, or not done here.
+pub fn says_not_done(note: &str) -> bool {
+    // In `- log skipped rows`, the word describes the work.
+    let stands_alone = |word: &str, rest: &str| {
+        let next = rest.strip_prefix(' ').unwrap_or_default();
+        let next = next.split(|c: char| !c.is_alphabetic()).next();
+        let is_link = |next| {
+            [
+                "", "to", "by", "for", "in", "as", "until", "due", "because", "since", "per",
+                "and", "but",
+            ]
+            .contains(&next)
+        };
+        !word.is_ascii() || word.contains([' ', '\'']) || next.is_none_or(is_link)
+    };
+    word_starts(note).any(|from| {
+        NOT_DONE.iter().any(|word| {
+            strip_word(from, word)
+                .is_some_and(|rest| !rest.starts_with(['/', '_']) && stands_alone(word, rest))
+        })
+    })
+}
+
+pub fn says_optional(note: &str) -> bool {
+    let note = note.trim_start_matches(|c: char| !c.is_alphanumeric());
+    OPTIONAL.iter().any(|word| {
+        strip_prefix_any_case(note, word).is_some_and(|rest| {
+            !word.is_ascii() || !rest.trim_start().starts_with(char::is_alphabetic)
+        })
+    })
+}
+
+/// The text from each place where a word may start, which is not within a path.
+fn word_starts(text: &str) -> impl Iterator<Item = &str> {
+    // Notes are short, and this bounds the work on one that is not.
+    const LONGEST: usize = 200;
+    let is_joined = |c: char| c.is_ascii_alphanumeric() || c == '/';
+    let starts = text.char_indices().take(LONGEST).map(|(at, _)| at);
+    starts
+        .filter(move |&at| !text[..at].ends_with(is_joined))
+        .map(|at| &text[at..])
+}
+
+fn has_letters(text: &str) -> bool {
+    text.contains(char::is_alphanumeric)
+}
+
+/// `[P]`, `(P)` or `[US1]`.
+fn is_tag(inside: &str) -> bool {
+    let letters = inside.trim_end_matches(|c: char| c.is_ascii_digit() || c == '\\');
+    letters.len() <= 2 && letters.bytes().all(|byte| byte.is_ascii_uppercase())
+}
+
+/// The `SKIPPED` of `SKIPPED: Fuzz the parser`, and the text after it.
+fn shouted_label(text: &str) -> Option<(&str, &str)> {
+    let (label, rest) = text.split_once(':')?;
+    let word = label.trim_matches(|c: char| !c.is_alphanumeric());
+    let is_shouted = word.len() > 2 && word.chars().all(|c| c.is_uppercase() || " /".contains(c));
+    is_shouted.then_some((word, rest))
+}
+
+/// The text before the next brackets, inside them and after them. Those of a call, a path or a link
+/// do not count.
+fn next_aside(text: &str) -> Option<(&str, &str, &str)> {
+    let opens = |c: char| is_any_of("([")(c) || c == '【';
+    let closes = |c: char| is_any_of(")]")(c) || c == '】';
+    let mut open = None;
+    let mut depth = 0;
+    for (at, c) in text.char_indices() {
+        if opens(c) {
+            if depth == 0 {
+                open = Some((at, at + c.len_utf8()));
+            }
+            depth += 1;
+        } else if closes(c) && depth > 0 {
+            depth -= 1;
+            let (start, inside) = open?;
+            let (before, after) = (&text[..start], &text[at + c.len_utf8()..]);
+            let is_attached = c.is_ascii()
+                && (before.ends_with(|c: char| c.is_ascii_alphanumeric() || "/`".contains(c))
+                    || after.starts_with(['/', '(']));
+            if depth == 0 && !is_attached {
+                return Some((before, &text[inside..at], after));
+            }
+        }
+    }
+    None
+}
+
+fn remark_start(text: &str) -> Option<usize> {
+    REMARK_SIGNS.iter().filter_map(|sign| text.find(sign)).min()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_note_is_known_by_its_place_and_not_by_its_words() {
+        for (description, notes) in [
+            ("[P] [US1] Draw the chart (reopened)", &["reopened"][..]),
+            ("潮汐表を描画する（未実装）", &["未実装"]),
+            ("Fuzz - SKIPPED (no time)", &[" - SKIPPED (no time)"]),
+            ("**DEFERRED**: Fuzz", &["DEFERRED"]),
+            ("[P] **Fuzz** the parser", &[]),
+            ("Call parse(text) in app/(auth)/[id]/page.tsx", &[]),
+            ("Log rows that were skipped", &[]),
+        ] {
+            assert_eq!(Parts::of(description).notes, notes, "{description}");
+        }
+    }
+
+    #[test]
+    fn a_word_in_a_note_must_speak_of_the_task() {
+        for note in ["SKIPPED", "deferred to v2", "N/A for the web", "已跳过"] {
+            assert!(says_not_done(note), "{note}");
+        }
+        for note in ["log skipped rows", "domain/account.py", "skipped_rows"] {
+            assert!(!says_not_done(note), "{note}");
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The words that mean something to us, as data. Each list is in lower case, with `|` between its
+//! entries.
+//!
+//! No list of words is ever complete. So these only say what a piece of structure means, such as a
+//! leading verb or a note in brackets, and are never searched for in a task's own words.
+
+#[derive(Clone, Copy)]
+pub struct Words(&'static str);
+
+impl Words {
+    pub fn iter(self) -> impl Iterator<Item = &'static str> {
+        self.0.split('|')
+    }
+
+    pub fn contains(self, word: &str) -> bool {
+        self.iter().any(|known| known == word)
+    }
+}
+
+/// "Task" in other languages than English.
+pub const TASK: Words = Words(
+    "задача|задание|завдання|tarea|tarefa|tâche|tache|aufgabe|attività|compito|taak|zadanie|úkol|\
+     uppgift|opgave|oppgave|görev|tugas|nhiệm vụ|タスク|任务|任務|작업|태스크|과제|งาน|कार्य|المهمة|\
+     مهمة|משימה",
+);
+
+/// Articles and prepositions. What follows one is part of the sentence.
+pub const LEAD_INS: Words = Words(
+    "a|an|the|with|without|of|for|to|as|by|from|into|at|in|on|via|beside|under|above|below|before|\
+     after|between|like|un|une|una|uno|um|uma|el|la|le|der|die|das|ein|eine|einem|con|com|mit|avec|de",
+);
+
+/// Those of [`LEAD_INS`] that may also end a task, as in "Log in".
+pub const PARTICLES: Words = Words("in|on");
+
+/// Words that say nothing of which task it is.
+pub const FILLERS: Words =
+    Words("and|or|is|are|be|it|its|that|this|all|each|when|if|not|no|new|up|using");
+
+/// A note with one of these says that the work was given up, or not done here.
+pub const NOT_DONE: Words = Words(
+    "skipped|deferred|postponed|cancelled|canceled|abandoned|withdrawn|obsolete|superseded|\
+     dropped|removed|deleted|moved|duplicate of|no longer|not needed|not required|not done|\
+     not implemented|not applicable|won't|n/a|out of scope|不要|取消|対象外|取り下げ|廃止|撤回|中止|\
+     延期|スキップ|未実装|跳过|跳過|废弃|未实现|생략|omitido|pulado",
+);
+
+/// A note that starts with one of these says that nobody need do the work.
+pub const OPTIONAL: Words =
+    Words("optional|opcional|optionnel|facultatif|опционально|任意|オプション|可选|可選|선택");
+
+/// A requirement whose heading has one of these needs no task.
+pub const SET_ASIDE: Words = Words(
+    "~~|(optional|(future|deferred|out of scope|not in scope|non-goal|non goal|nongoal|(removed|\
+     deprecated|superseded|廃止|取り下げ|対象外|将来|非目標|非目标|비목표",
+);
+
+// What a status line may say.
+
+pub const STATUS_PASS: Words = Words("complete|completed|done|finished|pass|passed");
+pub const STATUS_PENDING: Words = Words("pending|not started|not_started|not-started|todo|to do");
+pub const STATUS_IN_PROGRESS: Words =
+    Words("in progress|in_progress|in-progress|inprogress|started|wip");
+pub const STATUS_BLOCKED: Words = Words("blocked");
+pub const STATUS_SKIPPED: Words = Words("skipped");
+
+/// After "Done", these take it back.
+pub const CONDITIONS: Words = Words("except|but|when|once|if|after|unless|until|pending");
+
+// The verbs that a task may lead with.
+
+pub const CREATE: Words = Words(
+    "create|scaffold|crear|crea|cree|criar|crie|cria|créer|crée|erstelle|erstellen|создать|\
+     创建|創建|新建|建立|作成|新設|생성",
+);
+
+pub const REMOVE: Words = Words(
+    "remove|delete|drop|retire|deprecate|eliminate|eliminar|elimina|borrar|remover|remova|excluir|\
+     deletar|supprimer|entferne|entfernen|удалить|删除|刪除|移除|削除|廃止|삭제|제거",
+);
+
+pub const RENAME: Words = Words(
+    "rename|move|merge|replace|migrate|renombrar|renomear|mover|renommer|переименовать|重命名|移动|\
+     移動|迁移|リネーム|이동",
+);
+
+pub const READ: Words = Words(
+    "check|review|validate|verify|audit|inspect|confirm|proofread|read|revisar|verificar|validar|\
+     vérifier|prüfe|проверить|检查|檢查|验证|驗證|审查|确认|確認|検証|レビュー|검증|확인|검토",
+);
+
+/// Any other work on a file.
+pub const CHANGE: Words = Words(
+    "add|write|update|fix|implement|edit|correct|change|improve|refactor|extend|实现|實現|實作|添加|\
+     新增|编写|更新|修改|修复|実装|追加|修正|구현|추가|수정|작성",
+);

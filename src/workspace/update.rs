@@ -1,0 +1,53 @@
+//! `update` and `claim`, and what they remember of the line ids that were handed out.
+
+use super::memory::Memory;
+use super::{Outcome, Workspace, WriteOptions};
+use crate::edit::Edit;
+use crate::edit::claim::{Claim, claim};
+use crate::edit::update::{ClaimedLine, Request, claimed_lines, update_all};
+use crate::spec::Spec;
+
+impl Workspace<'_> {
+    pub fn update(&self, folder: &str, requests: &[Request], options: WriteOptions) -> Outcome {
+        self.write(folder, options, |spec, options| {
+            let memory = self.claim_memory(folder);
+            let claimed: Vec<ClaimedLine> = memory.recall();
+            let edit = update_all(spec, requests, &claimed, options)?;
+            remember_claims(&memory, spec, &edit);
+            Ok(Some(edit))
+        })
+    }
+
+    /// There is a claim only if all went well; otherwise the outcome says why.
+    pub fn claim(&self, folder: &str, options: WriteOptions) -> Result<Claim, Box<Outcome>> {
+        let mut made = None;
+        let outcome = self.write(folder, options, |spec, options| {
+            let (claim, edit) = claim(spec, options)?;
+            made = Some(claim);
+            if let Some(edit) = &edit {
+                remember_claims(&self.claim_memory(folder), spec, edit);
+            }
+            Ok(edit)
+        });
+        match (made, outcome) {
+            (Some(claim), Outcome::Edited(_) | Outcome::PassedOver) => Ok(claim),
+            (_, outcome) => Err(Box::new(outcome)),
+        }
+    }
+
+    /// To be opened under the spec's lock.
+    fn claim_memory(&self, folder: &str) -> Memory {
+        Memory::of(self.project, "lines", folder)
+    }
+}
+
+fn remember_claims(memory: &Memory, spec: &Spec, edit: &Edit) {
+    if let (Some(before), Some(markdown), None) = (&spec.list, &edit.after.markdown, spec.pair()) {
+        let earlier: Vec<ClaimedLine> = memory.recall();
+        memory.keep(&claimed_lines(
+            before,
+            &before.parse_edited(markdown),
+            &earlier,
+        ));
+    }
+}
