@@ -5,7 +5,7 @@ use crate::formats::list::TaskList;
 use crate::model::Status;
 use crate::syntax::markdown::{Mark, same_words};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum EventKind {
     Added,

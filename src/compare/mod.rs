@@ -5,11 +5,13 @@ mod candidates;
 pub mod history;
 mod matching;
 mod status;
+mod substance;
 pub mod words;
 
 pub use candidates::Candidates;
 pub use matching::Matching;
 pub use status::JsonStatus;
+pub use substance::Substance;
 
 use crate::formats::agent_os::TaskFile;
 use crate::formats::list::TaskList;

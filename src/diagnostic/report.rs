@@ -18,6 +18,8 @@ pub struct Report {
     pub uncompared_specs: usize,
     /// Specs with both files, of which one is too broken to compare.
     pub broken_specs: Vec<String>,
+    /// Specs whose list is too broken to hold against a base.
+    pub unreviewed_specs: Vec<String>,
     /// `tasks.md` files outside any spec folder.
     pub stray_lists: usize,
     /// With `--new-only`: the findings that the base has too.

@@ -36,10 +36,13 @@ pub trait Surroundings {
     fn sibling(&self, folder: &str, name: &str) -> Option<Arc<Source>>;
 
     /// The names of the folders directly in this one.
-    fn folders_in(&self, folder: &str) -> Vec<String>;
+    fn folders_in(&self, folder: &str) -> Arc<[String]>;
 
     /// Whether the folder has a task file, and had none in the base.
     fn is_new_spec(&self, folder: &str) -> bool;
+
+    /// Whether a branch that is being merged in has both folders.
+    fn came_in_together(&self, folders: [&str; 2]) -> bool;
 
     /// Whether the change gave any list a task with these words.
     fn has_new_task(&self, description: &str) -> bool;
@@ -129,6 +132,15 @@ impl<'c> Context<'c> {
     /// The same, unless a generator wrote it.
     pub fn handwritten_list(&self) -> Option<&'c TaskList<'c>> {
         self.list().filter(|list| list.format.is_written_by_hand())
+    }
+
+    /// The revision, and the list as it reads it, unless a generator wrote that.
+    pub fn reviewed_by_hand(&self) -> Option<(&'c Revision<'c>, &'c TaskList<'c>)> {
+        let revision = self.revision?;
+        let list = revision
+            .list()
+            .filter(|list| list.format.is_written_by_hand())?;
+        Some((revision, list))
     }
 
     /// The spec's `tasks.json`, if it is ours and each id in it names one task.

@@ -54,22 +54,6 @@ fn starts_with_noun(after: &str) -> bool {
     word.is_some_and(|word| !word.is_empty() && !LINKS.contains(&word))
 }
 
-/// A line that holds a place, such as `(To be filled in)`, or a task under an "Optional" heading.
-pub fn is_no_commitment(list: &TaskList, task: usize) -> bool {
-    let description = list.description(task);
-    let is_aside = description
-        .strip_prefix('(')
-        .and_then(|rest| rest.split_once(')'))
-        .is_some_and(|(_, after)| after.is_empty());
-    let heading = list.heading_above(task).to_lowercase();
-    let title = heading.trim_start_matches(|c: char| !c.is_alphabetic());
-    is_aside
-        || title.starts_with("optional")
-        || ["(optional", ": optional"]
-            .iter()
-            .any(|sign| title.contains(sign))
-}
-
 /// Whether the task is about removing a file, or says itself that it was not made.
 pub fn expects_no_file(list: &TaskList, task: usize, named: &[&str]) -> bool {
     // Each is a search of its line.

@@ -2,11 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::excuses::{is_no_commitment, says_not_done_here};
 use super::{Context, Findings};
-use crate::compare::Change;
 use crate::compare::history::EventKind;
 use crate::compare::words::keeps_most_words;
+use crate::compare::{Change, Substance};
 use crate::diagnostic::Label;
 use crate::formats::list::TaskList;
 use crate::formats::{self, agent_os::TaskFile};
@@ -21,10 +20,10 @@ use crate::syntax::markdown::plain_words;
 const MOST_COMPARISONS: usize = 20_000;
 
 pub fn task_dropped(context: &Context, findings: &mut Findings) {
-    let (Some(list), Some(revision)) = (context.handwritten_list(), context.revision) else {
+    let Some((revision, list)) = context.reviewed_by_hand() else {
         return;
     };
-    let (Some(base), Some(old)) = (revision.base, revision.base_list()) else {
+    let (Some(base), Some(old)) = (revision.old(), revision.old_list()) else {
         return;
     };
     let mut dropped: Vec<usize> = revision
@@ -35,7 +34,14 @@ pub fn task_dropped(context: &Context, findings: &mut Findings) {
         return;
     }
     let open: FxHashSet<usize> = open_tasks(base).into_iter().collect();
-    dropped.retain(|&task| open.contains(&task) && !is_no_commitment(old, task));
+    dropped.retain(|&task| open.contains(&task) && !old.is_no_commitment(task));
+    // Deleting a copy is how a repeated id is mended.
+    let kept: FxHashSet<(&str, &str)> = (0..list.tasks.len())
+        .map(|task| (list.id(task), list.description(task)))
+        .collect();
+    dropped.retain(|&task| {
+        old.has_line_id(task) || !kept.contains(&(old.id(task), old.description(task)))
+    });
     // What the JSON still has is drift, and what is there but not read has its own warning.
     let mut still_there: FxHashSet<&str> = list
         .unread_lines()
@@ -159,10 +165,10 @@ fn label_gap(list: &TaskList, old: &TaskList, deleted: usize, revision: &Revisio
 }
 
 pub fn tick_lost(context: &Context, findings: &mut Findings) {
-    let (Some(list), Some(revision)) = (context.handwritten_list(), context.revision) else {
+    let Some((revision, list)) = context.reviewed_by_hand() else {
         return;
     };
-    let Some(old) = revision.base_list() else {
+    let Some(old) = revision.old_list() else {
         return;
     };
     let mut drifted = FxHashSet::default();
@@ -175,6 +181,9 @@ pub fn tick_lost(context: &Context, findings: &mut Findings) {
             drifted.insert(task.markdown);
         }
     }
+    let changed =
+        [EventKind::Reworded, EventKind::Removed].map(|kind| revision.events_of(kind).count());
+    let is_rewritten = changed[0] + changed[1] > 2.max(old.tasks.len() / 2);
     let mut lost = Vec::new();
     for event in revision.events_of(EventKind::Unticked) {
         let (Some(was), Some(task)) = (event.old, event.new) else {
@@ -182,15 +191,24 @@ pub fn tick_lost(context: &Context, findings: &mut Findings) {
         };
         // A parent only follows its subtasks, and a heading may have been given one more check.
         let follows = !list.tree.is_leaf(task)
-            || (list.checkbox(task).is_none()
-                && list.tasks[task].status == Some(Status::InProgress));
-        let is_explained =
-            says_not_done_here(list.description(task)) && !says_not_done_here(old.description(was));
-        if !follows
+            || (!list.shows_status(task) && list.tasks[task].status == Some(Status::InProgress));
+        let old_notes = old.notes(was).join(" ");
+        let is_explained = list
+            .notes(task)
+            .iter()
+            .any(|note| !old_notes.contains(note));
+        let [before, now] = [old.description(was), list.description(task)].map(Substance::of);
+        // In a list that was written anew, an id says nothing of which task it is.
+        let is_same_task = if is_rewritten {
+            before == now
+        } else {
+            before.is_close_to(&now)
+        };
+        if is_same_task
+            && !follows
             && !is_explained
             && !list.tasks[task].is_withdrawn
             && !drifted.contains(&task)
-            && keeps_most_words(old.description(was), list.description(task))
         {
             lost.push(task);
         }
@@ -204,7 +222,7 @@ pub fn tick_lost(context: &Context, findings: &mut Findings) {
             names(list, &lost)
         ),
     };
-    let help = "if the work is still done, put the ticks back; if it was reopened on purpose, nothing need change";
+    let help = "if the work is still done, put the ticks back; if it was reopened on purpose, say so in a note: `(reopened)`";
     let finding = findings.add(
         message,
         list.label_status(first, "ticked in the base"),
@@ -216,20 +234,21 @@ pub fn tick_lost(context: &Context, findings: &mut Findings) {
 }
 
 pub fn archived_unfinished(context: &Context, findings: &mut Findings) {
-    let (Some(spec), Some(list), Some(revision)) =
-        (context.spec(), context.list(), context.revision)
-    else {
+    let Some(revision) = context.revision else {
         return;
     };
-    if !spec.is_archived() || revision.base.is_some_and(Spec::is_archived) {
+    let (Some(spec), Some(list)) = (revision.now(), revision.list()) else {
+        return;
+    };
+    let was_archived = revision.base.is_some_and(Spec::is_archived) || revision.was_moved_elsewhere;
+    if !spec.is_archived() || was_archived {
         return;
     }
-
     if formats::is_given_up(spec.folder()) {
         return;
     }
     let mut open = open_tasks(spec);
-    open.retain(|&task| !is_no_commitment(list, task));
+    open.retain(|&task| !list.is_no_commitment(task));
     let Some(&first) = open.first() else { return };
     findings.add(
         format!(
@@ -255,7 +274,10 @@ fn open_tasks(spec: &Spec) -> Vec<usize> {
 }
 
 pub fn plan_lost(context: &Context, findings: &mut Findings) {
-    let base = context.revision.and_then(|revision| revision.base);
+    let base = context
+        .revision
+        .filter(|revision| !revision.has_json_from_elsewhere)
+        .and_then(|revision| revision.base);
     let (Some(file), Some(old)) = (context.task_file(), base.and_then(Spec::sound_file)) else {
         return;
     };

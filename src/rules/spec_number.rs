@@ -1,5 +1,7 @@
 //! A new spec that takes the number of a folder beside it.
 
+use std::ops::RangeInclusive;
+
 use super::{Context, Findings};
 use crate::diagnostic::{Command, Label, phrase};
 use crate::source::paths;
@@ -27,6 +29,7 @@ pub fn duplicate_spec_number(context: &Context, findings: &mut Findings) {
         leading_number(other) == Some(number)
             && *other != name
             && (other.as_str() < name || !project.is_new_spec(&paths::join(root, other)))
+            && !project.came_in_together([spec.folder(), &paths::join(root, other)])
     });
     let Some(other) = other else { return };
     let next = siblings
@@ -52,17 +55,31 @@ pub fn duplicate_spec_number(context: &Context, findings: &mut Findings) {
     );
 }
 
-/// The 4 of `004-search`. A number with another after it is part of a date.
-fn leading_number(name: &str) -> Option<u16> {
+/// The 4 of `004-search`. A number with another after it is part of a date, or of a longer id.
+fn leading_number(name: &str) -> Option<u64> {
     let rest = name.trim_start_matches(|c: char| c.is_ascii_digit());
     let digits = &name[..name.len() - rest.len()];
     let title = rest.strip_prefix(['-', '_', ' ', '.'])?;
     let after_number = title.trim_start_matches(|c: char| c.is_ascii_digit());
-    let is_date =
+    let goes_on =
         after_number.len() < title.len() && !after_number.starts_with(char::is_alphabetic);
-    if digits.len() > 3 || is_date {
-        None
-    } else {
-        digits.parse().ok()
+    let number: u32 = digits.parse().ok()?;
+    (!goes_on && !is_date(digits)).then_some(number.into())
+}
+
+/// `2026`, `202601`, `260105`, `20260105`, or any of the last two with a time after it.
+fn is_date(digits: &str) -> bool {
+    let is_within = |at: usize, range: RangeInclusive<u32>| {
+        let part = digits.get(at..at + 2).and_then(|part| part.parse().ok());
+        part.is_some_and(|part| range.contains(&part))
+    };
+    let is_day =
+        |at| is_within(at, 20..=39) && is_within(at + 2, 1..=12) && is_within(at + 4, 1..=31);
+    let has_year = digits.starts_with("20") && is_within(2, 20..=39);
+    match digits.len() {
+        4 => has_year,
+        6 => is_day(0) || (has_year && is_within(4, 1..=12)),
+        8.. => is_day(0) || (has_year && is_day(2)),
+        _ => false,
     }
 }

@@ -10,7 +10,7 @@ use crate::model::file_key;
 use crate::snapshot::Lookup;
 use crate::source::text::{clip, clip_to, list as listed};
 use crate::source::{Span, paths};
-use crate::spec::Spec;
+use crate::spec::{Revision, Spec};
 use crate::syntax::markdown::is_certain_path;
 
 /// A path may be meant from any folder. This many that fit are tried against the ignore rules.
@@ -32,7 +32,9 @@ pub fn unbacked_tick(context: &Context, findings: &mut Findings) {
 }
 
 fn add_for_tasks(context: &Context, lookup: &Lookup, findings: &mut Findings) {
-    let (Some(list), Some(revision)) = (context.list(), context.revision) else {
+    let (Some(list), Some(revision)) =
+        (context.revision.and_then(Revision::list), context.revision)
+    else {
         return;
     };
     // Such a list tells of work from before it was committed, and the files may have gone since.

@@ -3,6 +3,7 @@
 use std::hash::Hasher;
 
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::source::paths;
 
@@ -61,7 +62,10 @@ fn stem_hash(name: &[u8], mut each_start: impl FnMut(u32)) -> u32 {
     let stem = if stem.is_ascii() {
         stem
     } else {
-        lowered = String::from_utf8_lossy(stem).to_lowercase();
+        lowered = String::from_utf8_lossy(stem)
+            .nfc()
+            .collect::<String>()
+            .to_lowercase();
         lowered.as_bytes()
     };
     let mut hasher = FxHasher::default();

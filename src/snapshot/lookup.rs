@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
+use unicode_normalization::UnicodeNormalization;
 
 use super::ignores::Ignores;
 use super::{Inventory, Kind, Repository, Snapshot};
@@ -41,7 +42,11 @@ impl<'l> Lookup<'l> {
     }
 
     pub fn exists(&self, path: &str) -> bool {
-        kind_without_links(self.current, path).is_some()
+        let has = |path: &str| kind_without_links(self.current, path).is_some();
+        // macOS may decompose the accents of a name.
+        has(path)
+            || (!path.is_ascii()
+                && (has(&path.nfd().collect::<String>()) || has(&path.nfc().collect::<String>())))
     }
 
     /// Whether the commit that is being made leaves out a file that `git add` would take.

@@ -1,5 +1,6 @@
 //! One read-only view of a project's files: the work tree, the index or a commit.
 
+mod changes;
 mod git;
 mod ignores;
 mod inventory;
@@ -8,6 +9,7 @@ mod stored;
 mod walk;
 mod work_tree;
 
+pub use changes::Changes;
 pub use git::{Repository, run_git};
 use inventory::Inventory;
 pub use lookup::Lookup;
@@ -50,6 +52,16 @@ pub trait Snapshot: Sync {
 
     /// Follows links, but never out of the project.
     fn read(&self, path: &str) -> Result<Vec<u8>, ReadError>;
+
+    /// The id of the blob that `read` would give, if git holds it.
+    fn stored_id(&self, _path: &str) -> Option<String> {
+        None
+    }
+
+    /// The same, worked out if need be.
+    fn content_id(&self, path: &str) -> Option<String> {
+        self.stored_id(path)
+    }
 
     fn kind(&self, path: &str) -> Option<Kind>;
 

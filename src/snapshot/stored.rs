@@ -71,6 +71,29 @@ impl<'r> Stored<'r> {
         Ok(folder.get(paths::name(path)).cloned())
     }
 
+    /// Follows links.
+    fn blob_at(&self, path: &str) -> Result<String, ReadError> {
+        let mut path = path.to_owned();
+        for links in 0..MOST_LINKS {
+            let entry = match self.entry(&path)? {
+                Some(entry) => entry,
+                None if links == 0 => return Err(ReadError::Missing),
+                None => return Err(dangling_link()),
+            };
+            match entry.mode {
+                Mode::File => return Ok(entry.id),
+                Mode::Folder | Mode::Submodule => return Err(not_a_file()),
+                Mode::Link => {
+                    let target = self.repository.object(&entry.id)?;
+                    let target = String::from_utf8_lossy(&target);
+                    path =
+                        paths::resolve(paths::parent(&path), &target).ok_or_else(escaping_link)?;
+                }
+            }
+        }
+        Err(dangling_link())
+    }
+
     fn folder(&self, path: &str) -> Result<Folder, ReadError> {
         if let Some(folder) = self.cache().get(path) {
             return Ok(Arc::clone(folder));
@@ -162,25 +185,11 @@ impl Snapshot for Stored<'_> {
     }
 
     fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
-        let mut path = path.to_owned();
-        for links in 0..MOST_LINKS {
-            let entry = match self.entry(&path)? {
-                Some(entry) => entry,
-                None if links == 0 => return Err(ReadError::Missing),
-                None => return Err(dangling_link()),
-            };
-            match entry.mode {
-                Mode::File => return self.repository.object(&entry.id),
-                Mode::Folder | Mode::Submodule => return Err(not_a_file()),
-                Mode::Link => {
-                    let target = self.repository.object(&entry.id)?;
-                    let target = String::from_utf8_lossy(&target);
-                    path =
-                        paths::resolve(paths::parent(&path), &target).ok_or_else(escaping_link)?;
-                }
-            }
-        }
-        Err(dangling_link())
+        self.repository.object(&self.blob_at(path)?)
+    }
+
+    fn stored_id(&self, path: &str) -> Option<String> {
+        self.blob_at(path).ok()
     }
 
     fn folders_in(&self, folder: &str) -> Vec<String> {

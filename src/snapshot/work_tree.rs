@@ -13,7 +13,8 @@ use super::{
     Barrier, Inventory, Kind, Listing, Repository, Snapshot, dangling_link, escaping_link,
     not_a_file,
 };
-use crate::diagnostic::Error;
+use crate::diagnostic::{Error, PathNote};
+use crate::formats;
 use crate::source::paths;
 use crate::source::{ReadError, SIZE_LIMIT};
 
@@ -76,9 +77,19 @@ impl<'r> WorkTree<'r> {
     /// The ignore rules in force at a folder. Nothing if it is itself ignored, since it was then
     /// asked for by name.
     fn ignores_at(&self, folder: &str) -> Option<Ignores> {
-        if paths::is_within(folder, USUAL_QUEUE) {
+        let is_private = |root| paths::is_within(folder, root) && self.is_wholly_ignored(root);
+        if paths::is_within(folder, USUAL_QUEUE) || formats::spec_roots().any(is_private) {
             return None;
         }
+        self.git_ignores_at(folder)
+    }
+
+    /// Whether git ignores the folder, or whatever is put in it.
+    fn is_wholly_ignored(&self, folder: &str) -> bool {
+        self.repository.is_some() && self.git_ignores_at(&paths::join(folder, "\u{1}")).is_none()
+    }
+
+    fn git_ignores_at(&self, folder: &str) -> Option<Ignores> {
         let mut ignores = Ignores::new(self.repository?);
         let way_up: Vec<&str> = paths::ancestors(folder).collect();
         for step in way_up.windows(2).rev() {
@@ -130,13 +141,12 @@ impl<'r> WorkTree<'r> {
         Ok(())
     }
 
-    /// Whether a walk from the folder would come to the usual queue if git ignored nothing.
-    fn leads_to_usual_queue(&self, folder: &str, barrier: Barrier) -> bool {
-        if folder == USUAL_QUEUE || !paths::is_within(USUAL_QUEUE, folder) {
-            return false;
-        }
-        ancestors_below(USUAL_QUEUE, folder)
-            .all(|above| self.kind(above) == Some(Kind::Folder) && barrier(above).is_none())
+    /// Whether a walk from the folder would come to this place if git ignored nothing.
+    fn leads_to(&self, folder: &str, place: &str, barrier: Barrier) -> bool {
+        folder != place
+            && paths::is_within(place, folder)
+            && ancestors_below(place, folder)
+                .all(|above| self.kind(above) == Some(Kind::Folder) && barrier(above).is_none())
     }
 }
 
@@ -150,8 +160,21 @@ impl Snapshot for WorkTree<'_> {
         let mut listing = Listing::default();
         self.walk(folder, barrier, &mut listing);
         self.add_tracked(folder, barrier, &mut listing)?;
-        if self.leads_to_usual_queue(folder, barrier) {
-            self.walk(USUAL_QUEUE, barrier, &mut listing);
+        // A spec root at the top that git ignores holds someone's private plans.
+        for place in formats::spec_roots().chain([USUAL_QUEUE]) {
+            let is_skipped = |note: &PathNote| {
+                note.outcome == IGNORED
+                    && (paths::is_within(place, &note.path) || paths::is_within(&note.path, place))
+            };
+            if listing.skipped.iter().any(is_skipped)
+                && self.leads_to(folder, place, barrier)
+                && self.ignores_at(place).is_none()
+            {
+                listing
+                    .skipped
+                    .retain(|note| !paths::is_within(&note.path, place));
+                self.walk(place, barrier, &mut listing);
+            }
         }
         listing.files.sort_unstable();
         listing.files.dedup();
@@ -169,6 +192,12 @@ impl Snapshot for WorkTree<'_> {
         }
         let real = self.real_path(path)?;
         Self::read_native(&real, &real.metadata()?)
+    }
+
+    fn content_id(&self, path: &str) -> Option<String> {
+        let file = self.real_path(path).ok().filter(|file| file.is_file())?;
+        let id = git2::Oid::hash_file(git2::ObjectType::Blob, file).ok()?;
+        Some(id.to_string())
     }
 
     /// Git leaves empty folders behind, and they are no part of any commit.

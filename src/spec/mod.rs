@@ -40,8 +40,8 @@ pub struct Spec<'a> {
 }
 
 impl<'a> Spec<'a> {
-    pub fn parse(files: &'a SpecFiles, team_schema: Option<&Schema>) -> Self {
-        let mut spec = Self {
+    fn empty(files: &'a SpecFiles) -> Self {
+        Self {
             files,
             list: None,
             json: None,
@@ -50,7 +50,11 @@ impl<'a> Spec<'a> {
             tasks: Tasks::default(),
             comparison: None,
             origins: Origins::default(),
-        };
+        }
+    }
+
+    pub fn parse(files: &'a SpecFiles, team_schema: Option<&Schema>) -> Self {
+        let mut spec = Self::empty(files);
         if let Some(markdown) = &files.markdown
             && markdown.error.is_none()
         {
@@ -65,6 +69,20 @@ impl<'a> Spec<'a> {
         }
         (spec.tasks, spec.origins) = combine::combine(&spec);
         spec
+    }
+
+    /// Its list alone, if that is not sound but [a lenient reading](TaskList::read_leniently) is.
+    fn read_leniently(&self) -> Option<Self> {
+        let list = self.list.as_ref().filter(|list| !list.is_sound())?;
+        let mut spec = Self::empty(self.files);
+        spec.list = Some(Some(list.read_leniently()).filter(TaskList::is_sound)?);
+        (spec.tasks, spec.origins) = combine::combine(&spec);
+        Some(spec)
+    }
+
+    /// Whether its tasks can be held against those of another version.
+    pub fn is_reviewable(&self) -> bool {
+        self.has_whole_markdown() || self.read_leniently().is_some()
     }
 
     fn parse_json(&mut self, team_schema: Option<&Schema>) {

@@ -1,32 +1,64 @@
 //! A spec that a change touched, beside its version in the base.
 
+use rustc_hash::FxHashSet;
+
 use super::Spec;
 use crate::compare::history::{self, Event, EventKind};
 use crate::formats::list::TaskList;
+use crate::syntax::markdown::plain_words;
 
 pub struct Revision<'r> {
     /// Nothing for a new spec.
     pub base: Option<&'r Spec<'r>>,
-    /// Nothing if either version has a `tasks.md` that cannot be read whole.
+    /// Nothing for a deleted one.
+    pub spec: Option<&'r Spec<'r>>,
+    /// Of [`Self::old`] and [`Self::now`]. Nothing if either cannot be read.
     pub events: Option<Vec<Event>>,
+    /// Whether a branch that is being merged in gave the spec its path.
+    pub was_moved_elsewhere: bool,
+    /// Whether such a branch changed its JSON.
+    pub has_json_from_elsewhere: bool,
+    /// An old repeated id or mistyped box must not turn the review off.
+    lenient: [Option<Spec<'r>>; 2],
 }
 
 impl<'r> Revision<'r> {
-    pub fn new(base: Option<&'r Spec<'r>>, spec: Option<&Spec>) -> Self {
-        let is_whole =
-            base.is_none_or(Spec::has_whole_markdown) && spec.is_none_or(Spec::has_whole_markdown);
-        let (old, new) = (
-            base.and_then(Spec::sound_list),
-            spec.and_then(Spec::sound_list),
-        );
-        Self {
+    pub fn new(base: Option<&'r Spec<'r>>, spec: Option<&'r Spec<'r>>) -> Self {
+        let mut revision = Self {
             base,
-            events: is_whole.then(|| history::events(old, new)),
+            spec,
+            events: None,
+            was_moved_elsewhere: false,
+            has_json_from_elsewhere: false,
+            lenient: [base, spec].map(|version| version?.read_leniently()),
+        };
+        let versions = [revision.old(), revision.now()];
+        if versions
+            .iter()
+            .flatten()
+            .all(|version| version.has_whole_markdown())
+        {
+            revision.events = Some(history::events(revision.old_list(), revision.list()));
         }
+        revision
     }
 
-    pub fn base_list(&self) -> Option<&'r TaskList<'r>> {
-        self.base?.sound_list()
+    /// The base's version, as far as it can be read.
+    pub fn old(&self) -> Option<&Spec<'r>> {
+        self.lenient[0].as_ref().or(self.base)
+    }
+
+    /// The same for what is checked.
+    pub fn now(&self) -> Option<&Spec<'r>> {
+        self.lenient[1].as_ref().or(self.spec)
+    }
+
+    pub fn old_list(&self) -> Option<&TaskList<'r>> {
+        self.old()?.sound_list()
+    }
+
+    pub fn list(&self) -> Option<&TaskList<'r>> {
+        self.now()?.sound_list()
     }
 
     pub fn events_of(&self, kind: EventKind) -> impl Iterator<Item = &Event> {
@@ -34,5 +66,31 @@ impl<'r> Revision<'r> {
             .iter()
             .flatten()
             .filter(move |event| event.kind == kind)
+    }
+
+    /// Takes out what a branch that is being merged in did itself, which is not new.
+    pub fn leave_out(&mut self, theirs: &Revision) {
+        let events = theirs.events.iter().flatten();
+        let done: FxHashSet<(EventKind, String)> =
+            events.flat_map(|event| theirs.keys(event)).collect();
+        self.events = self.events.take().map(|mut events| {
+            events.retain(|event| !self.keys(event).any(|key| done.contains(&key)));
+            events
+        });
+        let folder = |version: Option<&Spec>| version.map(|version| version.folder().to_owned());
+        self.was_moved_elsewhere |=
+            folder(theirs.spec) == folder(self.spec) && folder(theirs.base) != folder(self.spec);
+        let json = |version: Option<&Spec>| Some(version?.files.json.as_ref()?.text.clone());
+        self.has_json_from_elsewhere |= json(theirs.spec) != json(theirs.base);
+    }
+
+    /// An event's kind with each wording of its task, which is what names it on any branch.
+    fn keys(&self, event: &Event) -> impl Iterator<Item = (EventKind, String)> {
+        let versions = [self.old_list().zip(event.old), self.list().zip(event.new)];
+        let words = versions
+            .into_iter()
+            .flatten()
+            .map(|(list, task)| plain_words(list.description(task)));
+        words.map(|words| (event.kind, words))
     }
 }

@@ -63,6 +63,8 @@ pub struct Engine<'e> {
     past: Option<&'e Past<'e>>,
     /// What could not be read, and so turned some rules off.
     passed_over: Mutex<Vec<PathNote>>,
+    /// Each new spec asks for the folders beside it.
+    folders: Mutex<FxHashMap<String, Arc<[String]>>>,
     /// The first question that could not be answered. Carrying on would be a silent pass.
     failure: OnceLock<Error>,
 }
@@ -81,6 +83,7 @@ impl<'e> Engine<'e> {
             finder,
             past,
             passed_over: Mutex::default(),
+            folders: Mutex::default(),
             failure: OnceLock::new(),
         }
     }
@@ -140,10 +143,11 @@ impl<'e> Engine<'e> {
 
     fn check_specs(&self, targets: &Targets, report: &mut Report) {
         let results = in_parallel(&targets.specs, |folder| {
-            self.finder
-                .with_spec(folder, |spec| (self.check_spec(spec), pairing(spec)))
+            self.finder.with_spec(folder, |spec| {
+                (self.check_spec(spec), pairing(spec), spec.is_reviewable())
+            })
         });
-        for (folder, (findings, pairing)) in targets.specs.iter().zip(results) {
+        for (folder, (findings, pairing, is_reviewable)) in targets.specs.iter().zip(results) {
             let lacks_json = findings
                 .iter()
                 .any(|finding| finding.rule.id == rules::JSON_MISSING.rule.id);
@@ -151,6 +155,9 @@ impl<'e> Engine<'e> {
                 Pairing::TooBroken => report.broken_specs.push(folder.clone()),
                 Pairing::NoJson if !lacks_json => report.uncompared_specs += 1,
                 _ => {}
+            }
+            if !is_reviewable {
+                report.unreviewed_specs.push(folder.clone());
             }
             let outcome = if pairing == Pairing::NoJson {
                 "spec, markdown only"
@@ -216,14 +223,18 @@ impl<'e> Engine<'e> {
             return work(None);
         };
         match past.folder_of(spec.folder()) {
-            Ok(None) => work(Some(&Revision::new(None, Some(spec)))),
-            Ok(Some(folder)) => past.base.with_spec(&folder, |base| {
-                if !base.has_whole_markdown()
-                    || (base.has_json_of_ours() && base.sound_file().is_none())
+            Ok(None) if past.is_private(spec.folder()) => work(None),
+            Ok(folder) => past.with_revision(folder.as_deref(), Some(spec), |revision| {
+                if let Some(base) = revision.base
+                    && (!base.is_reviewable()
+                        || (base.has_json_of_ours() && base.sound_file().is_none()))
                 {
-                    self.pass_over(&folder, "its version in the base cannot be read whole");
+                    self.pass_over(
+                        base.folder(),
+                        "its version in the base cannot be read whole",
+                    );
                 }
-                work(Some(&Revision::new(Some(base), Some(spec))))
+                work(Some(revision))
             }),
             Err(_) => {
                 self.pass_over(spec.folder(), "the base cannot be searched for it");
@@ -271,8 +282,13 @@ impl Surroundings for Engine<'_> {
     }
 
     fn base_assignments(&self, set_root: &str) -> Option<Vec<Arc<Source>>> {
-        let base = &self.past?.base;
-        Some(base.read_all(&self.answer(base.members(set_root))))
+        let past = self.past?;
+        let parents = [&past.base]
+            .into_iter()
+            .chain(past.merged.iter().map(|[_, tip]| tip));
+        let files =
+            parents.flat_map(|parent| parent.read_all(&self.answer(parent.members(set_root))));
+        Some(files.collect())
     }
 
     fn sibling(&self, folder: &str, name: &str) -> Option<Arc<Source>> {
@@ -287,8 +303,10 @@ impl Surroundings for Engine<'_> {
         Some(source)
     }
 
-    fn folders_in(&self, folder: &str) -> Vec<String> {
-        self.finder.snapshot.folders_in(folder)
+    fn folders_in(&self, folder: &str) -> Arc<[String]> {
+        let mut known = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
+        let list = || self.finder.snapshot.folders_in(folder).into();
+        Arc::clone(known.entry(folder.to_owned()).or_insert_with(list))
     }
 
     fn is_new_spec(&self, folder: &str) -> bool {
@@ -296,6 +314,15 @@ impl Surroundings for Engine<'_> {
             && self
                 .past
                 .is_some_and(|past| !past.base.has_pair_file(folder))
+    }
+
+    fn came_in_together(&self, folders: [&str; 2]) -> bool {
+        let mut merged = self.past.iter().flat_map(|past| &past.merged);
+        merged.any(|[_, tip]| {
+            folders
+                .iter()
+                .all(|folder| tip.snapshot.kind(folder).is_some())
+        })
     }
 
     fn has_new_task(&self, description: &str) -> bool {

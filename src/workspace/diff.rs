@@ -7,7 +7,6 @@ use super::Workspace;
 use super::analyse::in_parallel;
 use super::discover::Finder;
 use super::past::Past;
-use super::snapshots::Changes;
 use crate::compare::history::{Event, EventKind};
 use crate::diagnostic::Error;
 use crate::model::Status;
@@ -52,29 +51,27 @@ impl Workspace<'_> {
             return Ok(Vec::new());
         };
         let finder = self.finder();
+        self.require_checked_out(&past.base, &finder)?;
         let (mut folders, mut gone) = self.named_specs(&finder, &past)?;
         // A move may cross the edge of what is named, so every changed spec is looked at.
-        folders.extend(match &past.changes {
-            Changes::Listed(paths) => finder.around(paths.iter().copied())?.specs,
-            Changes::Between(..) => finder.find(&[])?.specs,
-        });
+        folders.extend(finder.near(&past.changes)?.specs);
         gone.extend(past.gone_folders()?.map(str::to_owned));
         for list in [&mut folders, &mut gone] {
             list.sort_unstable();
             list.dedup();
         }
         folders.retain(|folder| {
-            past.changes.contains(&paths::join(folder, TASKS_MD))
-                || !past.base.has_pair_file(folder)
+            let is_changed = past.changes.contains(&paths::join(folder, TASKS_MD))
+                || !past.base.has_pair_file(folder);
+            is_changed && !past.is_private(folder)
         });
 
         let found = in_parallel(&folders, |folder| {
             let base_folder = past.folder_of(folder)?;
-            Ok(finder.with_spec(folder, |spec| match &base_folder {
-                Some(old) => past
-                    .base
-                    .with_spec(old, |base| SpecDiff::new(folder, Some(base), Some(spec))),
-                None => SpecDiff::new(folder, None, Some(spec)),
+            Ok(finder.with_spec(folder, |spec| {
+                past.with_revision(base_folder.as_deref(), Some(spec), |revision| {
+                    SpecDiff::new(folder, revision)
+                })
             }))
         });
         let mut specs = found
@@ -86,10 +83,9 @@ impl Workspace<'_> {
             .collect();
         gone.retain(|folder| !survivors.contains(folder));
         for folder in gone {
-            specs.push(
-                past.base
-                    .with_spec(&folder, |base| SpecDiff::new(&folder, Some(base), None)),
-            );
+            specs.push(past.with_revision(Some(&folder), None, |revision| {
+                SpecDiff::new(&folder, revision)
+            }));
         }
         specs.retain(|spec| spec.has_news() && self.is_named(spec));
         specs.sort_by(|left, right| left.folder.cmp(&right.folder));
@@ -126,8 +122,8 @@ impl Workspace<'_> {
 }
 
 impl SpecDiff {
-    fn new(folder: &str, base: Option<&Spec>, spec: Option<&Spec>) -> Self {
-        let events = Revision::new(base, spec).events;
+    fn new(folder: &str, revision: &Revision) -> Self {
+        let Revision { base, spec, .. } = *revision;
         let count = |version: Option<&Spec>| {
             version
                 .filter(|version| version.sound_list().is_some())
@@ -135,7 +131,7 @@ impl SpecDiff {
         };
         let error = match (base, spec) {
             (_, Some(spec)) if !spec.has_whole_markdown() => Some(rules::why_unreadable(spec)),
-            (Some(base), _) if !base.has_whole_markdown() => {
+            (Some(base), _) if !base.is_reviewable() => {
                 Some(format!("in the base, {}", rules::why_unreadable(base)))
             }
             _ => None,
@@ -143,13 +139,14 @@ impl SpecDiff {
         Self {
             folder: folder.to_owned(),
             base_folder: base.map(|base| base.folder().to_owned()),
-            before: count(base),
-            after: count(spec),
+            before: count(revision.old()),
+            after: count(revision.now()),
             is_deleted: spec.is_none(),
-            changes: events
+            changes: revision
+                .events
                 .iter()
                 .flatten()
-                .filter_map(|event| TaskChange::new(event, base, spec))
+                .filter_map(|event| TaskChange::new(event, revision.old(), revision.now()))
                 .collect(),
             error,
         }

@@ -10,6 +10,7 @@ mod fix;
 mod lock;
 pub mod memory;
 mod merge;
+mod moves;
 mod names;
 mod past;
 mod plan;

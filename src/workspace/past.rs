@@ -6,12 +6,12 @@ use rustc_hash::FxHashSet;
 
 use super::Workspace;
 use super::discover::Finder;
-use super::snapshots::Changes;
+use super::moves::{Fingerprint, Gone};
 use crate::diagnostic::Error;
-use crate::formats::list::TaskList;
-use crate::snapshot::{Lookup, Snapshot};
-use crate::source::Source;
-use crate::source::paths::{self, TASKS_JSON, TASKS_MD};
+use crate::snapshot::Changes;
+use crate::snapshot::{Lookup, Repository, Snapshot};
+use crate::source::paths::{self, TASKS_MD};
+use crate::spec::{Revision, Spec};
 use crate::syntax::markdown::plain_words;
 
 pub struct Past<'p> {
@@ -21,17 +21,11 @@ pub struct Past<'p> {
     pub lookup: Lookup<'p>,
     /// Whether what is checked is a commit, made or about to be.
     pub is_commit: bool,
-    current: &'p dyn Snapshot,
-    gone: OnceLock<Result<Vec<Likeness>, Error>>,
+    /// For each branch that is being merged in, where it parted from the base, and its tip.
+    pub merged: Vec<[Finder<'p>; 2]>,
+    repository: &'p Repository,
+    gone: OnceLock<Result<Gone, Error>>,
     new_tasks: OnceLock<FxHashSet<String>>,
-}
-
-/// What tells a list again after a move.
-struct Likeness {
-    folder: String,
-    /// The list, or the JSON if it is alone.
-    bytes: Option<Vec<u8>>,
-    tasks: FxHashSet<String>,
 }
 
 impl Workspace<'_> {
@@ -53,7 +47,14 @@ impl Workspace<'_> {
             changes: snapshots.changes()?,
             lookup,
             is_commit: snapshots.is_stored(),
-            current: snapshots.current(),
+            merged: snapshots
+                .merged
+                .iter()
+                .map(|branch| {
+                    [&branch.fork, &branch.tip].map(|commit| Finder::new(commit, &self.config))
+                })
+                .collect(),
+            repository: self.project.repository.as_ref()?,
             gone: OnceLock::new(),
             new_tasks: OnceLock::new(),
         })
@@ -63,7 +64,7 @@ impl Workspace<'_> {
     pub(super) fn past_of_work_tree(&self) -> Option<Past<'_>> {
         let (base, disk) = (self.snapshots.base()?, &self.snapshots.work_tree);
         Some(Past {
-            changes: Changes::Between(base, disk),
+            changes: Changes::between(base, disk),
             lookup: Lookup::new(
                 self.project.repository.as_ref()?,
                 disk,
@@ -72,7 +73,6 @@ impl Workspace<'_> {
                 self.snapshots.base_commit(),
             ),
             is_commit: false,
-            current: disk,
             ..self.past()?
         })
     }
@@ -86,36 +86,53 @@ impl Past<'_> {
             return Ok(Some(folder.to_owned()));
         }
         let gone = self.gone()?;
-        if gone.is_empty() {
+        if gone.specs.is_empty() {
             return Ok(None);
         }
-        let new = Likeness::read(self.current, folder);
-        // Archiving may put a date before the name. This also spares a mass move a search for each.
-        let mut namesakes = gone
-            .iter()
-            .filter(|old| paths::name(folder).ends_with(paths::name(&old.folder)));
-        let found = namesakes.find(|old| old.is_same(&new)).or_else(|| {
-            let scored = gone.iter().filter_map(|old| Some((old.score(&new)?, old)));
-            scored
-                .rev()
-                .max_by_key(|&(score, _)| score)
-                .map(|(_, old)| old)
-        });
-        Ok(found.map(|old| old.folder.clone()))
+        let new = Fingerprint::read(self.changes.new, folder);
+        Ok(gone.origin_of(&new).map(str::to_owned))
+    }
+
+    /// Whether git ignores the spec's list, so that no commit can be held against it.
+    pub fn is_private(&self, folder: &str) -> bool {
+        !self.is_commit
+            && !self.base.has_pair_file(folder)
+            && self.lookup.is_ignored(&paths::join(folder, TASKS_MD))
+    }
+
+    /// Holds a spec against its version in the base, which lies at `base_folder`.
+    pub fn with_revision<T>(
+        &self,
+        base_folder: Option<&str>,
+        spec: Option<&Spec>,
+        work: impl FnOnce(&Revision) -> T,
+    ) -> T {
+        let folders: Vec<&str> = spec
+            .map(Spec::folder)
+            .into_iter()
+            .chain(base_folder)
+            .collect();
+        with_version(&self.base, base_folder.as_slice(), |base| {
+            let mut revision = Revision::new(base, spec);
+            for [fork, tip] in &self.merged {
+                with_version(fork, &folders, |fork| {
+                    with_version(tip, &folders, |tip| {
+                        revision.leave_out(&Revision::new(fork, tip));
+                    });
+                });
+            }
+            work(&revision)
+        })
     }
 
     /// Whether some list has a task with these words that it did not have at the same path.
     pub fn has_new_task(&self, finder: &Finder, description: &str) -> bool {
         let gather = || {
-            let touched = match &self.changes {
-                Changes::Listed(paths) => finder.around(paths.iter().copied()),
-                Changes::Between(..) => finder.find(&[]),
-            };
             let mut new_tasks = FxHashSet::default();
-            for folder in touched.unwrap_or_default().specs {
+            for folder in finder.near(&self.changes).unwrap_or_default().specs {
                 if self.changes.contains(&paths::join(&folder, TASKS_MD)) {
-                    let [old, new] = [self.base.snapshot, self.current]
-                        .map(|snapshot| Likeness::read(snapshot, &folder));
+                    let [old, new] = [self.changes.old, self.changes.new]
+                        .map(|snapshot| Fingerprint::read(snapshot, &folder));
                     new_tasks.extend(new.tasks.difference(&old.tasks).cloned());
                 }
             }
@@ -128,65 +145,35 @@ impl Past<'_> {
 
     /// The base's specs that have no file left at their path.
     pub fn gone_folders(&self) -> Result<impl Iterator<Item = &str>, Error> {
-        Ok(self.gone()?.iter().map(|old| old.folder.as_str()))
+        Ok(self.gone()?.specs.iter().map(|old| old.folder.as_str()))
     }
 
-    fn gone(&self) -> Result<&[Likeness], Error> {
+    fn gone(&self) -> Result<&Gone, Error> {
         let find = || {
-            let mut specs = match &self.changes {
-                Changes::Listed(paths) => {
-                    let removed = paths
-                        .iter()
-                        .copied()
-                        .filter(|path| paths::is_pair_file(path));
-                    self.base.around(removed)?.specs
-                }
-                Changes::Between(..) => self.base.find(&[])?.specs,
-            };
+            let mut specs = self.base.near(&self.changes)?.specs;
             specs.retain(|folder| {
-                paths::pair_files(folder)
+                let files = paths::pair_files(folder);
+                files
                     .iter()
-                    .all(|file| self.current.kind(file).is_none())
+                    .all(|file| self.changes.new.kind(file).is_none())
             });
-            Ok(specs
-                .iter()
-                .map(|folder| Likeness::read(self.base.snapshot, folder))
-                .collect())
+            if !self.is_commit && !specs.is_empty() {
+                let absent = self.repository.files_not_checked_out()?;
+                let absent: FxHashSet<&str> =
+                    absent.iter().map(|file| paths::parent(file)).collect();
+                specs.retain(|folder| !absent.contains(&**folder));
+            }
+            let read = |folder: &String| Fingerprint::read(self.changes.old, folder);
+            Ok(Gone::new(specs.iter().map(read).collect()))
         };
-        self.gone.get_or_init(find).as_deref().map_err(Error::clone)
+        self.gone.get_or_init(find).as_ref().map_err(Error::clone)
     }
 }
 
-impl Likeness {
-    fn read(snapshot: &dyn Snapshot, folder: &str) -> Self {
-        let path = paths::join(folder, TASKS_MD);
-        let content = snapshot.read(&path);
-        let source = Source::new(path, content.clone());
-        let list = TaskList::parse_alone(&source);
-        Self {
-            folder: folder.to_owned(),
-            bytes: content
-                .or_else(|_| snapshot.read(&paths::join(folder, TASKS_JSON)))
-                .ok(),
-            tasks: (0..list.tasks.len())
-                .map(|task| plain_words(list.description(task)))
-                .collect(),
-        }
-    }
-
-    fn is_same(&self, other: &Self) -> bool {
-        self.bytes.is_some() && self.bytes == other.bytes
-    }
-
-    /// Higher is more alike. Nothing unless they share most of the shorter list, and enough of the
-    /// longer that stock phrases alone would not do.
-    fn score(&self, other: &Self) -> Option<usize> {
-        if self.is_same(other) {
-            return Some(usize::MAX);
-        }
-        let shared = self.tasks.intersection(&other.tasks).count();
-        let sizes = [self.tasks.len(), other.tasks.len()];
-        let (shorter, longer) = (sizes[0].min(sizes[1]), sizes[0].max(sizes[1]));
-        (2 * shared > shorter && 3 * shared >= longer).then_some(shared)
+/// The spec at the first of these folders that has one.
+fn with_version<T>(finder: &Finder, folders: &[&str], work: impl FnOnce(Option<&Spec>) -> T) -> T {
+    match folders.iter().find(|folder| finder.has_pair_file(folder)) {
+        Some(folder) => finder.with_spec(folder, |spec| work(Some(spec))),
+        None => work(None),
     }
 }

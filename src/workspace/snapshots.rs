@@ -1,13 +1,11 @@
 //! Which snapshots a run reads, and what differs between them.
 
-use rustc_hash::FxHashSet;
-
 use super::Project;
 use super::config::Config;
 use super::discover::Finder;
 use crate::diagnostic::Error;
 use crate::rules::JsonRequirement;
-use crate::snapshot::{Repository, Snapshot, Stored, WorkTree};
+use crate::snapshot::{Changes, Repository, Snapshot, Stored, WorkTree};
 use crate::source::paths::{self, TASKS_JSON, TASKS_MD};
 
 /// By default, the work tree with no base.
@@ -52,9 +50,17 @@ pub struct Snapshots<'p> {
     head: Option<Stored<'p>>,
     /// The base, unless that is only `HEAD` beneath the index.
     named_base: Option<Stored<'p>>,
+    /// During a merge, the branches that come in.
+    pub merged: Vec<MergedBranch<'p>>,
     pub is_staged: bool,
     /// Whether it is a manual run with nothing staged.
     pub is_idle: bool,
+}
+
+pub struct MergedBranch<'p> {
+    pub tip: Stored<'p>,
+    /// Where it parted from the base.
+    pub fork: Stored<'p>,
 }
 
 impl<'p> Snapshots<'p> {
@@ -70,6 +76,7 @@ impl<'p> Snapshots<'p> {
             stored: None,
             head: None,
             named_base: None,
+            merged: Vec::new(),
             is_staged: selection.staged,
             is_idle: false,
         };
@@ -115,6 +122,37 @@ impl<'p> Snapshots<'p> {
                 _ => tip.map(str::to_owned),
             };
             self.named_base = Some(Stored::commit(repository, commit.as_deref())?);
+        }
+        if selection.rev.is_none() {
+            self.open_merged(repository, since, tip)?;
+        }
+        Ok(())
+    }
+
+    fn open_merged(
+        &mut self,
+        repository: &'p Repository,
+        since: Option<&String>,
+        tip: Option<&str>,
+    ) -> Result<(), Error> {
+        let Some(base) = self.base_commit().map(str::to_owned) else {
+            return Ok(());
+        };
+        for head in repository.merge_heads() {
+            // Against another branch, only what that branch has of it is old.
+            let old = match since {
+                Some(since) if repository.resolve(since)?.as_deref() != tip => {
+                    repository.merge_base(&require_commit(repository, since)?, &head)?
+                }
+                _ => Some(head),
+            };
+            if let Some(old) = old {
+                let fork = repository.merge_base(&base, &old)?;
+                self.merged.push(MergedBranch {
+                    tip: Stored::commit(repository, Some(&old))?,
+                    fork: Stored::commit(repository, fork.as_deref())?,
+                });
+            }
         }
         Ok(())
     }
@@ -204,41 +242,19 @@ impl<'p> Snapshots<'p> {
 
     /// Nothing without a base.
     pub fn changes(&self) -> Option<Changes<'_>> {
-        match &self.stored {
-            Some(index) if self.is_staged && self.named_base.is_none() => {
-                Some(Changes::Listed(index.staged_paths().collect()))
+        match (&self.stored, &self.head) {
+            (Some(index), Some(head)) if self.is_staged && self.named_base.is_none() => {
+                Some(Changes::staged(head, index))
             }
-            _ => Some(Changes::Between(self.base()?, self.current())),
+            _ => Some(Changes::between(self.base()?, self.current())),
         }
     }
 }
 
-/// The files that differ between two snapshots.
-pub enum Changes<'s> {
-    Listed(FxHashSet<&'s str>),
-    Between(&'s dyn Snapshot, &'s dyn Snapshot),
-}
-
-impl Changes<'_> {
-    pub fn touch_spec(&self, folder: &str) -> bool {
-        let mut names = [TASKS_MD, TASKS_JSON].into_iter().chain(paths::SIBLINGS);
-        names.any(|name| self.contains(&paths::join(folder, name)))
-    }
-
-    pub fn contains(&self, path: &str) -> bool {
-        match self {
-            Self::Listed(paths) => paths.contains(path),
-            Self::Between(old, new) => match (old.read(path), new.read(path)) {
-                (Ok(old), Ok(new)) => old != new && !without_cr(&old).eq(without_cr(&new)),
-                (old, new) => old != new,
-            },
-        }
-    }
-}
-
-/// With `core.autocrlf` a file and its blob differ in nothing but line endings.
-fn without_cr(bytes: &[u8]) -> impl Iterator<Item = &u8> {
-    bytes.iter().filter(|&&byte| byte != b'\r')
+/// Whether the change reaches any of a spec's files.
+pub fn touches_spec(changes: &Changes, folder: &str) -> bool {
+    let mut names = [TASKS_MD, TASKS_JSON].into_iter().chain(paths::SIBLINGS);
+    names.any(|name| changes.contains(&paths::join(folder, name)))
 }
 
 /// A plain check only glances at `HEAD`, so a repository that has none is no error.

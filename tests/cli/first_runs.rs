@@ -7,13 +7,10 @@ use crate::harness::Project;
 const TWICE: [&str; 2] = ["- [ ] 1.1 A", "- [ ] 1.1 B"];
 
 #[test]
-fn agent_os_with_no_json_only_warns() {
+fn agent_os_needs_no_json_until_a_spec_has_one() {
     let project = Project::new();
     project.list_at(".agent-os/specs/a", &["- [ ] 1. A"]);
-    project
-        .run("check --fix")
-        .exits(0)
-        .says("warning[json-missing]");
+    project.run("check --fix").exits(0).says("no problems");
     project.run("sync").exits(0).says("wrote tasks.json");
     project
         .list_at(".agent-os/specs/b", &["- [ ] 1. A"])
@@ -54,7 +51,7 @@ fn an_archives_findings_are_counted_until_someone_goes_there() {
             .finds(folder.strip_suffix("/a").unwrap(), &["duplicate-id 1.1"]);
         project
             .git("add -A")
-            .finds("--staged", &["duplicate-id 1.1"]);
+            .finds("--staged", &["archived-unfinished", "duplicate-id 1.1"]);
         project
             .commit()
             .finds("--staged --all", &[])

@@ -167,7 +167,10 @@ impl Project {
 
     /// Each finding of a check as `rule task`, sorted.
     pub fn findings(&self, arguments: &str) -> Vec<String> {
-        let report = self.run(&format!("check --format json {arguments}")).json();
+        let ran = self.run(&format!("check --format json {arguments}"));
+        let report = ran.json();
+        let strict = arguments.contains("--strict") && report["summary"]["warnings"] != 0;
+        ran.exits(i32::from(strict || report["summary"]["errors"] != 0));
         let name = |finding: &Value| {
             format!(
                 "{} {}",

@@ -135,6 +135,32 @@ impl Repository {
         self.program.lately_deleted(commit)
     }
 
+    /// The commits that are being merged into `HEAD`, if any.
+    pub fn merge_heads(&self) -> Vec<String> {
+        let file = self.git_dir.join("MERGE_HEAD");
+        let mut heads: Vec<String> = match file.is_file().then(|| std::fs::read_to_string(file)) {
+            Some(Ok(text)) => text.lines().map(str::to_owned).collect(),
+            // Git runs `pre-merge-commit` before it writes that file, with a variable for each.
+            _ => std::env::vars_os()
+                .filter_map(|(name, _)| Some(name.to_str()?.strip_prefix("GITHEAD_")?.to_owned()))
+                .collect(),
+        };
+        heads.retain(|head| {
+            self.resolve(head)
+                .is_ok_and(|commit| commit.as_ref() == Some(head))
+        });
+        heads
+    }
+
+    /// The files that a walk would list, but that a sparse checkout leaves out of the work tree.
+    pub fn files_not_checked_out(&self) -> Result<Vec<String>, Error> {
+        if self.settings().is_sparse {
+            self.program.files_not_checked_out()
+        } else {
+            Ok(Vec::new())
+        }
+    }
+
     pub fn is_shallow(&self) -> bool {
         self.common_dir.join("shallow").exists()
     }

@@ -145,6 +145,15 @@ impl Program {
             .collect())
     }
 
+    pub fn files_not_checked_out(&self) -> Result<Vec<String>, Error> {
+        let files = self.answer(&["ls-files", "-t", "-z"])?;
+        let skipped = files.split('\0').filter_map(|line| line.strip_prefix("S "));
+        Ok(skipped
+            .filter(|path| is_listed(paths::name(path)))
+            .map(str::to_owned)
+            .collect())
+    }
+
     pub fn staged(&self, tree: Option<&str>) -> Result<Vec<(String, Staged)>, Error> {
         let tree = match tree {
             Some(id) => id.to_owned(),

@@ -7,11 +7,11 @@ use rustc_hash::FxHashSet;
 use super::baseline::drop_old;
 use crate::diagnostic::{Command, Error, Finding, Phrase, Report, phrase};
 use crate::rules;
+use crate::snapshot::Changes;
 use crate::source::paths;
 use crate::workspace::Workspace;
 use crate::workspace::analyse::Engine;
 use crate::workspace::discover::{Finder, Targets};
-use crate::workspace::snapshots::Changes;
 
 impl Workspace<'_> {
     /// Checks the same specs on disk. Where that passes, the fix only needs staging.
@@ -32,7 +32,7 @@ impl Workspace<'_> {
         let failing_on_disk: FxHashSet<&String> =
             on_disk.iter().map(|finding| &finding.scope).collect();
 
-        let unstaged = Changes::Between(self.snapshots.current(), &self.snapshots.work_tree);
+        let unstaged = Changes::between(self.snapshots.current(), &self.snapshots.work_tree);
         let mut to_add = BTreeSet::new();
         let mut needs_work = false;
         let mut seen = FxHashSet::default();

@@ -7,6 +7,7 @@ use crate::formats;
 use crate::source::paths;
 use crate::workspace::Workspace;
 use crate::workspace::discover::{Finder, Targets};
+use crate::workspace::snapshots::touches_spec;
 
 impl Workspace<'_> {
     pub(super) fn hide_archived(&self, report: &mut Report, targets: &Targets, finder: &Finder) {
@@ -25,7 +26,7 @@ impl Workspace<'_> {
                 && !self.is_named_in_archive(folder)
                 && !changes
                     .as_ref()
-                    .is_some_and(|changes| changes.touch_spec(folder))
+                    .is_some_and(|changes| touches_spec(changes, folder))
         });
         let before = report.findings.len();
         report

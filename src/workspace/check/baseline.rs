@@ -31,6 +31,13 @@ pub fn old_findings(past: &Past, targets: &Targets) -> Result<Vec<Finding>, Erro
             });
         }
     }
+    for [_, tip] in &past.merged {
+        findings.extend(
+            Engine::new(tip, None)
+                .check(&tip.same_targets(targets)?)?
+                .findings,
+        );
+    }
     Ok(findings)
 }
 

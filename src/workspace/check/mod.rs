@@ -10,9 +10,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Workspace;
 use super::analyse::Engine;
 
-use super::snapshots::Changes;
 use crate::diagnostic::{Error, Finding, Report, sort_findings};
 use crate::rules;
+use crate::snapshot::Changes;
+use crate::workspace::snapshots::touches_spec;
 
 #[derive(Clone, Copy, Default)]
 pub struct CheckOptions {
@@ -72,15 +73,16 @@ impl Workspace<'_> {
         Ok(report)
     }
 
-    /// An error that keeps a pair from being compared would hide all new drift in it. So once the
-    /// spec is touched, being old is no excuse.
+    /// An error that keeps a pair from being compared, or a list from being reviewed, would hide
+    /// all that is new in it. So once the spec is touched, being old is no excuse.
     fn withdraw_excuses(&self, old_findings: &mut Vec<Finding>, report: &Report) {
         let Some(changes) = self.snapshots.changes() else {
             return;
         };
-        let broken = report.broken_specs.iter();
-        let touched: FxHashSet<&String> =
-            broken.filter(|folder| changes.touch_spec(folder)).collect();
+        let broken = report.broken_specs.iter().chain(&report.unreviewed_specs);
+        let touched: FxHashSet<&String> = broken
+            .filter(|folder| touches_spec(&changes, folder))
+            .collect();
         old_findings
             .retain(|finding| !(touched.contains(&finding.scope) && rules::hides_drift(finding)));
     }

@@ -2,9 +2,10 @@
 
 use super::CheckOptions;
 use crate::diagnostic::Error;
+use crate::snapshot::Changes;
 use crate::source::paths;
 use crate::workspace::discover::{Finder, Targets};
-use crate::workspace::snapshots::Changes;
+use crate::workspace::snapshots::touches_spec;
 use crate::workspace::{Workspace, config};
 
 impl Workspace<'_> {
@@ -23,9 +24,7 @@ impl Workspace<'_> {
             touched = None;
         }
         let mut targets = match &touched {
-            Some(Changes::Listed(paths)) if named.is_empty() && !options.deny_empty => {
-                finder.around(paths.iter().copied())?
-            }
+            Some(changes) if named.is_empty() && !options.deny_empty => finder.near(changes)?,
             _ => finder.find(named)?,
         };
         if options.deny_empty && targets.is_empty() {
@@ -42,12 +41,31 @@ impl Workspace<'_> {
         if let Some(changes) = &touched {
             keep_touched(&mut targets, changes, &base)?;
         }
-        if let Some(head) = self.snapshots.head_of_sparse_checkout(self.project)
-            && named.is_empty()
-        {
-            require_checked_out(&Finder::new(head, &self.config), &base, finder)?;
-        }
+        self.require_checked_out(&base, finder)?;
         Ok(targets)
+    }
+
+    /// What a branch touched outside a sparse checkout must not pass unseen.
+    pub(in crate::workspace) fn require_checked_out(
+        &self,
+        base: &Finder,
+        disk: &Finder,
+    ) -> Result<(), Error> {
+        let head = self.snapshots.head_of_sparse_checkout(self.project);
+        let Some(head) = head.filter(|_| self.project.named.is_empty()) else {
+            return Ok(());
+        };
+        let mut touched = Finder::new(head, &self.config).find(&[])?;
+        keep_touched(&mut touched, &Changes::between(base.snapshot, head), base)?;
+        for folder in touched.specs.iter().chain(touched.sets.keys()) {
+            if disk.snapshot.kind(folder).is_none() {
+                return Err(Error::new(format!(
+                    "`{folder}` was touched, but is not in this sparse checkout"
+                ))
+                .help("add `--rev HEAD` to read the commit instead"));
+            }
+        }
+        Ok(())
     }
 
     /// That touches everything.
@@ -62,33 +80,14 @@ impl Workspace<'_> {
 
 fn keep_touched(targets: &mut Targets, changes: &Changes, base: &Finder) -> Result<(), Error> {
     targets.is_touched_only = true;
-    targets.specs.retain(|folder| changes.touch_spec(folder));
+    targets.specs.retain(|folder| touches_spec(changes, folder));
     targets
         .misnamed
-        .retain(|path| changes.contains(path) || changes.touch_spec(paths::parent(path)));
+        .retain(|path| changes.contains(path) || touches_spec(changes, paths::parent(path)));
     for (root, set) in std::mem::take(&mut targets.sets) {
         let has_changed_member = set.members.iter().any(|path| changes.contains(path));
         if has_changed_member || !base.members(&root)?.is_subset(&set.members) {
             targets.sets.insert(root, set);
-        }
-    }
-    Ok(())
-}
-
-/// What a branch touched outside a sparse checkout must not pass unseen.
-fn require_checked_out(head: &Finder, base: &Finder, disk: &Finder) -> Result<(), Error> {
-    let mut touched = head.find(&[])?;
-    keep_touched(
-        &mut touched,
-        &Changes::Between(base.snapshot, head.snapshot),
-        base,
-    )?;
-    for folder in touched.specs.iter().chain(touched.sets.keys()) {
-        if disk.snapshot.kind(folder).is_none() {
-            return Err(Error::new(format!(
-                "`{folder}` was touched, but is not in this sparse checkout"
-            ))
-            .help("add `--rev HEAD` to check the commit instead"));
         }
     }
     Ok(())

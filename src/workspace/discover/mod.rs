@@ -1,6 +1,7 @@
 //! From paths to spec folders and sets of assignment files.
 
 mod assignments;
+mod changed;
 pub mod places;
 mod requirement;
 mod specs;
@@ -15,7 +16,7 @@ use super::config::Config;
 use crate::diagnostic::{Error, PathNote, ProjectPath, phrase};
 use crate::formats::agent_os;
 use crate::rules::JsonRequirement;
-use crate::snapshot::{Kind, Snapshot, is_listed};
+use crate::snapshot::{Kind, Snapshot};
 use crate::source::paths::{self, TASKS_JSON, TASKS_MD};
 use crate::source::{ReadError, Source};
 use crate::spec::SpecFiles;
@@ -112,27 +113,6 @@ impl<'a> Finder<'a> {
         for (root, set) in &mut targets.sets {
             set.bystanders = &self.members(root)? - &set.members;
             set.members.extend(set.bystanders.iter().cloned());
-        }
-        Ok(targets)
-    }
-
-    /// What changes at these paths could bear on, found without a walk of the whole project.
-    pub fn around<'p>(&self, changed: impl Iterator<Item = &'p str>) -> Result<Targets, Error> {
-        let is_spec = |folder: &str| self.is_spec_folder(folder);
-        let mut folders = BTreeSet::new();
-        let mut roots = BTreeSet::new();
-        let is_sibling = |path: &str| paths::SIBLINGS.contains(&paths::name(path));
-        let changed = changed.filter(|path| is_listed(paths::name(path)) || is_sibling(path));
-        for path in changed.filter(|path| self.is_in_reach(path)) {
-            if paths::is_pair_file(path) || paths::is_misnamed_pair_file(path) || is_sibling(path) {
-                folders.insert(paths::parent(path));
-            } else if self.claim(path, &is_spec).is_some() {
-                roots.insert(assignments::set_root(path, &is_spec));
-            }
-        }
-        let mut targets = self.targets_of([], roots)?;
-        for folder in folders {
-            targets.absorb(self.only_folder(folder)?);
         }
         Ok(targets)
     }

@@ -1,0 +1,78 @@
+//! What a change may bear on, found without a walk of the whole project where that can be helped.
+
+use std::collections::BTreeSet;
+
+use super::{Finder, Targets, assignments};
+use crate::diagnostic::Error;
+use crate::formats;
+use crate::formats::list::TaskList;
+use crate::snapshot::{Changes, is_listed};
+use crate::source::{Source, paths};
+
+impl Finder<'_> {
+    /// At least all that the change touches.
+    pub fn near(&self, changes: &Changes) -> Result<Targets, Error> {
+        let Some(changed) = changes.listed() else {
+            return self.find(&[]);
+        };
+        let changed: Vec<&str> = changed.collect();
+        let mut targets = self.around(changed.iter().copied())?;
+        // Only a walk finds the links to a file. A spec's own is looked for among its neighbours.
+        let is_of_spec = |path: &&str| {
+            let folder = paths::parent(path).to_owned();
+            targets.specs.binary_search(&folder).is_ok()
+        };
+        let (of_specs, others): (Vec<&str>, Vec<&str>) = changed.into_iter().partition(is_of_spec);
+        if others.iter().any(|path| may_be_linked_to(path, changes)) {
+            return self.find(&[]);
+        }
+        let roots: BTreeSet<&str> = of_specs
+            .into_iter()
+            .filter_map(formats::spec_root)
+            .collect();
+        for root in roots {
+            targets.specs.extend(self.scan(root, None)?.specs);
+        }
+        targets.specs.sort_unstable();
+        targets.specs.dedup();
+        Ok(targets)
+    }
+
+    /// What changes at these paths could bear on, found without a walk of the whole project.
+    fn around<'p>(&self, changed: impl Iterator<Item = &'p str>) -> Result<Targets, Error> {
+        let is_spec = |folder: &str| self.is_spec_folder(folder);
+        let mut folders = BTreeSet::new();
+        let mut roots = BTreeSet::new();
+        let is_sibling = |path: &str| paths::SIBLINGS.contains(&paths::name(path));
+        let changed = changed.filter(|path| is_listed(paths::name(path)) || is_sibling(path));
+        for path in changed.filter(|path| self.is_in_reach(path)) {
+            if paths::is_pair_file(path) || paths::is_misnamed_pair_file(path) || is_sibling(path) {
+                folders.insert(paths::parent(path));
+            } else if self.claim(path, &is_spec).is_some() {
+                roots.insert(assignments::set_root(path, &is_spec));
+            }
+        }
+        let mut targets = self.targets_of([], roots)?;
+        for folder in folders {
+            targets.absorb(self.only_folder(folder)?);
+        }
+        Ok(targets)
+    }
+}
+
+/// Whether either version of the file could serve as a spec's list or its JSON.
+fn may_be_linked_to(path: &str, changes: &Changes) -> bool {
+    let extension = paths::name(path)
+        .rsplit_once('.')
+        .map(|(_, extension)| extension);
+    if !matches!(extension, None | Some("md" | "markdown" | "txt" | "json")) {
+        return false;
+    }
+    [changes.new, changes.old].iter().any(|snapshot| {
+        let source = Source::new(path.to_owned(), snapshot.read(path));
+        match extension {
+            Some("json") => source.mentions_key("tasks"),
+            _ => !TaskList::parse_alone(&source).tasks.is_empty(),
+        }
+    })
+}
