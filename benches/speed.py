@@ -6,6 +6,7 @@ import importlib.util
 import json
 import os
 import platform
+import shutil
 import statistics
 import subprocess
 import tempfile
@@ -153,6 +154,27 @@ def time_staged(scratch: Path, binary: Path) -> None:
     row("The same with a tick that names a file", root, [binary, "check", "--staged"], ("`git diff --cached`", git))
 
 
+def time_moves(scratch: Path, binary: Path) -> None:
+    """Every list is archived under a new name, and ticked, in one change. A third of its tasks stand in all."""
+
+    def write_lists(root: Path, prefix: str, count: int, mark: str) -> None:
+        for number in range(count):
+            folder = root / f"{prefix}{number}"
+            folder.mkdir(parents=True)
+            steps = [f"Write step {n} in src/f{number}_{n}.py" if n % 3 else f"Run check {n}" for n in range(1, 41)]
+            (folder / "tasks.md").write_text("".join(f"- [{mark}] T{n:03} {step}\n" for n, step in enumerate(steps, 1)))
+
+    for count in (200, 2_000):
+        root = new_repository(scratch)
+        write_lists(root, "specs/part-", count, " ")
+        run(root, "git", "add", ".")
+        commit(root)
+        shutil.rmtree(root / "specs")
+        write_lists(root, "specs/archive/piece-", count, "x")
+        row(f"`diff`, {count:,} specs moved and edited", root, [binary, "diff", "--format=json"])
+        row("`check --since HEAD` of the same", root, [binary, "check", "--since=HEAD", "--format=short"])
+
+
 def time_hook(scratch: Path, binary: Path) -> None:
     root = new_repository(scratch)
     add_specs(root, binary, 20)
@@ -180,14 +202,17 @@ def time_validate(scratch: Path, binary: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bin", type=Path, help="time this binary instead of building one")
-    given: Path | None = parser.parse_args().bin
+    parser.add_argument("--only", default="", metavar="WORD", help="run only the jobs whose function has this in its name")
+    arguments = parser.parse_args()
+    given: Path | None = arguments.bin
     if not given:
         subprocess.run(["cargo", "build", "--release", "--locked"], cwd=CHECKOUT, check=True)
     binary = (given or CHECKOUT / os.environ.get("CARGO_TARGET_DIR", "target") / "release/taskdrift").resolve()
     print("| Job | Time | Peak memory | Beside | Ratio |\n|---|---|---|---|---|")
-    for job in (time_specs, time_lists, time_large_specs, time_plans, time_staged, time_hook, time_validate):
-        with tempfile.TemporaryDirectory() as scratch:
-            job(Path(scratch), binary)
+    for job in (time_specs, time_lists, time_large_specs, time_plans, time_staged, time_moves, time_hook, time_validate):
+        if arguments.only in job.__name__:
+            with tempfile.TemporaryDirectory() as scratch:
+                job(Path(scratch), binary)
 
 
 if __name__ == "__main__":
