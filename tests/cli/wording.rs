@@ -173,3 +173,10 @@ fn many_tasks_and_their_parent_are_updated_at_once() {
         json!({"done": 4, "total": 4})
     );
 }
+
+#[test]
+fn a_box_that_recaps_a_task_in_another_language_repeats_no_id() {
+    Project::new()
+        .list(&["- [ ] 3.1 Scan", "## Summary", "- [ ] 任務 3.1: Scan"])
+        .finds("", &[]);
+}

@@ -45,10 +45,9 @@ pub fn underline_level(line: &str) -> Option<usize> {
 }
 
 pub fn task(title: &str) -> Option<(HeadingForm, Lead<'_>)> {
-    let (mut lead, word) = id::lead(
-        after_emoji(title),
-        &["Task Group", "Task", "Subtask", "Phase"],
-    )?;
+    let title = after_emoji(title);
+    let (mut lead, word) = id::lead(title, &["Task Group", "Task", "Subtask", "Phase"])
+        .or_else(|| id::translated_lead(title))?;
     // French puts a space before a colon.
     if lead.punctuation.is_none()
         && let Some(rest) = lead.rest.trim_start().strip_prefix(is_any_of(":"))

@@ -139,16 +139,23 @@ pub fn lead<'a>(text: &'a str, words: &[&'static str]) -> Option<(Lead<'a>, Opti
         return Some((finish_lead(open_marks, id, rest)?, None));
     }
     for &word in words {
-        let after_word = match word {
-            "Task" => after_task_word(unmarked),
-            _ => strip_prefix_any_case(unmarked, word)
-                .filter(|rest| rest.starts_with(char::is_whitespace)),
-        };
-        if let Some((id, rest)) = after_word.and_then(|rest| split(rest.trim_start())) {
+        if let Some(after_word) = strip_prefix_any_case(unmarked, word)
+            && after_word.starts_with(char::is_whitespace)
+            && let Some((id, rest)) = split(after_word.trim_start())
+        {
             return Some((finish_lead(open_marks, id, rest)?, Some(word)));
         }
     }
     None
+}
+
+/// The same after "Task" in another language. That is for headings alone: lists use such a box to
+/// recap a task.
+pub fn translated_lead(text: &str) -> Option<(Lead<'_>, Option<&'static str>)> {
+    let unmarked = text.trim_start_matches(EMPHASIS);
+    let (id, rest) = split(after_task_word(unmarked)?.trim_start())?;
+    let lead = finish_lead(&text[..text.len() - unmarked.len()], id, rest)?;
+    Some((lead, Some("Task")))
 }
 
 /// The text after "Task" in any language that we know. Chinese and Japanese need no space there.
