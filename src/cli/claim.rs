@@ -26,13 +26,13 @@ enum Format {
 pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, Error> {
     let project = invocation.locate(&Project::paths_for_spec(&arguments.spec))?;
     let workspace = invocation.open_work_tree(&project)?;
-    let folder = workspace.one_spec(&arguments.spec)?;
+    let id = workspace.one_spec(&arguments.spec)?;
     let options = WriteOptions {
         now: now()?,
         force: false,
         is_dry_run: false,
     };
-    let claim = workspace.claim(&folder, options);
+    let claim = workspace.claim(&id, options);
 
     if arguments.format == Format::Json {
         let task = match &claim {
@@ -40,7 +40,7 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
             _ => None,
         };
         let console = &mut invocation.console;
-        console.print(&claim::json(&folder, task, &console.current_folder));
+        console.print(&claim::json(&id, task, &console.current_folder));
         if task.is_some() {
             return Ok(Exit::Fine);
         }
@@ -49,7 +49,7 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
     let console = &invocation.console;
     Ok(match claim {
         Ok(Claim::Taken { task, handle }) => {
-            console.print(&claim::taken(&folder, &task, &handle, console.printer()));
+            console.print(&claim::taken(&id, &task, &handle, console.printer()));
             Exit::Fine
         }
         Ok(Claim::NothingAvailable(spec)) => {

@@ -64,13 +64,9 @@ impl Invocation {
                 Exit::Fine
             }
             Outcome::PassedOver => Exit::Fine,
-            Outcome::Refused { folder, refusal } => {
-                self.console.print(&edit::refusal(
-                    &folder,
-                    "was left as it is",
-                    refusal,
-                    printer,
-                ));
+            Outcome::Refused { path, refusal } => {
+                self.console
+                    .print(&edit::refusal(&path, "was left as it is", refusal, printer));
                 Exit::Failed
             }
             Outcome::Failed(error) => {

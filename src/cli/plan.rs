@@ -43,29 +43,27 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
     invocation.common.quiet |= arguments.format != Format::Human;
     let project = invocation.locate(&Project::paths_for_spec(&arguments.spec))?;
     let workspace = invocation.open_work_tree(&project)?;
-    let folder = workspace.one_spec(&arguments.spec)?;
+    let id = workspace.one_spec(&arguments.spec)?;
     if arguments.write || arguments.diff {
         let options = WriteOptions {
             now: now()?,
             force: arguments.force,
             is_dry_run: arguments.diff,
         };
-        let exit = invocation.show_outcome(
-            workspace.store_plan(&folder, arguments.fresh, options),
-            options,
-        );
+        let exit =
+            invocation.show_outcome(workspace.store_plan(&id, arguments.fresh, options), options);
         if arguments.diff || exit != Exit::Fine {
             return Ok(exit);
         }
     }
     let console = &invocation.console;
-    match workspace.plan(&folder, arguments.fresh, |planned| {
+    match workspace.plan(&id, arguments.fresh, |planned| {
         print(&planned, arguments.format, console)
     }) {
         Ok(()) => Ok(Exit::Fine),
         Err(refusal) => {
             console.print(&edit::refusal(
-                &folder,
+                id.path(),
                 "has no plan",
                 refusal,
                 console.printer(),

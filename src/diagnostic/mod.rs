@@ -11,7 +11,7 @@ pub(crate) use phrase::phrase;
 pub use phrase::{Command, Part, Phrase, ProjectPath};
 pub use report::{PathNote, Report};
 
-use crate::source::{Position, Source, Span};
+use crate::source::{Position, Source, Span, SpecId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
@@ -103,8 +103,9 @@ pub struct Finding {
     pub help: Phrase,
     pub main: Label,
     pub related: Vec<Label>,
-    /// The spec folder, or the assignment. With the rule, task and fields, it names a finding apart from its line.
+    /// The path of the spec, or the assignment. With the rule, task and fields, it names a finding apart from its line.
     pub scope: String,
+    pub spec: Option<SpecId>,
     pub task: Option<String>,
     /// What names the task in every version, if its id does not.
     pub task_words: Option<String>,
@@ -137,6 +138,7 @@ impl Finding {
             main,
             related: Vec::new(),
             scope: String::new(),
+            spec: None,
             task: None,
             task_words: None,
             fields: Vec::new(),

@@ -26,7 +26,7 @@ pub enum Part {
 /// A path from the project's root, to be shown from wherever the user is.
 pub struct ProjectPath<'a>(pub &'a str);
 
-/// Something that the user can run to mend a finding. `spec` is a spec folder's project path.
+/// Something that the user can run to mend a finding. `spec` is a spec's project path.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
     Check {
@@ -67,8 +67,8 @@ pub enum Command {
 
 impl Phrase {
     /// "a, b or c", of project paths.
-    pub fn any_of(paths: &[String]) -> Self {
-        Part::AnyOf(paths.to_vec()).into()
+    pub fn any_of<'p>(paths: impl Iterator<Item = &'p str>) -> Self {
+        Part::AnyOf(paths.map(str::to_owned).collect()).into()
     }
 
     pub fn and(mut self, more: impl Into<Phrase>) -> Self {

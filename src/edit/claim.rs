@@ -22,7 +22,7 @@ pub fn claim(spec: &Spec, options: &EditOptions) -> Result<(Claim, Option<Edit>)
     // A task that looks free in one file may be taken, or finished, in the other.
     if spec.pair().is_some_and(|pair| pair.has_drifted()) {
         let check = Command::Check {
-            spec: spec.folder().to_owned(),
+            spec: spec.path().to_owned(),
         };
         return Err(Refusal::new(
             "tasks.md and tasks.json disagree",

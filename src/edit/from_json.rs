@@ -34,7 +34,7 @@ pub fn from_json(spec: &Spec, options: &EditOptions) -> Result<Edit, Refusal> {
             phrase![
                 "tick the boxes by hand, then run `",
                 Command::Sync {
-                    spec: spec.folder().to_owned()
+                    spec: spec.path().to_owned()
                 },
                 "`"
             ],
@@ -145,7 +145,7 @@ fn drift_left(edit: &Edit, old: Pair) -> Option<Phrase> {
         return None;
     }
     let sync = Command::Sync {
-        spec: edit.after.folder.clone(),
+        spec: edit.after.id.path().to_owned(),
     };
     Some(phrase![
         "no box can settle ",

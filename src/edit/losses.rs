@@ -103,10 +103,10 @@ impl<'c> Committed<'c> {
             return Ok(());
         }
         let restore = Command::GitRestore {
-            file: paths::join(spec.folder(), TASKS_JSON),
+            file: paths::join(spec.path(), TASKS_JSON),
         };
         let force = Command::ForceSync {
-            spec: spec.folder().to_owned(),
+            spec: spec.path().to_owned(),
         };
         Err(Refusal::new(
             "HEAD has a tasks.json, and a fresh one would lack its notes and times",
@@ -171,10 +171,10 @@ impl<'c> Committed<'c> {
             "and",
         );
         let from_json = Command::SyncFromJson {
-            spec: spec.folder().to_owned(),
+            spec: spec.path().to_owned(),
         };
         let force = Command::ForceSync {
-            spec: spec.folder().to_owned(),
+            spec: spec.path().to_owned(),
         };
         Err(Refusal::new(
             format!("it would reopen {ids}, finished in tasks.json alone since the last commit"),

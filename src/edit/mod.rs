@@ -114,7 +114,7 @@ impl Refusal {
 
     fn until_synced(spec: &Spec, reason: impl Into<String>) -> Self {
         let sync = Command::Sync {
-            spec: spec.folder().to_owned(),
+            spec: spec.path().to_owned(),
         };
         Self::new(reason, phrase!["run `", sync, "` first"])
     }

@@ -30,7 +30,7 @@ pub fn refuse_losses(spec: &Spec, pair: Pair) -> Result<(), Refusal> {
     }
     tasks.sort_unstable();
     let ids = list(tasks.iter().map(|&task| clip(pair.list.id(task))), "and");
-    let spec = || spec.folder().to_owned();
+    let spec = || spec.path().to_owned();
     Err(Refusal::new(
         format!("it would reopen or unblock {ids} on the word of a status line alone"),
         phrase![

@@ -60,7 +60,7 @@ fn correct_generated_totals(spec: &Spec, options: &EditOptions) -> Result<Edit, 
 
 /// Syncs the list into a file with no tasks yet.
 fn create(spec: &Spec, list: &TaskList, options: &EditOptions) -> Edit {
-    let text = Document::empty_text(spec.folder(), options.root_name, &options.timestamp());
+    let text = Document::empty_text(spec.path(), options.root_name, &options.timestamp());
     let empty = spec.files.with_json(text);
     let file = empty
         .json
@@ -97,7 +97,7 @@ fn blocked_in_json_only(spec: &Spec, pair: Pair) -> Vec<Phrase> {
         };
         let free = Command::Update {
             status: Status::Pending.name(),
-            spec: spec.folder().to_owned(),
+            spec: spec.path().to_owned(),
             task: id.to_owned(),
         };
         let fact = format!("{} is blocked in tasks.json alone{reason}", shell_word(id));

@@ -21,7 +21,7 @@ pub use kiro::{BlockWave, WaveBlock};
 pub use steps::Steps;
 
 use crate::model::Status;
-use crate::source::{Source, paths};
+use crate::source::{Source, SpecId, paths};
 use crate::syntax::markdown::{CommonGrammar, Grammar, Outline};
 use agent_os::{JsonTask, TaskFile};
 use list::TaskList;
@@ -44,6 +44,11 @@ pub trait Format: Sync {
     /// The folders that the tool keeps its specs in, at any depth.
     fn spec_roots(&self) -> &'static [&'static str] {
         &[]
+    }
+
+    /// The spec that a file at this path belongs to, if the tool keeps a list or its twin there.
+    fn spec_of(&self, _path: &str) -> Option<SpecId> {
+        None
     }
 
     fn grammar(&self) -> &dyn Grammar {
@@ -107,12 +112,22 @@ impl Format for Plain {
     fn spec_roots(&self) -> &'static [&'static str] {
         &["specs"]
     }
+
+    /// Most tools share these two names.
+    fn spec_of(&self, path: &str) -> Option<SpecId> {
+        paths::is_pair_file(path).then(|| SpecId::of_folder(paths::parent(path)))
+    }
 }
 
 pub fn of(list: &Source) -> &'static dyn Format {
     ALL.into_iter()
         .find(|format| format.recognises(list))
         .unwrap_or(&Plain)
+}
+
+/// The spec that a file would belong to, by its path alone.
+pub fn spec_of(path: &str) -> Option<SpecId> {
+    ALL.iter().find_map(|format| format.spec_of(path))
 }
 
 pub fn spec_roots() -> impl Iterator<Item = &'static str> {
@@ -139,13 +154,13 @@ pub fn is_in_archive(path: &str) -> bool {
             .any(|format| paths::is_below_any(path, format.archives()))
 }
 
-pub fn is_archived(spec_folder: &str) -> bool {
-    is_in_archive(paths::parent(spec_folder))
+pub fn is_archived(spec: &SpecId) -> bool {
+    is_in_archive(paths::parent(spec.path()))
 }
 
 /// Whether an archived spec's name ends by saying why it will never be finished, perhaps with a date.
-pub fn is_given_up(spec_folder: &str) -> bool {
-    let name = paths::name(spec_folder).to_lowercase();
+pub fn is_given_up(spec: &SpecId) -> bool {
+    let name = spec.name().to_lowercase();
     let mut words = name.split(|c: char| !c.is_alphabetic());
     matches!(
         words.rfind(|word| !word.is_empty()),

@@ -36,7 +36,7 @@ pub struct Count {
 #[derive(Default, Serialize)]
 pub struct Progress {
     #[serde(skip)]
-    pub folder: String,
+    pub path: String,
     pub summary: Map<String, Value>,
     pub progress: Count,
     pub archived: bool,
@@ -68,7 +68,7 @@ impl Progress {
         let tasks = &spec.tasks;
         let standing = Standing::new(tasks);
         let mut progress = Self {
-            folder: spec.folder().to_owned(),
+            path: spec.path().to_owned(),
             summary: totals::summary(tasks),
             archived: spec.is_archived(),
             has_drifted: spec.pair().is_some_and(|pair| pair.has_drifted()),

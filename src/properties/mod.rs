@@ -109,7 +109,7 @@ fn spec_files(markdown: impl Into<Vec<u8>>, json: Option<Vec<u8>>) -> SpecFiles 
         json.map(|json| source("tasks.json", json)),
     );
     SpecFiles {
-        folder: "specs/a".to_owned(),
+        id: crate::source::SpecId::of_folder("specs/a"),
         markdown,
         json,
         may_be_foreign: true,

@@ -7,27 +7,26 @@ use super::{BOLD, CurrentFolder, Printer};
 use crate::diagnostic::Command;
 use crate::model::Status;
 use crate::plan::{Progress, TaskState};
-use crate::source::paths::{self, TASKS_MD};
+use crate::source::SpecId;
 use crate::source::text::{clip, list, printable};
 
-pub fn json(folder: &str, task: Option<&TaskState>, current_folder: &CurrentFolder) -> String {
-    super::pretty_json(&json!({"version": 1, "spec": current_folder.show(folder), "task": task}))
+pub fn json(spec: &SpecId, task: Option<&TaskState>, current_folder: &CurrentFolder) -> String {
+    super::pretty_json(
+        &json!({"version": 1, "spec": current_folder.show(spec.path()), "task": task}),
+    )
 }
 
 /// With its whole description, since that is the work.
-pub fn taken(folder: &str, task: &TaskState, handle: &str, printer: Printer) -> String {
+pub fn taken(spec: &SpecId, task: &TaskState, handle: &str, printer: Printer) -> String {
     let (id, words) = (printer.paint(BOLD, &task.id), printable(&task.description));
     let mut text = format!("Claimed {id} {words}\n");
     if let Some(line) = task.line {
-        text += &format!(
-            "  at {}:{line}\n",
-            printer.path(&paths::join(folder, TASKS_MD))
-        );
+        text += &format!("  at {}:{line}\n", printer.path(spec.list()));
     }
     // Its id is its line's, which may move.
     if handle == task.description {
         let finish = Command::Update {
-            spec: folder.to_owned(),
+            spec: spec.path().to_owned(),
             task: handle.to_owned(),
             status: Status::Pass.name(),
         };
@@ -37,7 +36,7 @@ pub fn taken(folder: &str, task: &TaskState, handle: &str, printer: Printer) -> 
 }
 
 pub fn nothing_available(spec: &Progress, printer: Printer) -> String {
-    let folder = printer.path(&spec.folder);
+    let folder = printer.path(&spec.path);
     format!("Nothing to claim in {folder}: {}.\n", printable(&why(spec)))
 }
 

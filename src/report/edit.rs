@@ -12,7 +12,7 @@ pub fn changes(edit: &Edit, printer: Printer) -> String {
     if files.is_empty() && edit.remarks.is_empty() {
         return String::new();
     }
-    let mut text = printer.paint(BOLD, &printer.path(&edit.after.folder));
+    let mut text = printer.paint(BOLD, &printer.path(edit.after.id.path()));
     if files.is_empty() {
         text += ": unchanged\n";
     } else {
@@ -38,12 +38,9 @@ pub fn diff(edit: &Edit, printer: Printer) -> String {
 }
 
 /// `outcome` is worded to follow the spec's path.
-pub fn refusal(folder: &str, outcome: &str, mut refusal: Refusal, printer: Printer) -> String {
+pub fn refusal(path: &str, outcome: &str, mut refusal: Refusal, printer: Printer) -> String {
     sort_findings(&mut refusal.findings);
-    let message = phrase![
-        ProjectPath(folder),
-        format!(" {outcome}: {}", refusal.reason)
-    ];
+    let message = phrase![ProjectPath(path), format!(" {outcome}: {}", refusal.reason)];
     let error = Error::new(message).help(refusal.help);
     human::findings(&refusal.findings, printer) + &human::error(&error, printer) + "\n"
 }

@@ -10,7 +10,7 @@ use crate::formats::assignment::Assignment;
 use crate::formats::list::TaskList;
 use crate::formats::requirements::Trace;
 use crate::snapshot::Lookup;
-use crate::source::Source;
+use crate::source::{Source, SpecId};
 use crate::spec::{AssignmentSet, Pair, Revision, Spec};
 
 /// What is being checked.
@@ -27,13 +27,13 @@ pub enum Subject<'c> {
 /// What lies beyond the subject. Nothing is read until a rule asks for it.
 pub trait Surroundings {
     /// Why a spec folder that has tasks and no `tasks.json` should have one, if it should.
-    fn json_requirement(&self, folder: &str) -> Option<JsonRequirement>;
+    fn json_requirement(&self, spec: &SpecId) -> Option<JsonRequirement>;
 
     /// The files of a set of assignments as the base has them. Nothing without a base.
     fn base_assignments(&self, set_root: &str) -> Option<Vec<Arc<Source>>>;
 
     /// A file beside a list, if it is there and is text.
-    fn sibling(&self, folder: &str, name: &str) -> Option<Arc<Source>>;
+    fn sibling(&self, spec: &SpecId, name: &str) -> Option<Arc<Source>>;
 
     /// The names of the folders directly in this one.
     fn folders_in(&self, folder: &str) -> Arc<[String]>;
@@ -99,7 +99,7 @@ impl<'c> Context<'c> {
         self.traces.get_or_init(
             || match (self.spec(), self.handwritten_list(), self.project) {
                 (Some(spec), Some(list), Some(project)) => {
-                    Trace::all(list, |name| project.sibling(spec.folder(), name))
+                    Trace::all(list, |name| project.sibling(spec.id(), name))
                 }
                 _ => Vec::new(),
             },
@@ -173,9 +173,9 @@ impl<'c> Context<'c> {
             .chain(self.json_files().map(JsonFile::source))
     }
 
-    /// The spec's folder, for a command that names it.
-    pub fn folder(&self) -> String {
-        self.spec().map_or("", Spec::folder).to_owned()
+    /// For a command that names the spec.
+    pub fn spec_path(&self) -> String {
+        self.spec().map_or("", Spec::path).to_owned()
     }
 
     /// "run `taskdrift sync FOLDER`"
@@ -183,7 +183,7 @@ impl<'c> Context<'c> {
         phrase![
             "run `",
             Command::Sync {
-                spec: self.folder()
+                spec: self.spec_path()
             },
             "`"
         ]

@@ -101,7 +101,7 @@ pub fn cycle(context: &Context, findings: &mut Findings) {
                 && spec.is_editable()
             {
                 let fresh = Command::FreshPlan {
-                    spec: context.folder(),
+                    spec: context.spec_path(),
                 };
                 finding.help = phrase![
                     finding.help.clone(),

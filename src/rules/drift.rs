@@ -156,7 +156,7 @@ fn status_help(context: &Context, in_json: Status, right: Status) -> Phrase {
         (Status::Pass, _) => phrase![
             "if it is done, tick it or run `",
             Command::SyncFromJson {
-                spec: context.folder()
+                spec: context.spec_path()
             },
             "`; if not, ",
             context.run_sync(),
@@ -171,7 +171,7 @@ fn status_help(context: &Context, in_json: Status, right: Status) -> Phrase {
 }
 
 fn status_line_help(context: &Context) -> Phrase {
-    let spec = || context.folder();
+    let spec = || context.spec_path();
     phrase![
         "if it is done, run `",
         Command::SyncFromJson { spec: spec() },

@@ -37,10 +37,10 @@ pub fn json_missing(context: &Context, findings: &mut Findings) {
     if spec.files.json.is_some() || list.tasks.is_empty() || list.has_only_line_ids() {
         return;
     }
-    let Some(requirement) = project.json_requirement(spec.folder()) else {
+    let Some(requirement) = project.json_requirement(spec.id()) else {
         return;
     };
-    if requirement == JsonRequirement::AgentOs && agent_os::often_has_no_json(spec.folder()) {
+    if requirement == JsonRequirement::AgentOs && agent_os::often_has_no_json(spec.path()) {
         return;
     }
     let reason = match requirement {
@@ -54,7 +54,7 @@ pub fn json_missing(context: &Context, findings: &mut Findings) {
     let help = match requirement {
         JsonRequirement::Untracked => {
             let add = Command::GitAdd {
-                files: vec![paths::join(spec.folder(), TASKS_JSON)],
+                files: vec![paths::join(spec.path(), TASKS_JSON)],
             };
             phrase![
                 "run `",
@@ -66,10 +66,10 @@ pub fn json_missing(context: &Context, findings: &mut Findings) {
         }
         JsonRequirement::Committed => {
             let restore = Command::GitRestore {
-                file: paths::join(spec.folder(), TASKS_JSON),
+                file: paths::join(spec.path(), TASKS_JSON),
             };
             let force = Command::ForceSync {
-                spec: context.folder(),
+                spec: context.spec_path(),
             };
             phrase![
                 "get it back with `",
@@ -80,7 +80,7 @@ pub fn json_missing(context: &Context, findings: &mut Findings) {
             ]
         }
         _ => {
-            let root = ProjectPath(formats::spec_root(spec.folder()).unwrap_or_default());
+            let root = ProjectPath(formats::spec_root(spec.path()).unwrap_or_default());
             group = Some(Group {
                 title: phrase!["under ", root, "/ have no tasks.json, ", reason],
                 help: phrase!["run `", Command::SyncAll, "` to write them", OPT_OUT],
@@ -129,7 +129,7 @@ pub fn spec_name(context: &Context, findings: &mut Findings) {
         return;
     };
     let Some(name) = &file.spec else { return };
-    let folder = paths::name(spec.folder());
+    let folder = paths::name(spec.path());
     // A clone may give the project's root any name.
     if folder.is_empty() || name == folder {
         return;

@@ -244,7 +244,7 @@ pub fn archived_unfinished(context: &Context, findings: &mut Findings) {
     if !spec.is_archived() || was_archived {
         return;
     }
-    if formats::is_given_up(spec.folder()) {
+    if formats::is_given_up(spec.id()) {
         return;
     }
     let mut open = open_tasks(spec);

@@ -13,13 +13,13 @@ pub fn duplicate_spec_number(context: &Context, findings: &mut Findings) {
     else {
         return;
     };
-    let (root, name) = (paths::parent(spec.folder()), paths::name(spec.folder()));
+    let (root, name) = (paths::parent(spec.path()), paths::name(spec.path()));
     let (Some(number), Some(source)) = (leading_number(name), context.sources().next()) else {
         return;
     };
     let had_it = revision
         .base
-        .is_some_and(|base| leading_number(paths::name(base.folder())) == Some(number));
+        .is_some_and(|base| leading_number(paths::name(base.path())) == Some(number));
     if had_it || spec.is_archived() {
         return;
     }
@@ -29,7 +29,7 @@ pub fn duplicate_spec_number(context: &Context, findings: &mut Findings) {
         leading_number(other) == Some(number)
             && *other != name
             && (other.as_str() < name || !project.is_new_spec(&paths::join(root, other)))
-            && !project.came_in_together([spec.folder(), &paths::join(root, other)])
+            && !project.came_in_together([spec.path(), &paths::join(root, other)])
     });
     let Some(other) = other else { return };
     let next = siblings
@@ -41,7 +41,7 @@ pub fn duplicate_spec_number(context: &Context, findings: &mut Findings) {
     let rest = name.trim_start_matches(|c: char| c.is_ascii_digit());
     let width = name.len() - rest.len();
     let rename = Command::GitMove {
-        from: spec.folder().to_owned(),
+        from: spec.path().to_owned(),
         to: paths::join(root, &format!("{next:0width$}{rest}")),
     };
     findings.add(

@@ -160,7 +160,7 @@ pub fn or_plan_again(context: &Context, by_hand: &str) -> Phrase {
             by_hand,
             ", or run `",
             Command::ReplacePlan {
-                spec: context.folder()
+                spec: context.spec_path()
             },
             "`"
         ]

@@ -18,7 +18,6 @@ pub use work_tree::WorkTree;
 
 use crate::diagnostic::{Error, PathNote};
 use crate::source::ReadError;
-use crate::source::paths;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -29,7 +28,7 @@ pub enum Kind {
 
 #[derive(Debug, Default)]
 pub struct Listing {
-    /// Each `tasks.md` and `*.json`, sorted.
+    /// Sorted.
     pub files: Vec<String>,
     pub skipped: Vec<PathNote>,
     /// Folders that could not be listed, and why.
@@ -42,13 +41,21 @@ impl Listing {
     }
 }
 
-/// Says why a folder is not to be entered, if so.
-pub type Barrier<'a> = &'a (dyn Fn(&str) -> Option<&'static str> + Sync);
+/// What a listing takes in.
+#[derive(Clone, Copy)]
+pub struct Filter<'f> {
+    /// Says why a folder is not to be entered, if so.
+    pub barrier: &'f (dyn Fn(&str) -> Option<&'static str> + Sync),
+    /// Asked of each path whose name [`may_be_listed`].
+    pub wants: &'f (dyn Fn(&str) -> bool + Sync),
+    /// The folders that are entered even if git ignores them whole.
+    pub private_places: &'f [&'f str],
+}
 
 pub trait Snapshot: Sync {
     /// Lists a folder's whole tree. The folder itself is entered whatever the barrier or git says
     /// of it.
-    fn list(&self, folder: &str, barrier: Barrier) -> Result<Listing, Error>;
+    fn list(&self, folder: &str, filter: Filter) -> Result<Listing, Error>;
 
     /// Follows links, but never out of the project.
     fn read(&self, path: &str) -> Result<Vec<u8>, ReadError>;
@@ -72,8 +79,13 @@ pub trait Snapshot: Sync {
     fn take_stock(&self, inventory: &mut Inventory) -> Result<(), ReadError>;
 }
 
-pub fn is_listed(name: &str) -> bool {
-    name == paths::TASKS_MD || name.ends_with(".json") || paths::is_misnamed_pair_file(name)
+/// A first look by extension, which spares most files of a large project any other.
+fn may_be_listed(name: &[u8]) -> bool {
+    let has = |extension: &&str| {
+        let start = name.len().saturating_sub(extension.len());
+        name[start..].eq_ignore_ascii_case(extension.as_bytes())
+    };
+    [".md", ".json"].iter().any(has)
 }
 
 fn not_a_file() -> ReadError {

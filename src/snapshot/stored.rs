@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::git::{Entry, Mode, hex};
 use super::{
-    Barrier, Inventory, Kind, Listing, Repository, Snapshot, dangling_link, escaping_link,
-    is_listed, not_a_file,
+    Filter, Inventory, Kind, Listing, Repository, Snapshot, dangling_link, escaping_link,
+    may_be_listed, not_a_file,
 };
 use crate::diagnostic::Error;
 use crate::source::ReadError;
@@ -159,7 +159,7 @@ impl<'r> Stored<'r> {
 }
 
 impl Snapshot for Stored<'_> {
-    fn list(&self, folder: &str, barrier: Barrier) -> Result<Listing, Error> {
+    fn list(&self, folder: &str, filter: Filter) -> Result<Listing, Error> {
         let mut listing = Listing::default();
         let mut waiting = vec![folder.to_owned()];
         while let Some(folder) = waiting.pop() {
@@ -167,13 +167,16 @@ impl Snapshot for Stored<'_> {
                 .folder(&folder)
                 .map_err(|why| Error::new(format!("cannot list `{folder}/`: {why}")))?;
             for (name, entry) in entries.iter() {
-                if is_listed(name) && (entry.mode != Mode::Folder || paths::is_pair_file(name)) {
+                if may_be_listed(name.as_bytes())
+                    && (entry.mode != Mode::Folder || paths::is_pair_file(name))
+                    && (filter.wants)(&paths::join(&folder, name))
+                {
                     listing.files.push(paths::join(&folder, name));
                 } else if entry.mode == Mode::Submodule {
                     listing.skip(paths::join(&folder, name), "another repository");
                 } else if entry.mode == Mode::Folder {
                     let path = paths::join(&folder, name);
-                    match barrier(&path) {
+                    match (filter.barrier)(&path) {
                         Some(reason) => listing.skip(path, reason),
                         None => waiting.push(path),
                     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use walkdir::{DirEntry, WalkDir};
 
 use super::ignores::Ignores;
-use super::{Barrier, Inventory, Listing, is_listed};
+use super::{Filter, Inventory, Listing, may_be_listed};
 use crate::source::paths;
 
 pub const IGNORED: &str = "ignored by git";
@@ -23,16 +23,16 @@ enum Verdict {
 
 pub struct Walk<'w> {
     ignores: Option<Ignores>,
-    barrier: Barrier<'w>,
+    filter: Filter<'w>,
     /// The nested repository that the walk last came upon.
     other_repository: Option<String>,
 }
 
 impl<'w> Walk<'w> {
-    pub fn new(ignores: Option<Ignores>, barrier: Barrier<'w>) -> Self {
+    pub fn new(ignores: Option<Ignores>, filter: Filter<'w>) -> Self {
         Self {
             ignores,
-            barrier,
+            filter,
             other_repository: None,
         }
     }
@@ -123,13 +123,13 @@ impl<'w> Walk<'w> {
         {
             ignores.add(paths::parent(path), entry.path());
         }
-        if !is_folder && !is_listed(name) {
+        if !is_folder && !(may_be_listed(name.as_bytes()) && (self.filter.wants)(path)) {
             if entry.path_is_symlink() && entry.path().is_dir() {
                 return Verdict::PassOver("a link to a folder");
             }
             return Verdict::Drop;
         }
-        if is_folder && let Some(reason) = (self.barrier)(path) {
+        if is_folder && let Some(reason) = (self.filter.barrier)(path) {
             return Verdict::PassOver(reason);
         }
         if let Some(ignores) = &mut self.ignores
@@ -164,7 +164,7 @@ fn rank(entry: &DirEntry) -> Rank {
 fn is_irrelevant_file(entry: &DirEntry) -> bool {
     entry.file_type().is_file()
         && rank(entry) == Rank::Other
-        && !is_listed(&entry.file_name().to_string_lossy())
+        && !may_be_listed(entry.path().as_os_str().as_encoded_bytes())
 }
 
 fn note_unreadable(error: walkdir::Error, root: &Path, folder: &str, listing: &mut Listing) {

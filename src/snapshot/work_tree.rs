@@ -10,11 +10,10 @@ use rustc_hash::FxHashSet;
 use super::ignores::Ignores;
 use super::walk::{IGNORED, Walk};
 use super::{
-    Barrier, Inventory, Kind, Listing, Repository, Snapshot, dangling_link, escaping_link,
+    Filter, Inventory, Kind, Listing, Repository, Snapshot, dangling_link, escaping_link,
     not_a_file,
 };
 use crate::diagnostic::{Error, PathNote};
-use crate::formats;
 use crate::source::paths;
 use crate::source::{ReadError, SIZE_LIMIT};
 
@@ -76,9 +75,11 @@ impl<'r> WorkTree<'r> {
 
     /// The ignore rules in force at a folder. Nothing if it is itself ignored, since it was then
     /// asked for by name.
-    fn ignores_at(&self, folder: &str) -> Option<Ignores> {
+    fn ignores_at(&self, folder: &str, filter: Filter) -> Option<Ignores> {
         let is_private = |root| paths::is_within(folder, root) && self.is_wholly_ignored(root);
-        if paths::is_within(folder, USUAL_QUEUE) || formats::spec_roots().any(is_private) {
+        if paths::is_within(folder, USUAL_QUEUE)
+            || filter.private_places.iter().copied().any(is_private)
+        {
             return None;
         }
         self.git_ignores_at(folder)
@@ -103,15 +104,15 @@ impl<'r> WorkTree<'r> {
         Some(ignores)
     }
 
-    fn walk(&self, folder: &str, barrier: Barrier, listing: &mut Listing) {
-        Walk::new(self.ignores_at(folder), barrier).run(self.root, folder, listing);
+    fn walk(&self, folder: &str, filter: Filter, listing: &mut Listing) {
+        Walk::new(self.ignores_at(folder, filter), filter).run(self.root, folder, listing);
     }
 
     /// A tracked file is never ignored.
     fn add_tracked(
         &self,
         folder: &str,
-        barrier: Barrier,
+        filter: Filter,
         listing: &mut Listing,
     ) -> Result<(), Error> {
         let Some(repository) = self.repository else {
@@ -129,11 +130,11 @@ impl<'r> WorkTree<'r> {
         let tracked = self.tracked.get_or_init(|| repository.tracked_files());
         for path in tracked.as_ref().map_err(Error::clone)? {
             let is_ignored = paths::ancestors(path).any(|above| ignored.contains(above));
-            if !is_ignored {
+            if !is_ignored || !(filter.wants)(path) {
                 continue;
             }
-            let is_barred =
-                ancestors_below(paths::parent(path), folder).any(|above| barrier(above).is_some());
+            let is_barred = ancestors_below(paths::parent(path), folder)
+                .any(|above| (filter.barrier)(above).is_some());
             if !is_barred && self.kind(path).is_some() {
                 listing.files.push(path.clone());
             }
@@ -142,11 +143,12 @@ impl<'r> WorkTree<'r> {
     }
 
     /// Whether a walk from the folder would come to this place if git ignored nothing.
-    fn leads_to(&self, folder: &str, place: &str, barrier: Barrier) -> bool {
+    fn leads_to(&self, folder: &str, place: &str, filter: Filter) -> bool {
         folder != place
             && paths::is_within(place, folder)
-            && ancestors_below(place, folder)
-                .all(|above| self.kind(above) == Some(Kind::Folder) && barrier(above).is_none())
+            && ancestors_below(place, folder).all(|above| {
+                self.kind(above) == Some(Kind::Folder) && (filter.barrier)(above).is_none()
+            })
     }
 }
 
@@ -156,24 +158,23 @@ fn ancestors_below<'p>(path: &'p str, top: &str) -> impl Iterator<Item = &'p str
 }
 
 impl Snapshot for WorkTree<'_> {
-    fn list(&self, folder: &str, barrier: Barrier) -> Result<Listing, Error> {
+    fn list(&self, folder: &str, filter: Filter) -> Result<Listing, Error> {
         let mut listing = Listing::default();
-        self.walk(folder, barrier, &mut listing);
-        self.add_tracked(folder, barrier, &mut listing)?;
-        // A spec root at the top that git ignores holds someone's private plans.
-        for place in formats::spec_roots().chain([USUAL_QUEUE]) {
+        self.walk(folder, filter, &mut listing);
+        self.add_tracked(folder, filter, &mut listing)?;
+        for place in filter.private_places.iter().copied().chain([USUAL_QUEUE]) {
             let is_skipped = |note: &PathNote| {
                 note.outcome == IGNORED
                     && (paths::is_within(place, &note.path) || paths::is_within(&note.path, place))
             };
             if listing.skipped.iter().any(is_skipped)
-                && self.leads_to(folder, place, barrier)
-                && self.ignores_at(place).is_none()
+                && self.leads_to(folder, place, filter)
+                && self.ignores_at(place, filter).is_none()
             {
                 listing
                     .skipped
                     .retain(|note| !paths::is_within(&note.path, place));
-                self.walk(place, barrier, &mut listing);
+                self.walk(place, filter, &mut listing);
             }
         }
         listing.files.sort_unstable();
@@ -218,7 +219,12 @@ impl Snapshot for WorkTree<'_> {
 
     fn take_stock(&self, inventory: &mut Inventory) -> Result<(), ReadError> {
         let barrier = |folder: &str| (paths::name(folder) == ".git").then_some("git's own");
-        Walk::new(self.ignores_at(""), &barrier).take_stock(self.root, inventory);
+        let filter = Filter {
+            barrier: &barrier,
+            wants: &|_| false,
+            private_places: &[],
+        };
+        Walk::new(self.ignores_at("", filter), filter).take_stock(self.root, inventory);
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 mod encoding;
 mod lines;
 pub mod paths;
+mod spec_id;
 pub mod text;
 pub mod time;
 
@@ -12,6 +13,7 @@ use std::sync::{Arc, OnceLock};
 pub use encoding::Encoding;
 use lines::LineIndex;
 pub use lines::{Position, lines};
+pub use spec_id::SpecId;
 
 pub const SIZE_LIMIT: u64 = 16 << 20;
 pub const TASK_LIMIT: usize = 100_000;

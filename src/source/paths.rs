@@ -47,10 +47,6 @@ pub fn is_within(path: &str, folder: &str) -> bool {
     folder.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
-pub fn pair_files(folder: &str) -> [String; 2] {
-    [TASKS_MD, TASKS_JSON].map(|name| join(folder, name))
-}
-
 pub fn is_pair_file(path: &str) -> bool {
     matches!(name(path), TASKS_MD | TASKS_JSON)
 }

@@ -1,12 +1,12 @@
-//! A spec folder's two files, as text.
+//! A spec's list and its twin, as text.
 
 use std::sync::Arc;
 
-use crate::source::{Source, paths};
+use crate::source::{Source, SpecId, paths};
 
 #[derive(Clone)]
 pub struct SpecFiles {
-    pub folder: String,
+    pub id: SpecId,
     pub markdown: Option<Arc<Source>>,
     pub json: Option<Arc<Source>>,
     /// If not, a `tasks.json` of another shape is a broken one of ours.
@@ -17,7 +17,7 @@ impl SpecFiles {
     /// A `tasks.json` that is read apart from its folder.
     pub fn json_alone(json: &Arc<Source>, may_be_foreign: bool) -> Self {
         Self {
-            folder: String::new(),
+            id: SpecId::of_folder(""),
             markdown: None,
             json: Some(Arc::clone(json)),
             may_be_foreign,
@@ -36,7 +36,7 @@ impl SpecFiles {
         let json = match &self.json {
             Some(source) => source.with_text(text),
             None => Source::new(
-                paths::join(&self.folder, paths::TASKS_JSON),
+                paths::join(self.id.folder(), paths::TASKS_JSON),
                 Ok(text.into()),
             ),
         };

@@ -22,7 +22,7 @@ use crate::formats::list::TaskList;
 use crate::formats::schema::Schema;
 use crate::formats::{self, JsonFile, Steps};
 use crate::model::Tasks;
-use crate::source::{Span, TASK_LIMIT};
+use crate::source::{Span, SpecId, TASK_LIMIT};
 use crate::syntax::json::{Node, ParseError};
 
 pub struct Spec<'a> {
@@ -110,8 +110,13 @@ impl<'a> Spec<'a> {
         }
     }
 
-    pub fn folder(&self) -> &'a str {
-        &self.files.folder
+    pub fn id(&self) -> &'a SpecId {
+        &self.files.id
+    }
+
+    /// What reports and commands call it.
+    pub fn path(&self) -> &'a str {
+        self.id().path()
     }
 
     /// The markdown's tasks, if every one was read and each only once.
@@ -152,7 +157,7 @@ impl<'a> Spec<'a> {
     }
 
     pub fn is_archived(&self) -> bool {
-        formats::is_archived(self.folder())
+        formats::is_archived(self.id())
     }
 
     /// The order that the list implies, if it implies one. Such a list's tasks are the first of

@@ -77,7 +77,7 @@ impl<'r> Revision<'r> {
             events.retain(|event| !self.keys(event).any(|key| done.contains(&key)));
             events
         });
-        let folder = |version: Option<&Spec>| version.map(|version| version.folder().to_owned());
+        let folder = |version: Option<&Spec>| version.map(|version| version.path().to_owned());
         self.was_moved_elsewhere |=
             folder(theirs.spec) == folder(self.spec) && folder(theirs.base) != folder(self.spec);
         let json = |version: Option<&Spec>| Some(version?.files.json.as_ref()?.text.clone());

@@ -12,7 +12,7 @@ use crate::edit::fix::can_sync_safely;
 use crate::formats::assignment::Assignment;
 use crate::rules::{self, Context, JsonRequirement, Subject, Surroundings};
 use crate::snapshot::Lookup;
-use crate::source::{Source, paths};
+use crate::source::{Source, SpecId, paths};
 use crate::spec::{AssignmentSet, Revision, Spec, SpecFiles};
 
 /// Fewer items than this are done before a pool of threads could start.
@@ -31,12 +31,12 @@ pub fn in_parallel<'t, T: Sync, U: Send>(
 
 impl Finder<'_> {
     /// Reads and parses a spec for the length of one call, since it borrows from its files' text.
-    pub fn with_spec<T>(&self, folder: &str, work: impl FnOnce(&Spec) -> T) -> T {
+    pub fn with_spec<T>(&self, id: &SpecId, work: impl FnOnce(&Spec) -> T) -> T {
         let schema = self.config.tasks_schema.as_ref();
-        let files = self.read_spec(folder);
+        let files = self.read_spec(id);
         let spec = Spec::parse(&files, schema);
         // A file that was ours stays ours, so that losing its header is no way round the check.
-        if spec.is_foreign && self.was_ours(folder) {
+        if spec.is_foreign && self.was_ours(id) {
             return work(&Spec::parse(
                 &SpecFiles {
                     may_be_foreign: false,
@@ -118,8 +118,11 @@ impl<'e> Engine<'e> {
     /// The findings keep only the fixes that would be applied.
     pub fn check_spec(&self, spec: &Spec) -> Vec<Finding> {
         let mut findings = self.with_revision(spec, |revision| {
-            self.run_rules(Subject::Spec(spec), revision, spec.folder())
+            self.run_rules(Subject::Spec(spec), revision, spec.path())
         });
+        for finding in &mut findings {
+            finding.spec = Some(spec.id().clone());
+        }
         if let Some(list) = &spec.list {
             for finding in &mut findings {
                 let task = finding.task.as_deref().and_then(|id| list.find(id));
@@ -142,22 +145,22 @@ impl<'e> Engine<'e> {
     }
 
     fn check_specs(&self, targets: &Targets, report: &mut Report) {
-        let results = in_parallel(&targets.specs, |folder| {
-            self.finder.with_spec(folder, |spec| {
+        let results = in_parallel(&targets.specs, |id| {
+            self.finder.with_spec(id, |spec| {
                 (self.check_spec(spec), pairing(spec), spec.is_reviewable())
             })
         });
-        for (folder, (findings, pairing, is_reviewable)) in targets.specs.iter().zip(results) {
+        for (id, (findings, pairing, is_reviewable)) in targets.specs.iter().zip(results) {
             let lacks_json = findings
                 .iter()
                 .any(|finding| finding.rule.id == rules::JSON_MISSING.rule.id);
             match pairing {
-                Pairing::TooBroken => report.broken_specs.push(folder.clone()),
+                Pairing::TooBroken => report.broken_specs.push(id.path().to_owned()),
                 Pairing::NoJson if !lacks_json => report.uncompared_specs += 1,
                 _ => {}
             }
             if !is_reviewable {
-                report.unreviewed_specs.push(folder.clone());
+                report.unreviewed_specs.push(id.path().to_owned());
             }
             let outcome = if pairing == Pairing::NoJson {
                 "spec, markdown only"
@@ -166,7 +169,7 @@ impl<'e> Engine<'e> {
             };
             report.specs += 1;
             report.checked.push(PathNote {
-                path: folder.clone(),
+                path: id.path().to_owned(),
                 outcome,
             });
             report.findings.extend(findings);
@@ -215,29 +218,25 @@ impl<'e> Engine<'e> {
 
     /// There is a revision only if the change touches the spec's own files, and its base can be had.
     fn with_revision<T>(&self, spec: &Spec, work: impl FnOnce(Option<&Revision>) -> T) -> T {
-        let files = paths::pair_files(spec.folder());
         let Some(past) = self
             .past
-            .filter(|past| files.iter().any(|file| past.changes.contains(file)))
+            .filter(|past| spec.id().files().any(|file| past.changes.contains(&file)))
         else {
             return work(None);
         };
-        match past.folder_of(spec.folder()) {
-            Ok(None) if past.is_private(spec.folder()) => work(None),
-            Ok(folder) => past.with_revision(folder.as_deref(), Some(spec), |revision| {
+        match past.origin_of(spec.id()) {
+            Ok(None) if past.is_private(spec.id()) => work(None),
+            Ok(origin) => past.with_revision(origin.as_ref(), Some(spec), |revision| {
                 if let Some(base) = revision.base
                     && (!base.is_reviewable()
                         || (base.has_json_of_ours() && base.sound_file().is_none()))
                 {
-                    self.pass_over(
-                        base.folder(),
-                        "its version in the base cannot be read whole",
-                    );
+                    self.pass_over(base.path(), "its version in the base cannot be read whole");
                 }
                 work(Some(revision))
             }),
             Err(_) => {
-                self.pass_over(spec.folder(), "the base cannot be searched for it");
+                self.pass_over(spec.path(), "the base cannot be searched for it");
                 work(None)
             }
         }
@@ -277,8 +276,8 @@ impl<'e> Engine<'e> {
 }
 
 impl Surroundings for Engine<'_> {
-    fn json_requirement(&self, folder: &str) -> Option<JsonRequirement> {
-        self.answer(self.finder.json_requirement(folder))
+    fn json_requirement(&self, spec: &SpecId) -> Option<JsonRequirement> {
+        self.answer(self.finder.json_requirement(spec))
     }
 
     fn base_assignments(&self, set_root: &str) -> Option<Vec<Arc<Source>>> {
@@ -291,8 +290,9 @@ impl Surroundings for Engine<'_> {
         Some(files.collect())
     }
 
-    fn sibling(&self, folder: &str, name: &str) -> Option<Arc<Source>> {
-        let source = self.finder.read_if_there(folder, name)?;
+    fn sibling(&self, spec: &SpecId, name: &str) -> Option<Arc<Source>> {
+        let path = spec.siblings().find(|path| paths::name(path) == name)?;
+        let source = self.finder.read_if_there(&path)?;
         if source.error.is_some() {
             self.pass_over(
                 &source.path,
@@ -310,10 +310,8 @@ impl Surroundings for Engine<'_> {
     }
 
     fn is_new_spec(&self, folder: &str) -> bool {
-        self.finder.has_pair_file(folder)
-            && self
-                .past
-                .is_some_and(|past| !past.base.has_pair_file(folder))
+        let id = SpecId::of_folder(folder);
+        self.finder.has_spec(&id) && self.past.is_some_and(|past| !past.base.has_spec(&id))
     }
 
     fn came_in_together(&self, folders: [&str; 2]) -> bool {

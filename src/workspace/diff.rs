@@ -12,14 +12,14 @@ use crate::diagnostic::Error;
 use crate::model::Status;
 use crate::plan::Count;
 use crate::rules;
-use crate::source::paths::{self, TASKS_MD};
+use crate::source::{SpecId, paths};
 use crate::spec::{Revision, Spec};
 
 pub struct SpecDiff {
     /// Its old one, if it is deleted.
-    pub folder: String,
+    pub id: SpecId,
     /// Nothing for a new spec.
-    pub base_folder: Option<String>,
+    pub base_id: Option<SpecId>,
     /// Nothing where that version is absent or cannot be read.
     pub before: Option<Count>,
     pub after: Option<Count>,
@@ -52,43 +52,41 @@ impl Workspace<'_> {
         };
         let finder = self.finder();
         self.require_checked_out(&past.base, &finder)?;
-        let (mut folders, mut gone) = self.named_specs(&finder, &past)?;
+        let (mut ids, mut gone) = self.named_specs(&finder, &past)?;
         // A move may cross the edge of what is named, so every changed spec is looked at.
-        folders.extend(finder.near(&past.changes)?.specs);
-        gone.extend(past.gone_folders()?.map(str::to_owned));
-        for list in [&mut folders, &mut gone] {
+        ids.extend(finder.near(&past.changes)?.specs);
+        gone.extend(past.gone_specs()?.cloned());
+        for list in [&mut ids, &mut gone] {
             list.sort_unstable();
             list.dedup();
         }
-        folders.retain(|folder| {
-            let is_changed = past.changes.contains(&paths::join(folder, TASKS_MD))
-                || !past.base.has_pair_file(folder);
-            is_changed && !past.is_private(folder)
+        ids.retain(|id| {
+            let is_changed = past.changes.contains(id.list()) || !past.base.has_spec(id);
+            is_changed && !past.is_private(id)
         });
 
-        let found = in_parallel(&folders, |folder| {
-            let base_folder = past.folder_of(folder)?;
-            Ok(finder.with_spec(folder, |spec| {
-                past.with_revision(base_folder.as_deref(), Some(spec), |revision| {
-                    SpecDiff::new(folder, revision)
+        let found = in_parallel(&ids, |id| {
+            let base_id = past.origin_of(id)?;
+            Ok(finder.with_spec(id, |spec| {
+                past.with_revision(base_id.as_ref(), Some(spec), |revision| {
+                    SpecDiff::new(id, revision)
                 })
             }))
         });
         let mut specs = found
             .into_iter()
             .collect::<Result<Vec<SpecDiff>, Error>>()?;
-        let survivors: FxHashSet<&String> = specs
+        let survivors: FxHashSet<&SpecId> = specs
             .iter()
-            .filter_map(|spec| spec.base_folder.as_ref())
+            .filter_map(|spec| spec.base_id.as_ref())
             .collect();
-        gone.retain(|folder| !survivors.contains(folder));
-        for folder in gone {
-            specs.push(past.with_revision(Some(&folder), None, |revision| {
-                SpecDiff::new(&folder, revision)
-            }));
+        gone.retain(|id| !survivors.contains(id));
+        for id in gone {
+            specs
+                .push(past.with_revision(Some(&id), None, |revision| SpecDiff::new(&id, revision)));
         }
         specs.retain(|spec| spec.has_news() && self.is_named(spec));
-        specs.sort_by(|left, right| left.folder.cmp(&right.folder));
+        specs.sort_by(|left, right| left.id.cmp(&right.id));
         Ok(specs)
     }
 
@@ -97,7 +95,7 @@ impl Workspace<'_> {
         &self,
         finder: &Finder,
         past: &Past,
-    ) -> Result<(Vec<String>, Vec<String>), Error> {
+    ) -> Result<(Vec<SpecId>, Vec<SpecId>), Error> {
         let (mut there, mut gone) = (Vec::new(), Vec::new());
         for path in &self.project.named {
             let path = std::slice::from_ref(path);
@@ -106,23 +104,22 @@ impl Workspace<'_> {
                 Err(error) => gone.extend(past.base.find(path).map_err(|_| error)?.specs),
             }
         }
-        gone.retain(|folder| !finder.has_pair_file(folder));
+        gone.retain(|id| !finder.has_spec(id));
         Ok((there, gone))
     }
 
     fn is_named(&self, spec: &SpecDiff) -> bool {
-        let is_at = |folder: &String, path: &String| {
-            paths::is_within(folder, path)
-                || (paths::is_pair_file(path) && paths::parent(path) == folder)
+        let is_at = |id: &SpecId, path: &String| {
+            paths::is_within(id.path(), path) || id.files().any(|file| file == *path)
         };
         let named = &self.project.named;
-        let mut folders = [&spec.folder].into_iter().chain(&spec.base_folder);
-        named.is_empty() || folders.any(|folder| named.iter().any(|path| is_at(folder, path)))
+        let mut ids = [&spec.id].into_iter().chain(&spec.base_id);
+        named.is_empty() || ids.any(|id| named.iter().any(|path| is_at(id, path)))
     }
 }
 
 impl SpecDiff {
-    fn new(folder: &str, revision: &Revision) -> Self {
+    fn new(id: &SpecId, revision: &Revision) -> Self {
         let Revision { base, spec, .. } = *revision;
         let count = |version: Option<&Spec>| {
             version
@@ -137,8 +134,8 @@ impl SpecDiff {
             _ => None,
         };
         Self {
-            folder: folder.to_owned(),
-            base_folder: base.map(|base| base.folder().to_owned()),
+            id: id.clone(),
+            base_id: base.map(|base| base.id().clone()),
             before: count(revision.old()),
             after: count(revision.now()),
             is_deleted: spec.is_none(),
@@ -153,9 +150,7 @@ impl SpecDiff {
     }
 
     pub fn has_moved(&self) -> bool {
-        self.base_folder
-            .as_ref()
-            .is_some_and(|old| *old != self.folder)
+        self.base_id.as_ref().is_some_and(|old| *old != self.id)
     }
 
     fn has_news(&self) -> bool {
@@ -163,7 +158,7 @@ impl SpecDiff {
             || self.error.is_some()
             || self.has_moved()
             || self.is_deleted
-            || self.base_folder.is_none()
+            || self.base_id.is_none()
     }
 }
 

@@ -7,8 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::formats::list::TaskList;
 use crate::snapshot::Snapshot;
-use crate::source::Source;
-use crate::source::paths::{self, TASKS_JSON, TASKS_MD};
+use crate::source::{Source, SpecId};
 use crate::syntax::markdown::plain_words;
 
 /// How many lists one task may suggest. A stock phrase stands in all, and would make a mass move
@@ -17,7 +16,7 @@ const MOST_SUGGESTIONS: usize = 16;
 
 /// What tells a list again after a move.
 pub struct Fingerprint {
-    pub folder: String,
+    pub id: SpecId,
     /// A hash of the list, or of the JSON if it is alone.
     content: Option<u64>,
     pub tasks: FxHashSet<String>,
@@ -36,7 +35,7 @@ impl Gone {
     pub fn new(specs: Vec<Fingerprint>) -> Self {
         let mut gone = Self::default();
         for (index, spec) in specs.iter().enumerate() {
-            let name = paths::name(&spec.folder).to_owned();
+            let name = spec.id.name().to_owned();
             gone.by_name.entry(name).or_default().push(index);
             if let Some(content) = spec.content {
                 gone.by_content.entry(content).or_insert(index);
@@ -49,9 +48,9 @@ impl Gone {
     }
 
     /// The one that is most like it, and of equals one with its name.
-    pub fn origin_of(&self, new: &Fingerprint) -> Option<&str> {
+    pub fn origin_of(&self, new: &Fingerprint) -> Option<&SpecId> {
         // Archiving may put a date before the name, or a word after it.
-        let name = paths::name(&new.folder);
+        let name = new.id.name();
         let cuts = name.match_indices(['-', '_', '.']).map(|(at, _)| at);
         let parts = cuts.flat_map(|at| [&name[at + 1..], &name[..at]]);
         let namesakes: FxHashSet<usize> = parts
@@ -72,20 +71,19 @@ impl Gone {
             Some((score, namesakes.contains(&index), Reverse(index)))
         });
         let (.., Reverse(best)) = scored.max()?;
-        Some(&self.specs[best].folder)
+        Some(&self.specs[best].id)
     }
 }
 
 impl Fingerprint {
-    pub fn read(snapshot: &dyn Snapshot, folder: &str) -> Self {
-        let path = paths::join(folder, TASKS_MD);
-        let content = snapshot.read(&path);
-        let source = Source::new(path, content.clone());
+    pub fn read(snapshot: &dyn Snapshot, id: &SpecId) -> Self {
+        let content = snapshot.read(id.list());
+        let source = Source::new(id.list().to_owned(), content.clone());
         let list = TaskList::parse_alone(&source);
-        let bytes = content.or_else(|_| snapshot.read(&paths::join(folder, TASKS_JSON)));
+        let bytes = content.ok().or_else(|| snapshot.read(&id.twin()?).ok());
         Self {
-            folder: folder.to_owned(),
-            content: bytes.ok().map(|bytes| FxBuildHasher.hash_one(bytes)),
+            id: id.clone(),
+            content: bytes.map(|bytes| FxBuildHasher.hash_one(bytes)),
             tasks: (0..list.tasks.len())
                 .map(|task| plain_words(list.description(task)))
                 .collect(),

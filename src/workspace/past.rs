@@ -10,7 +10,7 @@ use super::moves::{Fingerprint, Gone};
 use crate::diagnostic::Error;
 use crate::snapshot::Changes;
 use crate::snapshot::{Lookup, Repository, Snapshot};
-use crate::source::paths::{self, TASKS_MD};
+use crate::source::SpecId;
 use crate::spec::{Revision, Spec};
 use crate::syntax::markdown::plain_words;
 
@@ -81,42 +81,36 @@ impl Workspace<'_> {
 impl Past<'_> {
     /// Where the base has this spec: at the same path, or else at one that is now empty and had most
     /// of the same tasks.
-    pub fn folder_of(&self, folder: &str) -> Result<Option<String>, Error> {
-        if self.base.has_pair_file(folder) {
-            return Ok(Some(folder.to_owned()));
+    pub fn origin_of(&self, id: &SpecId) -> Result<Option<SpecId>, Error> {
+        if self.base.has_spec(id) {
+            return Ok(Some(id.clone()));
         }
         let gone = self.gone()?;
         if gone.specs.is_empty() {
             return Ok(None);
         }
-        let new = Fingerprint::read(self.changes.new, folder);
-        Ok(gone.origin_of(&new).map(str::to_owned))
+        let new = Fingerprint::read(self.changes.new, id);
+        Ok(gone.origin_of(&new).cloned())
     }
 
     /// Whether git ignores the spec's list, so that no commit can be held against it.
-    pub fn is_private(&self, folder: &str) -> bool {
-        !self.is_commit
-            && !self.base.has_pair_file(folder)
-            && self.lookup.is_ignored(&paths::join(folder, TASKS_MD))
+    pub fn is_private(&self, id: &SpecId) -> bool {
+        !self.is_commit && !self.base.has_spec(id) && self.lookup.is_ignored(id.list())
     }
 
-    /// Holds a spec against its version in the base, which lies at `base_folder`.
+    /// Holds a spec against its version in the base, which is `base_id`.
     pub fn with_revision<T>(
         &self,
-        base_folder: Option<&str>,
+        base_id: Option<&SpecId>,
         spec: Option<&Spec>,
         work: impl FnOnce(&Revision) -> T,
     ) -> T {
-        let folders: Vec<&str> = spec
-            .map(Spec::folder)
-            .into_iter()
-            .chain(base_folder)
-            .collect();
-        with_version(&self.base, base_folder.as_slice(), |base| {
+        let ids: Vec<&SpecId> = spec.map(Spec::id).into_iter().chain(base_id).collect();
+        with_version(&self.base, base_id.as_slice(), |base| {
             let mut revision = Revision::new(base, spec);
             for [fork, tip] in &self.merged {
-                with_version(fork, &folders, |fork| {
-                    with_version(tip, &folders, |tip| {
+                with_version(fork, &ids, |fork| {
+                    with_version(tip, &ids, |tip| {
                         revision.leave_out(&Revision::new(fork, tip));
                     });
                 });
@@ -129,10 +123,10 @@ impl Past<'_> {
     pub fn has_new_task(&self, finder: &Finder, description: &str) -> bool {
         let gather = || {
             let mut new_tasks = FxHashSet::default();
-            for folder in finder.near(&self.changes).unwrap_or_default().specs {
-                if self.changes.contains(&paths::join(&folder, TASKS_MD)) {
+            for id in finder.near(&self.changes).unwrap_or_default().specs {
+                if self.changes.contains(id.list()) {
                     let [old, new] = [self.changes.old, self.changes.new]
-                        .map(|snapshot| Fingerprint::read(snapshot, &folder));
+                        .map(|snapshot| Fingerprint::read(snapshot, &id));
                     new_tasks.extend(new.tasks.difference(&old.tasks).cloned());
                 }
             }
@@ -144,36 +138,33 @@ impl Past<'_> {
     }
 
     /// The base's specs that have no file left at their path.
-    pub fn gone_folders(&self) -> Result<impl Iterator<Item = &str>, Error> {
-        Ok(self.gone()?.specs.iter().map(|old| old.folder.as_str()))
+    pub fn gone_specs(&self) -> Result<impl Iterator<Item = &SpecId>, Error> {
+        Ok(self.gone()?.specs.iter().map(|old| &old.id))
     }
 
     fn gone(&self) -> Result<&Gone, Error> {
         let find = || {
             let mut specs = self.base.near(&self.changes)?.specs;
-            specs.retain(|folder| {
-                let files = paths::pair_files(folder);
-                files
-                    .iter()
-                    .all(|file| self.changes.new.kind(file).is_none())
+            specs.retain(|id| {
+                id.files()
+                    .all(|file| self.changes.new.kind(&file).is_none())
             });
             if !self.is_commit && !specs.is_empty() {
                 let absent = self.repository.files_not_checked_out()?;
-                let absent: FxHashSet<&str> =
-                    absent.iter().map(|file| paths::parent(file)).collect();
-                specs.retain(|folder| !absent.contains(&**folder));
+                let absent: FxHashSet<&str> = absent.iter().map(String::as_str).collect();
+                specs.retain(|id| !id.files().any(|file| absent.contains(&*file)));
             }
-            let read = |folder: &String| Fingerprint::read(self.changes.old, folder);
+            let read = |id: &SpecId| Fingerprint::read(self.changes.old, id);
             Ok(Gone::new(specs.iter().map(read).collect()))
         };
         self.gone.get_or_init(find).as_ref().map_err(Error::clone)
     }
 }
 
-/// The spec at the first of these folders that has one.
-fn with_version<T>(finder: &Finder, folders: &[&str], work: impl FnOnce(Option<&Spec>) -> T) -> T {
-    match folders.iter().find(|folder| finder.has_pair_file(folder)) {
-        Some(folder) => finder.with_spec(folder, |spec| work(Some(spec))),
+/// The spec at the first of these paths that has one.
+fn with_version<T>(finder: &Finder, ids: &[&SpecId], work: impl FnOnce(Option<&Spec>) -> T) -> T {
+    match ids.iter().find(|id| finder.has_spec(id)) {
+        Some(id) => finder.with_spec(id, |spec| work(Some(spec))),
         None => work(None),
     }
 }

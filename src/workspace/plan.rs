@@ -5,6 +5,7 @@ use crate::diagnostic::Finding;
 use crate::edit::{Refusal, plan};
 use crate::plan::Plan;
 use crate::rules::{self, Context};
+use crate::source::SpecId;
 use crate::spec::Spec;
 
 pub struct Planned<'s> {
@@ -17,11 +18,11 @@ impl Workspace<'_> {
     /// The plan borrows from the spec, so it is handed to `show`. A fresh one ignores a stored plan.
     pub fn plan(
         &self,
-        folder: &str,
+        id: &SpecId,
         is_fresh: bool,
         show: impl FnOnce(Planned) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
-        self.finder().with_spec(folder, |spec| {
+        self.finder().with_spec(id, |spec| {
             if is_fresh {
                 show(Planned::new(&Spec::parse(
                     &plan::without_stored_plan(spec),
@@ -33,10 +34,10 @@ impl Workspace<'_> {
         })
     }
 
-    pub fn store_plan(&self, folder: &str, is_fresh: bool, mut options: WriteOptions) -> Outcome {
+    pub fn store_plan(&self, id: &SpecId, is_fresh: bool, mut options: WriteOptions) -> Outcome {
         // A dry run replaces nothing, so it needs no force.
         options.force |= options.is_dry_run;
-        self.write(folder, options, |spec, options| {
+        self.write(id, options, |spec, options| {
             plan::store(spec, is_fresh, options).map(Some)
         })
     }

@@ -6,7 +6,7 @@ use super::discover::Finder;
 use crate::diagnostic::Error;
 use crate::rules::JsonRequirement;
 use crate::snapshot::{Changes, Repository, Snapshot, Stored, WorkTree};
-use crate::source::paths::{self, TASKS_JSON, TASKS_MD};
+use crate::source::SpecId;
 
 /// By default, the work tree with no base.
 #[derive(Default)]
@@ -252,9 +252,10 @@ impl<'p> Snapshots<'p> {
 }
 
 /// Whether the change reaches any of a spec's files.
-pub fn touches_spec(changes: &Changes, folder: &str) -> bool {
-    let mut names = [TASKS_MD, TASKS_JSON].into_iter().chain(paths::SIBLINGS);
-    names.any(|name| changes.contains(&paths::join(folder, name)))
+pub fn touches_spec(changes: &Changes, id: &SpecId) -> bool {
+    id.files()
+        .chain(id.siblings())
+        .any(|file| changes.contains(&file))
 }
 
 /// A plain check only glances at `HEAD`, so a repository that has none is no error.

@@ -22,8 +22,8 @@ impl Workspace<'_> {
     pub fn status(&self, arguments: &[PathBuf], now: jiff::Timestamp) -> Result<Overview, Error> {
         let finder = self.finder();
         let targets = self.targets_at(&self.paths_or_names(arguments)?)?;
-        let results = in_parallel(&targets.specs, |folder| {
-            finder.with_spec(folder, |spec| {
+        let results = in_parallel(&targets.specs, |id| {
+            finder.with_spec(id, |spec| {
                 // An archive offers no work, so its faults can mislead nobody.
                 if !spec.is_archived() {
                     require_whole(spec)?;
@@ -54,7 +54,7 @@ fn require_whole(spec: &Spec) -> Result<(), Error> {
     }
     let cause = rules::why_unreadable(spec);
     Err(
-        Error::new(phrase![ProjectPath(spec.folder()), " is left out: ", cause])
+        Error::new(phrase![ProjectPath(spec.path()), " is left out: ", cause])
             .help("`taskdrift check` shows where"),
     )
 }

@@ -5,6 +5,7 @@ use super::{CheckOptions, Outcome, Workspace, WriteOptions};
 use crate::diagnostic::Error;
 use crate::edit::from_json::from_json;
 use crate::edit::sync::sync;
+use crate::source::SpecId;
 use crate::spec::Spec;
 
 /// Which of a spec's files is right.
@@ -38,15 +39,15 @@ impl Workspace<'_> {
         };
         targets
             .specs
-            .retain(|folder| finder.has_pair_file(folder) || !self.snapshots.is_staged);
+            .retain(|id| finder.has_spec(id) || !self.snapshots.is_staged);
         // Asked first, since a file that this run writes must not oblige its neighbours.
         let mut needs_json = Vec::new();
-        for folder in &targets.specs {
-            needs_json.push(lacks_required_json(&finder, folder)?);
+        for id in &targets.specs {
+            needs_json.push(lacks_required_json(&finder, id)?);
         }
-        for (folder, needs_json) in targets.specs.iter().zip(needs_json) {
-            report(self.write(folder, options, |spec, options| {
-                let is_due = targets.named_specs.contains(folder)
+        for (id, needs_json) in targets.specs.iter().zip(needs_json) {
+            report(self.write(id, options, |spec, options| {
+                let is_due = targets.named_specs.contains(id)
                     || spec.has_json_of_ours()
                     || (needs_json && may_have_tasks(spec));
                 match truth {
@@ -60,8 +61,8 @@ impl Workspace<'_> {
     }
 }
 
-fn lacks_required_json(finder: &Finder, folder: &str) -> Result<bool, Error> {
-    Ok(!finder.has_json(folder) && finder.json_requirement(folder)?.is_some())
+fn lacks_required_json(finder: &Finder, id: &SpecId) -> Result<bool, Error> {
+    Ok(!finder.has_json(id) && finder.json_requirement(id)?.is_some())
 }
 
 fn may_have_tasks(spec: &Spec) -> bool {

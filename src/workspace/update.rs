@@ -5,12 +5,13 @@ use super::{Outcome, Workspace, WriteOptions};
 use crate::edit::Edit;
 use crate::edit::claim::{Claim, claim};
 use crate::edit::update::{ClaimedLine, Request, claimed_lines, update_all};
+use crate::source::SpecId;
 use crate::spec::Spec;
 
 impl Workspace<'_> {
-    pub fn update(&self, folder: &str, requests: &[Request], options: WriteOptions) -> Outcome {
-        self.write(folder, options, |spec, options| {
-            let memory = self.claim_memory(folder);
+    pub fn update(&self, id: &SpecId, requests: &[Request], options: WriteOptions) -> Outcome {
+        self.write(id, options, |spec, options| {
+            let memory = self.claim_memory(id);
             let claimed: Vec<ClaimedLine> = memory.recall();
             let edit = update_all(spec, requests, &claimed, options)?;
             remember_claims(&memory, spec, &edit);
@@ -19,13 +20,13 @@ impl Workspace<'_> {
     }
 
     /// There is a claim only if all went well; otherwise the outcome says why.
-    pub fn claim(&self, folder: &str, options: WriteOptions) -> Result<Claim, Box<Outcome>> {
+    pub fn claim(&self, id: &SpecId, options: WriteOptions) -> Result<Claim, Box<Outcome>> {
         let mut made = None;
-        let outcome = self.write(folder, options, |spec, options| {
+        let outcome = self.write(id, options, |spec, options| {
             let (claim, edit) = claim(spec, options)?;
             made = Some(claim);
             if let Some(edit) = &edit {
-                remember_claims(&self.claim_memory(folder), spec, edit);
+                remember_claims(&self.claim_memory(id), spec, edit);
             }
             Ok(edit)
         });
@@ -36,8 +37,8 @@ impl Workspace<'_> {
     }
 
     /// To be opened under the spec's lock.
-    fn claim_memory(&self, folder: &str) -> Memory {
-        Memory::of(self.project, "lines", folder)
+    fn claim_memory(&self, id: &SpecId) -> Memory {
+        Memory::of(self.project, "lines", id.path())
     }
 }
 

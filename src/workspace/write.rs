@@ -8,7 +8,7 @@ use super::lock::Lock;
 use super::store::{self, Replacement};
 use crate::diagnostic::{Error, ProjectPath, phrase};
 use crate::edit::{ChangedFile, Edit, EditOptions, Refusal};
-use crate::source::{SIZE_LIMIT, Source, io_reason, paths};
+use crate::source::{SIZE_LIMIT, Source, SpecId, io_reason, paths};
 use crate::spec::Spec;
 
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ pub enum Outcome {
     /// The command is not for this spec.
     PassedOver,
     Refused {
-        folder: String,
+        path: String,
         refusal: Refusal,
     },
     Failed(Error),
@@ -43,7 +43,7 @@ impl Workspace<'_> {
     /// whichever snapshot the spec was selected from.
     pub(super) fn write(
         &self,
-        folder: &str,
+        id: &SpecId,
         options: WriteOptions,
         edit: impl FnOnce(&Spec, &EditOptions) -> Result<Option<Edit>, Refusal>,
     ) -> Outcome {
@@ -51,37 +51,35 @@ impl Workspace<'_> {
             now: options.now,
             force: options.force,
             root_name: &self.project.root_name(),
-            committed: &|| {
-                Some(Finder::new(self.snapshots.head()?, &self.config).read_spec(folder))
-            },
+            committed: &|| Some(Finder::new(self.snapshots.head()?, &self.config).read_spec(id)),
         };
         let finder = self.snapshots.work_tree_finder(&self.config);
-        self.under_lock(folder, options, || {
-            finder.with_spec(folder, |spec| edit(spec, &edit_options))
+        self.under_lock(id, options, || {
+            finder.with_spec(id, |spec| edit(spec, &edit_options))
         })
     }
 
     /// For an edit that was made without the lock. It fails if a file has changed since.
     pub(super) fn write_edit(&self, edit: Edit, options: WriteOptions) -> Outcome {
-        self.under_lock(&edit.before.folder.clone(), options, || Ok(Some(edit)))
+        self.under_lock(&edit.before.id.clone(), options, || Ok(Some(edit)))
     }
 
     fn under_lock(
         &self,
-        folder: &str,
+        id: &SpecId,
         options: WriteOptions,
         edit: impl FnOnce() -> Result<Option<Edit>, Refusal>,
     ) -> Outcome {
         let _lock = if options.is_dry_run {
             None
         } else {
-            let on_disk = self.project.root.join(folder);
+            let on_disk = self.project.root.join(id.folder());
             match Lock::acquire(&on_disk) {
                 Ok(lock) => {
                     store::remove_leftovers(&on_disk);
                     Some(lock)
                 }
-                Err(error) => return failure(folder, &error),
+                Err(error) => return failure(id.path(), &error),
             }
         };
         let edit = match edit().and_then(|edit| self.require_writable(edit, options)) {
@@ -89,7 +87,7 @@ impl Workspace<'_> {
             Ok(None) => return Outcome::PassedOver,
             Err(refusal) => {
                 return Outcome::Refused {
-                    folder: folder.to_owned(),
+                    path: id.path().to_owned(),
                     refusal,
                 };
             }
@@ -97,7 +95,7 @@ impl Workspace<'_> {
         if !options.is_dry_run
             && let Err(error) = self.store(&edit)
         {
-            return failure(folder, &error);
+            return failure(id.path(), &error);
         }
         Outcome::Edited(edit)
     }
@@ -152,10 +150,10 @@ impl Workspace<'_> {
     }
 }
 
-fn failure(folder: &str, error: &io::Error) -> Outcome {
+fn failure(path: &str, error: &io::Error) -> Outcome {
     let message = phrase![
         "cannot write to ",
-        ProjectPath(folder),
+        ProjectPath(path),
         ": ",
         io_reason(error)
     ];

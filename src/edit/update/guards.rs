@@ -102,7 +102,7 @@ pub fn require_no_other_drift(spec: &Spec, pair: Pair, orders: &[Order]) -> Resu
         return Err(Refusal::until_synced(spec, reason));
     }
     let check = Command::Check {
-        spec: spec.folder().to_owned(),
+        spec: spec.path().to_owned(),
     };
     let help = phrase![
         "some work is done in tasks.json alone; `",

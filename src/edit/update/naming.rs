@@ -135,7 +135,7 @@ pub fn require_unmoved(
     let meant = moved.iter().find(|(claim, _)| claim.id == request.id);
     if let Some(&(claim, task)) = meant.or(moved.first()) {
         let command = Command::Update {
-            spec: spec.folder().to_owned(),
+            spec: spec.path().to_owned(),
             task: handle(list, task).to_owned(),
             status: request.status.unwrap_or(Status::Pass).name(),
         };

@@ -181,12 +181,12 @@ fn context(text: &str, follows_loss: bool, precedes_loss: bool) -> Piece {
 
 /// Whether it is new, deleted or moved.
 pub fn fate(spec: &SpecDiff, current_folder: &CurrentFolder) -> Option<String> {
-    match &spec.base_folder {
+    match &spec.base_id {
         None => Some("new".to_owned()),
         Some(_) if spec.is_deleted => Some("deleted".to_owned()),
         Some(old) => spec
             .has_moved()
-            .then(|| format!("moved from {}", current_folder.show(old))),
+            .then(|| format!("moved from {}", current_folder.show(old.path()))),
     }
 }
 

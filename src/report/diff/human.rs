@@ -21,7 +21,7 @@ pub fn human(specs: &[SpecDiff], is_verbose: bool, printer: Printer) -> String {
     let mut text = String::new();
     let mut second_looks = 0;
     for spec in specs {
-        text += &printer.paint(BOLD, &printer.path(&spec.folder));
+        text += &printer.paint(BOLD, &printer.path(spec.id.path()));
         if let Some(fate) = digest::fate(spec, printer.current_folder) {
             text += &format!(" ({})", printable(&fate));
         }

@@ -40,7 +40,7 @@ pub fn markdown(specs: &[SpecDiff], room: usize, current_folder: &CurrentFolder)
 }
 
 fn section(spec: &SpecDiff, current_folder: &CurrentFolder) -> String {
-    let mut text = format!("#### {}", as_text(&current_folder.show(&spec.folder)));
+    let mut text = format!("#### {}", as_text(&current_folder.show(spec.id.path())));
     if let Some(fate) = digest::fate(spec, current_folder) {
         text += &format!(" ({})", as_text(&fate));
     }

@@ -30,11 +30,11 @@ struct Entry<'o> {
 
 pub fn json(specs: &[SpecDiff], current_folder: &CurrentFolder) -> String {
     let entries = specs.iter().map(|spec| Entry {
-        path: current_folder.show(&spec.folder),
+        path: current_folder.show(spec.id.path()),
         base_path: spec
-            .base_folder
+            .base_id
             .as_ref()
-            .map(|folder| current_folder.show(folder)),
+            .map(|id| current_folder.show(id.path())),
         changes: &spec.changes,
         error: spec.error.as_deref(),
     });

@@ -33,7 +33,7 @@ struct Located<'o, T> {
 
 pub fn json(overview: &Overview, current_folder: &CurrentFolder) -> String {
     let specs = overview.specs.iter().map(|spec| Located {
-        path: current_folder.show(&spec.folder),
+        path: current_folder.show(&spec.path),
         rest: spec,
     });
     let queues = overview.queues.iter().map(|queue| Located {
@@ -101,7 +101,7 @@ fn folds(specs: &[&Progress], printer: Printer) -> String {
     for label in [ARCHIVED, NO_TASKS, FINISHED, FINISHED_TODAY] {
         let members = specs.iter().filter(|spec| fold_label(spec) == Some(label));
         let names: Vec<String> = members
-            .map(|spec| paths::name(&printer.path(&spec.folder)).to_owned())
+            .map(|spec| paths::name(&printer.path(&spec.path)).to_owned())
             .collect();
         if !names.is_empty() {
             let line = format!(

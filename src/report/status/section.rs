@@ -16,7 +16,7 @@ const BAR_WIDTH: usize = 20;
 const MOST_LINES: usize = 3;
 
 pub fn of_spec(spec: &Progress, printer: Printer) -> String {
-    let mut section = Section::new(&spec.folder, printer);
+    let mut section = Section::new(&spec.path, printer);
     section.add_bar(spec.progress);
     if spec.archived {
         section.add_line("archived", DIM, "no work is offered from it");

@@ -10,9 +10,8 @@ use git2::{
 };
 
 use super::{Entry, Location, Mode, Settings, Staged};
-use crate::snapshot::is_listed;
+use crate::snapshot::may_be_listed;
 use crate::source::SIZE_LIMIT;
-use crate::source::paths;
 
 pub struct Library(Mutex<git2::Repository>);
 
@@ -72,7 +71,9 @@ impl Library {
         let files = index
             .iter()
             .map(|entry| String::from_utf8_lossy(&entry.path).into_owned());
-        Ok(files.filter(|path| is_listed(paths::name(path))).collect())
+        Ok(files
+            .filter(|path| may_be_listed(path.as_bytes()))
+            .collect())
     }
 
     pub fn staged(

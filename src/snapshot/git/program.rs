@@ -7,8 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::{Entry, Location, Mode, Settings, Staged};
 use crate::diagnostic::Error;
-use crate::snapshot::is_listed;
-use crate::source::paths;
+use crate::snapshot::may_be_listed;
 use crate::source::text::fold_whitespace;
 use crate::source::{SIZE_LIMIT, io_reason};
 
@@ -140,7 +139,7 @@ impl Program {
         let files = self.answer(&["ls-files", "-z"])?;
         Ok(files
             .split('\0')
-            .filter(|path| is_listed(paths::name(path)))
+            .filter(|path| may_be_listed(path.as_bytes()))
             .map(str::to_owned)
             .collect())
     }
@@ -149,7 +148,7 @@ impl Program {
         let files = self.answer(&["ls-files", "-t", "-z"])?;
         let skipped = files.split('\0').filter_map(|line| line.strip_prefix("S "));
         Ok(skipped
-            .filter(|path| is_listed(paths::name(path)))
+            .filter(|path| may_be_listed(path.as_bytes()))
             .map(str::to_owned)
             .collect())
     }

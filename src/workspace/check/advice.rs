@@ -8,7 +8,6 @@ use super::baseline::drop_old;
 use crate::diagnostic::{Command, Error, Finding, Phrase, Report, phrase};
 use crate::rules;
 use crate::snapshot::Changes;
-use crate::source::paths;
 use crate::workspace::Workspace;
 use crate::workspace::analyse::Engine;
 use crate::workspace::discover::{Finder, Targets};
@@ -79,12 +78,14 @@ fn files_of(finding: &Finding, targets: &Targets, disk: &Finder) -> Vec<String> 
         .labels()
         .map(|label| label.path().to_owned())
         .collect();
-    if targets.specs.binary_search(&finding.scope).is_ok() {
+    if let Some(id) = targets.spec(&finding.scope) {
         let makes_a_file = [&rules::JSON_MISSING, &rules::MARKDOWN_MISSING]
             .iter()
             .any(|check| check.rule.id == finding.rule.id);
-        let pair = paths::pair_files(&finding.scope).into_iter();
-        files.extend(pair.filter(|file| makes_a_file || disk.snapshot.kind(file).is_some()));
+        files.extend(
+            id.files()
+                .filter(|file| makes_a_file || disk.snapshot.kind(file).is_some()),
+        );
     }
     files
 }

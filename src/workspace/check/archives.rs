@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::diagnostic::Report;
 use crate::formats;
-use crate::source::paths;
+use crate::source::{SpecId, paths};
 use crate::workspace::Workspace;
 use crate::workspace::discover::{Finder, Targets};
 use crate::workspace::snapshots::touches_spec;
@@ -17,16 +17,18 @@ impl Workspace<'_> {
             .iter()
             .map(|finding| finding.scope.clone())
             .collect();
-        hidden.retain(|folder| {
-            let is_history = targets.specs.binary_search(folder).is_ok()
-                && formats::is_archived(folder)
-                && !finder.has_json(folder)
-                && finder.witnessed_requirement(folder).is_none();
+        hidden.retain(|scope| {
+            let Some(id) = targets.spec(scope) else {
+                return false;
+            };
+            let is_history = formats::is_archived(id)
+                && !finder.has_json(id)
+                && finder.witnessed_requirement(id).is_none();
             is_history
-                && !self.is_named_in_archive(folder)
+                && !self.is_named_in_archive(id)
                 && !changes
                     .as_ref()
-                    .is_some_and(|changes| touches_spec(changes, folder))
+                    .is_some_and(|changes| touches_spec(changes, id))
         });
         let before = report.findings.len();
         report
@@ -35,10 +37,10 @@ impl Workspace<'_> {
         report.archived_findings = before - report.findings.len();
     }
 
-    fn is_named_in_archive(&self, folder: &str) -> bool {
+    fn is_named_in_archive(&self, id: &SpecId) -> bool {
         self.project.named.iter().any(|path| {
             formats::is_in_archive(path)
-                && (paths::is_within(folder, path) || paths::parent(path) == folder)
+                && (paths::is_within(id.path(), path) || id.files().any(|file| file == *path))
         })
     }
 }

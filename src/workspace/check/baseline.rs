@@ -7,26 +7,32 @@ use crate::workspace::analyse::Engine;
 use crate::workspace::discover::Targets;
 use crate::workspace::past::Past;
 
-/// Those of a spec that has moved are given its new folder.
+/// Those of a spec that has moved are given its new path.
 pub fn old_findings(past: &Past, targets: &Targets) -> Result<Vec<Finding>, Error> {
     let mut in_base = past.base.same_targets(targets)?;
-    // A spec that was split has moved to several folders.
-    let mut moves: FxHashMap<String, Vec<&String>> = FxHashMap::default();
-    for folder in &targets.specs {
-        if let Some(old) = past.folder_of(folder)?.filter(|old| old != folder) {
-            moves.entry(old).or_default().push(folder);
+    // A spec that was split has moved to several paths.
+    let mut moves: FxHashMap<String, Vec<&str>> = FxHashMap::default();
+    for id in &targets.specs {
+        if let Some(old) = past.origin_of(id)?.filter(|old| old != id) {
+            moves
+                .entry(old.path().to_owned())
+                .or_default()
+                .push(id.path());
+            in_base.specs.push(old);
         }
     }
-    in_base.specs.extend(moves.keys().cloned());
+    in_base.specs.sort_unstable();
+    in_base.specs.dedup();
     let mut findings = Vec::new();
     for finding in Engine::new(&past.base, None).check(&in_base)?.findings {
-        let Some(folders) = moves.get(&finding.scope) else {
+        let Some(paths) = moves.get(&finding.scope) else {
             findings.push(finding);
             continue;
         };
-        for &folder in folders {
+        for &path in paths {
             findings.push(Finding {
-                scope: folder.clone(),
+                scope: path.to_owned(),
+                spec: None,
                 ..finding.clone()
             });
         }

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Workspace;
 use super::analyse::Engine;
-
+use super::discover::Targets;
 use crate::diagnostic::{Error, Finding, Report, sort_findings};
 use crate::rules;
 use crate::snapshot::Changes;
@@ -55,7 +55,7 @@ impl Workspace<'_> {
             if !report.findings.is_empty() {
                 old_findings = baseline::old_findings(past, &targets)?;
             }
-            self.withdraw_excuses(&mut old_findings, &report);
+            self.withdraw_excuses(&mut old_findings, &report, &targets);
             report.old_findings = Some(baseline::drop_old(&mut report.findings, &old_findings));
         }
         if let Some(changes) = self.snapshots.changes() {
@@ -75,13 +75,22 @@ impl Workspace<'_> {
 
     /// An error that keeps a pair from being compared, or a list from being reviewed, would hide
     /// all that is new in it. So once the spec is touched, being old is no excuse.
-    fn withdraw_excuses(&self, old_findings: &mut Vec<Finding>, report: &Report) {
+    fn withdraw_excuses(
+        &self,
+        old_findings: &mut Vec<Finding>,
+        report: &Report,
+        targets: &Targets,
+    ) {
         let Some(changes) = self.snapshots.changes() else {
             return;
         };
         let broken = report.broken_specs.iter().chain(&report.unreviewed_specs);
         let touched: FxHashSet<&String> = broken
-            .filter(|folder| touches_spec(&changes, folder))
+            .filter(|path| {
+                targets
+                    .spec(path)
+                    .is_some_and(|id| touches_spec(&changes, id))
+            })
             .collect();
         old_findings
             .retain(|finding| !(touched.contains(&finding.scope) && rules::hides_drift(finding)));

@@ -3,7 +3,7 @@
 use super::CheckOptions;
 use crate::diagnostic::Error;
 use crate::snapshot::Changes;
-use crate::source::paths;
+use crate::source::{SpecId, paths};
 use crate::workspace::discover::{Finder, Targets};
 use crate::workspace::snapshots::touches_spec;
 use crate::workspace::{Workspace, config};
@@ -57,7 +57,8 @@ impl Workspace<'_> {
         };
         let mut touched = Finder::new(head, &self.config).find(&[])?;
         keep_touched(&mut touched, &Changes::between(base.snapshot, head), base)?;
-        for folder in touched.specs.iter().chain(touched.sets.keys()) {
+        let sets = touched.sets.keys().map(String::as_str);
+        for folder in touched.specs.iter().map(SpecId::path).chain(sets) {
             if disk.snapshot.kind(folder).is_none() {
                 return Err(Error::new(format!(
                     "`{folder}` was touched, but is not in this sparse checkout"
@@ -80,10 +81,10 @@ impl Workspace<'_> {
 
 fn keep_touched(targets: &mut Targets, changes: &Changes, base: &Finder) -> Result<(), Error> {
     targets.is_touched_only = true;
-    targets.specs.retain(|folder| touches_spec(changes, folder));
-    targets
-        .misnamed
-        .retain(|path| changes.contains(path) || touches_spec(changes, paths::parent(path)));
+    targets.specs.retain(|id| touches_spec(changes, id));
+    targets.misnamed.retain(|path| {
+        changes.contains(path) || touches_spec(changes, &SpecId::of_folder(paths::parent(path)))
+    });
     for (root, set) in std::mem::take(&mut targets.sets) {
         let has_changed_member = set.members.iter().any(|path| changes.contains(path));
         if has_changed_member || !base.members(&root)?.is_subset(&set.members) {

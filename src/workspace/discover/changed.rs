@@ -6,7 +6,7 @@ use super::{Finder, Targets, assignments};
 use crate::diagnostic::Error;
 use crate::formats;
 use crate::formats::list::TaskList;
-use crate::snapshot::{Changes, is_listed};
+use crate::snapshot::Changes;
 use crate::source::{Source, paths};
 
 impl Finder<'_> {
@@ -18,10 +18,7 @@ impl Finder<'_> {
         let changed: Vec<&str> = changed.collect();
         let mut targets = self.around(changed.iter().copied())?;
         // Only a walk finds the links to a file. A spec's own is looked for among its neighbours.
-        let is_of_spec = |path: &&str| {
-            let folder = paths::parent(path).to_owned();
-            targets.specs.binary_search(&folder).is_ok()
-        };
+        let is_of_spec = |path: &&str| targets.spec(paths::parent(path)).is_some();
         let (of_specs, others): (Vec<&str>, Vec<&str>) = changed.into_iter().partition(is_of_spec);
         if others.iter().any(|path| may_be_linked_to(path, changes)) {
             return self.find(&[]);
@@ -44,7 +41,7 @@ impl Finder<'_> {
         let mut folders = BTreeSet::new();
         let mut roots = BTreeSet::new();
         let is_sibling = |path: &str| paths::SIBLINGS.contains(&paths::name(path));
-        let changed = changed.filter(|path| is_listed(paths::name(path)) || is_sibling(path));
+        let changed = changed.filter(|path| self.may_be_task_file(path) || is_sibling(path));
         for path in changed.filter(|path| self.is_in_reach(path)) {
             if paths::is_pair_file(path) || paths::is_misnamed_pair_file(path) || is_sibling(path) {
                 folders.insert(paths::parent(path));
@@ -52,7 +49,7 @@ impl Finder<'_> {
                 roots.insert(assignments::set_root(path, &is_spec));
             }
         }
-        let mut targets = self.targets_of([], roots)?;
+        let mut targets = self.targets_of(Vec::new(), roots)?;
         for folder in folders {
             targets.absorb(self.only_folder(folder)?);
         }

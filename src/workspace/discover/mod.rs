@@ -14,11 +14,11 @@ use rustc_hash::FxHashMap;
 
 use super::config::Config;
 use crate::diagnostic::{Error, PathNote, ProjectPath, phrase};
-use crate::formats::agent_os;
+use crate::formats::{self, agent_os};
 use crate::rules::JsonRequirement;
 use crate::snapshot::{Kind, Snapshot};
-use crate::source::paths::{self, TASKS_JSON, TASKS_MD};
-use crate::source::{ReadError, Source};
+use crate::source::paths;
+use crate::source::{ReadError, Source, SpecId};
 use crate::spec::SpecFiles;
 
 /// Assignment files that the rules look at together.
@@ -32,9 +32,9 @@ pub struct Set {
 #[derive(Debug, Default)]
 pub struct Targets {
     /// Sorted.
-    pub specs: Vec<String>,
+    pub specs: Vec<SpecId>,
     /// The specs that the command line names one by one.
-    pub named_specs: BTreeSet<String>,
+    pub named_specs: BTreeSet<SpecId>,
     /// By the folder at the root of each.
     pub sets: BTreeMap<String, Set>,
     pub unreadable: Vec<(String, ReadError)>,
@@ -52,6 +52,12 @@ impl Targets {
             && self.sets.is_empty()
             && self.unreadable.is_empty()
             && self.misnamed.is_empty()
+    }
+
+    /// The spec that reports call by this path.
+    pub fn spec(&self, path: &str) -> Option<&SpecId> {
+        let found = self.specs.binary_search_by_key(&path, SpecId::path);
+        Some(&self.specs[found.ok()?])
     }
 
     fn absorb(&mut self, other: Self) {
@@ -119,12 +125,9 @@ impl<'a> Finder<'a> {
 
     /// The same spec folders and sets, as this snapshot has them.
     pub fn same_targets(&self, other: &Targets) -> Result<Targets, Error> {
-        let specs = other
-            .specs
-            .iter()
-            .filter(|folder| self.has_pair_file(folder));
+        let specs = other.specs.iter().filter(|spec| self.has_spec(spec));
         let mut targets = self.targets_of(
-            specs.map(String::as_str),
+            specs.cloned().collect(),
             other.sets.keys().map(String::as_str),
         )?;
         targets.misnamed.clone_from(&other.misnamed);
@@ -144,18 +147,18 @@ impl<'a> Finder<'a> {
     }
 
     /// Both files are read whatever git or the configuration says of one of them.
-    pub fn read_spec(&self, folder: &str) -> SpecFiles {
-        let mut markdown = self.read_if_there(folder, TASKS_MD);
+    pub fn read_spec(&self, id: &SpecId) -> SpecFiles {
+        let mut markdown = self.read_if_there(id.list());
         // The walk saw the file, but under a name that cannot be opened again.
-        if markdown.is_none() && folder.contains(char::REPLACEMENT_CHARACTER) {
+        if markdown.is_none() && id.path().contains(char::REPLACEMENT_CHARACTER) {
             let why = ReadError::Unreadable("its path is not valid UTF-8".to_owned());
-            markdown = Some(Source::new(paths::join(folder, TASKS_MD), Err(why)));
+            markdown = Some(Source::new(id.list().to_owned(), Err(why)));
         }
         SpecFiles {
-            folder: folder.to_owned(),
+            id: id.clone(),
             markdown,
-            json: self.read_if_there(folder, TASKS_JSON),
-            may_be_foreign: !agent_os::is_in_root(folder),
+            json: id.twin().and_then(|twin| self.read_if_there(&twin)),
+            may_be_foreign: !agent_os::is_in_root(id.folder()),
         }
     }
 
@@ -166,28 +169,28 @@ impl<'a> Finder<'a> {
             .collect()
     }
 
-    pub fn has_json(&self, folder: &str) -> bool {
-        self.has(folder, TASKS_JSON)
+    pub fn has_json(&self, id: &SpecId) -> bool {
+        id.twin().is_some_and(|twin| self.has(&twin))
     }
 
-    pub fn has_pair_file(&self, folder: &str) -> bool {
-        self.has(folder, TASKS_MD) || self.has_json(folder)
+    /// Whether its list or its twin is there.
+    pub fn has_spec(&self, id: &SpecId) -> bool {
+        id.files().any(|file| self.has(&file))
     }
 
-    fn has(&self, folder: &str, name: &str) -> bool {
-        self.snapshot.kind(&paths::join(folder, name)).is_some()
+    fn has(&self, path: &str) -> bool {
+        self.snapshot.kind(path).is_some()
     }
 
-    pub fn read_if_there(&self, folder: &str, name: &str) -> Option<Arc<Source>> {
-        read_if_there(self.snapshot, paths::join(folder, name))
+    pub fn read_if_there(&self, path: &str) -> Option<Arc<Source>> {
+        read_if_there(self.snapshot, path.to_owned())
     }
 
     fn targets_of<'p>(
         &self,
-        specs: impl IntoIterator<Item = &'p str>,
+        specs: Vec<SpecId>,
         set_roots: impl IntoIterator<Item = &'p str>,
     ) -> Result<Targets, Error> {
-        let specs = specs.into_iter().map(str::to_owned).collect();
         let mut targets = Targets {
             specs,
             ..Targets::default()
@@ -225,7 +228,8 @@ impl<'a> Finder<'a> {
     }
 
     fn named_folder(&self, folder: &str) -> Result<Targets, Error> {
-        if !self.has_pair_file(folder) {
+        let id = SpecId::of_folder(folder);
+        if !self.has_spec(&id) {
             return self.scan(folder, None);
         }
         // `.` at the root means the whole project, not the to-do list that may lie there.
@@ -236,15 +240,15 @@ impl<'a> Finder<'a> {
             }
         }
         let mut targets = self.scan(folder, Some(folder))?;
-        targets.named_specs.insert(folder.to_owned());
+        targets.named_specs.insert(id);
         Ok(targets)
     }
 
     fn named_file(&self, path: &str) -> Targets {
         let mut targets = Targets::default();
-        if paths::is_pair_file(path) {
-            targets.specs.push(paths::parent(path).to_owned());
-            targets.named_specs.insert(paths::parent(path).to_owned());
+        if let Some(id) = formats::spec_of(path) {
+            targets.specs.push(id.clone());
+            targets.named_specs.insert(id);
         } else if paths::is_misnamed_pair_file(path) {
             targets.misnamed.push(path.to_owned());
         } else if path.ends_with(".json") {

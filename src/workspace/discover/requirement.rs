@@ -8,32 +8,30 @@ use crate::formats;
 use crate::formats::agent_os::{self, Ownership};
 use crate::rules::JsonRequirement;
 use crate::snapshot::Snapshot;
-use crate::source::paths::{self, TASKS_JSON};
+use crate::source::SpecId;
 
 impl Finder<'_> {
     /// For a spec folder that has tasks and no `tasks.json`.
-    pub fn json_requirement(&self, folder: &str) -> Result<Option<JsonRequirement>, Error> {
-        if self.config.require_json == Some(false) {
+    pub fn json_requirement(&self, id: &SpecId) -> Result<Option<JsonRequirement>, Error> {
+        if self.config.require_json == Some(false) || id.twin().is_none() {
             return Ok(None);
         }
-        Ok(
-            if let Some(witnessed) = self.witnessed_requirement(folder) {
-                Some(witnessed)
-            } else if self.config.require_json == Some(true) {
-                Some(JsonRequirement::Configured)
-            } else if self.neighbours_keep_json(folder)? {
-                Some(JsonRequirement::Neighbours)
-            } else if agent_os::expects_json(folder) {
-                Some(JsonRequirement::AgentOs)
-            } else {
-                None
-            },
-        )
+        Ok(if let Some(witnessed) = self.witnessed_requirement(id) {
+            Some(witnessed)
+        } else if self.config.require_json == Some(true) {
+            Some(JsonRequirement::Configured)
+        } else if self.neighbours_keep_json(id)? {
+            Some(JsonRequirement::Neighbours)
+        } else if agent_os::expects_json(id.folder()) {
+            Some(JsonRequirement::AgentOs)
+        } else {
+            None
+        })
     }
 
-    pub fn witnessed_requirement(&self, folder: &str) -> Option<JsonRequirement> {
+    pub fn witnessed_requirement(&self, id: &SpecId) -> Option<JsonRequirement> {
         for &(snapshot, requirement) in &self.witnesses {
-            if has_ours(snapshot, folder) {
+            if has_ours(snapshot, id) {
                 return Some(requirement);
             }
         }
@@ -41,17 +39,17 @@ impl Finder<'_> {
     }
 
     /// Whether `HEAD` or the base has a `tasks.json` of ours in this folder.
-    pub fn was_ours(&self, folder: &str) -> bool {
+    pub fn was_ours(&self, id: &SpecId) -> bool {
         let mut commits = self
             .witnesses
             .iter()
             .filter(|(_, why)| *why == JsonRequirement::Committed);
-        commits.any(|&(snapshot, _)| has_ours(snapshot, folder))
+        commits.any(|&(snapshot, _)| has_ours(snapshot, id))
     }
 
     /// Whether more than half of the others do, for a spec that has none.
-    fn neighbours_keep_json(&self, folder: &str) -> Result<bool, Error> {
-        let Some(root) = formats::spec_root(folder) else {
+    fn neighbours_keep_json(&self, id: &SpecId) -> Result<bool, Error> {
+        let Some(root) = formats::spec_root(id.folder()) else {
             return Ok(false);
         };
         let mut known = self
@@ -62,7 +60,9 @@ impl Finder<'_> {
             return Ok(keeps_json);
         }
         let mut specs = self.scan(root, None)?.specs;
-        specs.retain(|other| formats::spec_root(other) == Some(root));
+        specs.retain(|other| {
+            formats::spec_root(other.folder()) == Some(root) && other.twin().is_some()
+        });
         let others = specs.len().saturating_sub(1);
         let mut with_json = specs.iter().filter(|other| {
             self.has_json(other) && ownership(self.snapshot, other) == Some(Ownership::NamesItsSpec)
@@ -73,12 +73,12 @@ impl Finder<'_> {
     }
 }
 
-fn has_ours(snapshot: &dyn Snapshot, folder: &str) -> bool {
-    ownership(snapshot, folder).is_some_and(|ownership| ownership != Ownership::Foreign)
+fn has_ours(snapshot: &dyn Snapshot, id: &SpecId) -> bool {
+    ownership(snapshot, id).is_some_and(|ownership| ownership != Ownership::Foreign)
 }
 
 /// Whose format a folder's `tasks.json` is in, if it has one.
-pub fn ownership(snapshot: &dyn Snapshot, folder: &str) -> Option<Ownership> {
-    let source = read_if_there(snapshot, paths::join(folder, TASKS_JSON))?;
+pub fn ownership(snapshot: &dyn Snapshot, id: &SpecId) -> Option<Ownership> {
+    let source = read_if_there(snapshot, id.twin()?)?;
     Some(Ownership::of_source(&source))
 }

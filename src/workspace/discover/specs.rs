@@ -7,8 +7,9 @@ use super::{Finder, Targets, places};
 use crate::diagnostic::Error;
 use crate::formats;
 use crate::formats::agent_os::{self, Ownership};
-use crate::source::ReadError;
+use crate::snapshot::{Filter, Listing};
 use crate::source::paths::{self, TASKS_MD};
+use crate::source::{ReadError, SpecId};
 
 const EXCLUDED: &str = "excluded by the configuration";
 
@@ -17,44 +18,46 @@ impl Finder<'_> {
     pub(super) fn scan(&self, top: &str, named_spec: Option<&str>) -> Result<Targets, Error> {
         let mut targets = Targets::default();
         let files = self.list_files(top, &mut targets)?;
-        let mut specs: FxHashSet<&str> = named_spec.into_iter().collect();
+        let mut specs: FxHashSet<SpecId> = named_spec.map(SpecId::of_folder).into_iter().collect();
+        let mut others = Vec::new();
         // In reverse, a folder's tasks.md comes first and settles the matter with no look at the disk.
-        for path in files.iter().rev().filter(|path| paths::is_pair_file(path)) {
-            let folder = paths::parent(path);
-            let is_markdown = paths::name(path) == TASKS_MD;
-            if specs.contains(folder)
-                || self.qualifies(folder, is_markdown || self.has(folder, TASKS_MD))
-            {
-                specs.insert(folder);
+        for path in files.iter().rev() {
+            let Some(id) = formats::spec_of(path) else {
+                others.push(path);
+                continue;
+            };
+            let is_list = id.list() == path;
+            if specs.contains(&id) || self.qualifies(&id, is_list || self.has(id.list())) {
+                specs.insert(id);
             } else {
-                targets.stray_lists += usize::from(is_markdown);
+                targets.stray_lists += usize::from(is_list);
                 targets.pass_over(path, "not in a spec folder");
             }
         }
         targets.misnamed = self.misnamed(&files, named_spec);
         let is_spec = |folder: &str| {
             if paths::is_within(folder, top) {
-                specs.contains(folder)
+                specs.contains(&SpecId::of_folder(folder))
             } else {
                 self.is_spec_folder(folder)
             }
         };
-        for path in files.iter().filter(|path| !paths::is_pair_file(path)) {
+        for path in others.into_iter().rev() {
             if let Some(claim) = self.claim(path, &is_spec) {
                 self.add_assignment(path, claim, &is_spec, &mut targets);
             }
         }
         for path in &targets.misnamed {
-            specs.remove(paths::parent(path));
+            specs.remove(&SpecId::of_folder(paths::parent(path)));
         }
-        targets.specs = specs.into_iter().map(str::to_owned).collect();
+        targets.specs = specs.into_iter().collect();
         targets.specs.sort_unstable();
         Ok(targets)
     }
 
     /// One folder by itself, if it is a spec folder.
     pub(super) fn only_folder(&self, folder: &str) -> Result<Targets, Error> {
-        let files = self.snapshot.list(folder, &|_| Some(EXCLUDED))?.files;
+        let files = self.list(folder, &|_| Some(EXCLUDED))?.files;
         let mut targets = Targets {
             misnamed: self.misnamed(&files, None),
             ..Targets::default()
@@ -63,7 +66,7 @@ impl Finder<'_> {
             && self.is_spec_folder(folder)
             && !self.is_excluded(&paths::join(folder, TASKS_MD))
         {
-            targets.specs.push(folder.to_owned());
+            targets.specs.push(SpecId::of_folder(folder));
         }
         Ok(targets)
     }
@@ -78,9 +81,10 @@ impl Finder<'_> {
         {
             let folder = paths::parent(path);
             let wanted = paths::name(path).to_ascii_lowercase();
-            let has_markdown = wanted == TASKS_MD || self.has(folder, TASKS_MD);
+            let id = SpecId::of_folder(folder);
+            let has_markdown = wanted == TASKS_MD || self.has(id.list());
             if files.binary_search(&paths::join(folder, &wanted)).is_err()
-                && (named_spec == Some(folder) || self.qualifies(folder, has_markdown))
+                && (named_spec == Some(folder) || self.qualifies(&id, has_markdown))
             {
                 misnamed.push(path.clone());
             }
@@ -98,7 +102,7 @@ impl Finder<'_> {
             None if is_excluded(folder) => Some(EXCLUDED),
             reason => reason,
         };
-        let mut listing = self.snapshot.list(top, &barrier)?;
+        let mut listing = self.list(top, &barrier)?;
         targets.passed_over = listing.skipped;
         for (path, why) in listing.unreadable {
             match why {
@@ -115,8 +119,30 @@ impl Finder<'_> {
         Ok(listing.files)
     }
 
+    fn list(
+        &self,
+        top: &str,
+        barrier: &(dyn Fn(&str) -> Option<&'static str> + Sync),
+    ) -> Result<Listing, Error> {
+        // A spec root at the top that git ignores holds someone's private plans.
+        let private_places: Vec<&str> = formats::spec_roots().collect();
+        let filter = Filter {
+            barrier,
+            wants: &|path| self.may_be_task_file(path),
+            private_places: &private_places,
+        };
+        self.snapshot.list(top, filter)
+    }
+
+    pub(super) fn may_be_task_file(&self, path: &str) -> bool {
+        path.ends_with(".json")
+            || formats::spec_of(path).is_some()
+            || paths::is_misnamed_pair_file(path)
+    }
+
     pub fn is_spec_folder(&self, folder: &str) -> bool {
-        self.has_pair_file(folder) && self.qualifies(folder, self.has(folder, TASKS_MD))
+        let id = SpecId::of_folder(folder);
+        self.has_spec(&id) && self.qualifies(&id, self.has(id.list()))
     }
 
     /// Whether a walk from the root would come to this file.
@@ -133,29 +159,26 @@ impl Finder<'_> {
         if exclude.is_empty() || !paths::is_pair_file(path) {
             return exclude.is_match(path);
         }
-        paths::pair_files(paths::parent(path))
-            .iter()
+        SpecId::of_folder(paths::parent(path))
+            .files()
             .any(|file| exclude.is_match(file))
     }
 
     /// Whether a folder that has at least one of the two files is a spec folder.
-    fn qualifies(&self, folder: &str, has_markdown: bool) -> bool {
+    fn qualifies(&self, id: &SpecId, has_markdown: bool) -> bool {
+        let folder = id.folder();
         if (has_markdown && formats::spec_root(folder).is_some()) || agent_os::is_in_root(folder) {
             return true;
         }
         let include = &self.config.include;
-        if include.is_match(folder)
-            || paths::pair_files(folder)
-                .iter()
-                .any(|file| include.is_match(file))
-        {
+        if include.is_match(folder) || id.files().any(|file| include.is_match(file)) {
             return true;
         }
-        match ownership(self.snapshot, folder) {
+        match ownership(self.snapshot, id) {
             Some(Ownership::NamesItsSpec) => true,
             Some(Ownership::Ours) => has_markdown,
             // Deleting or overwriting the JSON of a pair must not hide the pair.
-            Some(Ownership::Foreign) | None => self.witnessed_requirement(folder).is_some(),
+            Some(Ownership::Foreign) | None => self.witnessed_requirement(id).is_some(),
         }
     }
 }
