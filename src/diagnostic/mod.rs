@@ -1,16 +1,19 @@
 //! Findings, and the report that holds them.
 
 mod error;
+mod fix;
 mod phrase;
 mod report;
 
 use std::sync::Arc;
 
 pub use error::Error;
+pub use fix::{Fix, TextEdit};
 pub(crate) use phrase::phrase;
 pub use phrase::{Command, Part, Phrase, ProjectPath};
 pub use report::{PathNote, Report};
 
+use crate::source::text::clip;
 use crate::source::{Position, Source, Span, SpecId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -113,19 +116,10 @@ pub struct Finding {
     /// Whether the first related label would serve as well as the main one.
     pub is_two_sided: bool,
     pub group: Option<Group>,
-    pub fix: Option<Fix>,
-}
-
-/// What `check --fix` would do about a finding. It never guesses.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Fix {
-    /// Sync the spec. The engine takes this away where that would be refused or would undo work.
-    Sync,
-    Replace {
-        path: String,
-        span: Span,
-        text: String,
-    },
+    /// Shared by all the findings that one sync would mend.
+    pub fix: Option<Arc<Fix>>,
+    /// Whether a sync would mend it. It gets that fix only if the sync would undo no work.
+    pub wants_sync: bool,
 }
 
 impl Finding {
@@ -145,6 +139,7 @@ impl Finding {
             is_two_sided: false,
             group: None,
             fix: None,
+            wants_sync: false,
         }
     }
 
@@ -171,17 +166,24 @@ impl Finding {
     }
 
     pub fn fix(&mut self, fix: Fix) -> &mut Self {
-        self.fix = Some(fix);
+        self.fix = Some(Arc::new(fix));
+        self
+    }
+
+    pub fn fix_by_sync(&mut self) -> &mut Self {
+        self.wants_sync = true;
         self
     }
 
     /// The fix is to put this text in the place of what the main label underlines.
     pub fn replace_with(&mut self, text: String) -> &mut Self {
-        self.fix(Fix::Replace {
-            path: self.main.path().to_owned(),
-            span: self.main.span,
+        let title = format!("Write `{}`", clip(text.trim()));
+        self.fix(Fix::replacing(
+            title,
+            &self.main.source,
+            self.main.span,
             text,
-        })
+        ))
     }
 
     pub fn labels(&self) -> impl Iterator<Item = &Label> {

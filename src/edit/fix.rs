@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::sync::sync;
 use super::{Edit, EditOptions};
 use crate::compare::Change;
-use crate::diagnostic::{Finding, Fix};
+use crate::diagnostic::{Finding, Fix, Level, TextEdit};
 use crate::formats::schema::Schema;
 use crate::model::Status;
 use crate::source::text::clip;
@@ -15,27 +15,26 @@ use crate::spec::{Pair, Spec};
 /// One fix can uncover another, as a mended box uncovers drift, but no chain is longer than this.
 const MOST_ROUNDS: usize = 4;
 
-/// `check` gives a spec's findings, each with a fix only if that may be applied.
+/// `check` gives a spec's findings, with their fixes.
 pub fn fix(
     spec: &Spec,
     team_schema: Option<&Schema>,
-    options: &EditOptions,
     check: &dyn Fn(&Spec) -> Vec<Finding>,
 ) -> Edit {
     let mut edit = Edit::new(spec);
-    let mut round = fix_once(spec, &check(spec), options);
+    let mut round = fix_once(spec, &check(spec));
     for _ in 0..MOST_ROUNDS {
         let Some(done) = round else { break };
         edit.after = done.after;
         edit.changes.extend(done.changes);
         let fixed = Spec::parse(&edit.after, team_schema);
-        round = fix_once(&fixed, &check(&fixed), options);
+        round = fix_once(&fixed, &check(&fixed));
     }
     edit
 }
 
 /// Replacements come first, since a sync needs files that can be read.
-fn fix_once(spec: &Spec, findings: &[Finding], options: &EditOptions) -> Option<Edit> {
+fn fix_once(spec: &Spec, findings: &[Finding]) -> Option<Edit> {
     let mut edit = Edit::new(spec);
     for source in [&mut edit.after.markdown, &mut edit.after.json]
         .into_iter()
@@ -46,14 +45,15 @@ fn fix_once(spec: &Spec, findings: &[Finding], options: &EditOptions) -> Option<
     if !edit.changed_files().is_empty() {
         return Some(edit);
     }
-    if findings
-        .iter()
-        .any(|finding| finding.fix == Some(Fix::Sync))
-    {
-        safe_sync(spec, options)
-    } else {
-        None
+    let mut fixes = findings.iter().filter_map(|finding| finding.fix.as_deref());
+    let sync = fixes.find(|fix| fix.sync_changes.is_some())?;
+    for TextEdit { source, span, text } in &sync.edits {
+        edit.after = edit
+            .after
+            .with_json(splice(&source.text, vec![(*span, text.clone())]));
     }
+    edit.changes = sync.sync_changes.clone()?;
+    Some(edit)
 }
 
 /// The file with the replacements that the findings have for it. Each is noted in `changes`.
@@ -62,14 +62,13 @@ pub fn replace(
     findings: &[Finding],
     changes: &mut Vec<String>,
 ) -> Arc<Source> {
-    let mut edits: Vec<(Span, String)> = Vec::new();
-    for finding in findings {
-        if let Some(Fix::Replace { path, span, text }) = &finding.fix
-            && *path == source.path
-        {
-            edits.push((*span, text.clone()));
-        }
-    }
+    let fixes = findings.iter().filter_map(|finding| finding.fix.as_deref());
+    let mut edits: Vec<(Span, String)> = fixes
+        .filter(|fix| fix.sync_changes.is_none())
+        .flat_map(|fix| &fix.edits)
+        .filter(|edit| edit.source.path == source.path)
+        .map(|edit| (edit.span, edit.text.clone()))
+        .collect();
     edits.sort();
     // What overlaps an earlier replacement waits for the next round.
     edits.dedup_by(|later, earlier| later.0.start < earlier.0.end);
@@ -87,25 +86,35 @@ pub fn replace(
     source.with_text(splice(&source.text, edits))
 }
 
-/// Git need not be asked, since all that it would be asked about is work that is undone.
-pub fn can_sync_safely(spec: &Spec) -> bool {
-    let options = EditOptions {
-        now: jiff::Timestamp::UNIX_EPOCH,
-        force: false,
-        root_name: "",
-        committed: &|| None,
-    };
-    safe_sync(spec, &options).is_some()
+/// Gives each finding that a sync would mend the edit that it would make, unless it would refuse,
+/// change nothing, or undo any work.
+pub fn add_sync_fixes(spec: &Spec, findings: &mut [Finding], options: &EditOptions) {
+    let mut fix = None;
+    for finding in findings.iter_mut().filter(|finding| finding.wants_sync) {
+        // A warning is no ground for giving a team a file that it does not keep.
+        if spec.files.json.is_some() || finding.level == Level::Error {
+            finding.fix = fix.get_or_insert_with(|| sync_fix(spec, options)).clone();
+        }
+    }
 }
 
-/// What sync would do, unless it would refuse, change nothing, or undo any work.
-fn safe_sync(spec: &Spec, options: &EditOptions) -> Option<Edit> {
+fn sync_fix(spec: &Spec, options: &EditOptions) -> Option<Arc<Fix>> {
     if spec.pair().is_some_and(undoes_work) {
         return None;
     }
-    sync(spec, options)
+    let edit = sync(spec, options)
         .ok()
-        .filter(|edit| !edit.changed_files().is_empty())
+        .filter(|edit| !edit.changed_files().is_empty())?;
+    let new = edit.after.json?;
+    let (title, old) = match edit.before.json {
+        Some(old) => ("Bring tasks.json in line with tasks.md", old),
+        None => ("Write tasks.json", new.with_text(String::new())),
+    };
+    Some(Arc::new(Fix {
+        title: title.to_owned(),
+        edits: vec![TextEdit::towards(&old, &new.text)],
+        sync_changes: Some(edit.changes),
+    }))
 }
 
 /// Whether a sync would reopen or remove a task that is not pending, or take another for it.

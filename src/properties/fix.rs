@@ -71,7 +71,12 @@ fn damaged(files: &SpecFiles, faults: &[(Index, Fault)]) -> SpecFiles {
 
 fn fixed(files: &SpecFiles) -> SpecFiles {
     let spec = Spec::parse(files, None);
-    crate::edit::fix::fix(&spec, None, &options(false), &|spec| findings(spec.files)).after
+    let check = |spec: &Spec| {
+        let mut found = findings(spec.files);
+        crate::edit::fix::add_sync_fixes(spec, &mut found, &options(false));
+        found
+    };
+    crate::edit::fix::fix(&spec, None, &check).after
 }
 
 /// The status that was meant, however it is spelt.

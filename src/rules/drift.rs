@@ -3,7 +3,7 @@
 use super::markdown::GENERATE_AGAIN;
 use super::{Context, Findings, reworded};
 use crate::compare::{Change, Match};
-use crate::diagnostic::{Command, Fix, Phrase, phrase};
+use crate::diagnostic::{Command, Phrase, phrase};
 use crate::formats::agent_os::Field;
 use crate::model::Status;
 use crate::source::Span;
@@ -27,7 +27,7 @@ pub fn missing(context: &Context, findings: &mut Findings) {
         findings
             .add(message, pair.list.label_line(task, "only here"), help)
             .against(absence)
-            .fix(Fix::Sync)
+            .fix_by_sync()
             .task(id);
     }
 }
@@ -64,7 +64,7 @@ pub fn extra(context: &Context, findings: &mut Findings) {
         findings
             .add(message, label, unless_generated(pair, help))
             .against(absence)
-            .fix(Fix::Sync)
+            .fix_by_sync()
             .task(&task.id);
     }
 }
@@ -93,7 +93,7 @@ pub fn renumbered(context: &Context, findings: &mut Findings) {
                 pair.list
                     .label_id(pair.list.tasks[task.markdown].entry, format!("now {new}")),
             )
-            .fix(Fix::Sync)
+            .fix_by_sync()
             .task(id);
     }
 }
@@ -146,7 +146,7 @@ pub fn status(context: &Context, findings: &mut Findings) {
         findings
             .add(message, label, unless_generated(pair, help))
             .against(list.label_status(task.markdown, note))
-            .fix(Fix::Sync)
+            .fix_by_sync()
             .task(id);
     }
 }
@@ -219,7 +219,7 @@ pub fn description(context: &Context, findings: &mut Findings) {
         findings
             .add(message, json_label, unless_generated(pair, help))
             .against(markdown_label)
-            .fix(Fix::Sync)
+            .fix_by_sync()
             .task(id)
             .field(key);
     }

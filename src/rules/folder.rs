@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{Context, Findings, JsonRequirement, Subject};
-use crate::diagnostic::{Command, Fix, Group, Label, ProjectPath, phrase};
+use crate::diagnostic::{Command, Group, Label, ProjectPath, phrase};
 use crate::formats;
 use crate::formats::agent_os::{self, TaskFile};
 use crate::source::Span;
@@ -93,7 +93,7 @@ pub fn json_missing(context: &Context, findings: &mut Findings) {
     let finding = findings.add(message, label, help.and(OPT_OUT));
     // In the other cases there is a file to get back.
     if group.is_some() {
-        finding.fix(Fix::Sync);
+        finding.fix_by_sync();
     }
     finding.group = group;
 }

@@ -1,7 +1,7 @@
 //! Parents and subtasks that do not fit together.
 
 use super::{Context, Findings};
-use crate::diagnostic::{Finding, Fix, Label, Phrase};
+use crate::diagnostic::{Finding, Label, Phrase};
 use crate::formats::agent_os::hierarchy::{HierarchyError, Listing};
 use crate::formats::agent_os::{Field, TaskFile};
 use crate::source::text::clip;
@@ -131,7 +131,7 @@ impl Reporter<'_, '_> {
     fn report(&mut self, task: usize, message: String, label: Label) -> &mut Finding {
         self.findings
             .add(message, label, self.help.clone())
-            .fix(Fix::Sync)
+            .fix_by_sync()
             .task(self.file.id(task))
     }
 }

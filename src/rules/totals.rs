@@ -1,7 +1,6 @@
 //! Totals and percentages that the tasks do not give.
 
 use super::{Context, Findings};
-use crate::diagnostic::Fix;
 use crate::formats::agent_os::{Field, hierarchy};
 use crate::source::text::{clip, count};
 
@@ -33,7 +32,7 @@ pub fn stale_summary(context: &Context, findings: &mut Findings) {
         "write the right totals".into()
     };
     let finding = findings.add(message, labels.remove(0), help);
-    finding.related(labels).fix(Fix::Sync);
+    finding.related(labels).fix_by_sync();
     for stale in &stale_totals {
         finding.field(stale.total.key());
     }
@@ -73,7 +72,7 @@ pub fn stale_progress(context: &Context, findings: &mut Findings) {
                 label,
                 context.sync_or("write the right percentage"),
             )
-            .fix(Fix::Sync)
+            .fix_by_sync()
             .task(file.id(task));
     }
 }

@@ -92,11 +92,13 @@ impl<'m> Mender<'m> {
             && self.list.find(id).is_none()
             && self.taken.insert(id)
         {
-            finding.fix(Fix::Replace {
-                path: self.list.source.path.clone(),
+            let mended = format!("{bullet} [{inside} {number}");
+            finding.fix(Fix::replacing(
+                "Put the box first",
+                self.list.source,
                 span,
-                text: format!("{bullet} [{inside} {number}"),
-            });
+                mended,
+            ));
         }
     }
 }

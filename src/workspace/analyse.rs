@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::discover::{Finder, Set, Targets};
 use super::past::Past;
-use crate::diagnostic::{Error, Finding, Fix, Level, PathNote, Report};
-use crate::edit::fix::can_sync_safely;
+use crate::diagnostic::{Error, Finding, PathNote, Report};
+use crate::edit::EditOptions;
+use crate::edit::fix::add_sync_fixes;
 use crate::formats::assignment::Assignment;
 use crate::rules::{self, Context, JsonRequirement, Subject, Surroundings};
 use crate::snapshot::Lookup;
@@ -61,6 +62,9 @@ impl Finder<'_> {
 pub struct Engine<'e> {
     finder: &'e Finder<'e>,
     past: Option<&'e Past<'e>>,
+    /// What a fix would write as the time, and as the name of a spec at the project's root.
+    now: jiff::Timestamp,
+    root_name: &'e str,
     /// What could not be read, and so turned some rules off.
     passed_over: Mutex<Vec<PathNote>>,
     /// Each new spec asks for the folders beside it.
@@ -82,9 +86,20 @@ impl<'e> Engine<'e> {
         Self {
             finder,
             past,
+            now: jiff::Timestamp::now(),
+            root_name: "",
             passed_over: Mutex::default(),
             folders: Mutex::default(),
             failure: OnceLock::new(),
+        }
+    }
+
+    /// For fixes that are to be written.
+    pub fn fixing(self, now: jiff::Timestamp, root_name: &'e str) -> Self {
+        Self {
+            now,
+            root_name,
+            ..self
         }
     }
 
@@ -115,7 +130,6 @@ impl<'e> Engine<'e> {
         }
     }
 
-    /// The findings keep only the fixes that would be applied.
     pub fn check_spec(&self, spec: &Spec) -> Vec<Finding> {
         let mut findings = self.with_revision(spec, |revision| {
             self.run_rules(Subject::Spec(spec), revision, spec.path())
@@ -130,17 +144,14 @@ impl<'e> Engine<'e> {
                 finding.task_words = unnumbered.map(|task| list.description(task).to_owned());
             }
         }
-        let mut is_safe = None;
-        for finding in findings
-            .iter_mut()
-            .filter(|finding| finding.fix == Some(Fix::Sync))
-        {
-            // A warning is no ground for giving a team a file that it does not keep.
-            let is_wanted = spec.files.json.is_some() || finding.level == Level::Error;
-            if !(is_wanted && *is_safe.get_or_insert_with(|| can_sync_safely(spec))) {
-                finding.fix = None;
-            }
-        }
+        // Git need not be asked, since all that it would be asked about is work that is undone.
+        let options = EditOptions {
+            now: self.now,
+            force: false,
+            root_name: self.root_name,
+            committed: &|| None,
+        };
+        add_sync_fixes(spec, &mut findings, &options);
         findings
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::analyse::Engine;
 use super::{Outcome, Workspace, WriteOptions};
-use crate::diagnostic::{Finding, Fix, Report};
+use crate::diagnostic::{Finding, Report};
 use crate::edit::Edit;
 use crate::edit::fix::{fix, replace};
 use crate::source::{Source, SpecId, paths};
@@ -18,25 +18,21 @@ impl Workspace<'_> {
         let mut specs = BTreeSet::new();
         let mut other_files: BTreeMap<&str, Vec<Finding>> = BTreeMap::new();
         for finding in &report.findings {
-            match (&finding.fix, &finding.spec) {
-                (Some(Fix::Replace { path, .. }), id)
-                    if !id.iter().flat_map(SpecId::files).any(|file| file == *path) =>
-                {
-                    other_files.entry(path).or_default().push(finding.clone());
-                }
-                (Some(_), id) => specs.extend(id),
-                (None, _) => {}
+            let Some(fix) = &finding.fix else { continue };
+            let path = &fix.edits[0].source.path;
+            match &finding.spec {
+                Some(id) if id.files().any(|file| file == *path) => specs.extend([id]),
+                _ => other_files.entry(path).or_default().push(finding.clone()),
             }
         }
         let past = self.past();
-        let engine = Engine::new(&finder, past.as_ref());
+        let root_name = self.project.root_name();
+        let engine = Engine::new(&finder, past.as_ref()).fixing(options.now, &root_name);
         let schema = self.config.tasks_schema.as_ref();
         let mut outcomes = Vec::new();
         for id in specs {
-            outcomes.push(self.write(id, options, |spec, options| {
-                Ok(Some(fix(spec, schema, options, &|spec| {
-                    engine.check_spec(spec)
-                })))
+            outcomes.push(self.write(id, options, |spec, _| {
+                Ok(Some(fix(spec, schema, &|spec| engine.check_spec(spec))))
             }));
         }
         for findings in other_files.values() {
