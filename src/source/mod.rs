@@ -32,7 +32,11 @@ impl Span {
 
     /// Where `part`, a slice of `text`, stands in it.
     pub fn of(part: &str, text: &str) -> Self {
-        let start = part.as_ptr().addr() - text.as_ptr().addr();
+        let start = part.as_ptr().addr().wrapping_sub(text.as_ptr().addr());
+        assert!(
+            start <= text.len() && part.len() <= text.len() - start,
+            "a span was asked for words from another text"
+        );
         Self::new(start, start + part.len())
     }
 

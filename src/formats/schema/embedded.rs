@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use jsonschema::Validator;
 use jsonschema::json::JsonText;
 use rustc_hash::FxHashSet;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{Schema, SchemaError, error};
 use crate::source::time::Moment;
@@ -14,8 +14,6 @@ use crate::syntax::json::Node;
 pub struct Embedded {
     pub name: &'static str,
     pub text: &'static str,
-    /// Only says whether a file is healthy, and sooner.
-    quick: OnceLock<Validator<JsonText>>,
     compiled: OnceLock<Schema>,
 }
 
@@ -24,7 +22,6 @@ macro_rules! embed {
         [$(Embedded {
             name: $name,
             text: include_str!(concat!("../../../schemas/", $name, ".json")),
-            quick: OnceLock::new(),
             compiled: OnceLock::new(),
         }),*]
     };
@@ -54,7 +51,7 @@ impl Embedded {
     /// Checks against this schema and the team's, with at most one error for each value.
     pub fn check(&self, root: Node, team: Option<&Schema>) -> Vec<SchemaError> {
         let mut errors = Vec::new();
-        if !self.quick().is_valid(root.inner) {
+        if !self.schema().validator.is_valid(root.inner) {
             errors.extend(error::collect(self.schema(), root));
         }
         if let Some(team) = team.filter(|team| !team.validator.is_valid(root.inner)) {
@@ -85,18 +82,6 @@ impl Embedded {
             }
         })
     }
-
-    fn quick(&self) -> &Validator<JsonText> {
-        self.quick.get_or_init(|| {
-            let mut definition = self.strict_definition();
-            if let Some(task) = definition.pointer_mut("/properties/tasks/items")
-                && let Some(branches) = as_branches(task)
-            {
-                *task = branches;
-            }
-            compile(&definition)
-        })
-    }
 }
 
 fn compile(definition: &Value) -> Validator<JsonText> {
@@ -105,28 +90,6 @@ fn compile(definition: &Value) -> Validator<JsonText> {
         .with_format("date-time", is_exact_timestamp)
         .build(definition)
         .expect("a test compiles each embedded schema")
-}
-
-/// An `if` on one key and its `then` each go through the object again, which is a tenth of a whole check.
-/// As two branches it takes one pass, though errors would tell a user nothing.
-fn as_branches(object: &Value) -> Option<Value> {
-    let mut plain = object.clone();
-    let keywords = plain.as_object_mut()?;
-    let (condition, then) = (keywords.remove("if")?, keywords.remove("then")?);
-    let (key, test) = condition["properties"].as_object()?.iter().next()?;
-    let narrow = |branch: &mut Value, key: &str, more: &Value| {
-        branch["properties"][key] = json!({"allOf": [more, object["properties"][key]]});
-    };
-    let mut when_met = plain.clone();
-    narrow(&mut when_met, key, test);
-    for (key, more) in then["properties"].as_object()? {
-        narrow(&mut when_met, key, more);
-    }
-    when_met["required"]
-        .as_array_mut()?
-        .extend_from_slice(then["required"].as_array()?);
-    narrow(&mut plain, key, &json!({"not": test}));
-    Some(json!({"anyOf": [when_met, plain]}))
 }
 
 fn is_exact_timestamp(text: &str) -> bool {
@@ -149,44 +112,6 @@ fn close_objects(schema: &mut Value) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::source::Source;
-    use crate::syntax::json::Document;
-
-    #[test]
-    fn the_quick_form_agrees_with_the_whole_one() {
-        for version in ["1.0", "2.0", "2.1", "3.0"] {
-            let embedded = Embedded::find(version).unwrap();
-            let mut verdicts = FxHashSet::default();
-            for kind in [
-                r#""type": "parent""#,
-                r#""type": "subtask""#,
-                r#""type": 7"#,
-            ] {
-                for parent in [
-                    "",
-                    r#", "parent": "1""#,
-                    r#", "parent": null"#,
-                    r#", "parent": 1"#,
-                ] {
-                    let task = format!(
-                        r#"{{"id": "1.1", "description": "a", "status": "pending", {kind}{parent}}}"#
-                    );
-                    let text =
-                        format!(r#"{{"version": "{version}", "spec": "a", "tasks": [{task}]}}"#);
-                    let source = Source::new(String::new(), Ok(text.into()));
-                    let document = Document::parse(&source).unwrap();
-                    let verdict = embedded.schema().validator.is_valid(document.root().inner);
-                    assert_eq!(
-                        embedded.quick().is_valid(document.root().inner),
-                        verdict,
-                        "{version} {task}"
-                    );
-                    verdicts.insert(verdict);
-                }
-            }
-            assert_eq!(verdicts.len(), 2, "{version}");
-        }
-    }
 
     /// Each key's definition, by its path.
     fn definitions(schema: &Value, path: &str, found: &mut Vec<(String, Value)>) {
