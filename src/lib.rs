@@ -4,6 +4,7 @@
 
 // docs/architecture.md gives each module's job, and the order in which they may import each other.
 mod agent;
+mod analysis;
 mod cli;
 mod compare;
 mod diagnostic;
@@ -18,7 +19,6 @@ mod report;
 mod rules;
 mod snapshot;
 mod source;
-mod spec;
 mod syntax;
 mod workspace;
 

@@ -2,10 +2,10 @@
 
 use super::update::{Request, handle, update};
 use super::{Edit, EditOptions, Refusal, editable_list};
+use crate::analysis::Spec;
 use crate::diagnostic::{Command, phrase};
 use crate::model::Status;
 use crate::plan::{Progress, TaskState};
-use crate::spec::Spec;
 
 pub enum Claim {
     Taken {

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::sync::sync;
 use super::{Edit, EditOptions};
+use crate::analysis::{Pair, Spec};
 use crate::compare::Change;
 use crate::diagnostic::{Finding, Fix, Level, TextEdit};
 use crate::formats::schema::Schema;
 use crate::model::Status;
 use crate::source::text::clip;
 use crate::source::{Source, Span, paths, splice};
-use crate::spec::{Pair, Spec};
 
 /// One fix can uncover another, as a mended box uncovers drift, but no chain is longer than this.
 const MOST_ROUNDS: usize = 4;

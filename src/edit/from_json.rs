@@ -3,12 +3,12 @@
 use super::losses::Committed;
 use super::marks::Marks;
 use super::{Edit, EditOptions, Refusal, readable_list};
+use crate::analysis::{Pair, Spec};
 use crate::compare::{Change, Comparison, Match};
 use crate::diagnostic::{Command, Phrase, phrase};
 use crate::formats::list::TaskList;
 use crate::model::Status;
 use crate::source::text::{clip, list};
-use crate::spec::{Pair, Spec};
 use crate::syntax::markdown::Mark;
 
 pub fn from_json(spec: &Spec, options: &EditOptions) -> Result<Edit, Refusal> {

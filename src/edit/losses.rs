@@ -1,6 +1,7 @@
 //! What a sync may never lose without `--force`.
 
 use super::{EditOptions, Refusal};
+use crate::analysis::{Pair, Spec, SpecFiles};
 use crate::compare::history::{self, EventKind};
 use crate::compare::{Candidates, Change, Match, Matching};
 use crate::diagnostic::{Command, phrase};
@@ -8,7 +9,6 @@ use crate::formats::agent_os::{Document, Ownership};
 use crate::model::Status;
 use crate::source::paths::{self, TASKS_JSON};
 use crate::source::text::{clip, list, quoted};
-use crate::spec::{Pair, Spec, SpecFiles};
 
 /// Refuses to delete tasks by what is probably a mistake, and to delete or misplace data that the
 /// markdown cannot give back.

@@ -12,11 +12,11 @@ mod status_lines;
 pub mod sync;
 pub mod update;
 
+use crate::analysis::{Spec, SpecFiles};
 use crate::diagnostic::{Command, Finding, Phrase, phrase};
 use crate::formats::list::TaskList;
 use crate::rules::{self, Check, Context};
 use crate::source::{Source, time};
-use crate::spec::{Spec, SpecFiles};
 
 /// What every edit needs from outside.
 #[derive(Clone, Copy)]

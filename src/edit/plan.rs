@@ -1,11 +1,11 @@
 //! Computes a spec's plan, and stores it in `tasks.json`.
 
 use super::{Edit, EditOptions, Refusal, editable_list, require, sync};
+use crate::analysis::{Spec, SpecFiles};
 use crate::formats::agent_os::Document;
 use crate::plan::{PAIR_LIMIT, Plan, PlanError};
 use crate::rules::{self, Context, cycle_path};
 use crate::source::text::count;
-use crate::spec::{Spec, SpecFiles};
 
 /// Refuses what has no plan, or has one only if a declared dependency is dropped. JSON by itself is
 /// enough to plan from.

@@ -5,12 +5,12 @@ use std::fmt::Display;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Edit, EditOptions};
+use crate::analysis::Pair;
 use crate::compare::Change;
 use crate::formats::agent_os::{Document, Field};
 use crate::model::Status;
 use crate::plan::estimated_minutes;
 use crate::source::text::{clip, quoted};
-use crate::spec::Pair;
 
 /// A `task` here is an index in the markdown, and a `record` an index in the document.
 pub struct Reconciler<'r> {

@@ -2,11 +2,11 @@
 //! there and left the line as it was.
 
 use super::Refusal;
+use crate::analysis::{Pair, Spec};
 use crate::compare::Change;
 use crate::diagnostic::{Command, phrase};
 use crate::model::Status;
 use crate::source::text::{clip, list};
-use crate::spec::{Pair, Spec};
 
 /// Refuses to reopen a task, or to drop its blocker, on a status line alone.
 pub fn refuse_losses(spec: &Spec, pair: Pair) -> Result<(), Refusal> {

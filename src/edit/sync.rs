@@ -3,13 +3,13 @@
 use super::losses::{self, Committed};
 use super::reconcile::Reconciler;
 use super::{Edit, EditOptions, Refusal, readable_list, status_lines};
+use crate::analysis::{Pair, Spec};
 use crate::compare::Comparison;
 use crate::diagnostic::{Command, Phrase, phrase};
 use crate::formats::agent_os::{Document, TaskFile};
 use crate::formats::list::TaskList;
 use crate::model::Status;
 use crate::source::text::{clip, count, shell_word};
-use crate::spec::{Pair, Spec};
 
 /// Creates the JSON if there is none.
 pub fn sync(spec: &Spec, options: &EditOptions) -> Result<Edit, Refusal> {

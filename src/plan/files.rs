@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::analysis::Spec;
 use crate::model::file_key;
-use crate::spec::Spec;
 use crate::syntax::markdown::paths_in;
 
 /// The files declared for a task and its subtasks, then the paths in their descriptions and details.

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use crate::analysis::Spec;
 use crate::formats::Steps;
 use crate::model::graph::Graph;
 use crate::model::{Tree, Wave};
-use crate::spec::Spec;
 
 /// Nothing unless the list is ordered.
 pub fn steps(spec: &Spec) -> Option<Steps> {

@@ -2,9 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::analysis::Spec;
 use crate::model::graph::{Closure, Cycles, Direction, Graph};
 use crate::model::{Tree, file_key};
-use crate::spec::Spec;
 
 /// The most pairs of tasks that a plan orders or lists as parallel. More would not fit in a
 /// `tasks.json`.

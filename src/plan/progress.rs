@@ -5,11 +5,11 @@ use serde_json::{Map, Value};
 
 use super::implied;
 use super::standing::Standing;
+use crate::analysis::Spec;
 use crate::formats::agent_os::totals;
 use crate::formats::list::TaskList;
 use crate::model::{Status, Task, Tasks, Wave};
 use crate::source::time::Moment;
-use crate::spec::Spec;
 
 const RECENT_SECONDS: i64 = 24 * 60 * 60;
 

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
+use crate::analysis::AssignmentSet;
 use crate::formats::assignment::Stage;
-use crate::spec::AssignmentSet;
 
 /// Serialised, it is one element of `queues` in `status --format json`, less its path.
 #[derive(Serialize)]

@@ -4,11 +4,11 @@ use super::files;
 use super::implied::TopOrder;
 use super::order::{self, PAIR_LIMIT, PlanError, STRETCH_LIMIT};
 use super::standing::Standing;
+use crate::analysis::Spec;
 use crate::formats::agent_os::plan::{ExecutionStrategy, Mode, Parallelization, PlannedWave};
 use crate::model::Tree;
 use crate::model::graph::{Closure, Direction, Graph, Ordering};
 use crate::source::text::list;
-use crate::spec::Spec;
 
 const MINUTES_PER_SUBTASK: usize = 10;
 /// What a task with no subtasks counts as.

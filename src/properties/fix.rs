@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::identity::Versions;
 use super::outline::{outline, restructuring};
 use super::{Share, errors, findings, holds, json_of, markdown_of, options, value_of};
-use crate::spec::{Spec, SpecFiles};
+use crate::analysis::{Spec, SpecFiles};
 
 #[derive(Clone, Copy, Debug)]
 enum Fault {

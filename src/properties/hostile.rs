@@ -8,6 +8,7 @@ use super::{
     AT_ROOT, Share, errors, findings, holds, json_of, lists, markdown_of, planned, spec_files,
     sync, update,
 };
+use crate::analysis::{Spec, SpecFiles};
 use crate::diagnostic::{Finding, Report};
 use crate::edit::merge::{Sides, merge};
 use crate::edit::update::Request;
@@ -16,7 +17,6 @@ use crate::model::Status;
 use crate::plan::Progress;
 use crate::report::{self, Printer};
 use crate::source::Source;
-use crate::spec::{Spec, SpecFiles};
 use crate::syntax::json::{Document, Editable, Locator, child_pointer};
 use crate::workspace::Overview;
 

@@ -4,11 +4,11 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use super::{errors, holds, lists, markdown_of, spec_files, synced, update, value_of};
+use crate::analysis::SpecFiles;
 use crate::edit::merge::Sides;
 use crate::edit::update::Request;
 use crate::formats::list::TaskList;
 use crate::model::Status;
-use crate::spec::SpecFiles;
 
 fn updated(files: &SpecFiles, requests: &[&Request]) -> SpecFiles {
     requests.iter().fold(files.clone(), |files, request| {

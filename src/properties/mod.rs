@@ -16,6 +16,7 @@ use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::Value;
 
+use crate::analysis::{Spec, SpecFiles};
 use crate::diagnostic::{Finding, Level};
 use crate::edit::merge::{Merged, Sides, merge as merge_file};
 use crate::edit::{Edit, EditOptions, Refusal, update::Request};
@@ -23,7 +24,6 @@ use crate::formats::list::TaskList;
 use crate::report::CurrentFolder;
 use crate::rules::{self, Context};
 use crate::source::Source;
-use crate::spec::{Spec, SpecFiles};
 
 static AT_ROOT: LazyLock<CurrentFolder> = LazyLock::new(CurrentFolder::default);
 

@@ -9,7 +9,7 @@ use proptest::sample::{Index, select};
 use serde_json::Value;
 
 use super::{synced, value_of};
-use crate::spec::SpecFiles;
+use crate::analysis::SpecFiles;
 
 /// Two of these share half of their words, as a rewording would.
 const REPEATS: [&str; 3] = ["Verify all tests pass", "Verify the tests fail", "Review"];

@@ -6,11 +6,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::waves::{or_plan_again, too_early};
 use super::{Context, Findings, side_by_side};
+use crate::analysis::AssignmentSet;
 use crate::formats::ArrayItem;
 use crate::model::file_key;
 use crate::model::graph::Ordering;
 use crate::source::text::{clip, quoted};
-use crate::spec::AssignmentSet;
 
 pub fn file_conflict(context: &Context, findings: &mut Findings) {
     if let Some(spec) = context.spec() {

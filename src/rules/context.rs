@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use crate::analysis::{AssignmentSet, Pair, Revision, Spec};
 use crate::diagnostic::{Command, Phrase, phrase};
 use crate::formats::JsonFile;
 use crate::formats::agent_os::TaskFile;
@@ -11,7 +12,6 @@ use crate::formats::list::TaskList;
 use crate::formats::requirements::Trace;
 use crate::snapshot::Lookup;
 use crate::source::{Source, SpecId};
-use crate::spec::{AssignmentSet, Pair, Revision, Spec};
 
 /// What is being checked.
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ pub enum Subject<'c> {
 }
 
 /// What lies beyond the subject. Nothing is read until a rule asks for it.
-pub trait Surroundings {
+pub trait ProjectView {
     /// Why a spec folder that has tasks and no `tasks.json` should have one, if it should.
     fn json_requirement(&self, spec: &SpecId) -> Option<JsonRequirement>;
 
@@ -70,7 +70,7 @@ pub enum JsonRequirement {
 pub struct Context<'c> {
     pub subject: Subject<'c>,
     /// Absent when a file is judged by itself.
-    pub project: Option<&'c dyn Surroundings>,
+    pub project: Option<&'c dyn ProjectView>,
     /// Only for a spec that a change touched.
     pub revision: Option<&'c Revision<'c>>,
     traces: OnceCell<Vec<Trace>>,
@@ -80,7 +80,7 @@ impl<'c> Context<'c> {
     pub fn new(
         subject: Subject<'c>,
         revision: Option<&'c Revision<'c>>,
-        project: Option<&'c dyn Surroundings>,
+        project: Option<&'c dyn ProjectView>,
     ) -> Self {
         Self {
             subject,

@@ -4,12 +4,12 @@
 use rustc_hash::FxHashSet;
 
 use super::{Context, Findings, wave_block};
+use crate::analysis::{AssignmentSet, Spec};
 use crate::diagnostic::{Command, Finding, Label, phrase};
 use crate::formats::assignment::Stage;
 use crate::model::Status;
 use crate::model::graph::Link;
 use crate::source::text::clip;
-use crate::spec::{AssignmentSet, Spec};
 
 /// A longer cycle is shown by its two ends.
 const LONGEST_SHOWN_CYCLE: usize = 24;

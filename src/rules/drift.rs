@@ -2,13 +2,13 @@
 
 use super::markdown::GENERATE_AGAIN;
 use super::{Context, Findings, reworded};
+use crate::analysis::Pair;
 use crate::compare::{Change, Match};
 use crate::diagnostic::{Command, Phrase, phrase};
 use crate::formats::agent_os::Field;
 use crate::model::Status;
 use crate::source::Span;
 use crate::source::text::{clip, quoted};
-use crate::spec::Pair;
 use crate::syntax::markdown::Mark;
 
 pub fn missing(context: &Context, findings: &mut Findings) {

@@ -1,11 +1,11 @@
 //! Parents and subtasks that do not fit together.
 
 use super::{Context, Findings};
+use crate::analysis::Pair;
 use crate::diagnostic::{Finding, Label, Phrase};
 use crate::formats::agent_os::hierarchy::{HierarchyError, Listing};
 use crate::formats::agent_os::{Field, TaskFile};
 use crate::source::text::clip;
-use crate::spec::Pair;
 
 pub fn broken_hierarchy(context: &Context, findings: &mut Findings) {
     let (Some(spec), Some(file)) = (context.spec(), context.task_file()) else {

@@ -24,12 +24,12 @@ mod unread;
 mod wave_block;
 mod waves;
 
-pub use context::{Context, JsonRequirement, Subject, Surroundings};
+pub use context::{Context, JsonRequirement, ProjectView, Subject};
 pub use dependencies::cycle_path;
 
+use crate::analysis::Spec;
 use crate::diagnostic::{Finding, Label, Level, Phrase, Rule};
 use crate::source::TASK_LIMIT;
-use crate::spec::Spec;
 
 /// A rule, and the function that applies it.
 pub struct Check {

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Context, Findings};
+use crate::analysis::{Revision, Spec};
 use crate::compare::history::EventKind;
 use crate::compare::words::keeps_most_words;
 use crate::compare::{Change, Substance};
@@ -13,7 +14,6 @@ use crate::model::Status;
 use crate::plan::Standing;
 use crate::source::Span;
 use crate::source::text::{clip, count, list as listed, quoted};
-use crate::spec::{Revision, Spec};
 use crate::syntax::markdown::plain_words;
 
 /// Past this many pairs of a removed and an added task, only their exact words are compared.

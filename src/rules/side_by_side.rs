@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::Findings;
+use crate::analysis::Spec;
 use crate::formats::list::TaskList;
 use crate::model::graph::Ordering;
 use crate::source::Span;
 use crate::source::text::{clip, quoted};
-use crate::spec::Spec;
 use crate::syntax::markdown::{Action, paths_in};
 
 /// Where tasks run side by side.

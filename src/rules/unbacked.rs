@@ -3,6 +3,7 @@
 use super::assignments::stages_in_base;
 use super::excuses::{expects_no_file, starts_with_removal};
 use super::{Context, Findings};
+use crate::analysis::{Revision, Spec};
 use crate::compare::history::EventKind;
 use crate::diagnostic::{Command, Phrase, phrase};
 use crate::formats::assignment::Stage;
@@ -10,7 +11,6 @@ use crate::model::file_key;
 use crate::snapshot::Lookup;
 use crate::source::text::{clip, clip_to, list as listed};
 use crate::source::{Span, paths};
-use crate::spec::{Revision, Spec};
 use crate::syntax::markdown::is_certain_path;
 
 /// A path may be meant from any folder. This many that fit are tried against the ignore rules.

@@ -3,11 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::{Context, Findings, wave_block};
+use crate::analysis::Spec;
 use crate::diagnostic::{Command, Phrase, phrase};
 use crate::formats::agent_os::{Field, Seat, Seating};
 use crate::model::graph::Wait;
 use crate::source::text::clip;
-use crate::spec::Spec;
 
 pub fn membership(context: &Context, findings: &mut Findings) {
     wave_block::add_membership(context, findings);

@@ -7,14 +7,14 @@ use rustc_hash::FxHashMap;
 
 use super::discover::{Finder, Set, Targets};
 use super::past::Past;
+use crate::analysis::{AssignmentSet, Revision, Spec, SpecFiles};
 use crate::diagnostic::{Error, Finding, PathNote, Report};
 use crate::edit::EditOptions;
 use crate::edit::fix::add_sync_fixes;
 use crate::formats::assignment::Assignment;
-use crate::rules::{self, Context, JsonRequirement, Subject, Surroundings};
+use crate::rules::{self, Context, JsonRequirement, ProjectView, Subject};
 use crate::snapshot::Lookup;
 use crate::source::{Source, SpecId, paths};
-use crate::spec::{AssignmentSet, Revision, Spec, SpecFiles};
 
 /// Fewer items than this are done before a pool of threads could start.
 const PARALLEL_FROM: usize = 8;
@@ -197,10 +197,10 @@ impl<'e> Engine<'e> {
             findings.retain(|finding| {
                 finding
                     .labels()
-                    .any(|label| !set.bystanders.contains(label.path()))
+                    .any(|label| !set.context_only.contains(label.path()))
             });
             report.findings.extend(findings);
-            for path in set.members.difference(&set.bystanders) {
+            for path in set.members.difference(&set.context_only) {
                 report.assignments += 1;
                 report.checked.push(PathNote {
                     path: path.clone(),
@@ -286,7 +286,7 @@ impl<'e> Engine<'e> {
     }
 }
 
-impl Surroundings for Engine<'_> {
+impl ProjectView for Engine<'_> {
     fn json_requirement(&self, spec: &SpecId) -> Option<JsonRequirement> {
         self.answer(self.finder.json_requirement(spec))
     }

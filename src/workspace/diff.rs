@@ -7,13 +7,13 @@ use super::Workspace;
 use super::analyse::in_parallel;
 use super::discover::Finder;
 use super::past::Past;
+use crate::analysis::{Revision, Spec};
 use crate::compare::history::{Event, EventKind};
 use crate::diagnostic::Error;
 use crate::model::Status;
 use crate::plan::Count;
 use crate::rules;
 use crate::source::{SpecId, paths};
-use crate::spec::{Revision, Spec};
 
 pub struct SpecDiff {
     /// Its old one, if it is deleted.

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::analyse::Engine;
 use super::{Outcome, Workspace, WriteOptions};
+use crate::analysis::SpecFiles;
 use crate::diagnostic::{Finding, Report};
 use crate::edit::Edit;
 use crate::edit::fix::{fix, replace};
 use crate::source::{Source, SpecId, paths};
-use crate::spec::SpecFiles;
 
 impl Workspace<'_> {
     /// Fixes each spec and assignment that has a fixable finding in the report.

@@ -7,11 +7,11 @@ use rustc_hash::FxHashSet;
 use super::Workspace;
 use super::discover::Finder;
 use super::moves::{Fingerprint, Gone};
+use crate::analysis::{Revision, Spec};
 use crate::diagnostic::Error;
 use crate::snapshot::Changes;
 use crate::snapshot::{Lookup, Repository, Snapshot};
 use crate::source::SpecId;
-use crate::spec::{Revision, Spec};
 use crate::syntax::markdown::plain_words;
 
 pub struct Past<'p> {

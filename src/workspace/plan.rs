@@ -1,12 +1,12 @@
 //! `plan`: computing a spec's plan, and storing it.
 
 use super::{Outcome, Workspace, WriteOptions};
+use crate::analysis::Spec;
 use crate::diagnostic::Finding;
 use crate::edit::{Refusal, plan};
 use crate::plan::Plan;
 use crate::rules::{self, Context};
 use crate::source::SpecId;
-use crate::spec::Spec;
 
 pub struct Planned<'s> {
     pub plan: Plan<'s>,

@@ -221,22 +221,24 @@ impl<'p> Snapshots<'p> {
         let mut finder = Finder::new(self.current(), config);
         if self.is_staged {
             finder
-                .witnesses
+                .other_versions
                 .push((&self.work_tree, JsonRequirement::Untracked));
         }
-        self.add_committed_witnesses(&mut finder);
+        self.add_commits(&mut finder);
         finder
     }
 
     pub fn work_tree_finder<'f>(&'f self, config: &'f Config) -> Finder<'f> {
         let mut finder = Finder::new(&self.work_tree, config);
-        self.add_committed_witnesses(&mut finder);
+        self.add_commits(&mut finder);
         finder
     }
 
-    fn add_committed_witnesses<'f>(&'f self, finder: &mut Finder<'f>) {
+    fn add_commits<'f>(&'f self, finder: &mut Finder<'f>) {
         for commit in self.head.iter().chain(&self.named_base) {
-            finder.witnesses.push((commit, JsonRequirement::Committed));
+            finder
+                .other_versions
+                .push((commit, JsonRequirement::Committed));
         }
     }
 

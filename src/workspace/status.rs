@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::Workspace;
 use super::analyse::in_parallel;
+use crate::analysis::Spec;
 use crate::diagnostic::{Error, ProjectPath, phrase};
 use crate::plan::{Progress, Queue};
 use crate::rules;
-use crate::spec::Spec;
 
 #[derive(Default)]
 pub struct Overview {

@@ -2,11 +2,11 @@
 
 use super::discover::Finder;
 use super::{CheckOptions, Outcome, Workspace, WriteOptions};
+use crate::analysis::Spec;
 use crate::diagnostic::Error;
 use crate::edit::from_json::from_json;
 use crate::edit::sync::sync;
 use crate::source::SpecId;
-use crate::spec::Spec;
 
 /// Which of a spec's files is right.
 #[derive(Clone, Copy)]

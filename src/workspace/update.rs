@@ -2,11 +2,11 @@
 
 use super::memory::Memory;
 use super::{Outcome, Workspace, WriteOptions};
+use crate::analysis::Spec;
 use crate::edit::Edit;
 use crate::edit::claim::{Claim, claim};
 use crate::edit::update::{ClaimedLine, Request, claimed_lines, update_all};
 use crate::source::SpecId;
-use crate::spec::Spec;
 
 impl Workspace<'_> {
     pub fn update(&self, id: &SpecId, requests: &[Request], options: WriteOptions) -> Outcome {

@@ -8,13 +8,13 @@ use serde_json::Value;
 
 use super::config::Config;
 use super::{Workspace, read_file};
+use crate::analysis::{AssignmentSet, Spec, SpecFiles};
 use crate::diagnostic::{Finding, Level, sort_findings};
 use crate::formats::assignment::{Assignment, Stage};
 use crate::rules::{self, Check, Context, Subject};
 use crate::source::paths::TASKS_JSON;
 use crate::source::text::clip;
 use crate::source::{ReadError, SIZE_LIMIT, Source, SourceError};
-use crate::spec::{AssignmentSet, Spec, SpecFiles};
 use crate::syntax::json::ParseError;
 
 /// Beside the rules of reading, those that need no other file.

@@ -6,10 +6,10 @@ use super::Workspace;
 use super::discover::Finder;
 use super::lock::Lock;
 use super::store::{self, Replacement};
+use crate::analysis::Spec;
 use crate::diagnostic::{Error, ProjectPath, phrase};
 use crate::edit::{ChangedFile, Edit, EditOptions, Refusal};
 use crate::source::{SIZE_LIMIT, Source, SpecId, io_reason, paths};
-use crate::spec::Spec;
 
 #[derive(Clone, Copy)]
 pub struct WriteOptions {

@@ -7,13 +7,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::numbering::{Lineage, Numbering};
 use super::values::{Favour, Merger};
 use super::{MarkerSize, Merged, Sides, text};
+use crate::analysis::{Spec, SpecFiles};
 use crate::compare::{Candidates, JsonStatus};
 use crate::formats::agent_os::{Document, TaskFile};
 use crate::model::{Rollup, Status};
 use crate::plan::estimated_minutes;
 use crate::source::Source;
 use crate::source::time::Moment;
-use crate::spec::{Spec, SpecFiles};
 
 type IsOptional<'a> = &'a dyn Fn(&str) -> bool;
 

@@ -3,13 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::{Order, Request};
+use crate::analysis::{Pair, Spec};
 use crate::compare::Change;
 use crate::diagnostic::{Command, phrase};
 use crate::edit::Refusal;
 use crate::formats::list::TaskList;
 use crate::model::Status;
 use crate::source::text::{clip, list};
-use crate::spec::{Pair, Spec};
 
 /// Refuses what the markdown has no way to say.
 pub fn require_no_json(

@@ -12,11 +12,11 @@ use rustc_hash::FxHashSet;
 
 use super::marks::Marks;
 use super::{Edit, EditOptions, Refusal, editable_list};
+use crate::analysis::{Pair, Spec};
 use crate::formats::list::TaskList;
 use crate::model::Status;
 use crate::source::Source;
 use crate::source::text::fold_whitespace;
-use crate::spec::{Pair, Spec};
 use crate::syntax::markdown::Mark;
 
 #[derive(Clone, Debug)]

@@ -4,12 +4,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::Order;
+use crate::analysis::Spec;
 use crate::diagnostic::{Command, phrase};
 use crate::edit::Refusal;
 use crate::formats::list::TaskList;
 use crate::model::Status;
 use crate::source::text::{clip, list as listed, quoted};
-use crate::spec::Spec;
 use crate::syntax::markdown::{Mark, plain_words};
 
 /// A line id as it was handed out, and the words that it then had.

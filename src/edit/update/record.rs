@@ -1,13 +1,13 @@
 //! An update's half in `tasks.json`.
 
 use super::{Order, Request};
+use crate::analysis::Pair;
 use crate::compare::{Comparison, JsonStatus, Update};
 use crate::edit::reconcile::Reconciler;
 use crate::edit::{Edit, EditOptions};
 use crate::formats::agent_os::{Field, Record};
 use crate::model::Status;
 use crate::source::text::quoted;
-use crate::spec::Pair;
 
 /// Writes the requests into the JSON, and lets the parents and totals follow. `pair` holds the marked
 /// list beside the old JSON.

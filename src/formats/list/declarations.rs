@@ -7,13 +7,13 @@ use crate::syntax::markdown::{Entry, HeadingForm, Shape, id};
 
 /// How strongly an entry lays claim to its id, strongest first.
 #[derive(Clone, Copy, PartialEq)]
-enum Claim {
+enum Precedence {
     Box,
     TaskHeading,
     NumberedHeading,
 }
 
-impl Claim {
+impl Precedence {
     fn of(entry: &Entry) -> Self {
         match entry.shape {
             Shape::Box(_) | Shape::Row => Self::Box,
@@ -39,14 +39,18 @@ pub fn declare<'a>(
         repeats: Vec::new(),
         has_boxes: FxHashMap::default(),
     };
-    for claim in [Claim::Box, Claim::TaskHeading, Claim::NumberedHeading] {
+    for precedence in [
+        Precedence::Box,
+        Precedence::TaskHeading,
+        Precedence::NumberedHeading,
+    ] {
         for (index, entry) in entries.iter().enumerate() {
             let Some(mut id) = entry.id else { continue };
-            if Claim::of(entry) == claim {
+            if Precedence::of(entry) == precedence {
                 if zeros.contains(&index) {
                     id = id.strip_suffix(".0").unwrap_or(id);
                 }
-                declarations.add(id, index, claim);
+                declarations.add(id, index, precedence);
             }
         }
     }
@@ -65,17 +69,17 @@ struct Declarations<'e, 'a> {
 }
 
 impl<'a> Declarations<'_, 'a> {
-    fn add(&mut self, id: &'a str, entry: usize, claim: Claim) {
-        match (self.by_id.get(id), claim) {
-            (None, Claim::NumberedHeading) => {
+    fn add(&mut self, id: &'a str, entry: usize, precedence: Precedence) {
+        match (self.by_id.get(id), precedence) {
+            (None, Precedence::NumberedHeading) => {
                 if numbered_boxes_beneath(self.entries, entry).any(|other| is_below(other, id)) {
                     self.add_task(id, entry);
                 }
             }
             (None, _) => self.add_task(id, entry),
-            (Some(_), Claim::Box) => self.repeats.push((id, entry)),
-            (Some(&task), Claim::TaskHeading) => self.add_heading(task, id, entry),
-            (Some(_), Claim::NumberedHeading) => {}
+            (Some(_), Precedence::Box) => self.repeats.push((id, entry)),
+            (Some(&task), Precedence::TaskHeading) => self.add_heading(task, id, entry),
+            (Some(_), Precedence::NumberedHeading) => {}
         }
     }
 
@@ -93,7 +97,7 @@ impl<'a> Declarations<'_, 'a> {
             heading: own_heading,
             ..
         } = self.tasks[task];
-        let has_box = Claim::of(&self.entries[entry]) == Claim::Box;
+        let has_box = Precedence::of(&self.entries[entry]) == Precedence::Box;
         let first = if has_box { own_heading } else { Some(entry) };
         if let Some(first) = first {
             if !self.has_boxes(heading) {

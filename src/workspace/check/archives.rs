@@ -23,7 +23,7 @@ impl Workspace<'_> {
             };
             let is_history = formats::is_archived(id)
                 && !finder.has_json(id)
-                && finder.witnessed_requirement(id).is_none();
+                && finder.requirement_from_versions(id).is_none();
             is_history
                 && !self.is_named_in_archive(id)
                 && !changes

@@ -7,7 +7,7 @@ use crate::syntax::json::Document;
 
 /// How sure a JSON file's path makes it that it is an assignment.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Claim {
+pub enum Certainty {
     Certain,
     ByNameOnly,
 }
@@ -16,7 +16,7 @@ pub enum Claim {
 type IsSpec<'a> = &'a dyn Fn(&str) -> bool;
 
 impl Finder<'_> {
-    pub(super) fn claim(&self, path: &str, is_spec: IsSpec) -> Option<Claim> {
+    pub(super) fn assignment_certainty(&self, path: &str, is_spec: IsSpec) -> Option<Certainty> {
         let folder = paths::parent(path);
         let is_in_spec = |folder: &str| paths::ancestors(folder).any(is_spec);
         let holder = paths::ancestors(folder).find(|above| paths::name(above) == "assignments");
@@ -25,9 +25,9 @@ impl Finder<'_> {
             || (paths::name(path).starts_with("task-") && is_in_spec(folder))
             || holder.is_some_and(|holder| is_in_spec(paths::parent(holder)))
         {
-            Some(Claim::Certain)
+            Some(Certainty::Certain)
         } else if places::has_assignment_name(path) {
-            Some(Claim::ByNameOnly)
+            Some(Certainty::ByNameOnly)
         } else {
             None
         }
@@ -36,13 +36,13 @@ impl Finder<'_> {
     pub(super) fn add_assignment(
         &self,
         path: &str,
-        claim: Claim,
+        certainty: Certainty,
         is_spec: IsSpec,
         targets: &mut Targets,
     ) {
         let root = set_root(path, is_spec);
         let is_report = places::has_report_name(path, root);
-        if (claim == Claim::Certain && !is_report) || self.has_assignment_keys(path) {
+        if (certainty == Certainty::Certain && !is_report) || self.has_assignment_keys(path) {
             targets.set(root).members.insert(path.to_owned());
         } else if is_report {
             targets.pass_over(path, "a worker's report");

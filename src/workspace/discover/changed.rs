@@ -45,7 +45,7 @@ impl Finder<'_> {
         for path in changed.filter(|path| self.is_in_reach(path)) {
             if paths::is_pair_file(path) || paths::is_misnamed_pair_file(path) || is_sibling(path) {
                 folders.insert(paths::parent(path));
-            } else if self.claim(path, &is_spec).is_some() {
+            } else if self.assignment_certainty(path, &is_spec).is_some() {
                 roots.insert(assignments::set_root(path, &is_spec));
             }
         }

@@ -9,24 +9,24 @@ mod specs;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
 
-use assignments::Claim;
+use assignments::Certainty;
 use rustc_hash::FxHashMap;
 
 use super::config::Config;
+use crate::analysis::SpecFiles;
 use crate::diagnostic::{Error, PathNote, ProjectPath, phrase};
 use crate::formats::{self, agent_os};
 use crate::rules::JsonRequirement;
 use crate::snapshot::{Kind, Snapshot};
 use crate::source::paths;
 use crate::source::{ReadError, Source, SpecId};
-use crate::spec::SpecFiles;
 
 /// Assignment files that the rules look at together.
 #[derive(Debug, Default)]
 pub struct Set {
     pub members: BTreeSet<String>,
     /// Members that are read only for the sake of the others.
-    pub bystanders: BTreeSet<String>,
+    pub context_only: BTreeSet<String>,
 }
 
 #[derive(Debug, Default)]
@@ -89,7 +89,7 @@ pub struct Finder<'a> {
     pub snapshot: &'a dyn Snapshot,
     pub config: &'a Config,
     /// Other snapshots whose `tasks.json` shows that this one should have it too.
-    pub witnesses: Vec<(&'a dyn Snapshot, JsonRequirement)>,
+    pub other_versions: Vec<(&'a dyn Snapshot, JsonRequirement)>,
     /// Whether each spec root keeps JSON, so that it is looked through only once.
     roots_with_json: Mutex<FxHashMap<String, bool>>,
 }
@@ -99,7 +99,7 @@ impl<'a> Finder<'a> {
         Self {
             snapshot,
             config,
-            witnesses: Vec::new(),
+            other_versions: Vec::new(),
             roots_with_json: Mutex::default(),
         }
     }
@@ -117,8 +117,8 @@ impl<'a> Finder<'a> {
         targets.specs.dedup();
         targets.unreadable.dedup();
         for (root, set) in &mut targets.sets {
-            set.bystanders = &self.members(root)? - &set.members;
-            set.members.extend(set.bystanders.iter().cloned());
+            set.context_only = &self.members(root)? - &set.members;
+            set.members.extend(set.context_only.iter().cloned());
         }
         Ok(targets)
     }
@@ -253,7 +253,7 @@ impl<'a> Finder<'a> {
             targets.misnamed.push(path.to_owned());
         } else if path.ends_with(".json") {
             let is_spec = |folder: &str| self.is_spec_folder(folder);
-            self.add_assignment(path, Claim::Certain, &is_spec, &mut targets);
+            self.add_assignment(path, Certainty::Certain, &is_spec, &mut targets);
         }
         targets
     }

@@ -16,8 +16,8 @@ impl Finder<'_> {
         if self.config.require_json == Some(false) || id.twin().is_none() {
             return Ok(None);
         }
-        Ok(if let Some(witnessed) = self.witnessed_requirement(id) {
-            Some(witnessed)
+        Ok(if let Some(required) = self.requirement_from_versions(id) {
+            Some(required)
         } else if self.config.require_json == Some(true) {
             Some(JsonRequirement::Configured)
         } else if self.neighbours_keep_json(id)? {
@@ -29,8 +29,8 @@ impl Finder<'_> {
         })
     }
 
-    pub fn witnessed_requirement(&self, id: &SpecId) -> Option<JsonRequirement> {
-        for &(snapshot, requirement) in &self.witnesses {
+    pub fn requirement_from_versions(&self, id: &SpecId) -> Option<JsonRequirement> {
+        for &(snapshot, requirement) in &self.other_versions {
             if has_ours(snapshot, id) {
                 return Some(requirement);
             }
@@ -41,7 +41,7 @@ impl Finder<'_> {
     /// Whether `HEAD` or the base has a `tasks.json` of ours in this folder.
     pub fn was_ours(&self, id: &SpecId) -> bool {
         let mut commits = self
-            .witnesses
+            .other_versions
             .iter()
             .filter(|(_, why)| *why == JsonRequirement::Committed);
         commits.any(|&(snapshot, _)| has_ours(snapshot, id))

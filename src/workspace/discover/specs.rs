@@ -43,8 +43,8 @@ impl Finder<'_> {
             }
         };
         for path in others.into_iter().rev() {
-            if let Some(claim) = self.claim(path, &is_spec) {
-                self.add_assignment(path, claim, &is_spec, &mut targets);
+            if let Some(certainty) = self.assignment_certainty(path, &is_spec) {
+                self.add_assignment(path, certainty, &is_spec, &mut targets);
             }
         }
         for path in &targets.misnamed {
@@ -178,7 +178,7 @@ impl Finder<'_> {
             Some(Ownership::NamesItsSpec) => true,
             Some(Ownership::Ours) => has_markdown,
             // Deleting or overwriting the JSON of a pair must not hide the pair.
-            Some(Ownership::Foreign) | None => self.witnessed_requirement(id).is_some(),
+            Some(Ownership::Foreign) | None => self.requirement_from_versions(id).is_some(),
         }
     }
 }
