@@ -1,35 +1,21 @@
 //! The rules. Each is one function from a [`Context`] to findings, and has a page in `docs/rules`.
 
 mod assignments;
-mod conflicts;
 mod context;
-mod dependencies;
-mod drift;
-mod excuses;
-mod files;
-mod folder;
-mod hierarchy;
-mod markdown;
-mod mirrors;
-mod past;
-mod requirements;
-mod reworded;
-mod schema;
-mod side_by_side;
-mod spec_number;
-mod times;
-mod totals;
-mod unbacked;
-mod unread;
-mod wave_block;
-mod waves;
+mod list;
+mod order;
+mod reading;
+mod review;
+mod twin;
 
 pub use context::{Context, JsonRequirement, ProjectView, Subject};
-pub use dependencies::cycle_path;
+pub use order::dependencies::cycle_path;
 
 use crate::analysis::Spec;
 use crate::diagnostic::{Finding, Label, Level, Phrase, Rule};
 use crate::source::TASK_LIMIT;
+
+const GENERATE_AGAIN: &str = "tasks.md is generated from tasks.json: run its generator again";
 
 /// A rule, and the function that applies it.
 pub struct Check {
@@ -54,57 +40,57 @@ macro_rules! checks {
 }
 
 checks! {
-    UNREADABLE: "unreadable", Error, files::unreadable;
-    TOO_LARGE: "too-large", Error, files::too_large;
-    ENCODING: "encoding", Error, files::encoding;
-    CONFLICT_MARKER: "conflict-marker", Error, files::conflict_marker;
-    JSON_SYNTAX: "json-syntax", Error, files::json_syntax;
-    DUPLICATE_KEY: "duplicate-key", Error, files::duplicate_key;
-    DUPLICATE_ID: "duplicate-id", Error, files::duplicate_id;
-    SCHEMA: "schema", Error, schema::schema;
-    UNKNOWN_KEY: "unknown-key", Warning, schema::unknown_key;
-    LOOSE_TIMESTAMP: "loose-timestamp", Warning, schema::loose_timestamp;
-    TIME_ORDER: "time-order", Warning, times::time_order;
-    NO_TASKS: "no-tasks", Warning, markdown::no_tasks;
-    MALFORMED_TASK: "malformed-task", Error, unread::malformed_task;
-    UNREAD_TASK: "unread-task", Warning, unread::unread_task;
-    UNKNOWN_MARK: "unknown-mark", Warning, markdown::unknown_mark;
-    MISPLACED_TASK: "misplaced-task", Warning, markdown::misplaced_task;
-    PARENT_TICKED_EARLY: "parent-ticked-early", Warning, markdown::parent_ticked_early;
-    FILE_NAME: "file-name", Error, folder::file_name;
-    JSON_MISSING: "json-missing", Error, folder::json_missing;
-    MARKDOWN_MISSING: "markdown-missing", Error, folder::markdown_missing;
-    FOREIGN_JSON: "foreign-json", Warning, folder::foreign_json;
-    SPEC_NAME: "spec-name", Warning, folder::spec_name;
-    DRIFT_MISSING: "drift-missing", Error, drift::missing;
-    DRIFT_EXTRA: "drift-extra", Error, drift::extra;
-    DRIFT_RENUMBERED: "drift-renumbered", Error, drift::renumbered;
-    DRIFT_STATUS: "drift-status", Error, drift::status;
-    DRIFT_DESCRIPTION: "drift-description", Error, drift::description;
-    BROKEN_HIERARCHY: "broken-hierarchy", Error, hierarchy::broken_hierarchy;
-    STALE_SUMMARY: "stale-summary", Error, totals::stale_summary;
-    STALE_PROGRESS: "stale-progress", Error, totals::stale_progress;
-    UNKNOWN_REFERENCE: "unknown-reference", Error, dependencies::unknown_reference;
-    UNKNOWN_PREREQUISITE: "unknown-prerequisite", Warning, dependencies::unknown_prerequisite;
-    DEPENDENCY_CYCLE: "dependency-cycle", Error, dependencies::cycle;
-    DEPENDENCY_MIRROR: "dependency-mirror", Warning, mirrors::dependency_mirror;
-    STARTED_EARLY: "started-early", Warning, dependencies::started_early;
-    FAILED_DEPENDENCY: "failed-dependency", Warning, dependencies::failed_dependency;
-    WAVE_ORDER: "wave-order", Error, waves::order;
-    WAVE_MEMBERSHIP: "wave-membership", Error, waves::membership;
-    FILE_CONFLICT: "file-conflict", Warning, conflicts::file_conflict;
+    UNREADABLE: "unreadable", Error, reading::broken_files::unreadable;
+    TOO_LARGE: "too-large", Error, reading::broken_files::too_large;
+    ENCODING: "encoding", Error, reading::broken_files::encoding;
+    CONFLICT_MARKER: "conflict-marker", Error, reading::broken_files::conflict_marker;
+    JSON_SYNTAX: "json-syntax", Error, reading::broken_files::json_syntax;
+    DUPLICATE_KEY: "duplicate-key", Error, reading::broken_files::duplicate_key;
+    DUPLICATE_ID: "duplicate-id", Error, reading::broken_files::duplicate_id;
+    SCHEMA: "schema", Error, reading::schema::schema;
+    UNKNOWN_KEY: "unknown-key", Warning, reading::schema::unknown_key;
+    LOOSE_TIMESTAMP: "loose-timestamp", Warning, reading::schema::loose_timestamp;
+    TIME_ORDER: "time-order", Warning, twin::time_order::time_order;
+    NO_TASKS: "no-tasks", Warning, list::no_tasks::no_tasks;
+    MALFORMED_TASK: "malformed-task", Error, list::unread_task::malformed_task;
+    UNREAD_TASK: "unread-task", Warning, list::unread_task::unread_task;
+    UNKNOWN_MARK: "unknown-mark", Warning, list::unknown_mark::unknown_mark;
+    MISPLACED_TASK: "misplaced-task", Warning, list::misplaced_task::misplaced_task;
+    PARENT_TICKED_EARLY: "parent-ticked-early", Warning, list::parent_ticked_early::parent_ticked_early;
+    FILE_NAME: "file-name", Error, list::file_name::file_name;
+    JSON_MISSING: "json-missing", Error, twin::json_missing::json_missing;
+    MARKDOWN_MISSING: "markdown-missing", Error, twin::ownership::markdown_missing;
+    FOREIGN_JSON: "foreign-json", Warning, twin::ownership::foreign_json;
+    SPEC_NAME: "spec-name", Warning, twin::ownership::spec_name;
+    DRIFT_MISSING: "drift-missing", Error, twin::drift::missing;
+    DRIFT_EXTRA: "drift-extra", Error, twin::drift::extra;
+    DRIFT_RENUMBERED: "drift-renumbered", Error, twin::drift::renumbered;
+    DRIFT_STATUS: "drift-status", Error, twin::drift::status;
+    DRIFT_DESCRIPTION: "drift-description", Error, twin::drift::description;
+    BROKEN_HIERARCHY: "broken-hierarchy", Error, twin::broken_hierarchy::broken_hierarchy;
+    STALE_SUMMARY: "stale-summary", Error, twin::totals::stale_summary;
+    STALE_PROGRESS: "stale-progress", Error, twin::totals::stale_progress;
+    UNKNOWN_REFERENCE: "unknown-reference", Error, order::dependencies::unknown_reference;
+    UNKNOWN_PREREQUISITE: "unknown-prerequisite", Warning, order::dependencies::unknown_prerequisite;
+    DEPENDENCY_CYCLE: "dependency-cycle", Error, order::dependencies::cycle;
+    DEPENDENCY_MIRROR: "dependency-mirror", Warning, order::dependency_mirror::dependency_mirror;
+    STARTED_EARLY: "started-early", Warning, order::dependencies::started_early;
+    FAILED_DEPENDENCY: "failed-dependency", Warning, order::dependencies::failed_dependency;
+    WAVE_ORDER: "wave-order", Error, order::waves::order;
+    WAVE_MEMBERSHIP: "wave-membership", Error, order::waves::membership;
+    FILE_CONFLICT: "file-conflict", Warning, order::file_conflict::file_conflict;
     ASSIGNMENT_ID: "assignment-id", Warning, assignments::id;
     ASSIGNMENT_STATE: "assignment-state", Warning, assignments::state;
     STATUS_TRANSITION: "status-transition", Error, assignments::status_transition;
-    UNBACKED_TICK: "unbacked-tick", Warning, unbacked::unbacked_tick;
-    TASK_DROPPED: "task-dropped", Warning, past::task_dropped;
-    TICK_LOST: "tick-lost", Warning, past::tick_lost;
-    ARCHIVED_UNFINISHED: "archived-unfinished", Warning, past::archived_unfinished;
-    DUPLICATE_SPEC_NUMBER: "duplicate-spec-number", Warning, spec_number::duplicate_spec_number;
-    PLAN_LOST: "plan-lost", Warning, past::plan_lost;
-    UNKNOWN_REQUIREMENT: "unknown-requirement", Warning, requirements::unknown;
-    UNCOVERED_REQUIREMENT: "uncovered-requirement", Warning, requirements::uncovered;
-    STALE_COUNT: "stale-count", Warning, totals::stale_count;
+    UNBACKED_TICK: "unbacked-tick", Warning, review::unbacked_tick::unbacked_tick;
+    TASK_DROPPED: "task-dropped", Warning, review::task_dropped::task_dropped;
+    TICK_LOST: "tick-lost", Warning, review::tick_lost::tick_lost;
+    ARCHIVED_UNFINISHED: "archived-unfinished", Warning, review::archived_unfinished::archived_unfinished;
+    DUPLICATE_SPEC_NUMBER: "duplicate-spec-number", Warning, review::duplicate_spec_number::duplicate_spec_number;
+    PLAN_LOST: "plan-lost", Warning, review::plan_lost::plan_lost;
+    UNKNOWN_REQUIREMENT: "unknown-requirement", Warning, review::requirements::unknown;
+    UNCOVERED_REQUIREMENT: "uncovered-requirement", Warning, review::requirements::uncovered;
+    STALE_COUNT: "stale-count", Warning, list::stale_count::stale_count;
 }
 
 /// The rules that say why a file could not be read whole. Whatever their configured level, nothing

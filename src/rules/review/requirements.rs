@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Context, Findings};
 use crate::diagnostic::Label;
 use crate::formats::requirements::{Kind, Unknown};
+use crate::rules::{Context, Findings};
 use crate::source::paths;
 use crate::source::text::{clip, quoted};
 

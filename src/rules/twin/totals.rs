@@ -1,7 +1,7 @@
 //! Totals and percentages that the tasks do not give.
 
-use super::{Context, Findings};
 use crate::formats::agent_os::{Field, hierarchy};
+use crate::rules::{Context, Findings};
 use crate::source::text::{clip, count};
 
 /// One edit to a task puts several totals out, so they make one finding.
@@ -74,57 +74,5 @@ pub fn stale_progress(context: &Context, findings: &mut Findings) {
             )
             .fix_by_sync()
             .task(file.id(task));
-    }
-}
-
-pub fn stale_count(context: &Context, findings: &mut Findings) {
-    let Some(list) = context.handwritten_list() else {
-        return;
-    };
-    let Some((stated, span)) = list.stated_total() else {
-        return;
-    };
-    // With no ids, there is no telling which boxes its author counts.
-    if list.tasks.is_empty() || list.has_only_line_ids() || !list.unread_lines().is_empty() {
-        return;
-    }
-    // People count in all of these ways, with or without what is given up.
-    let ways: [&dyn Fn(usize) -> bool; 5] = [
-        &|_| true,
-        &|task| list.tree.parent(task).is_none(),
-        &|task| list.tree.is_leaf(task),
-        &|task| list.tree.parent(task).is_some(),
-        &|task| list.checkbox(task).is_some(),
-    ];
-    let tasks = 0..list.tasks.len();
-    let counts = ways.map(|is_counted| tasks.clone().filter(|&task| is_counted(task)).count());
-    let kept = ways.map(|is_counted| {
-        tasks
-            .clone()
-            .filter(|&task| is_counted(task) && !list.tasks[task].is_withdrawn)
-            .count()
-    });
-    if stated > 0 && (counts.contains(&stated) || kept.contains(&stated)) {
-        return;
-    }
-    let [all, top_level, ..] = counts;
-    let message = format!(
-        "the list says that it has {}, but has {all}",
-        count(stated, "task")
-    );
-    if all == top_level && all == kept[0] {
-        findings
-            .add(
-                message,
-                list.label(span, format!("should be {all}")),
-                "correct the number",
-            )
-            .replace_with(all.to_string());
-    } else {
-        let help = format!(
-            "correct the number; {top_level} of them are top-level, and {} have no subtasks",
-            counts[2]
-        );
-        findings.add(message, list.label(span, "not how many there are"), help);
     }
 }

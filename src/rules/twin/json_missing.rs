@@ -1,33 +1,12 @@
-//! Whether the folder has both of its files, and whether the JSON is the folder's own.
+//! A list that should have a `tasks.json`, and has none.
 
-use serde_json::json;
-
-use super::{Context, Findings, JsonRequirement, Subject};
-use crate::diagnostic::{Command, Group, Label, ProjectPath, phrase};
+use crate::diagnostic::{Command, Group, ProjectPath, phrase};
 use crate::formats;
-use crate::formats::agent_os::{self, TaskFile};
-use crate::source::Span;
+use crate::formats::agent_os::{self};
+use crate::rules::{Context, Findings, JsonRequirement};
 use crate::source::paths::{self, TASKS_JSON};
-use crate::source::text::quoted;
 
 const OPT_OUT: &str = ", or set `require-json = false` in taskdrift.toml";
-
-pub fn file_name(context: &Context, findings: &mut Findings) {
-    let Subject::Misnamed(file) = context.subject else {
-        return;
-    };
-    let name = paths::name(&file.path);
-    let wanted = name.to_ascii_lowercase();
-    let rename = Command::GitMove {
-        from: file.path.clone(),
-        to: paths::join(paths::parent(&file.path), &wanted),
-    };
-    findings.add(
-        format!("{name} must be named {wanted}, so this spec was not checked"),
-        Label::new(file, Span::default(), ""),
-        phrase!["rename it, as with `", rename, "`"],
-    );
-}
 
 pub fn json_missing(context: &Context, findings: &mut Findings) {
     let (Some(spec), Some(project)) = (context.spec(), context.project) else {
@@ -96,51 +75,4 @@ pub fn json_missing(context: &Context, findings: &mut Findings) {
         finding.fix_by_sync();
     }
     finding.group = group;
-}
-
-pub fn markdown_missing(context: &Context, findings: &mut Findings) {
-    let Some(spec) = context.spec() else { return };
-    if let (Some(json), None) = (&spec.json, &spec.files.markdown)
-        && !spec.is_foreign
-    {
-        let label =
-            TaskFile::label_tasks_in(&json.locator, "there is nothing to compare these with");
-        let help = "restore tasks.md from git, or delete tasks.json too if the spec is gone";
-        findings.add("tasks.md is missing beside this tasks.json", label, help);
-    }
-}
-
-pub fn foreign_json(context: &Context, findings: &mut Findings) {
-    let Some(spec) = context.spec() else { return };
-    if let Some(json) = &spec.json
-        && spec.is_foreign
-    {
-        findings.add(
-            "tasks.json is in another tool's format, so it was not compared",
-            json.locator.value("", "has no `spec` key"),
-            "if it is meant for taskdrift, give it `version`, `spec` and `tasks`; \
-             if not, turn this rule off",
-        );
-    }
-}
-
-pub fn spec_name(context: &Context, findings: &mut Findings) {
-    let (Some(spec), Some(file)) = (context.spec(), context.task_file()) else {
-        return;
-    };
-    let Some(name) = &file.spec else { return };
-    let folder = paths::name(spec.path());
-    // A clone may give the project's root any name.
-    if folder.is_empty() || name == folder {
-        return;
-    }
-    let message = format!(
-        "`spec` is {}, but the folder is named {}",
-        quoted(name),
-        quoted(folder)
-    );
-    let help = format!("write \"{folder}\", unless the file was copied here by mistake");
-    findings
-        .add(message, file.label_spec("not this folder"), help)
-        .replace_with(json!(folder).to_string());
 }

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::{Context, Findings};
 use crate::diagnostic::Label;
 use crate::formats::agent_os::{Field, TaskFile};
 use crate::formats::schema::{SchemaError, SchemaErrorKind};
+use crate::rules::{Context, Findings};
 use crate::source::text::{as_clause, clip, fold_whitespace, list, nearest, spelling_distance};
 use crate::source::time::Looseness;
 use crate::syntax::json::{Locator, child_pointer, pointer_steps};

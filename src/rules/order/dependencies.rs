@@ -3,12 +3,13 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Context, Findings, wave_block};
+use super::wave_block;
 use crate::analysis::{AssignmentSet, Spec};
 use crate::diagnostic::{Command, Finding, Label, phrase};
 use crate::formats::assignment::Stage;
 use crate::model::Status;
 use crate::model::graph::Link;
+use crate::rules::{Context, Findings};
 use crate::source::text::clip;
 
 /// A longer cycle is shown by its two ends.

@@ -1,12 +1,13 @@
 //! Tasks, statuses and descriptions on which the two files disagree.
 
-use super::markdown::GENERATE_AGAIN;
-use super::{Context, Findings, reworded};
+use super::reworded;
 use crate::analysis::Pair;
 use crate::compare::{Change, Match};
 use crate::diagnostic::{Command, Phrase, phrase};
 use crate::formats::agent_os::Field;
 use crate::model::Status;
+use crate::rules::GENERATE_AGAIN;
+use crate::rules::{Context, Findings};
 use crate::source::Span;
 use crate::source::text::{clip, quoted};
 use crate::syntax::markdown::Mark;

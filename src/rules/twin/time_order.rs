@@ -1,7 +1,7 @@
 //! Times that cannot be right.
 
-use super::{Context, Findings};
 use crate::formats::agent_os::Field;
+use crate::rules::{Context, Findings};
 use crate::source::text::clip;
 use crate::source::time::Moment;
 

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Context, Findings};
 use crate::formats::agent_os::{Field, TaskFile};
+use crate::rules::{Context, Findings};
 use crate::source::text::clip;
 
 /// The element at `index` in one of the lists of `task`, which names the task `other`.

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Context, Findings};
 use crate::diagnostic::{Command, Label, phrase};
+use crate::rules::{Context, Findings};
 use crate::source::paths;
 use crate::source::text::clip;
 

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Context, Findings};
 use crate::diagnostic::{Finding, Label};
 use crate::formats::WaveBlock;
 use crate::formats::agent_os::Field;
+use crate::rules::{Context, Findings};
 use crate::source::paths::{self, TASKS_JSON, TASKS_MD};
 use crate::source::text::clip;
 use crate::source::{ReadError, Source, SourceError, Span};

@@ -1,17 +1,14 @@
-//! What a change did to a spec that it should not have.
+//! Open work that a change took out of a list.
 
 use rustc_hash::FxHashSet;
 
-use super::{Context, Findings};
-use crate::analysis::{Revision, Spec};
+use super::open_tasks;
+use crate::analysis::Revision;
 use crate::compare::history::EventKind;
 use crate::compare::words::keeps_most_words;
-use crate::compare::{Change, Substance};
 use crate::diagnostic::Label;
 use crate::formats::list::TaskList;
-use crate::formats::{self, agent_os::TaskFile};
-use crate::model::Status;
-use crate::plan::Standing;
+use crate::rules::{Context, Findings};
 use crate::source::Span;
 use crate::source::text::{clip, count, list as listed, quoted};
 use crate::syntax::markdown::plain_words;
@@ -164,150 +161,6 @@ fn label_gap(list: &TaskList, old: &TaskList, deleted: usize, revision: &Revisio
     }
 }
 
-pub fn tick_lost(context: &Context, findings: &mut Findings) {
-    let Some((revision, list)) = context.reviewed_by_hand() else {
-        return;
-    };
-    let Some(old) = revision.old_list() else {
-        return;
-    };
-    let mut drifted = FxHashSet::default();
-    for change in context
-        .pair()
-        .iter()
-        .flat_map(|pair| &pair.comparison.changes)
-    {
-        if let Change::Status(task) = change {
-            drifted.insert(task.markdown);
-        }
-    }
-    let changed =
-        [EventKind::Reworded, EventKind::Removed].map(|kind| revision.events_of(kind).count());
-    let is_rewritten = changed[0] + changed[1] > 2.max(old.tasks.len() / 2);
-    let mut lost = Vec::new();
-    for event in revision.events_of(EventKind::Unticked) {
-        let (Some(was), Some(task)) = (event.old, event.new) else {
-            continue;
-        };
-        // A parent only follows its subtasks, and a heading may have been given one more check.
-        let follows = !list.tree.is_leaf(task)
-            || (!list.shows_status(task) && list.tasks[task].status == Some(Status::InProgress));
-        let old_notes = old.notes(was).join(" ");
-        let is_explained = list
-            .notes(task)
-            .iter()
-            .any(|note| !old_notes.contains(note));
-        let [before, now] = [old.description(was), list.description(task)].map(Substance::of);
-        // In a list that was written anew, an id says nothing of which task it is.
-        let is_same_task = if is_rewritten {
-            before == now
-        } else {
-            before.is_close_to(&now)
-        };
-        if is_same_task
-            && !follows
-            && !is_explained
-            && !list.tasks[task].is_withdrawn
-            && !drifted.contains(&task)
-        {
-            lost.push(task);
-        }
-    }
-    let Some(&first) = lost.first() else { return };
-    let message = match lost[..] {
-        [only] => format!("task {} was ticked, and is open again", list.name(only)),
-        _ => format!(
-            "{} that were ticked are open again: {}",
-            count(lost.len(), "task"),
-            names(list, &lost)
-        ),
-    };
-    let help = "if the work is still done, put the ticks back; if it was reopened on purpose, say so in a note: `(reopened)`";
-    let finding = findings.add(
-        message,
-        list.label_status(first, "ticked in the base"),
-        help,
-    );
-    for &task in &lost {
-        finding.field(list.description(task));
-    }
-}
-
-pub fn archived_unfinished(context: &Context, findings: &mut Findings) {
-    let Some(revision) = context.revision else {
-        return;
-    };
-    let (Some(spec), Some(list)) = (revision.now(), revision.list()) else {
-        return;
-    };
-    let was_archived = revision.base.is_some_and(Spec::is_archived) || revision.was_moved_elsewhere;
-    if !spec.is_archived() || was_archived {
-        return;
-    }
-    if formats::is_given_up(spec.id()) {
-        return;
-    }
-    let mut open = open_tasks(spec);
-    open.retain(|&task| !list.is_no_commitment(task));
-    let Some(&first) = open.first() else { return };
-    findings.add(
-        format!(
-            "this spec is archived with {} open: {}",
-            count(open.len(), "task"),
-            names(list, &open)
-        ),
-        list.label_status(first, "still open"),
-        "finish the work first, or strike through what is given up: `- [ ] ~~...~~`",
-    );
-}
-
-/// The list's required tasks with no subtasks that it shows to be open.
-fn open_tasks(spec: &Spec) -> Vec<usize> {
-    let standing = Standing::new(&spec.tasks);
-    let mut open = Vec::new();
-    for (index, task) in spec.tasks.all.iter().enumerate() {
-        if standing.has_work(index) && spec.tasks.tree.is_leaf(index) && task.status.is_some() {
-            open.extend(spec.markdown_task(index));
-        }
-    }
-    open
-}
-
-pub fn plan_lost(context: &Context, findings: &mut Findings) {
-    let base = context
-        .revision
-        .filter(|revision| !revision.has_json_from_elsewhere)
-        .and_then(|revision| revision.base);
-    let (Some(file), Some(old)) = (context.task_file(), base.and_then(Spec::sound_file)) else {
-        return;
-    };
-    let has_errors = context
-        .json_files()
-        .flat_map(|json| &json.schema_errors)
-        .any(|error| error.problem.is_error());
-    if has_errors || file.tasks.is_empty() || has_plan(file) || !has_plan(old) {
-        return;
-    }
-    let lost = if old.waves.is_empty() {
-        "dependencies"
-    } else {
-        "waves"
-    };
-    findings.add(
-        format!("tasks.json had {lost}, and has no waves or dependencies now"),
-        file.label_tasks("nothing orders these"),
-        "if a tool wrote the file anew, restore it from git and run `taskdrift sync`, which keeps the plan",
-    );
-}
-
-fn has_plan(file: &TaskFile) -> bool {
-    !file.waves.is_empty()
-        || file
-            .tasks
-            .iter()
-            .any(|task| task.prerequisites().next().is_some())
-}
-
 /// For a task that is gone, and so cannot be looked up by its id.
 fn named(list: &TaskList, task: usize) -> String {
     let words = quoted(list.description(task));
@@ -316,8 +169,4 @@ fn named(list: &TaskList, task: usize) -> String {
     } else {
         format!("{} {words}", clip(list.id(task)))
     }
-}
-
-fn names(list: &TaskList, tasks: &[usize]) -> String {
-    listed(tasks.iter().map(|&task| list.name(task)), "and")
 }

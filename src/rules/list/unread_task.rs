@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Context, Findings};
 use crate::diagnostic::{Finding, Fix};
 use crate::formats::list::TaskList;
+use crate::rules::{Context, Findings};
 use crate::source::Span;
 use crate::source::text::{clip, quoted};
 use crate::syntax::markdown::{NearMiss, NearMissKind, id};

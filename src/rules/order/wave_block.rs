@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Context, Findings};
 use crate::formats::list::TaskList;
 use crate::formats::{BlockWave, WaveBlock};
 use crate::plan::Standing;
+use crate::rules::{Context, Findings};
 use crate::source::Span;
 use crate::source::text::clip;
 

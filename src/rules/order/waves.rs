@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Context, Findings, wave_block};
+use super::wave_block;
 use crate::analysis::Spec;
 use crate::diagnostic::{Command, Phrase, phrase};
 use crate::formats::agent_os::{Field, Seat, Seating};
 use crate::model::graph::Wait;
+use crate::rules::{Context, Findings};
 use crate::source::text::clip;
 
 pub fn membership(context: &Context, findings: &mut Findings) {

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::side_by_side;
 use super::waves::{or_plan_again, too_early};
-use super::{Context, Findings, side_by_side};
 use crate::analysis::AssignmentSet;
 use crate::formats::ArrayItem;
 use crate::model::file_key;
 use crate::model::graph::Ordering;
+use crate::rules::{Context, Findings};
 use crate::source::text::{clip, quoted};
 
 pub fn file_conflict(context: &Context, findings: &mut Findings) {

@@ -1,10 +1,10 @@
 //! Parents and subtasks that do not fit together.
 
-use super::{Context, Findings};
 use crate::analysis::Pair;
 use crate::diagnostic::{Finding, Label, Phrase};
 use crate::formats::agent_os::hierarchy::{HierarchyError, Listing};
 use crate::formats::agent_os::{Field, TaskFile};
+use crate::rules::{Context, Findings};
 use crate::source::text::clip;
 
 pub fn broken_hierarchy(context: &Context, findings: &mut Findings) {

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::Findings;
 use crate::analysis::Spec;
 use crate::formats::list::TaskList;
 use crate::model::graph::Ordering;
+use crate::rules::Findings;
 use crate::source::Span;
 use crate::source::text::{clip, quoted};
 use crate::syntax::markdown::{Action, paths_in};

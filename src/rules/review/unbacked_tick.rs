@@ -1,13 +1,13 @@
 //! Work that is newly called done, while none of the files that it names is there.
 
-use super::assignments::stages_in_base;
 use super::excuses::{expects_no_file, starts_with_removal};
-use super::{Context, Findings};
 use crate::analysis::{Revision, Spec};
 use crate::compare::history::EventKind;
 use crate::diagnostic::{Command, Phrase, phrase};
 use crate::formats::assignment::Stage;
 use crate::model::file_key;
+use crate::rules::assignments::stages_in_base;
+use crate::rules::{Context, Findings};
 use crate::snapshot::Lookup;
 use crate::source::text::{clip, clip_to, list as listed};
 use crate::source::{Span, paths};

@@ -1,0 +1,21 @@
+//! A list in which nothing is a task.
+
+use crate::rules::{Context, Findings};
+
+pub fn no_tasks(context: &Context, findings: &mut Findings) {
+    let Some(list) = context.list() else { return };
+    if !list.tasks.is_empty() {
+        return;
+    }
+    let label = match list
+        .outline
+        .entries
+        .iter()
+        .find(|entry| entry.checkbox().is_some())
+    {
+        Some(first_box) => list.label(first_box.line, "a box with no id is not a task here"),
+        None => list.label(list.source.line(1), ""),
+    };
+    let help = "number each task, as in `- [ ] 1.1 Write the parser` or `## Task 1: Parser`";
+    findings.add("no task was recognised in tasks.md", label, help);
+}
