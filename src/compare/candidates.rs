@@ -16,7 +16,27 @@ pub struct Candidate<'c> {
     pub has_line_id: bool,
 }
 
-impl Candidate<'_> {
+impl<'c> Candidate<'c> {
+    pub fn of_task(list: &'c TaskList, task: usize) -> Self {
+        let description = &list.entry(task).description;
+        Self {
+            id: list.id(task),
+            description: &description.text,
+            first_line: description.first_line(),
+            has_line_id: list.has_line_id(task),
+        }
+    }
+
+    /// Something that is known by its words and its place alone.
+    pub fn unnumbered(words: &'c str) -> Self {
+        Self {
+            id: "",
+            description: words,
+            first_line: words,
+            has_line_id: true,
+        }
+    }
+
     /// Those of the whole description, and of its first line.
     pub fn plain_words(&self) -> [String; 2] {
         let whole = plain_words(self.description);
@@ -35,18 +55,9 @@ pub struct Candidates<'c> {
 
 impl<'c> Candidates<'c> {
     pub fn of_markdown(list: &'c TaskList) -> Self {
-        let mut tasks = Vec::with_capacity(list.tasks.len());
-        for task in 0..list.tasks.len() {
-            let description = &list.entry(task).description;
-            tasks.push(Candidate {
-                id: list.id(task),
-                description: &description.text,
-                first_line: description.first_line(),
-                has_line_id: list.has_line_id(task),
-            });
-        }
+        let tasks = (0..list.tasks.len()).map(|task| Candidate::of_task(list, task));
         Self {
-            tasks,
+            tasks: tasks.collect(),
             tree: Cow::Borrowed(&list.tree),
         }
     }

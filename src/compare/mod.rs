@@ -8,7 +8,7 @@ mod status;
 mod substance;
 pub mod words;
 
-pub use candidates::Candidates;
+pub use candidates::{Candidate, Candidates};
 pub use matching::Matching;
 pub use status::JsonStatus;
 pub use substance::Substance;

@@ -97,8 +97,18 @@ pub fn keeps_most_words(old: &str, new: &str) -> bool {
     2 * kept >= old_words.len()
 }
 
+/// Whether words were only added or only left out, and no more than remain. One word put for another
+/// may make it other work: `Test the login`, `Test the export`.
+pub fn is_light_rewording(old: &str, new: &str) -> bool {
+    let mut versions = [old, new].map(bare_words);
+    versions.sort_by_key(Vec::len);
+    let [few, many] = versions;
+    let mut rest = many.iter();
+    2 * few.len() >= many.len() && few.iter().all(|word| rest.any(|other| other == word))
+}
+
 /// In scripts that put no space between words, each character counts as one.
-fn bare_words(text: &str) -> Vec<String> {
+pub(super) fn bare_words(text: &str) -> Vec<String> {
     let mut words = Vec::new();
     for word in text.split(|c: char| !c.is_alphanumeric()) {
         words.extend(word.matches(is_unspaced).map(str::to_owned));

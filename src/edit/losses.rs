@@ -45,7 +45,9 @@ pub fn refuse(pair: Pair, document: &mut Document) -> Result<(), Refusal> {
              if it was moved and reworded, sync each change by itself",
         ));
     }
-    if let Some(tasks) = with_their_data(pair, document, &pair.comparison.guesses) {
+    let guessed = with_their_data(pair, document, &pair.comparison.guesses)
+        .or_else(|| with_status_on_a_guess(pair));
+    if let Some(tasks) = guessed {
         return Err(Refusal::new(
             format!("it cannot tell which task of tasks.md is now {tasks}"),
             "renumber and reword in two syncs, or with --force give that data to the task that now \
@@ -53,6 +55,23 @@ pub fn refuse(pair: Pair, document: &mut Document) -> Result<(), Refusal> {
         ));
     }
     Ok(())
+}
+
+/// Names the first guessed task whose status the markdown does not state, and would pass on.
+fn with_status_on_a_guess(pair: Pair) -> Option<String> {
+    pair.comparison.guesses.iter().find_map(|&task| {
+        let (record, heir) = (&pair.file.tasks[task], pair.comparison.markdown_of[task]?);
+        let status = record.status.filter(|&status| status != Status::Pending)?;
+        let is_passed_on = pair.comparison.right_status[heir] == status
+            && pair.list.tasks[heir].status != Some(status);
+        is_passed_on.then(|| {
+            format!(
+                "task {} with its status `{status}` ({})",
+                clip(pair.file.id(task)),
+                quoted(record.description.as_deref().unwrap_or_default())
+            )
+        })
+    })
 }
 
 /// Names those of the JSON's tasks that hold something irreplaceable, if any does.

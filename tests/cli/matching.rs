@@ -149,3 +149,85 @@ fn finishing_beats_starting_and_a_long_number_keeps_its_digits() {
     );
     assert!(project.read(TWIN).contains(NUMBER));
 }
+
+const PLAN: [&str; 3] = [
+    "- [ ] 1. Create the schema",
+    "- [ ] 2. Write tests",
+    "- [ ] 3. Add the session endpoint",
+];
+
+#[test]
+fn a_note_follows_a_task_that_is_renumbered_and_gains_a_word() {
+    let edited = [
+        PLAN[0],
+        "- [ ] 2. Implement the user page",
+        "- [ ] 3. Write tests first",
+        "- [ ] 4. Add the session endpoint",
+    ];
+    for command in ["sync", "check --fix"] {
+        let project = with_a_note(&PLAN, "2");
+        project.list(&edited).run(command).exits(0);
+        assert_eq!(noted(&project), ["3"]);
+    }
+    let project = Project::with_git();
+    let note = |project: &Project| drop(project.run("update a 2 --notes key").exits(0));
+    project
+        .pair(&PLAN)
+        .merge(note, |project| {
+            project.pair(&edited);
+        })
+        .exits(0);
+    assert_eq!(noted(&project), ["3"]);
+}
+
+#[test]
+fn a_deleted_tasks_note_does_not_pass_to_the_reworded_one_below() {
+    let edited = [PLAN[0], "- [ ] 2. Add the session endpoint properly"];
+    let project = with_a_note(&PLAN, "2");
+    let before = project.read(TWIN);
+    project.list(&edited).run("check --fix").exits(1);
+    project
+        .run("sync")
+        .exits(1)
+        .says("it would delete task 2 with its `notes`");
+    assert_eq!(project.read(TWIN), before);
+    assert_eq!(noted(with_a_note(&PLAN, "3").pair(&edited)), ["2"]);
+}
+
+#[test]
+fn words_that_point_elsewhere_make_a_number_a_guess() {
+    for last in [
+        "- [ ] 4. Cover the parser with unit testing",
+        "  - [ ] 3.1 Write tests first",
+    ] {
+        let project = with_a_note(&PLAN, "2");
+        project.list(&[PLAN[0], "- [ ] 2. Draw a page", PLAN[2], last]);
+        project.run("sync").exits(1).says("cannot tell which task");
+    }
+}
+
+#[test]
+fn a_status_does_not_pass_on_a_guess() {
+    let project = Project::with_git();
+    project
+        .pair(&[
+            "### Task 1: Write tests",
+            "### Task 2: Add the session endpoint",
+        ])
+        .change(TWIN, |json| json["tasks"][1]["status"] = "pass".into())
+        .list(&["### Task 1: Add the report endpoint"]);
+    project
+        .run("sync")
+        .exits(1)
+        .says("task 2 with its status `pass`");
+}
+
+#[test]
+fn neighbours_that_are_reworded_alike_keep_their_notes() {
+    let project = with_a_note(
+        &["- [ ] 1. Add the user page", "- [ ] 2. Add the user cache"],
+        "2",
+    );
+    project.pair(&["- [ ] 1. Add the user view", "- [ ] 2. Add the user store"]);
+    assert_eq!(noted(&project), ["2"]);
+}

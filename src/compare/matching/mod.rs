@@ -5,15 +5,19 @@
 //!
 //! 1. their parents are the same task (or they have none), and so are their words;
 //! 2. their words are the same, and no other task of either version has them;
-//! 3. their parents are the same task (or they have none), and so is the last part of their ids.
+//! 3. their parents are the same task (or they have none), and each is the most like the other;
+//! 4. their parents are the same task (or they have none), and so is the last part of their ids.
 //!
 //! Each pairing of parents opens the first rule to their subtasks. Tasks with line ids go by their
 //! words and order alone.
 
 mod doubts;
+mod likeness;
+mod reworded;
 mod unnumbered;
 
 use doubts::Doubts;
+use likeness::Stems;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::candidates::Candidates;
@@ -40,7 +44,8 @@ impl Matching {
         let mut matcher = Matcher::new(old, new);
         matcher.pair_by_parent_and_words(vec![None]);
         matcher.pair_by_unique_words();
-        matcher.pair_by_number();
+        matcher.read_stems();
+        matcher.pair_changed();
         let guesses = Doubts::new(&matcher).guesses();
         Self {
             new_of: matcher.old.partners,
@@ -57,6 +62,8 @@ impl Matching {
 /// Two tasks that are the same, old and new, or nothing for the top level of both versions.
 type Parents = Option<(usize, usize)>;
 
+type Rank<'s> = Option<(usize, &'s str)>;
+
 /// How much of a description is compared. Some tools copy only the first line of a wrapped one.
 #[derive(Clone, Copy)]
 enum Extent {
@@ -69,6 +76,8 @@ struct Side<'s> {
     list: &'s Candidates<'s>,
     /// For each task and [`Extent`], a number that stands for its words in both versions.
     words: Vec<[usize; 2]>,
+    /// Empty for a task that the first two rules paired.
+    stems: Vec<Stems>,
     partners: Vec<Option<usize>>,
 }
 
@@ -84,6 +93,7 @@ impl<'s> Side<'s> {
         Self {
             list,
             words,
+            stems: vec![Stems::default(); list.tasks.len()],
             partners: vec![None; list.tasks.len()],
         }
     }
@@ -97,15 +107,23 @@ impl<'s> Side<'s> {
 
     fn sorted_by_number(&self, tasks: &[usize]) -> Vec<usize> {
         let mut sorted = tasks.to_vec();
-        sorted.sort_by_key(|&task| {
-            let number = self.list.number(task);
-            (number.map(str::len), number)
-        });
+        sorted.sort_by_key(|&task| self.rank(task));
         sorted
+    }
+
+    /// Orders siblings by their numbers.
+    fn rank(&self, task: usize) -> Rank<'s> {
+        let number = self.list.number(task)?;
+        Some((number.len(), number))
     }
 
     fn is_free(&self, task: usize) -> bool {
         self.partners[task].is_none()
+    }
+
+    fn free_among(&self, tasks: &[usize]) -> Vec<usize> {
+        let free = tasks.iter().copied().filter(|&task| self.is_free(task));
+        free.collect()
     }
 
     fn by_words(
@@ -140,8 +158,10 @@ impl<'s> Side<'s> {
 struct Matcher<'m> {
     old: Side<'m>,
     new: Side<'m>,
-    /// Old tasks that were paired by their number, where their words did not settle it.
-    by_number: FxHashSet<usize>,
+    /// Old tasks that were paired where their exact words did not settle it.
+    inexact: FxHashSet<usize>,
+    /// Old tasks that were paired with one of another number, on a mere likeness.
+    only_alike: FxHashSet<usize>,
     /// Old tasks that were paired among siblings with the same words.
     repeats: FxHashSet<usize>,
 }
@@ -152,7 +172,8 @@ impl<'m> Matcher<'m> {
         Self {
             old: Side::new(old, &mut numbers),
             new: Side::new(new, &mut numbers),
-            by_number: FxHashSet::default(),
+            inexact: FxHashSet::default(),
+            only_alike: FxHashSet::default(),
             repeats: FxHashSet::default(),
         }
     }
@@ -188,16 +209,7 @@ impl<'m> Matcher<'m> {
             return;
         }
         paired.extend(self.pair_same_numbers(old, new));
-        let old_left: Vec<usize> = old
-            .iter()
-            .copied()
-            .filter(|&task| self.old.is_free(task))
-            .collect();
-        let new_left: Vec<usize> = new
-            .iter()
-            .copied()
-            .filter(|&task| self.new.is_free(task))
-            .collect();
+        let (old_left, new_left) = (self.old.free_among(old), self.new.free_among(new));
         for (old, new) in old_left.into_iter().zip(new_left) {
             paired.push(self.pair(old, new));
         }
@@ -210,7 +222,7 @@ impl<'m> Matcher<'m> {
                 &self.new.sorted_by_number(new),
             );
         if !keeps_order {
-            self.by_number
+            self.inexact
                 .extend(old.iter().filter(|&&task| !self.old.is_free(task)));
         }
     }
@@ -257,9 +269,24 @@ impl<'m> Matcher<'m> {
         }
     }
 
-    /// The third rule, from the top down.
-    fn pair_by_number(&mut self) {
-        self.pair_subtasks_by_number(None);
+    /// Only the tasks that are still free need theirs.
+    fn read_stems(&mut self) {
+        if !self.old.partners.contains(&None) || !self.new.partners.contains(&None) {
+            return;
+        }
+        let mut numbers = FxHashMap::default();
+        for side in [&mut self.old, &mut self.new] {
+            for (task, candidate) in side.list.tasks.iter().enumerate() {
+                if side.is_free(task) {
+                    side.stems[task] = Stems::new(candidate.description, &mut numbers);
+                }
+            }
+        }
+    }
+
+    /// The last two rules, from the top down.
+    fn pair_changed(&mut self) {
+        self.pair_changed_subtasks(None);
         let new_by_id: FxHashMap<&str, usize> = self
             .new
             .list
@@ -273,21 +300,22 @@ impl<'m> Matcher<'m> {
                 && self.lost_only_its_parent(old, new)
             {
                 let parents = self.pair(old, new);
-                self.by_number.insert(old);
+                self.inexact.insert(old);
                 self.pair_by_parent_and_words(vec![parents]);
             }
             if let Some(new) = self.old.partners[old] {
-                self.pair_subtasks_by_number(Some((old, new)));
+                self.pair_changed_subtasks(Some((old, new)));
             }
         }
     }
 
-    fn pair_subtasks_by_number(&mut self, parents: Parents) {
+    fn pair_changed_subtasks(&mut self, parents: Parents) {
         let (old_parent, new_parent) = parents.unzip();
         let (old, new) = (self.old.subtasks(old_parent), self.new.subtasks(new_parent));
-        let mut paired = self.pair_same_numbers(&old, &new);
+        let mut paired = self.pair_reworded(&old, &new);
+        paired.extend(self.pair_same_numbers(&old, &new));
         paired.extend(self.pair_unnumbered(&old, &new));
-        self.by_number
+        self.inexact
             .extend(paired.iter().flatten().map(|&(old, _)| old));
         self.pair_by_parent_and_words(paired);
     }

@@ -1,5 +1,7 @@
 //! Rewordings among tasks that have no number to go by.
 
+use std::cmp::Reverse;
+
 use rustc_hash::FxHashMap;
 
 use super::{Matcher, Parents, Side};
@@ -21,8 +23,11 @@ impl Matcher<'_> {
             let new_run = new_runs.remove(&after).unwrap_or_default();
             let mut left = &new_run[..];
             for old in old_run {
-                let mut next = left.iter().take(LOOKAHEAD);
-                if let Some(at) = next.position(|&new| self.is_rewording(old, new)) {
+                let likeness = |new: usize| self.old.stems[old].percent_alike(&self.new.stems[new]);
+                let next = (0..left.len().min(LOOKAHEAD))
+                    .filter(|&at| self.is_rewording(old, left[at]))
+                    .min_by_key(|&at| Reverse(likeness(left[at])));
+                if let Some(at) = next {
                     paired.push(self.pair(old, left[at]));
                     left = &left[at + 1..];
                 }
