@@ -1,6 +1,6 @@
 //! The merge driver, through real merges.
 
-use crate::fixtures::{JSON, MD, committed};
+use crate::fixtures::{JSON, LIST, MD, committed};
 use crate::harness::{Project, Ran};
 
 /// On `main`, with a branch `side`; each has one change.
@@ -161,4 +161,127 @@ fn conflict_markers_have_the_size_that_git_asks_for() {
         );
     }
     project.finds("", &["conflict-marker", "conflict-marker"]);
+}
+
+/// Each task is `template` with its number and title. A title that ends in `!` is finished.
+fn written(template: &str, titles: &[&str]) -> String {
+    let mut text = String::new();
+    for (index, title) in titles.iter().enumerate() {
+        let (mark, status) = if title.ends_with('!') {
+            ("[x]", "Complete")
+        } else {
+            ("[ ]", "Pending")
+        };
+        text += &template
+            .replace("NUMBER", &(index + 1).to_string())
+            .replace("TITLE", title.trim_end_matches('!'))
+            .replace("BOX", mark)
+            .replace("STATUS", status);
+    }
+    text
+}
+
+const TEMPLATES: [&str; 6] = [
+    "### Task NUMBER: TITLE\n\n- BOX Code is written\n- BOX Tests pass\n\n",
+    "### Task NUMBER: TITLE\n\nSee the spec.\n\n**Status**: STATUS\n\n",
+    "- [ ] NUMBER. TITLE\n  - Files: none\n  - BOX Code is written\n  - BOX Tests pass\n",
+    "- BOX NUMBER. TITLE\n  - BOX NUMBER.1 Tests pass\n",
+    "- BOX TITLE\n  - BOX Code is written\n  - BOX Tests pass\n",
+    "## TITLE\n\n- BOX Code is written\n- BOX Tests pass\n\n",
+];
+
+/// The merged list, or nothing if it has a marked conflict.
+fn merged([base, ours, theirs]: [String; 3]) -> Option<String> {
+    let project = Project::with_git();
+    let merge = project.write(LIST, base).merge(
+        |project| {
+            project.write(LIST, &ours);
+        },
+        |project| {
+            project.write(LIST, &theirs);
+        },
+    );
+    let text = project.read(LIST);
+    assert_eq!(merge.code != 0, text.contains("<<<<<<<"), "{text}");
+    (merge.code == 0).then_some(text)
+}
+
+#[test]
+fn a_tick_follows_its_heading() {
+    let cases: [[&[&str]; 4]; 2] = [
+        [
+            &["Login", "Billing"],
+            &["Login!", "Billing"],
+            &["Billing", "Login"],
+            &["Billing", "Login!"],
+        ],
+        [
+            &["Login", "Billing", "Export"],
+            &["Login", "Billing", "Export!"],
+            &["Login", "Export", "Audit"],
+            &["Login", "Export!", "Audit"],
+        ],
+    ];
+    for template in TEMPLATES {
+        for case in cases {
+            let [base, ours, theirs, wanted] = case.map(|titles| written(template, titles));
+            assert_eq!(merged([base, ours, theirs]), Some(wanted));
+        }
+    }
+}
+
+#[test]
+fn a_tick_conflicts_with_a_heading_that_was_replaced() {
+    let case = [
+        ["Login", "Billing"],
+        ["Login", "Billing!"],
+        ["Login", "Audit"],
+    ];
+    for template in TEMPLATES {
+        assert_eq!(merged(case.map(|titles| written(template, &titles))), None);
+    }
+}
+
+#[test]
+fn neighbouring_ticks_merge_in_every_style() {
+    for template in TEMPLATES.into_iter().chain(["- BOX TITLE\n"]) {
+        let case = [["A", "B"], ["A!", "B"], ["A", "B!"]];
+        assert_eq!(
+            merged(case.map(|titles| written(template, &titles))),
+            Some(written(template, &["A!", "B!"]))
+        );
+    }
+    let base = written(TEMPLATES[0], &["Login", "Billing"]);
+    let tick = |text: &str, item| text.replacen(&format!("[ ] {item}"), &format!("[x] {item}"), 1);
+    assert_eq!(
+        merged([base.clone(), tick(&base, "Code"), tick(&base, "Tests")]),
+        Some(written(TEMPLATES[0], &["Login!", "Billing"]))
+    );
+}
+
+#[test]
+fn a_new_line_stays_with_its_heading_or_conflicts() {
+    let add = |text: String| text.replacen("Tests pass\n", "Tests pass\n- Ask Ana\n", 1);
+    let list = |titles: &[&str]| written(TEMPLATES[0], titles);
+    let base = || list(&["Login", "Billing"]);
+    assert_eq!(
+        merged([base(), add(base()), list(&["Billing", "Login"])]),
+        None
+    );
+    let longer = || list(&["Login", "Billing", "Audit"]);
+    assert_eq!(merged([base(), add(base()), longer()]), Some(add(longer())));
+}
+
+#[test]
+fn a_repeated_id_does_not_let_a_tick_change_headings() {
+    let repeated = "- [ ] 9. Draw\n- [ ] 9. Ship\n\n";
+    let case = [
+        ["Login", "Billing"],
+        ["Login!", "Billing"],
+        ["Billing", "Login"],
+    ];
+    assert_eq!(
+        merged(case.map(|titles| repeated.to_owned() + &written(TEMPLATES[0], &titles))),
+        None
+    );
 }

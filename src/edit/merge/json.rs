@@ -34,12 +34,18 @@ pub fn merge(
         .as_ref()
         .try_map(|spec| spec.sound_file().filter(|file| file.is_complete))?;
     let candidates = files.map(|file| Candidates::of_json(file, None));
-    let Some(numbering) = Numbering::new(candidates.as_ref()) else {
+    let Some(mut numbering) = Numbering::new(candidates.as_ref()) else {
         return Some(text::conflict(
             sources.map(|source| source.text.as_str()),
             size,
         ));
     };
+    let parents = candidates.as_ref().map(|side| {
+        (0..side.tasks.len())
+            .map(|task| side.tree.parent(task))
+            .collect()
+    });
+    numbering.tie_to_holders(&candidates.base, parents, |_| true);
     // With each task under one id on all three sides, they can be merged by id.
     let renamings = numbering.renamings(candidates.as_ref());
     let mut documents = files.map(Document::open);

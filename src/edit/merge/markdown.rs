@@ -1,63 +1,68 @@
-//! Merges `tasks.md`. Git takes changes to neighbouring lines for a conflict, so each task's line is
-//! merged by itself first and written into all three sides. The text merge then sees only the rest.
+//! Merges `tasks.md`. Git takes changes to neighbouring lines for a conflict, and does not know which
+//! task a line belongs to. So the line of each [block](blocks) is merged by itself first and written
+//! into all three sides. The text merge then sees only the rest, and its result is checked.
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
+use super::blocks::{self, Block, Line};
 use super::numbering::{Lineage, Numbering};
-use super::{MarkerSize, Merged, Sides, text};
+use super::{MarkerSize, Merged, Sides, placement, text};
 use crate::compare::{Candidates, Matching};
 use crate::edit::marks::Marks;
 use crate::formats::list::TaskList;
 use crate::model::Status;
 use crate::source::{Source, Span, splice};
-use crate::syntax::markdown::Entry;
+
+type Blocks<'b> = Sides<&'b [Block<'b>]>;
 
 /// Nothing if a side is not a list that we can read and write.
 pub fn merge(sources: Sides<&Arc<Source>>, size: MarkerSize) -> Option<Merged<String>> {
-    let lists = sources.map(TaskList::parse);
+    let lists = sources.map(TaskList::parse_alone);
     let lists = lists.as_ref();
-    if !lists.all(|list| list.is_sound() && list.format.is_written_by_hand()) {
+    if !lists.all(|list| list.exceeded_limit.is_none() && list.format.is_written_by_hand()) {
         return None;
     }
     let texts = sources.map(|source| source.text.as_str());
-    let candidates = lists.map(Candidates::of_markdown);
-    let Some(numbering) = Numbering::new(candidates.as_ref()) else {
+    if !lists.all(TaskList::is_sound) {
+        return Some(merge_as_text(sources, size));
+    }
+    let blocks = lists.map(blocks::read);
+    let blocks = blocks.as_ref().map(Vec::as_slice);
+    let candidates = (blocks.zip(lists)).map(|(blocks, list)| blocks::candidates(blocks, list));
+    let Some(mut numbering) = Numbering::new(candidates.as_ref()) else {
         return Some(text::conflict(texts, size));
     };
-    if names_moved_tasks(lists, &numbering) {
+    if names_moved_tasks(lists, candidates.as_ref(), &numbering) {
         return Some(text::conflict(texts, size));
     }
+    let holders = blocks.map(|blocks| blocks.iter().map(|block| block.holder).collect());
+    numbering.tie_to_holders(&candidates.base, holders, |block| {
+        blocks.base[block].task.is_some()
+    });
 
+    let in_conflict = conflicting_blocks(&numbering, blocks);
     let mut edits: Sides<Vec<(Span, String)>> = Sides::default();
-    let mut has_conflict = false;
-    for lineage in &numbering.lineages {
-        let lines = lists
-            .zip(lineage.task)
-            .map(|(list, task)| Some(Line::new(list, list.entry(task?))));
-        if conflicts(lineage, lists, lines) {
-            has_conflict = true;
-        } else if let Some(lines) = lines.try_map(|line| line) {
+    for (lineage, &in_conflict) in numbering.lineages.iter().zip(&in_conflict) {
+        if !in_conflict && let Some(lines) = versions(lineage, blocks).try_map(|b| Some(b?.line)) {
             merge_line(lines, &mut edits);
         }
     }
-    let checklists = lists.map(checklist);
-    for words in checklists.base.keys() {
-        if let Some(lines) = checklists.as_ref().try_map(|lines| *lines.get(words)?) {
-            merge_line(lines, &mut edits);
-        }
+    let edited =
+        (sources.zip(edits)).map(|(source, edits)| source.with_text(splice(&source.text, edits)));
+    let mark_all = || text::mark_differences(&edited.ours.text, &edited.theirs.text, size);
+    if in_conflict.contains(&true) {
+        return Some(mark_all());
     }
-    let texts = texts.zip(edits).map(|(text, edits)| splice(text, edits));
-    let texts = texts.as_ref().map(String::as_str);
-    let merged = text::merge(texts, size);
-    if !merged.is_clean && !has_conflict {
-        return Some(merged);
+    let merged = merge_as_text(edited.as_ref(), size);
+    if !merged.is_clean {
+        // What git settled outside its markers cannot be checked.
+        let may_mislead = may_misplace_details(&numbering, blocks);
+        return Some(if may_mislead { mark_all() } else { merged });
     }
     let source = sources.ours.with_text(merged.content);
-    let list = TaskList::parse(&source);
-    if has_conflict || !list.is_sound() {
-        return Some(text::conflict(texts, size));
+    let list = TaskList::parse_alone(&source);
+    if !list.is_sound() {
+        return Some(mark_all());
     }
     Some(Merged {
         content: with_parents_in_step(&list, lists),
@@ -65,64 +70,69 @@ pub fn merge(sources: Sides<&Arc<Source>>, size: MarkerSize) -> Option<Merged<St
     })
 }
 
-/// The first line of a task or of a checklist item, from its box or else from its start.
-#[derive(Clone, Copy)]
-struct Line<'a> {
-    span: Span,
-    mark: &'a str,
-    /// Up to the end of its id.
-    lead: &'a str,
-    rest: &'a str,
-    is_blocked: bool,
+/// Git's merge, unless that is clean and puts a line beneath another task.
+fn merge_as_text(sources: Sides<&Arc<Source>>, size: MarkerSize) -> Merged<String> {
+    let texts = sources.map(|source| source.text.as_str());
+    let merged = text::merge(texts, size);
+    if !merged.is_clean || texts.only_change().is_some() {
+        return merged;
+    }
+    let source = sources.ours.with_text(merged.content.clone());
+    let lists = sources.map(TaskList::parse_alone);
+    if placement::is_kept(lists.as_ref(), &TaskList::parse_alone(&source)) {
+        merged
+    } else {
+        text::conflict(texts, size)
+    }
 }
 
-impl<'a> Line<'a> {
-    fn new(list: &TaskList<'a>, entry: &Entry) -> Self {
-        let mark = entry
-            .checkbox()
-            .map_or(Span::new(entry.line.start, entry.line.start), |checkbox| {
-                checkbox.span
-            });
-        let id_end = entry
-            .id
-            .map_or(mark.end, |id| Span::of(id, &list.source.text).end);
-        // The punctuation after an id changes with its depth.
-        let after_id = list.text(Span::new(id_end, entry.line.end));
-        let rest = after_id.trim_start_matches(['.', ':', ')']);
-        Self {
-            span: Span::new(mark.start, entry.line.end),
-            mark: list.text(mark),
-            lead: list.text(Span::new(mark.end, entry.line.end - rest.len())),
-            rest,
-            is_blocked: !entry.blockers.is_empty(),
+fn versions<'b>(lineage: &Lineage, blocks: Blocks<'b>) -> Sides<Option<&'b Block<'b>>> {
+    (blocks.zip(lineage.task)).map(|(blocks, block)| Some(&blocks[block?]))
+}
+
+/// For each block of the base, whether it conflicts or holds one that does. The markers are to show
+/// what each branch has above a conflict, too.
+fn conflicting_blocks(numbering: &Numbering, blocks: Blocks) -> Vec<bool> {
+    let mut in_conflict = vec![false; blocks.base.len()];
+    for (block, lineage) in numbering.lineages.iter().enumerate() {
+        let mut next = conflicts(lineage, versions(lineage, blocks)).then_some(block);
+        while let Some(block) = next.filter(|&block| !in_conflict[block]) {
+            in_conflict[block] = true;
+            next = blocks.base[block].holder;
         }
     }
-
-    fn state(self) -> (String, bool) {
-        (self.mark.to_ascii_lowercase(), self.is_blocked)
-    }
+    in_conflict
 }
 
-fn conflicts(lineage: &Lineage, lists: Sides<&TaskList>, lines: Sides<Option<Line>>) -> bool {
-    let contents = lines.map(|line| line.map(|line| (line.state(), line.rest)));
-    let is_ticked = lists
-        .zip(lineage.task)
-        .map(|(list, task)| task.is_some_and(|task| list.is_ticked(task)));
-    let words = lines.map(|line| line.map(|line| line.rest));
-    if contents.ours == contents.theirs && (lineage.is_equally_sure() || words.ours != words.base) {
+fn conflicts(lineage: &Lineage, versions: Sides<Option<&Block>>) -> bool {
+    let work = versions.map(|block| block.map(|block| (block.line.state(), &block.details)));
+    let words = versions.map(|block| block.map(|block| block.line.rest));
+    let is_alike = work.ours == work.theirs && words.ours == words.theirs;
+    if is_alike && (lineage.is_equally_sure() || words.ours != words.base) {
         return false;
     }
-    let is_changed = contents
-        .as_ref()
-        .map(|content| content.is_some() && *content != contents.base);
-    lineage.conflicts(
-        is_changed,
-        is_ticked.map(|is_now| is_now && !is_ticked.base),
-    )
+    let has_work = work.as_ref().map(|own| own.is_some() && *own != work.base);
+    let is_reworded = words.map(|own| own.is_some() && own != words.base);
+    lineage.conflicts(has_work.or(is_reworded), has_work)
+}
+
+/// Whether one branch changed the lines beneath a block, and the other which block stands where.
+fn may_misplace_details(numbering: &Numbering, blocks: Blocks) -> bool {
+    let (mut has_details, mut has_moves) = (Sides::default(), Sides::default());
+    for lineage in &numbering.lineages {
+        let details = versions(lineage, blocks).map(|block| block.map(|block| &block.details));
+        has_details = (details.map(|own| own.is_some() && own != details.base)).or(has_details);
+        has_moves = (lineage.task.map(|block| block != lineage.task.base)).or(has_moves);
+    }
+    (has_details.ours && has_moves.theirs) || (has_details.theirs && has_moves.ours)
 }
 
 /// Whether a branch declared a new prerequisite by an id that the other branch has given away.
-fn names_moved_tasks(lists: Sides<&TaskList>, numbering: &Numbering) -> bool {
+fn names_moved_tasks(
+    lists: Sides<&TaskList>,
+    candidates: Sides<&Candidates>,
+    numbering: &Numbering,
+) -> bool {
     let declared = lists.map(|list| {
         let prerequisites = (0..list.tasks.len()).flat_map(|task| list.prerequisites(task));
         prerequisites
@@ -131,38 +141,24 @@ fn names_moved_tasks(lists: Sides<&TaskList>, numbering: &Numbering) -> bool {
     });
     numbering.lineages.iter().any(|lineage| {
         let Some(id) = lineage.id else { return false };
-        let sides = lists.zip(lineage.task).zip(declared.as_ref());
+        let sides = candidates.zip(lineage.task).zip(declared.as_ref());
         !sides.all(|((list, task), own)| {
-            task.is_none_or(|task| list.id(task) == id) || *own == declared.base
+            task.is_none_or(|task| list.tasks[task].id == id) || *own == declared.base
         })
     })
-}
-
-/// The boxes that are no tasks, by their text. A text that stands twice names no line.
-fn checklist<'a>(list: &TaskList<'a>) -> FxHashMap<&'a str, Option<Line<'a>>> {
-    let mut lines = FxHashMap::default();
-    for entry in list.other_boxes() {
-        let line = Line::new(list, entry);
-        lines
-            .entry(line.rest)
-            .and_modify(|only| *only = None)
-            .or_insert(Some(line));
-    }
-    lines
 }
 
 /// A tick merges with a rewording or a new number, and finishing with starting. A tick and a new
 /// blocker do not, and are left to the text merge.
 fn merge_line(lines: Sides<Line>, edits: &mut Sides<Vec<(Span, String)>>) {
     let states = lines.map(Line::state);
-    let (ticked, started) = (("[x]".to_owned(), false), ("[-]".to_owned(), false));
-    let mark = if states.ours == states.base || (states.ours == started && states.theirs == ticked)
-    {
+    let overtakes = |one: Line, other: Line| one.is_finished && other.is_started;
+    let mark = if states.ours == states.base {
         lines.theirs.mark
-    } else if states.as_ref().only_change().is_some()
-        || (states.ours == ticked && states.theirs == started)
-    {
+    } else if states.as_ref().only_change().is_some() || overtakes(lines.ours, lines.theirs) {
         lines.ours.mark
+    } else if overtakes(lines.theirs, lines.ours) {
+        lines.theirs.mark
     } else {
         return;
     };

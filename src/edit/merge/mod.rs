@@ -1,8 +1,10 @@
 //! Three-way merges of `tasks.json` and `tasks.md`, for git to call.
 
+mod blocks;
 mod json;
 mod markdown;
 mod numbering;
+mod placement;
 mod sides;
 mod text;
 mod values;

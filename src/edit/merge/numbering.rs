@@ -10,7 +10,7 @@ use crate::compare::{Candidates, Matching};
 pub struct Lineage<'c> {
     /// Its index on each side. A branch that deleted it has none.
     pub task: Sides<Option<usize>>,
-    /// Nothing if a branch deleted it.
+    /// Nothing if a branch deleted it, and empty if it has no id.
     pub id: Option<&'c str>,
     /// On each branch: whether so little is left of its words that a tick would be for other work.
     pub is_rewritten: Sides<bool>,
@@ -66,11 +66,14 @@ impl<'c> Numbering<'c> {
             .lineages
             .iter()
             .filter_map(|lineage| lineage.id)
-            .all(|id| taken.insert(id))
+            .all(|id| id.is_empty() || taken.insert(id))
         {
             return false;
         }
         for (index, task) in branch.tasks.iter().enumerate() {
+            if task.has_line_id {
+                continue;
+            }
             let was = matching.old_of[index];
             if was.is_none() && taken.contains(task.id) {
                 return false;
@@ -86,6 +89,38 @@ impl<'c> Numbering<'c> {
             }
         }
         true
+    }
+
+    /// Words such as `Tests pass` mean something only with what they stand beneath, so they are
+    /// rewritten where that is, or where it is another. That holds for words that the base repeats,
+    /// and for whatever is no task. `holders` has what each stands beneath, on each side.
+    pub fn tie_to_holders(
+        &mut self,
+        base: &Candidates,
+        holders: Sides<Vec<Option<usize>>>,
+        is_task: impl Fn(usize) -> bool,
+    ) {
+        let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
+        for task in &base.tasks {
+            *counts.entry(task.description).or_default() += 1;
+        }
+        for index in base.tree.top_down() {
+            let Some(holder) = holders.base[index] else {
+                continue;
+            };
+            if is_task(index) && counts[base.tasks[index].description] == 1 {
+                continue;
+            }
+            let (own, holder) = (&self.lineages[index], &self.lineages[holder]);
+            let has_moved = (own.task.zip(holders.as_ref()).zip(holder.task)).map(
+                |((task, holders), holder)| {
+                    task.is_some_and(|task| holder.is_none() || holders[task] != holder)
+                },
+            );
+            self.lineages[index].is_rewritten = (own.is_rewritten.or(has_moved))
+                .or(holder.is_rewritten)
+                .or(holder.is_guess);
+        }
     }
 
     /// For each side, its ids that differ afterwards. A deleted task gets one that no other can have.
@@ -122,14 +157,14 @@ impl Lineage<'_> {
         self.is_guess.ours == self.is_guess.theirs
     }
 
-    /// Whether the branches' changes to it cannot be put together. `is_changed` and `is_finished`
-    /// say what each branch did to it.
-    pub fn conflicts(&self, is_changed: Sides<bool>, is_finished: Sides<bool>) -> bool {
+    /// Whether the branches' changes to it cannot be put together. `is_changed` says whether each
+    /// changed it at all, and `has_work` whether each recorded work on it.
+    pub fn conflicts(&self, is_changed: Sides<bool>, has_work: Sides<bool>) -> bool {
         let is_deleted = self.task.map(|task| task.is_none());
         let clashes = |one: Sides<bool>, other: Sides<bool>| {
             (one.ours && other.theirs) || (one.theirs && other.ours)
         };
-        clashes(self.is_rewritten, is_finished)
+        clashes(self.is_rewritten, has_work)
             || clashes(self.is_guess, is_changed)
             || clashes(is_deleted, is_changed)
     }

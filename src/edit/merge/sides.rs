@@ -71,3 +71,9 @@ impl<T> Sides<T> {
         }
     }
 }
+
+impl Sides<bool> {
+    pub fn or(self, other: Self) -> Self {
+        self.zip(other).map(|(one, other)| one || other)
+    }
+}
