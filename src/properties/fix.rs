@@ -4,10 +4,11 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::Value;
 
-use super::identity::Versions;
 use super::outline::{outline, restructuring};
-use super::{Share, errors, findings, holds, json_of, markdown_of, options, value_of};
-use crate::analysis::{Spec, SpecFiles};
+use super::style::Style;
+use super::versions::Versions;
+use super::{Share, errors, fixed, holds, json_of, markdown_of, value_of};
+use crate::analysis::SpecFiles;
 
 #[derive(Clone, Copy, Debug)]
 enum Fault {
@@ -69,16 +70,6 @@ fn damaged(files: &SpecFiles, faults: &[(Index, Fault)]) -> SpecFiles {
         .with_json(format!("{json:#}").replace("\n}", ending))
 }
 
-fn fixed(files: &SpecFiles) -> SpecFiles {
-    let spec = Spec::parse(files, None);
-    let check = |spec: &Spec| {
-        let mut found = findings(spec.files);
-        crate::edit::fix::add_sync_fixes(spec, &mut found, &options(false));
-        found
-    };
-    crate::edit::fix::fix(&spec, None, &check).after
-}
-
 /// The status that was meant, however it is spelt.
 fn status_of(record: &Value) -> String {
     record["status"]
@@ -101,7 +92,11 @@ fn a_fix_converges_and_neither_ticks_a_box_nor_loses_work() {
     let mended = Share::default();
     let fault = prop_oneof![5 => select(&FIXABLE[..]), 1 => select(&OTHERS[..])];
     let faults = prop::collection::vec((any::<Index>(), fault), 0..5);
-    let input = (outline(), prop::option::of(restructuring()), faults);
+    let input = (
+        outline(Style::Boxes),
+        prop::option::of(restructuring()),
+        faults,
+    );
     holds(input, |(old, restructuring, faults)| {
         let new = &restructuring.map_or(old.clone(), |steps| old.restructured(&steps));
         let versions = Versions { old: &old, new };
@@ -145,7 +140,7 @@ fn a_fix_converges_and_neither_ticks_a_box_nor_loses_work() {
 #[test]
 fn a_fix_mends_every_slip_of_spelling() {
     let faults = prop::collection::vec((any::<Index>(), select(&FIXABLE[..])), 1..5);
-    holds((outline(), faults), |(list, faults)| {
+    holds((outline(Style::Boxes), faults), |(list, faults)| {
         let sound = list.files();
         let after = fixed(&damaged(&sound, &faults));
         assert_eq!(errors(&after), [""; 0]);

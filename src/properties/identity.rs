@@ -1,224 +1,221 @@
-//! However a list is restructured, no sync and no merge puts a note or a tick on another task.
+//! However a list is written and restructured, no sync, fix or merge puts work on another task.
+//! With `--nocapture`, each property prints how much it accepted.
 
 use proptest::prelude::*;
-use proptest::sample::Index;
-use serde_json::Value;
+use proptest::sample::{Index, select};
 
 use super::outline::{Outline, outline, restructuring};
-use super::{Share, holds, sync, update, value_of};
+use super::style::{self, Style};
+use super::versions::Versions;
+use super::{Share, fixed, holds, json_of, merge_file, sync, update, value_of};
+use crate::analysis::SpecFiles;
 use crate::edit::merge::Sides;
 use crate::edit::update::Request;
 use crate::formats::list::TaskList;
-use crate::model::Status;
 
-/// A list before and after it was restructured.
-#[derive(Clone, Copy)]
-pub struct Versions<'v> {
-    pub old: &'v Outline,
-    pub new: &'v Outline,
+#[derive(Clone, Copy, Debug)]
+enum Work {
+    Tick,
+    Note,
+    Remark,
 }
 
-impl Versions<'_> {
-    /// Whether a task of the old list is this one of the new, or no reader could tell that it is not.
-    pub fn may_be_same(self, old: usize, new: usize) -> bool {
-        let (was, is) = (&self.old.tasks[old], &self.new.tasks[new]);
-        if was.serial == is.serial {
-            return true;
-        }
-        let is_replaced = self.new.find(was.serial).is_none() && self.old.find(is.serial).is_none();
-        if was.words == is.words {
-            // Deleting a task and typing it again elsewhere is how one moves it.
-            is_replaced || self.are_mixed_up_twins(old, new)
-        } else {
-            is_replaced && self.reads_as_rewording(old, new)
-        }
-    }
-
-    /// The files do not show that tasks with the same words under one parent were swapped, or that
-    /// one took another's place. Only a subtask that it kept can pick one out of several.
-    fn are_mixed_up_twins(self, old: usize, new: usize) -> bool {
-        let twins = |list: &Outline, at: usize| -> Vec<usize> {
-            let alike = list
-                .siblings(at)
-                .filter(|task| task.words == list.tasks[at].words);
-            alike.map(|task| task.serial).collect()
+/// `write` gives the files after it, or nothing if it refuses.
+fn keeps_work_in_place(style: Style, write: impl Fn(&SpecFiles) -> Option<SpecFiles>) -> Share {
+    let accepted = Share::default();
+    holds((outline(style), restructuring()), |(old, restructuring)| {
+        let new = &old.restructured(&restructuring);
+        let edited = old.files().with_markdown(new.markdown());
+        let Some(after) = accepted.count(write(&edited).ok_or(())) else {
+            return;
         };
-        let kept_subtask = self.new.subtasks(Some(new)).any(|subtask| {
-            let task = &self.new.tasks[subtask];
-            let is_unique = [self.old, self.new].iter().all(|list| {
-                list.tasks
-                    .iter()
-                    .filter(|other| other.words == task.words)
-                    .count()
-                    == 1
-            });
-            let parent = self
-                .old
-                .find(task.serial)
-                .and_then(|was| self.old.parent(was));
-            is_unique && parent.is_some() && parent == self.old.find(self.new.tasks[new].serial)
-        });
-        let (before, after) = (twins(self.old, old), twins(self.new, new));
-        let had_choice = before.len() > 1 || after.len() > 1;
-        self.may_share_parent(old, new) && before != after && !(had_choice && kept_subtask)
-    }
-
-    /// A task that takes the number of a deleted one is by design a rewording, if no sibling was
-    /// renumbered or it keeps half of the words.
-    fn reads_as_rewording(self, old: usize, new: usize) -> bool {
-        let siblings_stand_still = self.old.subtasks(self.old.parent(old)).all(|was| {
-            let now = self.new.find(self.old.tasks[was].serial);
-            now.is_none_or(|now| self.old.has_same_number(was, self.new, now))
-        });
-        let keeps_words = [&self.old.tasks[old], &self.new.tasks[new]]
-            .iter()
-            .all(|task| task.words.starts_with("Verify"));
-        self.may_share_parent(old, new)
-            && self.old.has_same_number(old, self.new, new)
-            && (siblings_stand_still || keeps_words)
-    }
-
-    fn may_share_parent(self, old: usize, new: usize) -> bool {
-        match (self.old.parent(old), self.new.parent(new)) {
-            (Some(old), Some(new)) => self.may_be_same(old, new),
-            (old, new) => old.is_none() && new.is_none(),
-        }
-    }
-
-    /// Each note of the old list is in the JSON once, and on its own task.
-    pub fn assert_notes_followed(self, records: &[&Value]) {
-        for (old, task) in self.old.tasks.iter().enumerate() {
-            let holders: Vec<usize> = (0..records.len())
-                .filter(|&new| records[new]["notes"] == task.note())
-                .collect();
-            assert_eq!(holders.len(), usize::from(task.has_note), "{self}");
-            for new in holders {
-                let (from, to) = (self.old.id(old), self.new.id(new));
-                assert!(
-                    self.may_be_same(old, new),
-                    "the note of {from} is on {to}\n{self}"
-                );
-            }
-        }
-    }
-
-    /// `ticks` is what a merge gave the new list, where `ticked` is the old one after more work.
-    fn assert_ticks_followed(self, ticked: &Outline, ticks: &[bool]) {
-        let olds = 0..self.old.tasks.len();
-        for new in (0..ticks.len()).filter(|&new| ticks[new]) {
-            let is_earned = self.new.is_ticked(new)
-                || (!self.new.is_leaf(new) && self.new.leaves(new).all(|task| ticks[task]))
-                || olds
-                    .clone()
-                    .any(|old| ticked.is_ticked(old) && self.may_be_same(old, new));
-            assert!(is_earned, "{} is ticked\n{self}", self.new.id(new));
-        }
-        for old in olds.filter(|&old| ticked.is_leaf(old)) {
-            // A task that was given subtasks follows those.
-            let is_kept = (0..ticks.len())
-                .any(|new| self.may_be_same(old, new) && (ticks[new] || !self.new.is_leaf(new)));
-            let is_new = ticked.is_ticked(old) && !self.old.is_ticked(old);
+        let versions = Versions { old: &old, new };
+        let json = value_of(&after);
+        let records = new.records(&json).unwrap();
+        versions.assert_notes_followed(&records);
+        for (at, record) in records.iter().enumerate() {
+            // A status line alone reopens nothing.
+            let may_stay_finished = style == Style::HeadingsWithStatusLines
+                && (0..old.tasks.len())
+                    .any(|was| old.is_ticked(was) && versions.may_be_same(was, at));
+            let is_finished = record["status"] == "pass";
             assert!(
-                is_kept || !is_new,
-                "{} lost its tick\n{self}",
-                self.old.id(old)
+                is_finished == new.is_ticked(at) || (is_finished && may_stay_finished),
+                "{} has another's status\n{versions}",
+                new.id(at)
             );
         }
-    }
-}
-
-impl std::fmt::Display for Versions<'_> {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        for list in [self.old, self.new] {
-            let serials: Vec<usize> = list.tasks.iter().map(|task| task.serial).collect();
-            writeln!(formatter, "{}serials: {serials:?}", list.markdown())?;
-        }
-        Ok(())
-    }
+    });
+    accepted
 }
 
 #[test]
 fn sync_keeps_each_note_and_tick_on_its_task() {
-    let accepted = Share::default();
-    holds((outline(), restructuring()), |(old, restructuring)| {
-        let new = &old.restructured(&restructuring);
-        let edited = old.files().with_markdown(new.markdown());
-        let Some(edit) = accepted.count(sync(&edited, false)) else {
-            return;
-        };
-        let json = value_of(&edit.after);
-        let records = new.records(&json).unwrap();
-        Versions { old: &old, new }.assert_notes_followed(&records);
-        for (at, record) in records.iter().enumerate() {
-            assert_eq!(record["status"] == "pass", new.is_ticked(at));
-        }
-    });
-    accepted.is_at_least(83);
+    for style in Style::NUMBERED {
+        let accepted = keeps_work_in_place(style, |files| Some(sync(files, false).ok()?.after));
+        println!("sync, {style:?}: {accepted}");
+        accepted.is_at_least(78);
+    }
 }
 
 #[test]
-fn a_merge_keeps_each_note_and_tick_on_its_task() {
-    let clean = Share::default();
-    let work = prop::collection::vec((any::<Index>(), any::<bool>(), any::<bool>()), 1..4);
-    let input = (outline(), restructuring(), work, any::<bool>());
+fn a_fix_keeps_each_note_and_tick_on_its_task() {
+    for style in Style::NUMBERED {
+        let accepted = keeps_work_in_place(style, |files| {
+            let after = fixed(files);
+            let is_in_step = sync(files, true).is_ok_and(|edit| edit.changed_files().is_empty());
+            (is_in_step || json_of(&after) != json_of(files)).then_some(after)
+        });
+        println!("--fix, {style:?}: {accepted}");
+        accepted.is_at_least(65);
+    }
+}
+
+#[test]
+fn a_merge_keeps_work_on_its_box() {
+    merges_work_into_place(Style::Boxes).is_at_least(60);
+    merges_work_into_place(Style::BoxesWithChecklists).is_at_least(60);
+}
+
+#[test]
+fn a_merge_keeps_a_checklist_with_its_heading() {
+    merges_work_into_place(Style::HeadingsWithChecklists).is_at_least(65);
+}
+
+#[test]
+fn a_merge_keeps_a_status_line_with_its_heading() {
+    merges_work_into_place(Style::HeadingsWithStatusLines).is_at_least(65);
+}
+
+#[test]
+fn a_merge_keeps_work_on_a_task_with_a_line_id() {
+    merges_work_into_place(Style::LineIds).is_at_least(78);
+}
+
+/// One branch works on the list, and the other restructures it. A restructuring that sync refuses
+/// counts as a merge that is not clean.
+fn merges_work_into_place(style: Style) -> Share {
+    let (clean, synced) = (Share::default(), Share::default());
+    let kinds = [
+        Work::Tick,
+        Work::Tick,
+        Work::Tick,
+        Work::Note,
+        Work::Note,
+        Work::Remark,
+    ];
+    let work = prop::collection::vec((any::<Index>(), select(kinds.to_vec())), 1..4);
+    let input = (outline(style), restructuring(), work, any::<bool>());
     holds(input, |(old, restructuring, work, we_restructure)| {
         let new = &old.restructured(&restructuring);
-        let base = old.files();
-        let Ok(restructured) = sync(&base.with_markdown(new.markdown()), false) else {
-            return;
-        };
-        let (mut worked, mut worked_files) = (old.clone(), base.clone());
-        for (pick, ticks, notes) in work {
-            let at = pick.index(old.tasks.len());
-            let ticks = ticks && old.is_leaf(at);
-            let task = &mut worked.tasks[at];
-            task.is_ticked |= ticks;
-            task.has_note |= notes || !ticks;
-            let request = Request {
-                id: old.id(at),
-                status: ticks.then_some(Status::Pass),
-                notes: task.has_note.then(|| task.note()),
-                blocker: None,
-            };
-            worked_files = update(&worked_files, &request).unwrap().after;
-        }
-        let mut sides = Sides {
-            base: &base,
-            ours: &worked_files,
-            theirs: &restructured.after,
+        let worked = &worked_on(&old, &work);
+        let mut lists = Sides {
+            base: &old,
+            ours: worked,
+            theirs: new,
         };
         if we_restructure {
-            std::mem::swap(&mut sides.ours, &mut sides.theirs);
+            std::mem::swap(&mut lists.ours, &mut lists.theirs);
         }
-        let list = TaskList::parse(sides.ours.markdown.as_ref().unwrap());
-        let [markdown, json] = super::merge_pair(sides, &list);
-        clean.count((markdown.is_clean && json.is_clean).then_some(()).ok_or(()));
-
         // Git keeps a file that merged cleanly even if the other did not.
         let versions = Versions { old: &old, new };
-        if markdown.is_clean {
-            let text = String::from_utf8(markdown.content).unwrap();
-            assert_eq!(
-                text.replace("[x]", "[ ]"),
-                new.markdown().replace("[x]", "[ ]"),
-                "{versions}"
-            );
-            let boxes = text.lines().filter(|line| line.contains("- ["));
-            let ticks: Vec<bool> = boxes.map(|line| line.contains("[x]")).collect();
-            versions.assert_ticks_followed(&worked, &ticks);
+        let mut is_clean = merges_markdown(lists, versions, worked);
+        if style != Style::LineIds {
+            let base = old.files();
+            let files = synced.count(lists.try_map(|list| branch(&base, &old, list)).ok_or(()));
+            is_clean &= files.is_some_and(|files| merges_json(files.as_ref(), versions, worked));
         }
-        if json.is_clean {
-            let json = serde_json::from_slice(&json.content).unwrap();
-            let records = new
-                .records(&json)
-                .unwrap_or_else(|| panic!("{json:#}\n{versions}"));
-            let ticks: Vec<bool> = records
-                .iter()
-                .map(|task| task["status"] == "pass")
-                .collect();
-            versions.assert_ticks_followed(&worked, &ticks);
-            Versions { old: &worked, new }.assert_notes_followed(&records);
-        }
+        clean.count(is_clean.then_some(()).ok_or(()));
     });
-    clean.is_at_least(85);
+    println!("merge, {style:?}: {clean} clean, {synced} synced beforehand");
+    clean
+}
+
+fn worked_on(old: &Outline, work: &[(Index, Work)]) -> Outline {
+    let mut worked = old.clone();
+    for (pick, kind) in work {
+        let at = pick.index(old.tasks.len());
+        let task = &mut worked.tasks[at];
+        match kind {
+            Work::Tick if old.is_leaf(at) => task.is_ticked = true,
+            Work::Remark => task.has_remark = true,
+            _ => task.has_note = true,
+        }
+    }
+    worked
+}
+
+/// The files of a branch that made `list` of `old`, unless sync refuses.
+fn branch(base: &SpecFiles, old: &Outline, list: &Outline) -> Option<SpecFiles> {
+    let mut files = sync(&base.with_markdown(list.markdown()), false)
+        .ok()?
+        .after;
+    for (at, task) in list.tasks.iter().enumerate() {
+        if task.has_note && !old.tasks[task.serial].has_note {
+            let request = Request {
+                id: list.id(at),
+                status: None,
+                notes: Some(task.note()),
+                blocker: None,
+            };
+            files = update(&files, &request).unwrap().after;
+        }
+    }
+    Some(files)
+}
+
+/// Returns whether the merge is clean, and fails if it is clean and wrong.
+fn merges_markdown(lists: Sides<&Outline>, versions: Versions, worked: &Outline) -> bool {
+    let texts = lists.map(Outline::markdown);
+    let texts = texts.as_ref().map(String::as_bytes);
+    let merged = merge_file("tasks.md", texts, None, Default::default());
+    let text = String::from_utf8(merged.content).unwrap();
+    assert_eq!(merged.is_clean, !text.contains("<<<<<<<"), "{versions}");
+    if merged.is_clean {
+        assert_eq!(
+            style::without_work(&text),
+            style::without_work(&versions.new.markdown()),
+            "{versions}"
+        );
+        let written = style::read(&text);
+        for new in (0..written.len()).filter(|&new| written[new].is_mixed) {
+            // A parent had no checklist to tick.
+            let was_parent = |old| !worked.is_leaf(old) && versions.may_be_same(old, new);
+            assert!(
+                (0..worked.tasks.len()).any(was_parent),
+                "{text}\n{versions}"
+            );
+        }
+        let ticks: Vec<bool> = written.iter().map(|task| task.is_ticked).collect();
+        versions.assert_ticks_followed(worked, &ticks);
+        Versions {
+            old: worked,
+            ..versions
+        }
+        .assert_remarks_followed(&written);
+    }
+    merged.is_clean
+}
+
+/// The same for the JSON.
+fn merges_json(files: Sides<&SpecFiles>, versions: Versions, worked: &Outline) -> bool {
+    let list = TaskList::parse(files.ours.markdown.as_ref().unwrap());
+    let texts = files.map(|files| json_of(files).as_bytes());
+    let merged = merge_file("tasks.json", texts, Some(&list), Default::default());
+    if merged.is_clean {
+        let json = serde_json::from_slice(&merged.content).unwrap();
+        let records = versions.new.records(&json);
+        let records = records.unwrap_or_else(|| panic!("{json:#}\n{versions}"));
+        let ticks: Vec<bool> = records
+            .iter()
+            .map(|task| task["status"] == "pass")
+            .collect();
+        versions.assert_ticks_followed(worked, &ticks);
+        Versions {
+            old: worked,
+            ..versions
+        }
+        .assert_notes_followed(&records);
+    }
+    merged.is_clean
 }

@@ -7,7 +7,10 @@ mod lists;
 mod merge;
 mod outline;
 mod plan;
+mod style;
 mod sync;
+mod versions;
+mod wording;
 
 use std::cell::Cell;
 use std::sync::LazyLock;
@@ -63,10 +66,13 @@ impl Share {
     #[track_caller]
     fn is_at_least(&self, percent: usize) {
         let (accepted, tried) = (self.accepted.get(), self.tried.get());
-        assert!(
-            accepted > 0 && 100 * accepted >= percent * tried,
-            "{accepted} of {tried}"
-        );
+        assert!(accepted > 0 && 100 * accepted >= percent * tried, "{self}");
+    }
+}
+
+impl std::fmt::Display for Share {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{} of {}", self.accepted.get(), self.tried.get())
     }
 }
 
@@ -82,6 +88,16 @@ fn options(force: bool) -> EditOptions<'static> {
 
 fn sync(files: &SpecFiles, force: bool) -> Result<Edit, Refusal> {
     crate::edit::sync::sync(&Spec::parse(files, None), &options(force))
+}
+
+fn fixed(files: &SpecFiles) -> SpecFiles {
+    let spec = Spec::parse(files, None);
+    let check = |spec: &Spec| {
+        let mut found = findings(spec.files);
+        crate::edit::fix::add_sync_fixes(spec, &mut found, &options(false));
+        found
+    };
+    crate::edit::fix::fix(&spec, None, &check).after
 }
 
 fn update(files: &SpecFiles, request: &Request) -> Result<Edit, Refusal> {

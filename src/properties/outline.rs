@@ -1,27 +1,30 @@
 //! Task lists whose descriptions repeat, and the ways that people restructure them. Each task has a
 //! serial that neither file shows, so a test knows which task is which without asking the matcher.
 
-use std::fmt::Write;
 use std::ops::Range;
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::Value;
 
+use super::style::Style;
+use super::wording::{Rewording, Wording, rewording, wording};
 use super::{synced, value_of};
 use crate::analysis::SpecFiles;
-
-/// Two of these share half of their words, as a rewording would.
-const REPEATS: [&str; 3] = ["Verify all tests pass", "Verify the tests fail", "Review"];
 
 #[derive(Clone, Debug)]
 pub struct Task {
     pub serial: usize,
     pub words: String,
+    /// Its words before any rewording.
+    pub first_words: String,
     /// Counts only while it has no subtasks.
     pub is_ticked: bool,
+    /// In the JSON.
     pub has_note: bool,
-    depth: usize,
+    /// On a line beneath it.
+    pub has_remark: bool,
+    pub depth: usize,
     /// The last part of its id. A task that is new under its parent has none yet.
     number: Option<usize>,
 }
@@ -29,13 +32,16 @@ pub struct Task {
 /// The tasks in the order of their lines.
 #[derive(Clone, Debug)]
 pub struct Outline {
+    pub style: Style,
     pub tasks: Vec<Task>,
 }
 
 #[derive(Clone, Debug)]
 enum Step {
-    InsertBefore(Option<&'static str>),
-    InsertBelow(Option<&'static str>),
+    InsertBefore(Wording),
+    InsertBelow(Wording),
+    Reword(Rewording),
+    Swap(Index),
     Delete,
     MoveBefore(Index),
     MoveUp,
@@ -50,30 +56,27 @@ pub struct Restructuring {
     first_number: Option<usize>,
 }
 
-/// Nothing stands for words that no other task has.
-fn repeat() -> impl Strategy<Value = Option<&'static str>> {
-    prop::option::weighted(0.3, select(&REPEATS[..]))
-}
-
-pub fn outline() -> impl Strategy<Value = Outline> {
+pub fn outline(style: Style) -> impl Strategy<Value = Outline> {
     let flag = prop::bool::weighted;
     let line = (
         select(vec![0, 0, 1, 1, 1, 2]),
-        repeat(),
+        wording(),
         flag(0.25),
         flag(0.25),
     );
-    prop::collection::vec(line, 1..12).prop_map(|lines| {
+    prop::collection::vec(line, 1..12).prop_map(move |lines| {
         let mut tasks: Vec<Task> = Vec::new();
-        for (depth, repeat, is_ticked, has_note) in lines {
+        for (depth, wording, is_ticked, has_note) in lines {
+            let depth = if style.is_nested() { depth } else { 0 };
+            let words = wording.words(|words| tasks.iter().any(|task| task.words == words));
             let deepest = tasks.last().map_or(0, |above| above.depth + 1);
             tasks.push(Task {
                 is_ticked,
                 has_note,
-                ..Task::new(tasks.len(), repeat, deepest.min(depth))
+                ..Task::new(tasks.len(), words, deepest.min(depth))
             });
         }
-        let mut outline = Outline { tasks };
+        let mut outline = Outline { style, tasks };
         outline.number(Some(1));
         outline
     })
@@ -81,15 +84,17 @@ pub fn outline() -> impl Strategy<Value = Outline> {
 
 pub fn restructuring() -> impl Strategy<Value = Restructuring> {
     let step = prop_oneof![
-        repeat().prop_map(Step::InsertBefore),
-        repeat().prop_map(Step::InsertBelow),
-        Just(Step::Delete),
-        any::<Index>().prop_map(Step::MoveBefore),
-        Just(Step::MoveUp),
-        Just(Step::Promote),
-        Just(Step::Demote),
+        3 => wording().prop_map(Step::InsertBefore),
+        1 => wording().prop_map(Step::InsertBelow),
+        5 => rewording().prop_map(Step::Reword),
+        2 => Just(Step::Delete),
+        1 => any::<Index>().prop_map(Step::Swap),
+        1 => any::<Index>().prop_map(Step::MoveBefore),
+        1 => Just(Step::MoveUp),
+        1 => Just(Step::Promote),
+        1 => Just(Step::Demote),
     ];
-    let steps = prop::collection::vec((any::<Index>(), step), 1..4);
+    let steps = prop::collection::vec((any::<Index>(), step), 1..5);
     let first_number = select(vec![Some(1), Some(1), Some(1), Some(2), None]);
     (steps, first_number).prop_map(|(steps, first_number)| Restructuring {
         steps,
@@ -98,12 +103,14 @@ pub fn restructuring() -> impl Strategy<Value = Restructuring> {
 }
 
 impl Task {
-    fn new(serial: usize, repeat: Option<&str>, depth: usize) -> Self {
+    fn new(serial: usize, words: String, depth: usize) -> Self {
         Self {
             serial,
-            words: repeat.map_or_else(|| format!("Job{serial}"), str::to_owned),
+            first_words: words.clone(),
+            words,
             is_ticked: false,
             has_note: false,
+            has_remark: false,
             depth,
             number: None,
         }
@@ -112,23 +119,16 @@ impl Task {
     pub fn note(&self) -> String {
         format!("Note {}", self.serial)
     }
+
+    pub fn remark(&self) -> String {
+        format!("Remark {}", self.serial)
+    }
 }
 
 impl Outline {
     pub fn markdown(&self) -> String {
-        let mut text = "# Tasks\n\n".to_owned();
-        for (at, task) in self.tasks.iter().enumerate() {
-            let indent = "  ".repeat(task.depth);
-            let mark = if self.is_ticked(at) { 'x' } else { ' ' };
-            let dot = if task.depth == 0 { "." } else { "" };
-            let _ = writeln!(
-                text,
-                "{indent}- [{mark}] {}{dot} {}",
-                self.id(at),
-                task.words
-            );
-        }
-        text
+        let tasks = (0..self.tasks.len()).map(|at| self.style.write(self, at));
+        format!("# Tasks\n\n{}", tasks.collect::<String>())
     }
 
     /// Both files in agreement, with the notes in the JSON.
@@ -210,26 +210,40 @@ impl Outline {
         let mut outline = self.clone();
         for (count, (pick, step)) in restructuring.steps.iter().enumerate() {
             let at = pick.index(outline.tasks.len());
-            outline.take_step(at, step, self.tasks.len() + count);
+            outline.take_step(at, step, self, count);
         }
         outline.number(restructuring.first_number);
         outline
     }
 
     /// A step that makes no sense for this task does nothing.
-    fn take_step(&mut self, at: usize, step: &Step, serial: usize) {
+    fn take_step(&mut self, at: usize, step: &Step, original: &Self, count: usize) {
+        let new_task = |wording: Wording, depth| {
+            let all = || original.tasks.iter().chain(&self.tasks);
+            let words = wording.words(|words| all().any(|task| task.first_words == words));
+            Task::new(original.tasks.len() + count, words, depth)
+        };
+        let is_nested = self.style.is_nested();
         let (depth, family) = (self.tasks[at].depth, self.family(at));
         let elder = self
             .subtasks(self.parent(at))
             .filter(|&task| task < at)
             .last();
         match (step, elder, self.parent(at)) {
-            (&Step::InsertBefore(repeat), ..) => {
-                self.tasks.insert(at, Task::new(serial, repeat, depth));
+            (&Step::InsertBefore(wording), ..) => self.tasks.insert(at, new_task(wording, depth)),
+            (&Step::InsertBelow(wording), ..) => {
+                let task = new_task(wording, depth + usize::from(is_nested));
+                self.tasks.insert(family.end, task);
             }
-            (&Step::InsertBelow(repeat), ..) => {
-                self.tasks
-                    .insert(family.end, Task::new(serial, repeat, depth + 1));
+            (Step::Reword(rewording), ..) => {
+                let task = &mut self.tasks[at];
+                task.words = rewording.apply(&task.first_words);
+            }
+            (Step::Swap(pick), _, parent) => {
+                let other = *pick.get(&self.subtasks(parent).collect::<Vec<_>>());
+                if other != at {
+                    self.swap(at.min(other), at.max(other));
+                }
             }
             (Step::Delete, ..) if family.len() < self.tasks.len() => {
                 self.tasks.drain(family);
@@ -244,9 +258,17 @@ impl Outline {
             (Step::Promote, _, Some(parent)) => {
                 self.move_family(at, self.family(parent).end, depth - 1);
             }
-            (Step::Demote, Some(_), _) => self.move_family(at, at, depth + 1),
+            (Step::Demote, Some(_), _) if is_nested => self.move_family(at, at, depth + 1),
             _ => {}
         }
+    }
+
+    fn swap(&mut self, first: usize, second: usize) {
+        let (elder, younger) = (self.family(first), self.family(second));
+        self.tasks[first].number = None;
+        self.tasks[second].number = None;
+        self.tasks[elder.start..younger.end].rotate_right(younger.len());
+        self.tasks[elder.start + younger.len()..younger.end].rotate_left(elder.len());
     }
 
     fn move_family(&mut self, at: usize, before: usize, depth: usize) {
