@@ -157,7 +157,9 @@ fn has_rival(side: &Side, task: usize, other: &Side, partner: usize, changed: &S
         let shared = stems.shared_with(rival_stems);
         let is_spoken_for = other.partners[rival].is_some_and(|own| {
             let with_own = rival_stems.shared_with(&side.stems[own]);
-            with_own > shared || (with_own == shared && side.rank(own) == other.rank(rival))
+            // Numbers settle it only where the words say as much for either pairing.
+            let is_tied = with_own == shared && shared == with_partner;
+            with_own > shared || (is_tied && side.rank(own) == other.rank(rival))
         });
         rival != partner && shared >= with_partner && stems.resembles(rival_stems) && !is_spoken_for
     })
@@ -241,6 +243,13 @@ mod tests {
             guesses(&old, &["1. Build", "2. Review it", "3. Review"]),
             [""; 0]
         );
+    }
+
+    #[test]
+    fn a_number_does_not_outweigh_words_that_point_to_its_neighbour() {
+        let old = ["1. Add the export job", "2. Test the export job"];
+        let new = ["1. Add the user page", "2. Build the export job"];
+        assert_eq!(guesses(&old, &new), ["1", "2"]);
     }
 
     #[test]
