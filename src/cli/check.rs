@@ -10,13 +10,12 @@ use super::{Exit, Invocation, now};
 use crate::diagnostic::{Error, Report};
 use crate::report::{CurrentFolder, Printer, github, gitlab, human, json, junit, sarif, short};
 use crate::rules;
-use crate::source::text::printable;
 use crate::workspace::{CheckOptions, ManualRun, Selection, Workspace, WriteOptions};
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("base").multiple(true)))]
 pub struct Arguments {
-    /// Trees, spec folders, task files or assignment files [default: the whole repository]
+    /// Trees, spec folders, markdown lists or assignment files [default: the whole repository]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Check what the next commit touches, as it stands in the index
@@ -104,14 +103,12 @@ pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Er
         }
         report = workspace.check(options)?;
     }
-    if let Some(why) = &project.git_error
-        && !invocation.common.quiet
-    {
-        let note = format!(
-            "note: checked without git, so nothing counts as ignored: {}\n",
-            printable(why)
-        );
-        invocation.console.print_error(&note);
+    if let Some(why) = &project.git_error {
+        invocation
+            .note(&format!("checked without git, so nothing counts as ignored: {why}").into());
+    }
+    for note in &report.notes {
+        invocation.note(note);
     }
     print(
         &report,

@@ -10,7 +10,7 @@ use crate::workspace::{Project, WriteOptions};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The spec folder's path, or only its name
+    /// A spec's folder or list, or only its name or number
     spec: PathBuf,
     /// How to print the task
     #[arg(long, default_value = "human")]

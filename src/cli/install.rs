@@ -31,7 +31,11 @@ pub fn install(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exi
         return install_for_agents(&arguments.agent, invocation);
     }
     let root = work_tree("install", invocation)?;
-    let log = install::install(&root, &own_path()?, arguments.merge_driver)?;
+    let include = arguments
+        .merge_driver
+        .then(|| include_patterns(invocation))
+        .transpose()?;
+    let log = install::install(&root, &own_path()?, include.as_deref())?;
     print_steps(&log.steps, invocation);
     let Some(owner) = log.owner else {
         return Ok(Exit::Fine);
@@ -54,7 +58,9 @@ pub fn uninstall(
     if !arguments.agent.is_empty() {
         return uninstall_for_agents(&arguments.agent, invocation);
     }
-    let log = install::uninstall(&work_tree("uninstall", invocation)?)?;
+    // A broken configuration must not keep anyone from leaving.
+    let include = include_patterns(invocation).unwrap_or_default();
+    let log = install::uninstall(&work_tree("uninstall", invocation)?, &include)?;
     print_steps(&log.steps, invocation);
     if log.steps.is_empty() {
         invocation.say("No git hook or merge driver of taskdrift's is installed here; for an agent's hook, add --agent\n");
@@ -106,6 +112,14 @@ fn uninstall_for_agents(agents: &[Agent], invocation: &mut Invocation) -> Result
         }
     }
     Ok(exit)
+}
+
+fn include_patterns(invocation: &mut Invocation) -> Result<Vec<String>, Error> {
+    let project = invocation.locate(&[])?;
+    Ok(invocation
+        .open_work_tree(&project)?
+        .include_patterns()
+        .to_vec())
 }
 
 fn print_steps(steps: &[String], invocation: &Invocation) {

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::console::Console;
 use super::{Common, Exit};
-use crate::diagnostic::Error;
+use crate::diagnostic::{Error, Phrase};
 use crate::report::{CurrentFolder, edit};
 use crate::source::io_reason;
 use crate::workspace::{Outcome, Project, Selection, Workspace, WriteOptions};
@@ -48,6 +48,14 @@ impl Invocation {
     pub fn say(&self, text: &str) {
         if !self.common.quiet {
             self.console.print(text);
+        }
+    }
+
+    /// The same on stderr, for what is no result.
+    pub fn note(&self, note: &Phrase) {
+        if !self.common.quiet {
+            let text = self.console.error_printer().phrase(note);
+            self.console.print_error(&format!("note: {text}\n"));
         }
     }
 

@@ -11,7 +11,7 @@ use crate::workspace::{Planned, Project, WriteOptions};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The spec folder's path, or only its name
+    /// A spec's folder or list, or only its name or number
     #[arg(value_name = "SPEC")]
     spec: PathBuf,
     /// How to print the plan

@@ -27,6 +27,9 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
     let overview = invocation
         .open_work_tree(&project)?
         .status(&arguments.paths, now()?)?;
+    for note in &overview.notes {
+        invocation.note(note);
+    }
     let Invocation { common, console } = invocation;
     console.print(&match arguments.format {
         Format::Human => status::human(&overview, common.verbose, console.printer()),

@@ -12,7 +12,7 @@ use crate::workspace::{Project, WriteOptions};
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("change").multiple(true).required(true)))]
 pub struct Arguments {
-    /// The spec folder's path, or only its name
+    /// A spec's folder or list, or only its name or number
     spec: PathBuf,
     /// The ids of the tasks, such as 1.2, or their words
     #[arg(value_name = "ID", required = true)]

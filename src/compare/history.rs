@@ -1,5 +1,7 @@
 //! What a change did to a list's tasks.
 
+use rustc_hash::FxHashSet;
+
 use super::{Candidates, Matching};
 use crate::formats::list::TaskList;
 use crate::model::Status;
@@ -18,6 +20,8 @@ pub enum EventKind {
     Withdrawn,
     Reworded,
     Renumbered,
+    /// It gained an ignore comment. With no task, the list did.
+    Ignored,
 }
 
 #[derive(Clone, Copy)]
@@ -56,9 +60,18 @@ pub fn events(old: Option<&TaskList>, new: Option<&TaskList>) -> Vec<Event> {
     });
     let mut events = Vec::new();
     if let Some(new) = new {
+        let ignored = newly_ignored(old, new, matching.as_ref());
+        if ignored.contains(&None) {
+            events.push(Event {
+                kind: EventKind::Ignored,
+                old: None,
+                new: None,
+            });
+        }
         for task in 0..new.tasks.len() {
             let was = matching.as_ref().and_then(|matching| matching.old_of[task]);
-            for kind in kinds(old.zip(was), (new, task)) {
+            let is_ignored = ignored.contains(&Some(task)).then_some(EventKind::Ignored);
+            for kind in kinds(old.zip(was), (new, task)).chain(is_ignored) {
                 events.push(Event {
                     kind,
                     old: was,
@@ -80,6 +93,26 @@ pub fn events(old: Option<&TaskList>, new: Option<&TaskList>) -> Vec<Event> {
         }
     }
     events
+}
+
+/// The tasks that gained a comment for some rule, and nothing if the list itself did.
+fn newly_ignored(
+    old: Option<&TaskList>,
+    new: &TaskList,
+    matching: Option<&Matching>,
+) -> FxHashSet<Option<usize>> {
+    let before = old.map(TaskList::ignored_rules).unwrap_or_default();
+    let is_new = |&(task, rule): &(Option<usize>, &str)| match task {
+        Some(task) => matching
+            .and_then(|matching| matching.old_of[task])
+            .is_none_or(|was| !before.contains(&(Some(was), rule))),
+        None => !before.contains(&(None, rule)),
+    };
+    new.ignored_rules()
+        .into_iter()
+        .filter(is_new)
+        .map(|(task, _)| task)
+        .collect()
 }
 
 type Version<'v> = (&'v TaskList<'v>, usize);

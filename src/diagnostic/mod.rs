@@ -120,6 +120,8 @@ pub struct Finding {
     pub fix: Option<Arc<Fix>>,
     /// Whether a sync would mend it. It gets that fix only if the sync would undo no work.
     pub wants_sync: bool,
+    /// Accepted by a comment. It is only counted.
+    pub is_ignored: bool,
 }
 
 impl Finding {
@@ -140,6 +142,7 @@ impl Finding {
             group: None,
             fix: None,
             wants_sync: false,
+            is_ignored: false,
         }
     }
 

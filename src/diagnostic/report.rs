@@ -26,6 +26,12 @@ pub struct Report {
     pub old_findings: Option<usize>,
     /// Those of archived specs that nobody asked about.
     pub archived_findings: usize,
+    /// Those that a comment accepts.
+    pub ignored: usize,
+    /// About the configuration, for stderr.
+    pub notes: Vec<Phrase>,
+    /// With nothing to check, the markdown files that could be named.
+    pub likely_lists: Vec<String>,
     /// Whether only what a change touched was checked.
     pub is_touched_only: bool,
     pub checked: Vec<PathNote>,

@@ -62,6 +62,10 @@ pub fn without_stored_plan(spec: &Spec) -> SpecFiles {
 /// stored one, and replaces it.
 pub fn store(spec: &Spec, is_fresh: bool, options: &EditOptions) -> Result<Edit, Refusal> {
     let list = editable_list(spec)?;
+    if spec.id().twin().is_none() {
+        let reason = "a plan is stored in tasks.json, which only a list named tasks.md has";
+        return Err(Refusal::new(reason, "leave out --write to see the plan"));
+    }
     let Some(pair) = spec.pair() else {
         return create_and_store(spec, options);
     };

@@ -17,6 +17,12 @@ pub fn sync(spec: &Spec, options: &EditOptions) -> Result<Edit, Refusal> {
     if !spec.is_editable() {
         return correct_generated_totals(spec, options);
     }
+    if spec.id().twin().is_none() {
+        let mut edit = Edit::new(spec);
+        edit.remarks
+            .push("only a list that is named tasks.md has a tasks.json".into());
+        return Ok(edit);
+    }
     let committed = Committed::new(options);
     let Some(pair) = spec.pair() else {
         if list.has_only_line_ids() {

@@ -139,23 +139,34 @@ pub fn spec_root(folder: &str) -> Option<&str> {
     paths::ancestors(folder).find(|above| spec_roots().any(|root| paths::ends_with(above, root)))
 }
 
-/// Whether the path is an archive of specs, or lies in one.
-pub fn is_in_archive(path: &str) -> bool {
+/// The folder that holds the spec's root, or its tool's folder. For a spec outside any, the top.
+pub fn project_of(spec: &SpecId) -> &str {
+    let Some(root) = spec_root(spec.folder()) else {
+        return "";
+    };
+    let above = spec_roots()
+        .filter(|tail| paths::ends_with(root, tail))
+        .map(|tail| &root[..root.len() - tail.len()]);
+    above.min().unwrap_or_default().trim_end_matches('/')
+}
+
+/// The archive that the path is or lies in, by its name.
+pub fn archive_of(path: &str) -> Option<&str> {
     const NAMES: [&str; 4] = ["archive", "archived", "completed", "done"];
-    let is_named_so = |folder: &str| {
+    paths::ancestors(path).find(|folder| {
         NAMES
             .iter()
             .any(|name| paths::name(folder).eq_ignore_ascii_case(name))
-            && spec_root(folder).is_some()
-    };
-    paths::ancestors(path).any(is_named_so)
-        || ALL
-            .iter()
-            .any(|format| paths::is_below_any(path, format.archives()))
+    })
 }
 
+/// A spec folder's archive lies below its root, or where its tool says.
 pub fn is_archived(spec: &SpecId) -> bool {
-    is_in_archive(paths::parent(spec.path()))
+    let above = paths::parent(spec.path());
+    archive_of(above).is_some_and(|archive| !spec.owns_folder() || spec_root(archive).is_some())
+        || ALL
+            .iter()
+            .any(|format| paths::is_below_any(above, format.archives()))
 }
 
 /// Whether an archived spec's name ends by saying why it will never be finished, perhaps with a date.

@@ -7,7 +7,8 @@ use std::path::Path;
 use super::{Log, set_config, unset_config, write};
 use crate::diagnostic::Error;
 use crate::formats::spec_roots;
-use crate::source::paths::{TASKS_JSON, TASKS_MD};
+use crate::source::SpecId;
+use crate::source::paths::{self, TASKS_JSON, TASKS_MD};
 
 const SCRIPT: &str = include_str!("../../hooks/merge-driver");
 const NAME_KEY: &str = "merge.taskdrift.name";
@@ -16,8 +17,8 @@ const DRIVER_KEY: &str = "merge.taskdrift.driver";
 const ADDED_KEY: &str = "taskdrift.addedAttributes";
 const ATTRIBUTES: &str = ".gitattributes";
 
-/// For the spec roots alone: a `tasks.json` elsewhere is likely another tool's.
-fn attribute_lines() -> Vec<String> {
+/// For the spec roots and the `include` patterns alone: a `tasks.json` elsewhere is likely another tool's.
+fn attribute_lines(include: &[String]) -> Vec<String> {
     // The pattern for `specs` matches at any depth, so it covers these too.
     let mut roots: Vec<&str> = spec_roots()
         .filter(|root| !root.ends_with("/specs"))
@@ -29,7 +30,38 @@ fn attribute_lines() -> Vec<String> {
             lines.push(format!("**/{root}/**/{name} merge=taskdrift"));
         }
     }
+    for pattern in include.iter().flat_map(|pattern| alternatives(pattern)) {
+        let files = if paths::is_pair_file(&pattern) {
+            SpecId::of_folder(paths::parent(&pattern)).files().collect()
+        } else if pattern.ends_with(".md") {
+            vec![pattern]
+        } else {
+            SpecId::of_folder(&pattern).files().collect()
+        };
+        // A space would end the pattern.
+        let line = |file: String| {
+            format!(
+                "/{} merge=taskdrift",
+                file.replace(char::is_whitespace, "[[:space:]]")
+            )
+        };
+        lines.extend(files.into_iter().map(line));
+    }
     lines
+}
+
+/// Git's patterns have no `{a,b}`.
+fn alternatives(pattern: &str) -> Vec<String> {
+    let Some((head, after)) = pattern.split_once('}') else {
+        return vec![pattern.to_owned()];
+    };
+    let (before, choices) = head.rsplit_once('{').unwrap_or(("", head));
+    let expanded = choices
+        .split(',')
+        .map(|choice| format!("{before}{choice}{after}"));
+    expanded
+        .flat_map(|pattern| alternatives(&pattern))
+        .collect()
 }
 
 fn read_attributes(path: &Path) -> Result<Option<Vec<u8>>, Error> {
@@ -70,7 +102,7 @@ fn append_lines(bytes: &mut Vec<u8>, added: &[String]) {
     }
 }
 
-pub fn install(root: &Path, log: &mut Log) -> Result<(), Error> {
+pub fn install(root: &Path, include: &[String], log: &mut Log) -> Result<(), Error> {
     let path = root.join(ATTRIBUTES);
     let old = read_attributes(&path)?;
     set_config(root, DRIVER_KEY, &driver_command())?;
@@ -79,7 +111,7 @@ pub fn install(root: &Path, log: &mut Log) -> Result<(), Error> {
         .push("Registered the merge driver in this clone's git configuration".to_owned());
 
     let mut new = old.clone().unwrap_or_default();
-    let mut missing = attribute_lines();
+    let mut missing = attribute_lines(include);
     missing.retain(|wanted| !lines(&new).any(|line| line.trim_ascii() == wanted.as_bytes()));
     if missing.is_empty() {
         return Ok(());
@@ -88,12 +120,12 @@ pub fn install(root: &Path, log: &mut Log) -> Result<(), Error> {
     write(path, old, new, false)?;
     set_config(root, ADDED_KEY, "true")?;
     log.steps.push(format!(
-        "Added the spec roots to {ATTRIBUTES}; commit that file"
+        "Added the task files to {ATTRIBUTES}; commit that file"
     ));
     Ok(())
 }
 
-pub fn uninstall(root: &Path, log: &mut Log) -> Result<(), Error> {
+pub fn uninstall(root: &Path, include: &[String], log: &mut Log) -> Result<(), Error> {
     // A name with no driver stops git from merging at all, so the name goes first.
     unset_config(root, NAME_KEY)?;
     if unset_config(root, DRIVER_KEY)? {
@@ -107,7 +139,7 @@ pub fn uninstall(root: &Path, log: &mut Log) -> Result<(), Error> {
     let Some(old) = read_attributes(&path)? else {
         return Ok(());
     };
-    let ours = attribute_lines();
+    let ours = attribute_lines(include);
     let mut kept = Vec::new();
     for line in lines(&old) {
         if !ours.iter().any(|own| line.trim_ascii() == own.as_bytes()) {
@@ -123,6 +155,6 @@ pub fn uninstall(root: &Path, log: &mut Log) -> Result<(), Error> {
         write(path, Some(old), kept, false)?;
     }
     log.steps
-        .push(format!("Removed the spec roots from {ATTRIBUTES}"));
+        .push(format!("Removed the task files from {ATTRIBUTES}"));
     Ok(())
 }

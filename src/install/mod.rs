@@ -23,22 +23,23 @@ pub struct Log {
     pub owner: Option<Owner>,
 }
 
-pub fn install(root: &Path, binary: &Path, with_merge_driver: bool) -> Result<Log, Error> {
+/// With `merged`, the configuration's `include` patterns, the merge driver is installed too.
+pub fn install(root: &Path, binary: &Path, merged: Option<&[String]>) -> Result<Log, Error> {
     let mut log = Log::default();
     hooks::install(root, &mut log)?;
-    if with_merge_driver {
-        driver::install(root, &mut log)?;
+    if let Some(include) = merged {
+        driver::install(root, include, &mut log)?;
     }
-    if with_merge_driver || log.owner.is_none() {
+    if merged.is_some() || log.owner.is_none() {
         set_config(root, BINARY_KEY, &binary.to_string_lossy())?;
     }
     Ok(log)
 }
 
-pub fn uninstall(root: &Path) -> Result<Log, Error> {
+pub fn uninstall(root: &Path, include: &[String]) -> Result<Log, Error> {
     let mut log = Log::default();
     hooks::uninstall(root, &mut log)?;
-    driver::uninstall(root, &mut log)?;
+    driver::uninstall(root, include, &mut log)?;
     unset_config(root, BINARY_KEY)?;
     Ok(log)
 }

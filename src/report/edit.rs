@@ -85,7 +85,7 @@ impl Tally {
             }
         }
         match specs {
-            0 => "No spec folder was found.\n".to_owned(),
+            0 => "No spec was found.\n".to_owned(),
             _ => format!("{}: {}.\n", count(specs, "spec"), counts.join(", ")),
         }
     }

@@ -7,7 +7,7 @@ use std::fmt::Write;
 use annotate_snippets::{
     Annotation, AnnotationKind, Element, Group, Level as Tone, Origin, Renderer, Snippet, Title,
 };
-pub use summary::{totals, visits};
+pub use summary::{likely_lists, totals, visits};
 
 use super::Printer;
 use super::excerpt::{Excerpt, Underline, excerpts};

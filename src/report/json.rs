@@ -20,6 +20,7 @@ struct Entry<'r> {
     help: String,
     task: Option<&'r str>,
     fixable: bool,
+    fix: Option<&'r str>,
     #[serde(flatten)]
     place: Place,
     related: Vec<Related<'r>>,
@@ -49,6 +50,7 @@ struct Summary {
     warnings: usize,
     fixable: usize,
     archived_findings: usize,
+    ignored: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     old_findings: Option<usize>,
 }
@@ -61,6 +63,7 @@ pub fn render(report: &Report, current_folder: &CurrentFolder) -> String {
         warnings: report.count(Level::Warning),
         fixable: report.fixable(),
         archived_findings: report.archived_findings,
+        ignored: report.ignored,
         old_findings: report.old_findings,
     };
     let findings = report
@@ -91,6 +94,7 @@ fn entry<'r>(finding: &'r Finding, current_folder: &CurrentFolder) -> Entry<'r> 
         help: current_folder.phrase(&finding.help),
         task: finding.task.as_deref(),
         fixable: finding.fix.is_some(),
+        fix: finding.fix.as_ref().map(|fix| &*fix.title),
         place: place(&finding.main, current_folder),
         related,
     }

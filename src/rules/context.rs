@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use super::ignores::Ignores;
 use crate::analysis::{AssignmentSet, Pair, Revision, Spec};
 use crate::diagnostic::{Command, Phrase, phrase};
 use crate::formats::JsonFile;
@@ -11,7 +12,7 @@ use crate::formats::assignment::Assignment;
 use crate::formats::list::TaskList;
 use crate::formats::requirements::Trace;
 use crate::snapshot::Lookup;
-use crate::source::{Source, SpecId};
+use crate::source::{Source, SpecId, paths};
 
 /// What is being checked.
 #[derive(Clone, Copy)]
@@ -32,8 +33,14 @@ pub trait ProjectView {
     /// The files of a set of assignments as the base has them. Nothing without a base.
     fn base_assignments(&self, set_root: &str) -> Option<Vec<Arc<Source>>>;
 
-    /// A file beside a list, if it is there and is text.
-    fn sibling(&self, spec: &SpecId, name: &str) -> Option<Arc<Source>>;
+    /// The files beside a list that it may cite.
+    fn siblings(&self, spec: &SpecId) -> Vec<Arc<Source>>;
+
+    /// Notes what could not be read, and so turned some rules off.
+    fn pass_over(&self, path: &str, outcome: &'static str);
+
+    /// Whether another list lies in the same folder.
+    fn shares_folder(&self, spec: &SpecId) -> bool;
 
     /// The names of the folders directly in this one.
     fn folders_in(&self, folder: &str) -> Arc<[String]>;
@@ -73,7 +80,9 @@ pub struct Context<'c> {
     pub project: Option<&'c dyn ProjectView>,
     /// Only for a spec that a change touched.
     pub revision: Option<&'c Revision<'c>>,
+    siblings: OnceCell<Vec<Arc<Source>>>,
     traces: OnceCell<Vec<Trace>>,
+    ignores: OnceCell<Ignores>,
 }
 
 impl<'c> Context<'c> {
@@ -86,7 +95,9 @@ impl<'c> Context<'c> {
             subject,
             project,
             revision,
+            siblings: OnceCell::new(),
             traces: OnceCell::new(),
+            ignores: OnceCell::new(),
         }
     }
 
@@ -96,14 +107,43 @@ impl<'c> Context<'c> {
 
     /// What the list cites, held against the files beside it.
     pub fn traces(&self) -> &[Trace] {
-        self.traces.get_or_init(
-            || match (self.spec(), self.handwritten_list(), self.project) {
-                (Some(spec), Some(list), Some(project)) => {
-                    Trace::all(list, |name| project.sibling(spec.id(), name))
-                }
+        self.traces.get_or_init(|| match self.handwritten_list() {
+            Some(list) => Trace::all(list, |name| self.sibling(name)),
+            None => Vec::new(),
+        })
+    }
+
+    /// A file beside the list, if it is there and is text.
+    pub fn sibling(&self, name: &str) -> Option<Arc<Source>> {
+        let source = self
+            .siblings()
+            .iter()
+            .find(|source| paths::name(&source.path) == name)?;
+        if source.error.is_some() {
+            self.project?.pass_over(
+                &source.path,
+                "cannot be read, so what cites it is not checked",
+            );
+            return None;
+        }
+        Some(Arc::clone(source))
+    }
+
+    fn siblings(&self) -> &[Arc<Source>] {
+        self.siblings
+            .get_or_init(|| match (self.spec(), self.project) {
+                (Some(spec), Some(project)) => project.siblings(spec.id()),
                 _ => Vec::new(),
-            },
-        )
+            })
+    }
+
+    /// None count where a spec is judged for a write.
+    pub(super) fn ignores(&self) -> &Ignores {
+        let list = self.spec().and_then(|spec| spec.list.as_ref());
+        self.ignores.get_or_init(|| match (list, self.project) {
+            (Some(list), Some(_)) => Ignores::read(list, self.siblings()),
+            _ => Ignores::default(),
+        })
     }
 
     pub fn spec(&self) -> Option<&'c Spec<'c>> {

@@ -2,6 +2,7 @@
 
 mod assignments;
 mod context;
+mod ignores;
 mod list;
 mod order;
 mod reading;
@@ -13,6 +14,7 @@ pub use order::dependencies::cycle_path;
 
 use crate::analysis::Spec;
 use crate::diagnostic::{Finding, Label, Level, Phrase, Rule};
+use crate::formats::list::TaskList;
 use crate::source::TASK_LIMIT;
 
 const GENERATE_AGAIN: &str = "tasks.md is generated from tasks.json: run its generator again";
@@ -91,6 +93,7 @@ checks! {
     UNKNOWN_REQUIREMENT: "unknown-requirement", Warning, review::requirements::unknown;
     UNCOVERED_REQUIREMENT: "uncovered-requirement", Warning, review::requirements::uncovered;
     STALE_COUNT: "stale-count", Warning, list::stale_count::stale_count;
+    UNUSED_IGNORE: "unused-ignore", Warning, ignores::unused_ignore;
 }
 
 /// The rules that say why a file could not be read whole. Whatever their configured level, nothing
@@ -105,6 +108,18 @@ pub static READING: &[&Check] = &[
     &DUPLICATE_KEY,
     &SCHEMA,
     &DUPLICATE_ID,
+];
+
+/// The rules that look at a base or at history, and so find different things in different runs.
+static NEED_A_PAST: &[&Check] = &[
+    &JSON_MISSING,
+    &STATUS_TRANSITION,
+    &UNBACKED_TICK,
+    &TASK_DROPPED,
+    &TICK_LOST,
+    &ARCHIVED_UNFINISHED,
+    &DUPLICATE_SPEC_NUMBER,
+    &PLAN_LOST,
 ];
 
 /// Whether a finding is of a kind that keeps a spec's two files from being compared.
@@ -128,6 +143,7 @@ pub fn all() -> Vec<&'static Rule> {
 pub fn run(checks: &[&'static Check], context: &Context) -> Vec<Finding> {
     let mut found = Vec::new();
     for check in checks {
+        let first = found.len();
         (check.run)(
             context,
             &mut Findings {
@@ -136,6 +152,9 @@ pub fn run(checks: &[&'static Check], context: &Context) -> Vec<Finding> {
                 found: &mut found,
             },
         );
+        for finding in &mut found[first..] {
+            finding.is_ignored = context.ignores().accept(finding);
+        }
     }
     found
 }
@@ -149,6 +168,24 @@ pub struct Findings<'f> {
 }
 
 impl Findings<'_> {
+    /// For a rule that names several tasks in one finding. Takes out those that a comment accepts, so
+    /// that it silences no other.
+    fn leave_out_ignored(&mut self, context: &Context, list: &TaskList, tasks: &mut Vec<usize>) {
+        tasks.retain(|&task| {
+            let mut alone = Finding::new(
+                self.rule,
+                String::new(),
+                list.label_line(task, ""),
+                Phrase::default(),
+            );
+            let is_ignored = context.ignores().accept(alone.task(list.id(task)));
+            if is_ignored {
+                self.found.push(alone);
+            }
+            !is_ignored
+        });
+    }
+
     /// `label` underlines the place, and `help` says what would mend it.
     fn add(
         &mut self,

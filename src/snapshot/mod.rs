@@ -50,6 +50,8 @@ pub struct Filter<'f> {
     pub wants: &'f (dyn Fn(&str) -> bool + Sync),
     /// The folders that are entered even if git ignores them whole.
     pub private_places: &'f [&'f str],
+    /// Whether a file is listed even if git ignores it.
+    pub is_private_file: &'f (dyn Fn(&str) -> bool + Sync),
 }
 
 pub trait Snapshot: Sync {

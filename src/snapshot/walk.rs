@@ -123,7 +123,8 @@ impl<'w> Walk<'w> {
         {
             ignores.add(paths::parent(path), entry.path());
         }
-        if !is_folder && !(may_be_listed(name.as_bytes()) && (self.filter.wants)(path)) {
+        let is_wanted = is_folder || (may_be_listed(name.as_bytes()) && (self.filter.wants)(path));
+        if !is_wanted {
             if entry.path_is_symlink() && entry.path().is_dir() {
                 return Verdict::PassOver("a link to a folder");
             }
@@ -134,6 +135,7 @@ impl<'w> Walk<'w> {
         }
         if let Some(ignores) = &mut self.ignores
             && ignores.matches(path, is_folder)
+            && (is_folder || !(self.filter.is_private_file)(path))
         {
             return Verdict::PassOver(IGNORED);
         }

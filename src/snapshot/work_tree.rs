@@ -223,6 +223,7 @@ impl Snapshot for WorkTree<'_> {
             barrier: &barrier,
             wants: &|_| false,
             private_places: &[],
+            is_private_file: &|_| false,
         };
         Walk::new(self.ignores_at("", filter), filter).take_stock(self.root, inventory);
         Ok(())

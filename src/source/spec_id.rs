@@ -18,6 +18,14 @@ impl SpecId {
         }
     }
 
+    /// A list of any other name, which has no twin.
+    pub fn of_file(path: &str) -> Self {
+        Self {
+            path: path.to_owned(),
+            list: path.to_owned(),
+        }
+    }
+
     /// What reports and commands call it: its folder, or else its list.
     pub fn path(&self) -> &str {
         &self.path

@@ -1,5 +1,6 @@
 //! The engine: reads specs and sets of assignments, and runs the rules over them in parallel.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rayon::prelude::*;
@@ -67,6 +68,8 @@ pub struct Engine<'e> {
     root_name: &'e str,
     /// What could not be read, and so turned some rules off.
     passed_over: Mutex<Vec<PathNote>>,
+    /// How many findings a comment accepted.
+    ignored: AtomicUsize,
     /// Each new spec asks for the folders beside it.
     folders: Mutex<FxHashMap<String, Arc<[String]>>>,
     /// The first question that could not be answered. Carrying on would be a silent pass.
@@ -89,6 +92,7 @@ impl<'e> Engine<'e> {
             now: jiff::Timestamp::now(),
             root_name: "",
             passed_over: Mutex::default(),
+            ignored: AtomicUsize::new(0),
             folders: Mutex::default(),
             failure: OnceLock::new(),
         }
@@ -124,6 +128,7 @@ impl<'e> Engine<'e> {
                 .get_mut()
                 .unwrap_or_else(PoisonError::into_inner),
         );
+        report.ignored = *self.ignored.get_mut();
         match self.failure.take() {
             Some(error) => Err(error),
             None => Ok(report),
@@ -134,9 +139,6 @@ impl<'e> Engine<'e> {
         let mut findings = self.with_revision(spec, |revision| {
             self.run_rules(Subject::Spec(spec), revision, spec.path())
         });
-        for finding in &mut findings {
-            finding.spec = Some(spec.id().clone());
-        }
         if let Some(list) = &spec.list {
             for finding in &mut findings {
                 let task = finding.task.as_deref().and_then(|id| list.find(id));
@@ -253,28 +255,23 @@ impl<'e> Engine<'e> {
         }
     }
 
-    fn pass_over(&self, path: &str, outcome: &'static str) {
-        let mut notes = self
-            .passed_over
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        notes.push(PathNote {
-            path: path.to_owned(),
-            outcome,
-        });
-    }
-
     fn run_rules(
         &self,
         subject: Subject,
         revision: Option<&Revision>,
         scope: &str,
     ) -> Vec<Finding> {
-        let mut findings = rules::run(rules::ALL, &Context::new(subject, revision, Some(self)));
-        self.finder.config.apply_levels(&mut findings);
+        let context = Context::new(subject, revision, Some(self));
+        let mut findings = rules::run(rules::ALL, &context);
         for finding in &mut findings {
             finding.scope = scope.to_owned();
+            finding.spec = context.spec().map(|spec| spec.id().clone());
         }
+        self.finder.config.apply_levels(&mut findings);
+        let ignored = findings
+            .extract_if(.., |finding| finding.is_ignored)
+            .count();
+        self.ignored.fetch_add(ignored, Ordering::Relaxed);
         findings
     }
 
@@ -301,17 +298,27 @@ impl ProjectView for Engine<'_> {
         Some(files.collect())
     }
 
-    fn sibling(&self, spec: &SpecId, name: &str) -> Option<Arc<Source>> {
-        let path = spec.siblings().find(|path| paths::name(path) == name)?;
-        let source = self.finder.read_if_there(&path)?;
-        if source.error.is_some() {
-            self.pass_over(
-                &source.path,
-                "cannot be read, so what cites it is not checked",
-            );
-            return None;
-        }
-        Some(source)
+    fn siblings(&self, spec: &SpecId) -> Vec<Arc<Source>> {
+        let found = spec
+            .siblings()
+            .filter_map(|path| self.finder.read_if_there(&path));
+        found.collect()
+    }
+
+    fn pass_over(&self, path: &str, outcome: &'static str) {
+        let mut notes = self
+            .passed_over
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        notes.push(PathNote {
+            path: path.to_owned(),
+            outcome,
+        });
+    }
+
+    fn shares_folder(&self, spec: &SpecId) -> bool {
+        let in_folder = self.answer(self.finder.only_folder(spec.folder()));
+        in_folder.specs.iter().any(|other| other != spec)
     }
 
     fn folders_in(&self, folder: &str) -> Arc<[String]> {

@@ -10,10 +10,11 @@ use super::past::Past;
 use crate::analysis::{Revision, Spec};
 use crate::compare::history::{Event, EventKind};
 use crate::diagnostic::Error;
+use crate::formats::list::TaskList;
 use crate::model::Status;
 use crate::plan::Count;
 use crate::rules;
-use crate::source::{SpecId, paths};
+use crate::source::{Span, SpecId, paths};
 
 pub struct SpecDiff {
     /// Its old one, if it is deleted.
@@ -163,7 +164,32 @@ impl SpecDiff {
 }
 
 impl TaskChange {
+    /// An ignore comment that stands in no task.
+    fn of_whole_list(list: &TaskList) -> Option<Self> {
+        let mut rules: Vec<&str> = list
+            .ignored_rules()
+            .into_iter()
+            .filter(|(task, _)| task.is_none())
+            .map(|(_, rule)| rule)
+            .collect();
+        rules.sort_unstable();
+        Some(Self {
+            kind: EventKind::Ignored,
+            task: String::new(),
+            description: format!("in this list: {}", rules.join(", ")),
+            line: list
+                .source
+                .position(Span::of(rules.first()?, &list.source.text).start)
+                .line,
+            was: None,
+            was_open: false,
+        })
+    }
+
     fn new(event: &Event, base: Option<&Spec>, spec: Option<&Spec>) -> Option<Self> {
+        if event.old.is_none() && event.new.is_none() {
+            return Self::of_whole_list(spec?.sound_list()?);
+        }
         let old = base.and_then(Spec::sound_list).zip(event.old);
         let (list, task) = spec.and_then(Spec::sound_list).zip(event.new).or(old)?;
         let was = old.and_then(|(old, task)| match event.kind {

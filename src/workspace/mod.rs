@@ -75,6 +75,10 @@ impl<'p> Workspace<'p> {
         })
     }
 
+    pub fn include_patterns(&self) -> &[String] {
+        &self.config.include.texts
+    }
+
     fn finder(&self) -> Finder<'_> {
         self.snapshots.finder(&self.config)
     }

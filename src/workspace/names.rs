@@ -4,7 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::Workspace;
 use crate::diagnostic::{Error, Phrase, phrase};
-use crate::source::SpecId;
+use crate::formats;
+use crate::source::{SpecId, paths};
+
+const SEPARATORS: [char; 3] = ['-', '_', '.'];
 
 impl Workspace<'_> {
     /// The one spec that a `SPEC` argument means.
@@ -14,9 +17,29 @@ impl Workspace<'_> {
             return Ok(named);
         }
         if self.project.named.is_empty() {
-            targets.specs = called(spec, targets.specs);
+            return self.called(spec, targets.specs);
         }
         only(spec, targets.specs)
+    }
+
+    /// Of several with this name, the one in the project where the user stands.
+    fn called(&self, name: &Path, all: Vec<SpecId>) -> Result<SpecId, Error> {
+        let text = name.to_string_lossy();
+        let mut specs = answering_to(&text, all);
+        let here = &self.project.current;
+        let projects = specs.iter().map(formats::project_of);
+        if let Some(nearest) = projects
+            .filter(|project| paths::is_within(here, project))
+            .max()
+        {
+            let nearest = nearest.to_owned();
+            specs.retain(|spec| formats::project_of(spec) == nearest);
+        }
+        if specs.is_empty() {
+            let file = paths::join(here, &format!("{text}.md"));
+            specs = self.finder().find(&[file]).unwrap_or_default().specs;
+        }
+        only(name, specs)
     }
 
     /// The project paths of the command line's `arguments`. A bare word that leads to no task file
@@ -25,9 +48,8 @@ impl Workspace<'_> {
         let mut found = self.project.named.clone();
         for (argument, path) in arguments.iter().zip(&mut found) {
             if is_name(argument) && self.finder().find(std::slice::from_ref(path)).is_err() {
-                *path = only(argument, called(argument, self.targets_at(&[])?.specs))?
-                    .path()
-                    .to_owned();
+                let spec = self.called(argument, self.targets_at(&[])?.specs)?;
+                *path = spec.path().to_owned();
             }
         }
         Ok(found)
@@ -38,25 +60,31 @@ pub fn is_name(argument: &Path) -> bool {
     argument.file_name() == Some(argument.as_os_str())
 }
 
-/// The specs with this name, or else those that have it after a leading date or number.
-fn called(name: &Path, mut specs: Vec<SpecId>) -> Vec<SpecId> {
-    let is_exact = |id: &SpecId| Path::new(id.name()) == name;
-    if specs.iter().any(is_exact) {
-        specs.retain(is_exact);
-    } else {
-        let name = name.to_string_lossy();
-        specs.retain(|id| {
-            id.name()
-                .strip_suffix(&*name)
+/// The specs with this name, or else those that have it after a leading date or number, or else those
+/// with this number.
+fn answering_to(name: &str, mut specs: Vec<SpecId>) -> Vec<SpecId> {
+    let tests: [&dyn Fn(&SpecId) -> bool; 3] = [
+        &|spec| spec.name() == name || paths::name(spec.path()) == name,
+        &|spec| {
+            spec.name()
+                .strip_suffix(name)
                 .is_some_and(is_date_or_number)
-        });
+        },
+        &|spec| {
+            let own = spec.name().split(SEPARATORS).next().unwrap_or_default();
+            own.parse::<u64>()
+                .is_ok_and(|number| name.parse() == Ok(number))
+        },
+    ];
+    match tests.into_iter().find(|test| specs.iter().any(test)) {
+        Some(test) => specs.retain(test),
+        None => specs.clear(),
     }
     specs
 }
 
 /// As in `001-` or `2026-01-05-`.
 fn is_date_or_number(prefix: &str) -> bool {
-    const SEPARATORS: [char; 3] = ['-', '_', '.'];
     prefix.starts_with(|c: char| c.is_ascii_digit())
         && prefix.ends_with(SEPARATORS)
         && prefix
@@ -68,7 +96,7 @@ fn only(argument: &Path, mut specs: Vec<SpecId>) -> Result<SpecId, Error> {
     let argument = argument.display();
     match specs.len() {
         1 => Ok(specs.remove(0)),
-        0 => Err(Error::new(format!("no spec folder is named `{argument}`"))
+        0 => Err(Error::new(format!("no spec is named `{argument}`"))
             .help("`taskdrift status --verbose` lists them")),
         several => Err(
             Error::new(format!("`{argument}` could mean {several} specs")).help(phrase![

@@ -17,6 +17,8 @@ pub struct Project {
     pub git_error: Option<String>,
     /// The paths from the command line, as project paths.
     pub named: Vec<String>,
+    /// Where the user stands, likewise.
+    pub current: String,
 }
 
 impl Project {
@@ -37,6 +39,7 @@ impl Project {
             project = Self::around(shared, above_known_places(shared));
         }
         project.named = named.iter().map(|path| project.relative(path)).collect();
+        project.current = project.relative(current);
         project
     }
 
@@ -87,6 +90,7 @@ impl Project {
             repository: None,
             git_error: None,
             named: Vec::new(),
+            current: String::new(),
         };
         let work_tree = match Repository::discover(folder) {
             Ok(repository) => {

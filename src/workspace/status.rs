@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Workspace;
 use super::analyse::in_parallel;
 use crate::analysis::Spec;
-use crate::diagnostic::{Error, ProjectPath, phrase};
+use crate::diagnostic::{Error, Phrase, ProjectPath, phrase};
 use crate::plan::{Progress, Queue};
 use crate::rules;
 
@@ -15,6 +15,10 @@ pub struct Overview {
     pub queues: Vec<Queue>,
     /// Why each of the other specs is left out.
     pub left_out: Vec<Error>,
+    /// About the configuration, for stderr.
+    pub notes: Vec<Phrase>,
+    /// With no spec, the markdown files that could be named.
+    pub likely_lists: Vec<String>,
 }
 
 impl Workspace<'_> {
@@ -41,6 +45,10 @@ impl Workspace<'_> {
         for (root, set) in &targets.sets {
             overview.queues.push(finder.with_set(root, set, Queue::new));
         }
+        if targets.is_empty() {
+            overview.likely_lists = finder.likely_lists();
+        }
+        overview.notes = targets.notes;
         Ok(overview)
     }
 }

@@ -92,5 +92,5 @@ fn a_spec_may_be_called_by_its_name_without_its_number() {
     project
         .run("status moons")
         .exits(2)
-        .says("no spec folder is named");
+        .says("no spec is named");
 }

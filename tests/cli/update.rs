@@ -90,7 +90,7 @@ fn what_would_be_wrong_or_unclear_is_refused() {
         .exits(0);
     project
         .finds("", &[])
-        .spec_at("old/specs/recipe-import")
+        .spec_at("specs/old/recipe-import")
         .run("update recipe-import 1.2 --notes x")
         .exits(2)
         .says("2 specs");

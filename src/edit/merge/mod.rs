@@ -13,7 +13,7 @@ pub use sides::Sides;
 pub use text::MarkerSize;
 
 use crate::formats::list::TaskList;
-use crate::source::{Source, paths};
+use crate::source::Source;
 
 pub struct Merged<T> {
     pub content: T,
@@ -33,13 +33,14 @@ pub fn merge(
     if !sources.all(|source| source.error.is_none()) {
         return text::merge_bytes(sides, size);
     }
-    let by_task = match paths::name(path) {
-        paths::TASKS_MD => markdown::merge(sources, size),
-        _ => json::merge(
+    let by_task = if path.ends_with(".md") {
+        markdown::merge(sources, size)
+    } else {
+        json::merge(
             sources,
             &|id| list.is_some_and(|list| list.is_optional(id)),
             size,
-        ),
+        )
     };
     let merged =
         by_task.unwrap_or_else(|| text::merge(sources.map(|source| source.text.as_str()), size));

@@ -20,8 +20,11 @@ pub fn require_no_json(
 ) -> Result<(), Refusal> {
     const REASON: &str = "it has no tasks.json to record that in";
     if request.notes.is_some() || (request.status.is_some() && !list.shows_status(task)) {
-        return Err(if list.has_line_id(task) {
-            Refusal::new(REASON, "write it beneath the task in tasks.md")
+        return Err(if list.has_line_id(task) || spec.id().twin().is_none() {
+            Refusal::new(
+                REASON,
+                format!("write it beneath the task in {}", list.file_name()),
+            )
         } else {
             Refusal::until_synced(spec, REASON)
         });
@@ -60,7 +63,7 @@ pub fn allowed_status(
     let (cause, help) = if list.tree.is_leaf(task) {
         (
             "section makes",
-            "change the boxes of its checklist, or the sign in its heading, in tasks.md; then sync if there is a tasks.json",
+            "change the boxes of its checklist, or the sign in its heading",
         )
     } else {
         ("subtasks make", "update its subtasks; the parent follows")
@@ -134,7 +137,10 @@ pub fn require_same_tasks(old: &TaskList, new: &TaskList, orders: &[Order]) -> R
         return Ok(());
     }
     Err(Refusal::new(
-        "tasks.md would read differently after this change",
+        format!(
+            "{} would read differently after this change",
+            old.file_name()
+        ),
         "reword the blocker, or take the warning sign out of the task's description",
     ))
 }

@@ -27,7 +27,7 @@ pub fn find(list: &TaskList, name: &str) -> Result<usize, Refusal> {
     match with_words(list, name)[..] {
         [task] => Ok(task),
         [] => Err(Refusal::new(
-            format!("tasks.md has no task {}", clip(name)),
+            format!("{} has no task {}", list.file_name(), clip(name)),
             "give a task's id or all its words; `taskdrift status --format json` lists both",
         )),
         ref several => Err(Refusal::new(

@@ -1,6 +1,7 @@
 //! The tasks that a `tasks.md` declares.
 
 mod declarations;
+mod ignored;
 mod line_ids;
 mod named_files;
 mod notes;
@@ -19,7 +20,7 @@ use super::{Format, WaveBlock};
 use crate::diagnostic::Label;
 use crate::model::{Status, Tree};
 use crate::source::text::{clip, quoted};
-use crate::source::{Source, Span, TASK_LIMIT, lines};
+use crate::source::{Source, Span, TASK_LIMIT, lines, paths};
 use crate::syntax::markdown::{
     self, Blocker, Checkbox, Entry, Mark, NearMissKind, Outline, Prerequisite, Unnumbered, id,
 };
@@ -190,6 +191,10 @@ impl<'a> TaskList<'a> {
             && self.outline.conflict.is_none()
             && self.duplicates.is_empty()
             && !is_malformed
+    }
+
+    pub fn file_name(&self) -> &'a str {
+        paths::name(&self.source.path)
     }
 
     pub fn find(&self, id: &str) -> Option<usize> {

@@ -3,6 +3,7 @@
 use crate::model::Status;
 use crate::source::text::{is_any_of, strip_word};
 use crate::source::{Span, lines};
+use crate::syntax::markdown::before_comments;
 use crate::syntax::vocabulary::{self, Words};
 
 const STATUSES: [(Words, Status); 5] = [
@@ -29,7 +30,7 @@ impl StatusLine {
     /// nothing, and neither does `Done except tests` or a template's `Pending / Done`.
     pub fn read(first_word: &str, text: &str) -> Option<Self> {
         let start = Span::of(first_word, text).start;
-        let value = lines(&text[start..]).next()?.trim_end();
+        let value = before_comments(lines(&text[start..]).next()?.trim_end());
         let (status, rest) = match value.strip_prefix("[ ]") {
             Some(after_box) => {
                 let named = known_status(after_box.trim_start());

@@ -20,6 +20,7 @@ pub enum Heading {
     TickedWithLoss,
     Unticked,
     RemovedOpen,
+    Ignored,
     Ticked,
     AddedTicked,
     Started,
@@ -38,6 +39,7 @@ impl Heading {
             Self::TickedWithLoss => "ticked, words lost",
             Self::Unticked => "unticked",
             Self::RemovedOpen => "removed while open",
+            Self::Ignored => "finding ignored",
             Self::Ticked => "ticked",
             Self::AddedTicked => "added, ticked",
             Self::Started => "started",
@@ -54,7 +56,7 @@ impl Heading {
     pub fn deserves_a_look(self) -> bool {
         matches!(
             self,
-            Self::TickedWithLoss | Self::Unticked | Self::RemovedOpen
+            Self::TickedWithLoss | Self::Unticked | Self::RemovedOpen | Self::Ignored
         )
     }
 }
@@ -122,6 +124,7 @@ fn items(changes: &[TaskChange]) -> Vec<(Heading, Item<'_>)> {
             EventKind::Withdrawn => Heading::Withdrawn,
             EventKind::Added => Heading::Added,
             EventKind::Removed => Heading::Removed,
+            EventKind::Ignored => Heading::Ignored,
             EventKind::Reworded => Heading::Reworded,
             EventKind::Renumbered => Heading::Renumbered,
         };

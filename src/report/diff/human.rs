@@ -89,7 +89,7 @@ fn describe(Item { change, pieces }: &Item, printer: Printer) -> String {
         text += &printable(&format!("(was {}) ", clip(old)));
     }
     if pieces.is_empty() {
-        return text + &printable(&brief(&change.description));
+        return text.trim_start().to_owned() + &printable(&brief(&change.description));
     }
     for piece in pieces {
         if piece.is_lost {

@@ -2,19 +2,39 @@
 
 use std::fmt::Write;
 
-use crate::diagnostic::{Level, Report};
+use crate::diagnostic::{Command, Level, Report};
 use crate::report::{BOLD, GREEN, Printer, RED, YELLOW};
-use crate::source::text::{count, list};
+use crate::source::text::{count, list, printable};
 
 /// The closing line, and any advice after it.
 pub fn totals(report: &Report, printer: Printer) -> String {
     let mut out = outcome(report, printer);
     out.push_str(&asides(report));
     out.push('\n');
+    out.push_str(&likely_lists(&report.likely_lists, printer));
     if let Some(advice) = &report.advice {
         let _ = writeln!(out, "{}", printer.paint(BOLD, &printer.phrase(advice)));
     }
     out
+}
+
+/// How to have them read, or nothing if there are none.
+pub fn likely_lists(paths: &[String], printer: Printer) -> String {
+    let Some(first) = paths.first() else {
+        return String::new();
+    };
+    format!(
+        "{} {} tasks. Name a list, as in `{}`, or put `include = [{}]` in taskdrift.toml.\n",
+        list(paths.iter().map(|path| printer.path(path)), "and"),
+        if paths.len() == 1 { "has" } else { "have" },
+        printer.phrase(
+            &Command::Check {
+                spec: first.clone()
+            }
+            .into()
+        ),
+        printable(&serde_json::json!(first).to_string()),
+    )
 }
 
 /// For `--verbose`: a line for each path that was checked or passed over.
@@ -102,6 +122,7 @@ fn asides(report: &Report) -> String {
             "older finding",
             "not shown",
         ),
+        aside(report.ignored, "finding", "ignored by a comment"),
         aside(
             report.archived_findings,
             "finding",

@@ -4,6 +4,7 @@ mod section;
 
 use serde::Serialize;
 
+use super::human::likely_lists;
 use super::{CurrentFolder, DIM, Printer};
 use crate::model::Status;
 use crate::plan::{Progress, Queue};
@@ -52,9 +53,13 @@ pub fn human(overview: &Overview, is_verbose: bool, printer: Printer) -> String 
         specs,
         queues,
         left_out,
+        ..
     } = overview;
     if specs.is_empty() && queues.is_empty() && left_out.is_empty() {
-        return "No spec folder was found.\n".to_owned();
+        return format!(
+            "No spec was found.\n{}",
+            likely_lists(&overview.likely_lists, printer)
+        );
     }
     let may_fold = !is_verbose && specs.len() > 1;
     let (folded, mut shown): (Vec<&Progress>, Vec<&Progress>) = specs

@@ -17,5 +17,9 @@ pub fn no_tasks(context: &Context, findings: &mut Findings) {
         None => list.label(list.source.line(1), ""),
     };
     let help = "number each task, as in `- [ ] 1.1 Write the parser` or `## Task 1: Parser`";
-    findings.add("no task was recognised in tasks.md", label, help);
+    findings.add(
+        format!("no task was recognised in {}", list.file_name()),
+        label,
+        help,
+    );
 }

@@ -181,7 +181,7 @@ pub fn duplicate_id(context: &Context, findings: &mut Findings) {
                 _ => task.entry,
             };
             let labels = [list.label_id(first, ""), list.label_id(duplicate.entry, "")];
-            add_duplicate(findings, &task.id, TASKS_MD, labels).field(TASKS_MD);
+            add_duplicate(findings, &task.id, list.file_name(), labels).field(TASKS_MD);
         }
     }
     if let Some(file) = &spec.file {

@@ -22,6 +22,7 @@ pub fn archived_unfinished(context: &Context, findings: &mut Findings) {
     }
     let mut open = open_tasks(spec);
     open.retain(|&task| !list.is_no_commitment(task));
+    findings.leave_out_ignored(context, list, &mut open);
     let Some(&first) = open.first() else { return };
     findings.add(
         format!(

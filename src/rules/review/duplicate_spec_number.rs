@@ -20,7 +20,7 @@ pub fn duplicate_spec_number(context: &Context, findings: &mut Findings) {
     let had_it = revision
         .base
         .is_some_and(|base| leading_number(paths::name(base.path())) == Some(number));
-    if had_it || spec.is_archived() {
+    if had_it || spec.is_archived() || !spec.id().owns_folder() {
         return;
     }
     let siblings = project.folders_in(root);

@@ -40,7 +40,15 @@ pub fn unknown(context: &Context, findings: &mut Findings) {
 }
 
 pub fn uncovered(context: &Context, findings: &mut Findings) {
+    let (Some(spec), Some(list), Some(project)) = (context.spec(), context.list(), context.project)
+    else {
+        return;
+    };
     for trace in context.traces() {
+        // Another list beside it may have the task.
+        if trace.uncovered.is_empty() || project.shares_folder(spec.id()) {
+            continue;
+        }
         for requirement in &trace.uncovered {
             let title =
                 trace.source.text[requirement.heading.range()].trim_start_matches(['#', ' ']);
@@ -55,7 +63,7 @@ pub fn uncovered(context: &Context, findings: &mut Findings) {
                     Label::new(
                         &trace.source,
                         requirement.heading,
-                        "cited nowhere in tasks.md",
+                        format!("cited nowhere in {}", list.file_name()),
                     ),
                     format!("add a task for it, or write `{citation}` on the task that covers it"),
                 )

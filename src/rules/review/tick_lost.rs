@@ -58,6 +58,7 @@ pub fn tick_lost(context: &Context, findings: &mut Findings) {
             lost.push(task);
         }
     }
+    findings.leave_out_ignored(context, list, &mut lost);
     let Some(&first) = lost.first() else { return };
     let message = match lost[..] {
         [only] => format!("task {} was ticked, and is open again", list.name(only)),

@@ -39,7 +39,7 @@ impl Workspace<'_> {
 
     fn is_named_in_archive(&self, id: &SpecId) -> bool {
         self.project.named.iter().any(|path| {
-            formats::is_in_archive(path)
+            formats::archive_of(path).is_some()
                 && (paths::is_within(id.path(), path) || id.files().any(|file| file == *path))
         })
     }

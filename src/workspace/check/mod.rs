@@ -65,6 +65,13 @@ impl Workspace<'_> {
         if self.snapshots.is_staged && !self.snapshots.is_idle && report.fails(options.strict) {
             report.advice = Some(self.advice(&report, &targets, &old_findings, options.strict)?);
         }
+        report.notes.clone_from(&targets.notes);
+        report
+            .notes
+            .extend(finder.unread_configurations(&targets, self.given_config.as_deref()));
+        if targets.is_empty() && !targets.is_touched_only {
+            report.likely_lists = finder.likely_lists();
+        }
         report.is_touched_only = targets.is_touched_only;
         report.stray_lists = targets.stray_lists;
         report.passed_over.extend(targets.passed_over);

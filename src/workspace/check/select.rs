@@ -30,7 +30,7 @@ impl Workspace<'_> {
         if options.deny_empty && targets.is_empty() {
             return Err(
                 Error::new("there is no spec folder and no assignment file to check").help(
-                    "list other spec folders under `include` in taskdrift.toml; \
+                    "list other spec folders and markdown files under `include` in taskdrift.toml; \
                  in the GitHub Action, `allow-empty: true` accepts this",
                 ),
             );

@@ -17,8 +17,13 @@ impl Finder<'_> {
         };
         let changed: Vec<&str> = changed.collect();
         let mut targets = self.around(changed.iter().copied())?;
+        targets.specs.sort_unstable();
         // Only a walk finds the links to a file. A spec's own is looked for among its neighbours.
-        let is_of_spec = |path: &&str| targets.spec(paths::parent(path)).is_some();
+        let is_of_spec = |path: &&str| {
+            [path, paths::parent(path)]
+                .iter()
+                .any(|path| targets.spec(path).is_some())
+        };
         let (of_specs, others): (Vec<&str>, Vec<&str>) = changed.into_iter().partition(is_of_spec);
         if others.iter().any(|path| may_be_linked_to(path, changes)) {
             return self.find(&[]);
@@ -43,7 +48,10 @@ impl Finder<'_> {
         let is_sibling = |path: &str| paths::SIBLINGS.contains(&paths::name(path));
         let changed = changed.filter(|path| self.may_be_task_file(path) || is_sibling(path));
         for path in changed.filter(|path| self.is_in_reach(path)) {
-            if paths::is_pair_file(path) || paths::is_misnamed_pair_file(path) || is_sibling(path) {
+            if self.spec_of(path).is_some()
+                || paths::is_misnamed_pair_file(path)
+                || is_sibling(path)
+            {
                 folders.insert(paths::parent(path));
             } else if self.assignment_certainty(path, &is_spec).is_some() {
                 roots.insert(assignments::set_root(path, &is_spec));

@@ -2,6 +2,7 @@
 
 mod assignments;
 mod changed;
+mod hints;
 pub mod places;
 mod requirement;
 mod specs;
@@ -14,8 +15,8 @@ use rustc_hash::FxHashMap;
 
 use super::config::Config;
 use crate::analysis::SpecFiles;
-use crate::diagnostic::{Error, PathNote, ProjectPath, phrase};
-use crate::formats::{self, agent_os};
+use crate::diagnostic::{Error, PathNote, Phrase, ProjectPath, phrase};
+use crate::formats::agent_os;
 use crate::rules::JsonRequirement;
 use crate::snapshot::{Kind, Snapshot};
 use crate::source::paths;
@@ -44,6 +45,8 @@ pub struct Targets {
     pub stray_lists: usize,
     /// Whether what a change did not touch is left out.
     pub is_touched_only: bool,
+    /// About the configuration, for the user.
+    pub notes: Vec<Phrase>,
 }
 
 impl Targets {
@@ -107,7 +110,9 @@ impl<'a> Finder<'a> {
     /// What the paths hold, or with no path the whole project.
     pub fn find(&self, named: &[String]) -> Result<Targets, Error> {
         if named.is_empty() {
-            return self.scan("", None);
+            let mut targets = self.scan("", None)?;
+            targets.notes = self.unmatched_patterns(&targets);
+            return Ok(targets);
         }
         let mut targets = Targets::default();
         for path in named {
@@ -220,8 +225,8 @@ impl<'a> Finder<'a> {
                 "` holds no spec folder and no assignment file"
             ];
             return Err(Error::new(message).help(
-                "name a spec folder, its tasks.md or tasks.json, an assignment file, \
-                 or a folder above them",
+                "name a spec folder, a markdown list, an assignment file, or a folder above them; \
+                 for a folder of lists, name its files, or add `include = [\"FOLDER/*.md\"]` to taskdrift.toml",
             ));
         }
         Ok(found)
@@ -246,11 +251,16 @@ impl<'a> Finder<'a> {
 
     fn named_file(&self, path: &str) -> Targets {
         let mut targets = Targets::default();
-        if let Some(id) = formats::spec_of(path) {
+        targets.misnamed = self.misnamed(&[path.to_owned()], None);
+        let is_list = path.ends_with(".md") && targets.misnamed.is_empty();
+        if let Some(id) = self
+            .spec_of(path)
+            .or(is_list.then(|| SpecId::of_file(path)))
+        {
             targets.specs.push(id.clone());
             targets.named_specs.insert(id);
         } else if paths::is_misnamed_pair_file(path) {
-            targets.misnamed.push(path.to_owned());
+            targets.misnamed = vec![path.to_owned()];
         } else if path.ends_with(".json") {
             let is_spec = |folder: &str| self.is_spec_folder(folder);
             self.add_assignment(path, Certainty::Certain, &is_spec, &mut targets);

@@ -1,5 +1,7 @@
 //! Sorts the files of one tree into spec folders, assignment files and the rest.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 
 use super::requirement::ownership;
@@ -22,7 +24,7 @@ impl Finder<'_> {
         let mut others = Vec::new();
         // In reverse, a folder's tasks.md comes first and settles the matter with no look at the disk.
         for path in files.iter().rev() {
-            let Some(id) = formats::spec_of(path) else {
+            let Some(id) = self.spec_of(path) else {
                 others.push(path);
                 continue;
             };
@@ -55,29 +57,43 @@ impl Finder<'_> {
         Ok(targets)
     }
 
-    /// One folder by itself, if it is a spec folder.
-    pub(super) fn only_folder(&self, folder: &str) -> Result<Targets, Error> {
+    /// The spec that a file would belong to, by its path and the configuration.
+    pub(super) fn spec_of(&self, path: &str) -> Option<SpecId> {
+        let included = || {
+            self.config
+                .include
+                .names_list(path)
+                .then(|| SpecId::of_file(path))
+        };
+        formats::spec_of(path).or_else(included)
+    }
+
+    /// The specs whose files lie directly in one folder.
+    pub fn only_folder(&self, folder: &str) -> Result<Targets, Error> {
         let files = self.list(folder, &|_| Some(EXCLUDED))?.files;
         let mut targets = Targets {
             misnamed: self.misnamed(&files, None),
             ..Targets::default()
         };
-        if targets.misnamed.is_empty()
-            && self.is_spec_folder(folder)
-            && !self.is_excluded(&paths::join(folder, TASKS_MD))
-        {
-            targets.specs.push(SpecId::of_folder(folder));
-        }
+        // The two files of a spec folder are read even if git ignores them.
+        let mut specs = BTreeSet::from([SpecId::of_folder(folder)]);
+        specs.extend(files.iter().filter_map(|path| self.spec_of(path)));
+        specs.retain(|id| {
+            (targets.misnamed.is_empty() || !id.owns_folder())
+                && self.is_spec(id)
+                && !self.is_excluded(id.list())
+        });
+        targets.specs.extend(specs);
         Ok(targets)
     }
 
     /// The files, of a sorted listing, that would make or complete a spec but for the case of their
     /// names. The listing is asked, and not the disk, which may be blind to case.
-    fn misnamed(&self, files: &[String], named_spec: Option<&str>) -> Vec<String> {
+    pub(super) fn misnamed(&self, files: &[String], named_spec: Option<&str>) -> Vec<String> {
         let mut misnamed = Vec::new();
         for path in files
             .iter()
-            .filter(|path| paths::is_misnamed_pair_file(path))
+            .filter(|path| paths::is_misnamed_pair_file(path) && self.spec_of(path).is_none())
         {
             let folder = paths::parent(path);
             let wanted = paths::name(path).to_ascii_lowercase();
@@ -124,25 +140,31 @@ impl Finder<'_> {
         top: &str,
         barrier: &(dyn Fn(&str) -> Option<&'static str> + Sync),
     ) -> Result<Listing, Error> {
-        // A spec root at the top that git ignores holds someone's private plans.
-        let private_places: Vec<&str> = formats::spec_roots().collect();
+        // What git ignores of these holds someone's private plans.
+        let include = &self.config.include;
+        let mut private_places: Vec<&str> = formats::spec_roots().collect();
+        private_places.extend(include.list_folders());
         let filter = Filter {
             barrier,
             wants: &|path| self.may_be_task_file(path),
             private_places: &private_places,
+            is_private_file: &|path| include.names_list(path) && !paths::is_pair_file(path),
         };
         self.snapshot.list(top, filter)
     }
 
     pub(super) fn may_be_task_file(&self, path: &str) -> bool {
         path.ends_with(".json")
-            || formats::spec_of(path).is_some()
+            || self.spec_of(path).is_some()
             || paths::is_misnamed_pair_file(path)
     }
 
     pub fn is_spec_folder(&self, folder: &str) -> bool {
-        let id = SpecId::of_folder(folder);
-        self.has_spec(&id) && self.qualifies(&id, self.has(id.list()))
+        self.is_spec(&SpecId::of_folder(folder))
+    }
+
+    fn is_spec(&self, id: &SpecId) -> bool {
+        self.has_spec(id) && self.qualifies(id, self.has(id.list()))
     }
 
     /// Whether a walk from the root would come to this file.
@@ -161,17 +183,20 @@ impl Finder<'_> {
         }
         SpecId::of_folder(paths::parent(path))
             .files()
-            .any(|file| exclude.is_match(file))
+            .any(|file| exclude.is_match(&file))
     }
 
-    /// Whether a folder that has at least one of the two files is a spec folder.
+    /// Whether files that are named as a spec's, of which at least one is there, make one.
     fn qualifies(&self, id: &SpecId, has_markdown: bool) -> bool {
+        if id.twin().is_none() {
+            return true;
+        }
         let folder = id.folder();
         if (has_markdown && formats::spec_root(folder).is_some()) || agent_os::is_in_root(folder) {
             return true;
         }
         let include = &self.config.include;
-        if include.is_match(folder) || id.files().any(|file| include.is_match(file)) {
+        if include.is_match(folder) || id.files().any(|file| include.is_match(&file)) {
             return true;
         }
         match ownership(self.snapshot, id) {

@@ -1,10 +1,12 @@
 //! `taskdrift.toml`.
 
+mod patterns;
+
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+pub use patterns::Patterns;
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -13,7 +15,7 @@ use crate::formats::schema::Schema;
 use crate::snapshot::Snapshot;
 use crate::source::paths;
 use crate::source::text::{list, nearest};
-use crate::source::{ReadError, Source, SourceError, Span};
+use crate::source::{ReadError, Source, SourceError, Span, SpecId};
 use crate::syntax::json::{Document, Locator, ParseError};
 
 pub const FILE_NAMES: [&str; 2] = ["taskdrift.toml", ".taskdrift.toml"];
@@ -26,8 +28,18 @@ struct Written {
     assignments: Vec<Spanned<String>>,
     require_json: Option<bool>,
     new_only: bool,
-    rules: BTreeMap<Spanned<String>, Spanned<String>>,
+    rules: WrittenLevels,
+    overrides: Vec<WrittenOverride>,
     schemas: WrittenSchemas,
+}
+
+type WrittenLevels = BTreeMap<Spanned<String>, Spanned<String>>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenOverride {
+    paths: Vec<Spanned<String>>,
+    rules: WrittenLevels,
 }
 
 #[derive(Default, Deserialize)]
@@ -39,17 +51,25 @@ struct WrittenSchemas {
 
 #[derive(Default)]
 pub struct Config {
-    pub include: GlobSet,
-    pub exclude: GlobSet,
-    pub assignments: GlobSet,
+    pub include: Patterns,
+    pub exclude: Patterns,
+    pub assignments: Patterns,
     pub require_json: Option<bool>,
     pub new_only: bool,
     pub tasks_schema: Option<Schema>,
     pub assignment_schema: Option<Schema>,
     /// The paths of those two schemas.
     pub schema_files: Vec<String>,
-    /// A rule that is off has no level.
-    levels: BTreeMap<&'static str, Option<Level>>,
+    levels: Levels,
+    pub overrides: Vec<Override>,
+}
+
+/// A rule that is off has no level.
+type Levels = BTreeMap<&'static str, Option<Level>>;
+
+pub struct Override {
+    pub paths: Patterns,
+    levels: Levels,
 }
 
 impl Config {
@@ -74,7 +94,15 @@ impl Config {
         let written: Written =
             toml::from_str(&source.text).map_err(|error| reader.syntax_error(&error))?;
         let mut schema_files = Vec::new();
+        let mut overrides = Vec::new();
+        for written in &written.overrides {
+            overrides.push(Override {
+                paths: reader.globs(&written.paths)?,
+                levels: reader.levels(&written.rules, rules)?,
+            });
+        }
         Ok(Self {
+            overrides,
             include: reader.globs(&written.include)?,
             exclude: reader.globs(&written.exclude)?,
             assignments: reader.globs(&written.assignments)?,
@@ -89,7 +117,7 @@ impl Config {
 
     /// Gives each finding its configured level, and drops those of rules that are off.
     pub fn apply_levels(&self, findings: &mut Vec<Finding>) {
-        findings.retain_mut(|finding| match self.levels.get(finding.rule.id) {
+        findings.retain_mut(|finding| match self.level_of(finding) {
             Some(Some(level)) => {
                 finding.level = *level;
                 true
@@ -97,6 +125,18 @@ impl Config {
             Some(None) => false,
             None => true,
         });
+    }
+
+    /// The last override that has a word on the rule wins. An assignment goes by its own path.
+    fn level_of(&self, finding: &Finding) -> Option<&Option<Level>> {
+        let rule = finding.rule.id;
+        let file = || SpecId::of_file(finding.main.path());
+        let mut overrides = self.overrides.iter().rev();
+        let last = overrides.find(|one| {
+            one.levels.contains_key(rule)
+                && one.paths.covers(&finding.spec.clone().unwrap_or_else(file))
+        });
+        last.map_or(&self.levels, |last| &last.levels).get(rule)
     }
 }
 
@@ -157,11 +197,7 @@ impl Reader<'_> {
         self.error(span, format!("invalid configuration: {message}"))
     }
 
-    fn levels(
-        &self,
-        written: &BTreeMap<Spanned<String>, Spanned<String>>,
-        rules: &[&'static Rule],
-    ) -> Result<BTreeMap<&'static str, Option<Level>>, Error> {
+    fn levels(&self, written: &WrittenLevels, rules: &[&'static Rule]) -> Result<Levels, Error> {
         let mut levels = BTreeMap::new();
         for (id, level) in written {
             let rule =
@@ -183,24 +219,13 @@ impl Reader<'_> {
         }
     }
 
-    fn globs(&self, patterns: &[Spanned<String>]) -> Result<GlobSet, Error> {
-        let mut set = GlobSetBuilder::new();
-        for pattern in patterns {
-            let text = pattern.get_ref().trim_start_matches("./").trim_matches('/');
-            let glob = GlobBuilder::new(text)
-                .literal_separator(true)
-                .backslash_escape(true)
-                .build()
-                .map_err(|error| {
-                    self.error(pattern.span(), format!("invalid pattern: {}", error.kind()))
-                })?;
-            set.add(glob);
-        }
-        set.build().map_err(|error| {
-            Error::new(format!(
-                "invalid patterns in `{}`: {error}",
-                self.source.path
-            ))
+    fn globs(&self, patterns: &[Spanned<String>]) -> Result<Patterns, Error> {
+        let texts = patterns.iter().map(|pattern| pattern.get_ref().as_str());
+        Patterns::new(texts).map_err(|(index, error)| {
+            self.error(
+                patterns[index].span(),
+                format!("invalid pattern: {}", error.kind()),
+            )
         })
     }
 
