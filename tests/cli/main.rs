@@ -4,6 +4,7 @@
 mod action;
 mod agent_hook;
 mod agent_settings;
+mod any_list;
 mod assignments;
 mod bases;
 mod check;
@@ -20,6 +21,7 @@ mod formatters;
 mod grammar;
 mod harness;
 mod history;
+mod ignores;
 mod install;
 mod limits;
 mod line_ids;
