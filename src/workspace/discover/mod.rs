@@ -250,8 +250,10 @@ impl<'a> Finder<'a> {
     }
 
     fn named_file(&self, path: &str) -> Targets {
-        let mut targets = Targets::default();
-        targets.misnamed = self.misnamed(&[path.to_owned()], None);
+        let mut targets = Targets {
+            misnamed: self.misnamed(&[path.to_owned()], None),
+            ..Targets::default()
+        };
         let is_list = path.ends_with(".md") && targets.misnamed.is_empty();
         if let Some(id) = self
             .spec_of(path)
