@@ -1,11 +1,13 @@
 //! One set of tasks from a spec's two files: the markdown's in their order, then those that only
 //! the JSON has.
 
+use typed_index_collections::TiVec;
+
 use super::{Spec, prerequisites};
 use crate::compare::Comparison;
 use crate::formats::agent_os::{Field, JsonTask, TaskFile};
 use crate::formats::list::TaskList;
-use crate::model::{Status, Task, Tasks, Tree, Wave};
+use crate::model::{JsonIndex, ListIndex, Status, Task, TaskIndex, Tasks, Tree, Wave};
 use crate::source::Span;
 
 /// Where a wait is declared.
@@ -13,7 +15,7 @@ use crate::source::Span;
 pub enum Declared {
     InMarkdown(Span),
     InJson {
-        task: usize,
+        task: JsonIndex,
         field: Field,
         index: usize,
     },
@@ -23,18 +25,24 @@ pub enum Declared {
 #[derive(Default)]
 pub struct Origins {
     /// For each task, its index in that file.
-    pub markdown: Vec<Option<usize>>,
-    pub json: Vec<Option<usize>>,
+    pub markdown: TiVec<TaskIndex, Option<ListIndex>>,
+    pub json: TiVec<TaskIndex, Option<JsonIndex>>,
     /// For each task of the JSON, the task.
-    pub of_json: Vec<usize>,
+    pub of_json: TiVec<JsonIndex, TaskIndex>,
     /// By the number of the wait.
     pub waits: Vec<Declared>,
-    pub unknown_prerequisites: Vec<(usize, Span)>,
+    pub unknown_prerequisites: Vec<(ListIndex, Span)>,
 }
 
 impl Origins {
     /// A wait for a task's own parent or subtask says nothing new. A wait for itself is a cycle.
-    pub fn add_wait(&mut self, tasks: &mut Tasks, waiter: usize, awaited: usize, place: Declared) {
+    pub fn add_wait(
+        &mut self,
+        tasks: &mut Tasks,
+        waiter: TaskIndex,
+        awaited: TaskIndex,
+        place: Declared,
+    ) {
         let is_family =
             tasks.tree.is_within(waiter, awaited) || tasks.tree.is_within(awaited, waiter);
         if waiter == awaited || !is_family {
@@ -71,15 +79,15 @@ pub fn combine<'a>(spec: &Spec<'a>) -> (Tasks<'a>, Origins) {
 
 #[derive(Default)]
 struct Builder<'a> {
-    tasks: Vec<Task<'a>>,
-    parents: Vec<Option<usize>>,
+    tasks: TiVec<TaskIndex, Task<'a>>,
+    parents: Vec<Option<TaskIndex>>,
     origins: Origins,
 }
 
 impl<'a> Builder<'a> {
     fn add_markdown(&mut self, list: &TaskList<'a>, json: Option<(&TaskFile<'a>, &Comparison)>) {
         self.tasks.reserve(list.tasks.len());
-        for index in 0..list.tasks.len() {
+        for index in list.indices() {
             let mut task = markdown_task(list, index);
             let mut in_json = None;
             if let Some((file, comparison)) = json
@@ -98,7 +106,8 @@ impl<'a> Builder<'a> {
                 task.completed_at = json_task.completed_at.clone();
             }
             self.push(task, Some(index), in_json);
-            self.parents.push(list.tree.parent(index));
+            self.parents
+                .push(list.tree.parent(index).map(ListIndex::combined));
         }
     }
 
@@ -108,12 +117,12 @@ impl<'a> Builder<'a> {
         comparison: Option<&Comparison>,
         has_markdown: bool,
     ) {
-        let first = self.tasks.len();
-        for (index, task) in file.tasks.iter().enumerate() {
+        let first = self.tasks.next_key();
+        for (index, task) in file.tasks.iter_enumerated() {
             match comparison.and_then(|comparison| comparison.markdown_of[index]) {
-                Some(added) if has_markdown => self.origins.of_json.push(added),
+                Some(added) if has_markdown => self.origins.of_json.push(added.combined()),
                 in_markdown => {
-                    self.origins.of_json.push(self.tasks.len());
+                    self.origins.of_json.push(self.tasks.next_key());
                     self.push(json_task(task), in_markdown, Some(index));
                 }
             }
@@ -127,14 +136,14 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn push(&mut self, task: Task<'a>, markdown: Option<usize>, json: Option<usize>) {
+    fn push(&mut self, task: Task<'a>, markdown: Option<ListIndex>, json: Option<JsonIndex>) {
         self.tasks.push(task);
         self.origins.markdown.push(markdown);
         self.origins.json.push(json);
     }
 }
 
-fn markdown_task<'a>(list: &TaskList<'a>, index: usize) -> Task<'a> {
+fn markdown_task<'a>(list: &TaskList<'a>, index: ListIndex) -> Task<'a> {
     let task = &list.tasks[index];
     let is_blocked = task.own_status == Some(Status::Blocked) && task.status != Some(Status::Pass);
     Task {
@@ -166,7 +175,7 @@ fn json_task<'a>(task: &JsonTask<'a>) -> Task<'a> {
 
 /// Adds the JSON's dependencies and waves.
 fn add_json_order(file: &TaskFile, tasks: &mut Tasks, origins: &mut Origins) {
-    for (index, task) in file.tasks.iter().enumerate() {
+    for (index, task) in file.tasks.iter_enumerated() {
         for (field, item) in task.prerequisites() {
             let Some(awaited) = file.find(&item.text) else {
                 continue;

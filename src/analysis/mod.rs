@@ -21,7 +21,7 @@ use crate::formats::agent_os::{Field, Ownership, TaskFile, Version};
 use crate::formats::list::TaskList;
 use crate::formats::schema::Schema;
 use crate::formats::{self, JsonFile, Steps};
-use crate::model::Tasks;
+use crate::model::{JsonIndex, ListIndex, TaskIndex, Tasks};
 use crate::source::{Span, SpecId, TASK_LIMIT};
 use crate::syntax::json::{Node, ParseError};
 
@@ -160,8 +160,7 @@ impl<'a> Spec<'a> {
         formats::is_archived(self.id())
     }
 
-    /// The order that the list implies, if it implies one. Such a list's tasks are the first of
-    /// [`Self::tasks`].
+    /// The order that the list implies, if it implies one.
     pub fn steps(&self) -> Option<Steps> {
         let list = self.sound_list()?;
         list.format.steps(list)
@@ -178,12 +177,12 @@ impl<'a> Spec<'a> {
     }
 
     /// Where `tasks.json` has one of [`Self::tasks`].
-    pub fn json_task(&self, task: usize) -> Option<usize> {
+    pub fn json_task(&self, task: TaskIndex) -> Option<JsonIndex> {
         self.origins.json[task]
     }
 
     /// Where `tasks.md` has one of [`Self::tasks`].
-    pub fn markdown_task(&self, task: usize) -> Option<usize> {
+    pub fn markdown_task(&self, task: TaskIndex) -> Option<ListIndex> {
         self.origins.markdown[task]
     }
 
@@ -209,12 +208,12 @@ impl<'a> Spec<'a> {
     }
 
     /// Prerequisites in the markdown that name no task, each with the task that declares it.
-    pub fn unknown_prerequisites(&self) -> &[(usize, Span)] {
+    pub fn unknown_prerequisites(&self) -> &[(ListIndex, Span)] {
         &self.origins.unknown_prerequisites
     }
 
     /// The tasks that the JSON says this one holds up. Only a plan goes by that.
-    pub fn held_up_by(&self, task: usize) -> Vec<usize> {
+    pub fn held_up_by(&self, task: TaskIndex) -> Vec<TaskIndex> {
         let (Some(file), Some(json)) = (&self.file, self.json_task(task)) else {
             return Vec::new();
         };
@@ -224,7 +223,7 @@ impl<'a> Spec<'a> {
     }
 
     /// The files that the JSON says a task will change.
-    pub fn declared_files(&self, task: usize) -> Vec<&str> {
+    pub fn declared_files(&self, task: TaskIndex) -> Vec<&str> {
         let (Some(file), Some(json)) = (&self.file, self.json_task(task)) else {
             return Vec::new();
         };
@@ -236,7 +235,7 @@ impl<'a> Spec<'a> {
     }
 
     /// The lines that people wrote beneath a task.
-    pub fn details(&self, task: usize) -> Vec<&'a str> {
+    pub fn details(&self, task: TaskIndex) -> Vec<&'a str> {
         match (&self.list, self.markdown_task(task)) {
             (Some(list), Some(task)) if list.format.is_written_by_hand() => list.details(task),
             _ => Vec::new(),

@@ -3,7 +3,7 @@
 use crate::compare::{Change, Comparison};
 use crate::formats::agent_os::TaskFile;
 use crate::formats::list::TaskList;
-use crate::model::Status;
+use crate::model::{JsonIndex, ListIndex, Status};
 
 #[derive(Clone, Copy)]
 pub struct Pair<'s, 'a> {
@@ -31,7 +31,7 @@ impl<'s> Pair<'s, '_> {
 
     /// The id that the JSON has for a task of the markdown once it agrees. For a task `1` that is
     /// written `1.0`, it stays with the form that it uses.
-    pub fn right_id(self, task: usize) -> &'s str {
+    pub fn right_id(self, task: ListIndex) -> &'s str {
         match self.comparison.json_of[task] {
             Some(json) if self.file.id(json).ends_with(".0") => self.list.written_id(task),
             _ => self.list.id(task),
@@ -45,7 +45,7 @@ impl<'s> Pair<'s, '_> {
 
     /// Whether the markdown gives a task of the JSON another parent. It does not if the task is
     /// renumbered or either parent is in one file only, since those are changes of their own.
-    pub fn has_other_parent(self, json_task: usize) -> bool {
+    pub fn has_other_parent(self, json_task: JsonIndex) -> bool {
         let Some(task) = self.comparison.markdown_of[json_task] else {
             return false;
         };

@@ -2,22 +2,24 @@
 
 use std::ops::Range;
 
+use typed_index_collections::{TiVec, ti_vec};
+
 use super::combine::{Declared, Origins};
 use crate::formats::list::TaskList;
-use crate::model::Tasks;
 use crate::model::graph::Ranges;
+use crate::model::{ListIndex, TaskIndex, Tasks};
 use crate::syntax::markdown::{Prerequisite, id};
 
 /// The list's tasks must be the first of `tasks`.
 pub fn add(list: &TaskList, tasks: &mut Tasks, origins: &mut Origins) {
     let mut sorted = None;
-    for waiter in 0..list.tasks.len() {
+    for waiter in list.indices() {
         for prerequisite in list.prerequisites(waiter) {
             let place = Declared::InMarkdown(prerequisite.span);
             if prerequisite.last.is_none()
                 && let Some(awaited) = list.find(prerequisite.first)
             {
-                origins.add_wait(tasks, waiter, awaited, place);
+                origins.add_wait(tasks, waiter.combined(), awaited.combined(), place);
                 continue;
             }
             let sorted = sorted.get_or_insert_with(|| SortedTasks::new(list, tasks));
@@ -32,9 +34,9 @@ pub fn add(list: &TaskList, tasks: &mut Tasks, origins: &mut Origins) {
                     .unknown_prerequisites
                     .push((waiter, prerequisite.span));
             }
-            for stretch in sorted.without_family(range, waiter, tasks) {
+            for stretch in sorted.without_family(range, waiter.combined(), tasks) {
                 let group = sorted.ranges.add_group(&mut tasks.graph, stretch);
-                tasks.graph.add_wait(waiter, group);
+                tasks.graph.add_wait_for_node(waiter.combined(), group);
                 origins.waits.push(place);
             }
         }
@@ -54,29 +56,29 @@ fn ends<'a>(prerequisite: &Prerequisite<'a>) -> Option<(&'a str, String)> {
 
 /// A list's tasks in the order of their ids, in which a range such as `T001-T900` is one stretch.
 struct SortedTasks {
-    tasks: Vec<usize>,
+    tasks: Vec<ListIndex>,
     /// For each task, its place in that order.
-    places: Vec<usize>,
+    places: TiVec<TaskIndex, usize>,
     ranges: Ranges,
 }
 
 impl SortedTasks {
     fn new(list: &TaskList, all: &mut Tasks) -> Self {
-        let mut tasks: Vec<usize> = (0..list.tasks.len()).collect();
+        let mut tasks: Vec<ListIndex> = list.indices().collect();
         tasks.sort_by_cached_key(|&task| id::sort_key(list.id(task)));
-        let mut places = vec![0; tasks.len()];
+        let mut places = ti_vec![0; tasks.len()];
         for (place, &task) in tasks.iter().enumerate() {
-            places[task] = place;
+            places[task.combined()] = place;
         }
         Self {
-            ranges: Ranges::new(&mut all.graph, &tasks),
+            ranges: Ranges::new(&mut all.graph, tasks.iter().map(|task| task.combined())),
             tasks,
             places,
         }
     }
 
     fn has_series_of(&self, list: &TaskList, id: &str) -> bool {
-        let series = |task: &usize| id::series(list.id(*task));
+        let series = |task: &ListIndex| id::series(list.id(*task));
         self.tasks
             .binary_search_by_key(&id::series(id), series)
             .is_ok()
@@ -110,7 +112,12 @@ impl SortedTasks {
     }
 
     /// The stretches of a range that are left without the task, its parents and its subtasks.
-    fn without_family(&self, range: Range<usize>, task: usize, tasks: &Tasks) -> Vec<Range<usize>> {
+    fn without_family(
+        &self,
+        range: Range<usize>,
+        task: TaskIndex,
+        tasks: &Tasks,
+    ) -> Vec<Range<usize>> {
         let family = tasks
             .tree
             .ancestors(task)

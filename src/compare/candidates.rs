@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 
+use typed_index_collections::TiVec;
+
 use crate::formats::agent_os::TaskFile;
 use crate::formats::list::TaskList;
-use crate::model::Tree;
+use crate::model::{JsonIndex, ListIndex, Numbered, Tree};
 use crate::syntax::markdown::{id, plain_words};
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Candidate<'c> {
     pub id: &'c str,
     pub description: &'c str,
@@ -17,7 +19,7 @@ pub struct Candidate<'c> {
 }
 
 impl<'c> Candidate<'c> {
-    pub fn of_task(list: &'c TaskList, task: usize) -> Self {
+    pub fn of_task(list: &'c TaskList, task: ListIndex) -> Self {
         let description = &list.entry(task).description;
         Self {
             id: list.id(task),
@@ -48,29 +50,32 @@ impl<'c> Candidate<'c> {
     }
 }
 
-pub struct Candidates<'c> {
-    pub tasks: Vec<Candidate<'c>>,
-    pub tree: Cow<'c, Tree>,
+pub struct Candidates<'c, I: Numbered = usize> {
+    pub tasks: TiVec<I, Candidate<'c>>,
+    pub tree: Cow<'c, Tree<I>>,
 }
 
-impl<'c> Candidates<'c> {
+impl<'c> Candidates<'c, ListIndex> {
     pub fn of_markdown(list: &'c TaskList) -> Self {
-        let tasks = (0..list.tasks.len()).map(|task| Candidate::of_task(list, task));
+        let tasks = list.indices().map(|task| Candidate::of_task(list, task));
         Self {
             tasks: tasks.collect(),
             tree: Cow::Borrowed(&list.tree),
         }
     }
+}
 
+impl<'c> Candidates<'c, JsonIndex> {
     /// Parents go by the ids, as in the markdown, so that a mistyped `parent` makes no task another.
     /// Beside a list that writes task 1 as `1.0`, the JSON's `1.0` is task `1`.
     pub fn of_json(file: &'c TaskFile, beside: Option<&TaskList>) -> Self {
-        let mut tasks = Vec::with_capacity(file.tasks.len());
-        let mut parents = Vec::with_capacity(file.tasks.len());
+        let mut tasks = TiVec::with_capacity(file.tasks.len());
+        let mut parents = TiVec::with_capacity(file.tasks.len());
         let uses_zeros = beside.is_some_and(|list| {
-            (0..list.tasks.len()).any(|task| list.id(task) != list.written_id(task))
+            list.indices()
+                .any(|task| list.id(task) != list.written_id(task))
         });
-        for (index, task) in file.tasks.iter().enumerate() {
+        for (index, task) in file.tasks.iter_enumerated() {
             let mut id = &*task.id;
             if let Some(short) = id.strip_suffix(".0")
                 && uses_zeros
@@ -88,7 +93,9 @@ impl<'c> Candidates<'c> {
             });
             parents.push(parent_by_id(file, index));
         }
-        let is_as_stated = (0..tasks.len()).all(|task| parents[task] == file.tree.parent(task));
+        let is_as_stated = file
+            .indices()
+            .all(|task| parents[task] == file.tree.parent(task));
         let tree = if is_as_stated {
             Cow::Borrowed(&file.tree)
         } else {
@@ -96,9 +103,21 @@ impl<'c> Candidates<'c> {
         };
         Self { tasks, tree }
     }
+}
+
+impl<'c, I: Numbered> Candidates<'c, I>
+where
+    usize: From<I>,
+{
+    pub(super) fn untyped(&self) -> Candidates<'c> {
+        Candidates {
+            tasks: self.tasks.raw.clone().into(),
+            tree: Cow::Owned(self.tree.untyped()),
+        }
+    }
 
     /// What tells a task from its siblings: the last part of its id.
-    pub fn number(&self, task: usize) -> Option<&'c str> {
+    pub fn number(&self, task: I) -> Option<&'c str> {
         if self.tasks[task].has_line_id {
             return None;
         }
@@ -110,12 +129,12 @@ impl<'c> Candidates<'c> {
             .or(Some(&id[id.rfind('.').unwrap_or(0)..]))
     }
 
-    pub fn parent_id(&self, task: usize) -> Option<&'c str> {
+    pub fn parent_id(&self, task: I) -> Option<&'c str> {
         Some(self.tasks[self.tree.parent(task)?].id)
     }
 }
 
-fn parent_by_id(file: &TaskFile, task: usize) -> Option<usize> {
+fn parent_by_id(file: &TaskFile, task: JsonIndex) -> Option<JsonIndex> {
     let stated = file.tree.parent(task);
     for prefix in id::prefixes(file.id(task)) {
         if let Some(parent) = stated

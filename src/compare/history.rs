@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Candidates, Matching};
 use crate::formats::list::TaskList;
-use crate::model::Status;
+use crate::model::{ListIndex, Status};
 use crate::syntax::markdown::{Mark, same_words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
@@ -28,8 +28,8 @@ pub enum EventKind {
 pub struct Event {
     pub kind: EventKind,
     /// The task's index in each version that has it.
-    pub old: Option<usize>,
-    pub new: Option<usize>,
+    pub old: Option<ListIndex>,
+    pub new: Option<ListIndex>,
 }
 
 /// What a task's own box or status line says. What its subtasks make of it is no part of this.
@@ -42,7 +42,7 @@ struct State {
 }
 
 impl State {
-    fn of(list: &TaskList, task: usize) -> Self {
+    fn of(list: &TaskList, task: ListIndex) -> Self {
         let own = list.tasks[task].own_status;
         Self {
             is_ticked: own == Some(Status::Pass),
@@ -68,7 +68,7 @@ pub fn events(old: Option<&TaskList>, new: Option<&TaskList>) -> Vec<Event> {
                 new: None,
             });
         }
-        for task in 0..new.tasks.len() {
+        for task in new.indices() {
             let was = matching.as_ref().and_then(|matching| matching.old_of[task]);
             let is_ignored = ignored.contains(&Some(task)).then_some(EventKind::Ignored);
             for kind in kinds(old.zip(was), (new, task)).chain(is_ignored) {
@@ -80,7 +80,7 @@ pub fn events(old: Option<&TaskList>, new: Option<&TaskList>) -> Vec<Event> {
             }
         }
     }
-    for task in 0..old.map_or(0, |old| old.tasks.len()) {
+    for task in old.into_iter().flat_map(TaskList::indices) {
         if matching
             .as_ref()
             .is_none_or(|matching| matching.new_of[task].is_none())
@@ -99,10 +99,10 @@ pub fn events(old: Option<&TaskList>, new: Option<&TaskList>) -> Vec<Event> {
 fn newly_ignored(
     old: Option<&TaskList>,
     new: &TaskList,
-    matching: Option<&Matching>,
-) -> FxHashSet<Option<usize>> {
+    matching: Option<&Matching<ListIndex>>,
+) -> FxHashSet<Option<ListIndex>> {
     let before = old.map(TaskList::ignored_rules).unwrap_or_default();
-    let is_new = |&(task, rule): &(Option<usize>, &str)| match task {
+    let is_new = |&(task, rule): &(Option<ListIndex>, &str)| match task {
         Some(task) => matching
             .and_then(|matching| matching.old_of[task])
             .is_none_or(|was| !before.contains(&(Some(was), rule))),
@@ -115,7 +115,7 @@ fn newly_ignored(
         .collect()
 }
 
-type Version<'v> = (&'v TaskList<'v>, usize);
+type Version<'v> = (&'v TaskList<'v>, ListIndex);
 
 fn kinds(old: Option<Version>, new: Version) -> impl Iterator<Item = EventKind> + use<> {
     let was = old

@@ -13,23 +13,25 @@ pub use matching::Matching;
 pub use status::JsonStatus;
 pub use substance::Substance;
 
+use typed_index_collections::TiVec;
+
 use crate::formats::agent_os::TaskFile;
 use crate::formats::list::TaskList;
-use crate::model::Status;
+use crate::model::{JsonIndex, ListIndex, Status};
 
 /// A task that both files have, by its index in each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Match {
-    pub markdown: usize,
-    pub json: usize,
+    pub markdown: ListIndex,
+    pub json: JsonIndex,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Change {
     /// A task of the markdown that the JSON lacks.
-    Missing(usize),
+    Missing(ListIndex),
     /// A task of the JSON that the markdown lacks.
-    Extra(usize),
+    Extra(JsonIndex),
     /// A task whose id differs, other than by following its parent's.
     Renumbered(Match),
     Status(Match),
@@ -39,21 +41,21 @@ pub enum Change {
 
 pub struct Comparison {
     /// For each task of the markdown, the JSON's.
-    pub json_of: Vec<Option<usize>>,
+    pub json_of: TiVec<ListIndex, Option<JsonIndex>>,
     /// For each task of the JSON, the markdown's.
-    pub markdown_of: Vec<Option<usize>>,
+    pub markdown_of: TiVec<JsonIndex, Option<ListIndex>>,
     /// For each task of the markdown, the status that the JSON has once it agrees: its own if that
     /// fits, and else the one that the markdown gives.
-    pub right_status: Vec<Status>,
+    pub right_status: TiVec<ListIndex, Status>,
     pub changes: Vec<Change>,
     /// The JSON's tasks whose match is only a guess.
-    pub guesses: Vec<usize>,
+    pub guesses: Vec<JsonIndex>,
 }
 
 /// A task of the markdown whose status is being set in both files, so that its parents must follow.
 #[derive(Clone, Copy)]
 pub struct Update {
-    pub task: usize,
+    pub task: ListIndex,
     pub json: JsonStatus,
 }
 
@@ -70,7 +72,7 @@ impl Comparison {
         let mut comparison = Self {
             json_of: matching.old_of,
             markdown_of: matching.new_of,
-            right_status: Vec::new(),
+            right_status: TiVec::new(),
             changes: Vec::new(),
             guesses: matching.guesses,
         };
@@ -82,7 +84,7 @@ impl Comparison {
     }
 
     pub fn matches(&self) -> impl Iterator<Item = Match> {
-        let tasks = self.json_of.iter().enumerate();
+        let tasks = self.json_of.iter_enumerated();
         tasks.filter_map(|(markdown, json)| {
             Some(Match {
                 markdown,
@@ -92,7 +94,7 @@ impl Comparison {
     }
 
     /// The JSON's tasks that the markdown should have and does not, in order.
-    pub fn extra_tasks(&self) -> impl Iterator<Item = usize> {
+    pub fn extra_tasks(&self) -> impl Iterator<Item = JsonIndex> {
         self.changes.iter().filter_map(|&change| match change {
             Change::Extra(task) => Some(task),
             _ => None,
@@ -100,19 +102,19 @@ impl Comparison {
     }
 
     fn compare_tasks(&mut self, list: &TaskList, file: &TaskFile) {
-        for (task, json) in self.json_of.iter().enumerate() {
+        for (task, json) in self.json_of.iter_enumerated() {
             if json.is_none() && file.is_complete {
                 self.changes.push(Change::Missing(task));
             }
         }
-        for (task, markdown) in self.markdown_of.iter().enumerate() {
+        for (task, markdown) in self.markdown_of.iter_enumerated() {
             if markdown.is_none() && list.format.shows(file, task) {
                 self.changes.push(Change::Extra(task));
             }
         }
     }
 
-    fn compare_ids(&mut self, json: &Candidates, markdown: &Candidates) {
+    fn compare_ids(&mut self, json: &Candidates<JsonIndex>, markdown: &Candidates<ListIndex>) {
         let mut changes = Vec::new();
         for task in self.matches() {
             if json.tasks[task.json].id == markdown.tasks[task.markdown].id {

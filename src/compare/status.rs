@@ -1,9 +1,11 @@
 //! Whether the two files give a task the same status, where JSON can say more than a box.
 
+use typed_index_collections::{TiSlice, TiVec, ti_vec};
+
 use super::{Change, Comparison, Match, Update};
 use crate::formats::agent_os::{JsonTask, TaskFile};
 use crate::formats::list::TaskList;
-use crate::model::{Rollup, Status};
+use crate::model::{ListIndex, Rollup, Status};
 
 /// What the JSON says of a task.
 #[derive(Clone, Copy)]
@@ -47,12 +49,12 @@ impl JsonStatus {
 
 /// Fills in the right statuses, subtasks first, and adds a change for each task that is itself wrong.
 pub fn compare(comparison: &mut Comparison, list: &TaskList, file: &TaskFile, updates: &[Update]) {
-    let mut in_json: Vec<Option<JsonStatus>> = comparison
+    let mut in_json: TiVec<ListIndex, Option<JsonStatus>> = comparison
         .json_of
         .iter()
         .map(|&task| JsonStatus::of(&file.tasks[task?]))
         .collect();
-    let mut has_change_below = vec![false; list.tasks.len()];
+    let mut has_change_below = ti_vec![false; list.tasks.len()];
     for update in updates {
         in_json[update.task] = Some(update.json);
         if let Some(parent) = list.tree.parent(update.task) {
@@ -75,7 +77,7 @@ pub fn compare(comparison: &mut Comparison, list: &TaskList, file: &TaskFile, up
             }
         }
     }
-    let mut right = vec![Status::Pending; list.tasks.len()];
+    let mut right = ti_vec![Status::Pending; list.tasks.len()];
     for task in list.tree.bottom_up() {
         let held = in_json[task].map(|json| json.status);
         right[task] = match list.format.json_status(list, task, held) {
@@ -101,7 +103,12 @@ pub fn compare(comparison: &mut Comparison, list: &TaskList, file: &TaskFile, up
     comparison.right_status = right;
 }
 
-fn leaf_status(list: &TaskList, file: &TaskFile, task: usize, json: Option<JsonStatus>) -> Status {
+fn leaf_status(
+    list: &TaskList,
+    file: &TaskFile,
+    task: ListIndex,
+    json: Option<JsonStatus>,
+) -> Status {
     let shown = match list.tasks[task].own_status {
         Some(Status::Skipped) if !file.version.has_skipped() => Some(Status::Pending),
         shown => shown,
@@ -133,7 +140,7 @@ struct Parent {
 }
 
 impl Parent {
-    fn new(list: &TaskList, task: usize, right: &[Status]) -> Self {
+    fn new(list: &TaskList, task: ListIndex, right: &TiSlice<ListIndex, Status>) -> Self {
         let mut by_json = Rollup::default();
         let mut by_json_alone = Rollup::default();
         let mut by_markdown = Rollup::default();

@@ -31,11 +31,7 @@ pub fn claim(spec: &Spec, options: &EditOptions) -> Result<(Claim, Option<Edit>)
     }
     let progress = Progress::new(spec, options.now.as_second());
     let first = progress.available.first();
-    let Some(task) = progress
-        .tasks
-        .iter()
-        .position(|task| Some(&task.id) == first)
-    else {
+    let Some(task) = progress.tasks.position(|task| Some(&task.id) == first) else {
         return Ok((Claim::NothingAvailable(Box::new(progress)), None));
     };
     let request = Request {
@@ -45,9 +41,10 @@ pub fn claim(spec: &Spec, options: &EditOptions) -> Result<(Claim, Option<Edit>)
         blocker: None,
     };
     let edit = update(spec, &request, options)?;
+    let in_list = spec.markdown_task(task);
     let taken = Claim::Taken {
         task: TaskState::new(&Spec::parse(&edit.after, None), task),
-        handle: handle(list, task).to_owned(),
+        handle: in_list.map_or(request.id, |task| handle(list, task).to_owned()),
     };
     Ok((taken, Some(edit)))
 }

@@ -8,7 +8,7 @@ use crate::analysis::{Pair, Spec};
 use crate::compare::Change;
 use crate::diagnostic::{Finding, Fix, Level, TextEdit};
 use crate::formats::schema::Schema;
-use crate::model::Status;
+use crate::model::{JsonIndex, Status};
 use crate::source::text::clip;
 use crate::source::{Source, Span, paths, splice};
 
@@ -119,7 +119,7 @@ fn sync_fix(spec: &Spec, options: &EditOptions) -> Option<Arc<Fix>> {
 
 /// Whether a sync would reopen or remove a task that is not pending, or take another for it.
 fn undoes_work(pair: Pair) -> bool {
-    let has_work = |task: usize| pair.file.tasks[task].status != Some(Status::Pending);
+    let has_work = |task: JsonIndex| pair.file.tasks[task].status != Some(Status::Pending);
     let reopens = pair.comparison.matches().any(|task| {
         let (old, new) = (
             pair.file.tasks[task.json].status,

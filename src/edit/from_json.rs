@@ -1,5 +1,7 @@
 //! `sync --from json`: sets the boxes and status lines of `tasks.md` to what `tasks.json` says.
 
+use typed_index_collections::{TiVec, ti_vec};
+
 use super::losses::Committed;
 use super::marks::Marks;
 use super::{Edit, EditOptions, Refusal, readable_list};
@@ -7,7 +9,7 @@ use crate::analysis::{Pair, Spec};
 use crate::compare::{Change, Comparison, Match};
 use crate::diagnostic::{Command, Phrase, phrase};
 use crate::formats::list::TaskList;
-use crate::model::Status;
+use crate::model::{ListIndex, Status};
 use crate::source::text::{clip, list};
 use crate::syntax::markdown::Mark;
 
@@ -95,8 +97,8 @@ fn is_on_other_work(pair: Pair, change: Change) -> bool {
 }
 
 /// For each task of the markdown, whether its status or a subtask's has drifted.
-fn drifted_with_parents(pair: Pair) -> Vec<bool> {
-    let mut is_due = vec![false; pair.list.tasks.len()];
+fn drifted_with_parents(pair: Pair) -> TiVec<ListIndex, bool> {
+    let mut is_due = ti_vec![false; pair.list.tasks.len()];
     for change in &pair.comparison.changes {
         if let Change::Status(task) = change {
             is_due[task.markdown] = true;

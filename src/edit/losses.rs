@@ -6,7 +6,7 @@ use crate::compare::history::{self, EventKind};
 use crate::compare::{Candidates, Change, Match, Matching};
 use crate::diagnostic::{Command, phrase};
 use crate::formats::agent_os::{Document, Ownership};
-use crate::model::Status;
+use crate::model::{JsonIndex, ListIndex, Status};
 use crate::source::paths::{self, TASKS_JSON};
 use crate::source::text::{clip, list, quoted};
 
@@ -22,7 +22,7 @@ pub fn refuse(pair: Pair, document: &mut Document) -> Result<(), Refusal> {
             "restore tasks.md, or empty tasks.json too with --force",
         ));
     }
-    let removed: Vec<usize> = pair.comparison.extra_tasks().collect();
+    let removed: Vec<JsonIndex> = pair.comparison.extra_tasks().collect();
     for id in pair.list.unread_lines().iter().filter_map(|miss| miss.id) {
         if pair
             .file
@@ -75,7 +75,7 @@ fn with_status_on_a_guess(pair: Pair) -> Option<String> {
 }
 
 /// Names those of the JSON's tasks that hold something irreplaceable, if any does.
-fn with_their_data(pair: Pair, document: &mut Document, tasks: &[usize]) -> Option<String> {
+fn with_their_data(pair: Pair, document: &mut Document, tasks: &[JsonIndex]) -> Option<String> {
     let mut names = Vec::new();
     for &task in tasks {
         let record = document.task(task);
@@ -141,14 +141,14 @@ impl<'c> Committed<'c> {
 
     /// When each file has finished work that the other lacks, neither is simply right: the ticks made
     /// since the last commit are kept.
-    pub fn ticks_to_keep(&self, pair: Pair) -> Vec<usize> {
+    pub fn ticks_to_keep(&self, pair: Pair) -> Vec<ListIndex> {
         let changes = &pair.comparison.changes;
         let has_work_in_json = changes.iter().any(|&change| pair.reopens(change));
         let Some(files) = has_work_in_json.then(self.read).flatten() else {
             return Vec::new();
         };
         let committed = Spec::parse(&files, None);
-        let mut ticks: Vec<usize> = history::events(committed.sound_list(), Some(pair.list))
+        let mut ticks: Vec<ListIndex> = history::events(committed.sound_list(), Some(pair.list))
             .into_iter()
             .filter(|event| event.kind == EventKind::Ticked)
             .filter_map(|event| event.new)

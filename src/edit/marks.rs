@@ -2,7 +2,7 @@
 //! status line, and its blocker.
 
 use crate::formats::list::TaskList;
-use crate::model::Status;
+use crate::model::{ListIndex, Status};
 use crate::source::text::clip;
 use crate::source::{Span, splice};
 use crate::syntax::markdown::{BLOCKER_SIGN, Mark, ends_in_lead_in};
@@ -25,7 +25,7 @@ impl<'m> Marks<'m> {
     }
 
     /// Does nothing to a heading, or to a box that has the mark already.
-    pub fn set(&mut self, task: usize, mark: Mark) {
+    pub fn set(&mut self, task: ListIndex, mark: Mark) {
         let written = match mark {
             Mark::Ticked => "[x]",
             Mark::Started => "[-]",
@@ -39,7 +39,7 @@ impl<'m> Marks<'m> {
     }
 
     /// Does nothing to a task whose status no such line decides.
-    pub fn set_status_line(&mut self, task: usize, status: Status) {
+    pub fn set_status_line(&mut self, task: ListIndex, status: Status) {
         if let Some(line) = self.list.status_line(task)
             && line.status != status
         {
@@ -49,12 +49,12 @@ impl<'m> Marks<'m> {
     }
 
     /// A blocker goes with a tick, which would make it part of the description.
-    pub fn tick(&mut self, task: usize) {
+    pub fn tick(&mut self, task: ListIndex) {
         self.set(task, Mark::Ticked);
         self.remove_blockers(task);
     }
 
-    pub fn remove_blockers(&mut self, task: usize) {
+    pub fn remove_blockers(&mut self, task: ListIndex) {
         for blocker in &self.list.entry(task).blockers {
             self.edits.push((blocker.extent, String::new()));
             if !blocker.reason.is_empty() {
@@ -66,7 +66,7 @@ impl<'m> Marks<'m> {
     }
 
     /// Puts the reason after the whole description, since it runs on over wrapped lines.
-    pub fn set_blocker(&mut self, task: usize, reason: &str) {
+    pub fn set_blocker(&mut self, task: ListIndex, reason: &str) {
         let status_line = self.list.status_line(task);
         let end = match (status_line, self.list.entry(task).blockers.first()) {
             (Some(_), Some(old)) => old.extent.start,
@@ -88,7 +88,7 @@ impl<'m> Marks<'m> {
     }
 
     /// Ticks a parent whose subtasks all pass, and unticks one whose subtasks do not.
-    pub fn keep_in_step(&mut self, parent: usize) {
+    pub fn keep_in_step(&mut self, parent: ListIndex) {
         let (Some(status), Some(mark)) = (self.list.tasks[parent].status, self.list.mark(parent))
         else {
             return;

@@ -3,12 +3,13 @@
 use std::fmt::Display;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use typed_index_collections::TiVec;
 
 use super::{Edit, EditOptions};
 use crate::analysis::Pair;
 use crate::compare::Change;
 use crate::formats::agent_os::{Document, Field};
-use crate::model::Status;
+use crate::model::{JsonIndex, ListIndex, Status};
 use crate::plan::estimated_minutes;
 use crate::source::text::{clip, quoted};
 
@@ -17,7 +18,7 @@ pub struct Reconciler<'r> {
     pair: Pair<'r, 'r>,
     pub document: Document<'r>,
     /// For each task, its record. Those of new tasks are past the JSON's own.
-    pub records: Vec<usize>,
+    pub records: TiVec<ListIndex, JsonIndex>,
     pub now: String,
     changes: Vec<String>,
 }
@@ -28,12 +29,12 @@ impl<'r> Reconciler<'r> {
         let mut reconciler = Self {
             pair,
             document: Document::open(pair.file),
-            records: Vec::new(),
+            records: TiVec::new(),
             now: options.timestamp(),
             changes: Vec::new(),
         };
         reconciler.renumber();
-        for task in 0..pair.list.tasks.len() {
+        for task in pair.list.indices() {
             let record = match pair.comparison.json_of[task] {
                 Some(record) => record,
                 None => reconciler.add(task),
@@ -46,7 +47,7 @@ impl<'r> Reconciler<'r> {
     /// Makes every other change, and puts the new text in the edit.
     pub fn write(mut self, edit: &mut Edit) {
         self.reword();
-        for task in 0..self.records.len() {
+        for task in self.records.keys() {
             self.set_relatives(task);
             self.set_status(task);
         }
@@ -61,7 +62,7 @@ impl<'r> Reconciler<'r> {
     }
 
     /// Adds a line to what the user is told.
-    pub fn note(&mut self, task: usize, what: impl Display) {
+    pub fn note(&mut self, task: ListIndex, what: impl Display) {
         self.changes
             .push(format!("{}: {what}", clip(self.pair.right_id(task))));
     }
@@ -97,7 +98,7 @@ impl<'r> Reconciler<'r> {
         }
     }
 
-    fn add(&mut self, task: usize) -> usize {
+    fn add(&mut self, task: ListIndex) -> JsonIndex {
         let description = self.pair.list.description(task);
         self.note(task, format!("added {}", quoted(description)));
         let (parent, subtasks) = self.relatives(task);
@@ -140,7 +141,7 @@ impl<'r> Reconciler<'r> {
     }
 
     /// Makes `type`, `parent` and `subtasks` say what the markdown's ids do.
-    fn set_relatives(&mut self, task: usize) {
+    fn set_relatives(&mut self, task: ListIndex) {
         let Pair {
             list,
             file,
@@ -179,7 +180,7 @@ impl<'r> Reconciler<'r> {
         }
     }
 
-    fn set_status(&mut self, task: usize) {
+    fn set_status(&mut self, task: ListIndex) {
         let Pair {
             list, comparison, ..
         } = self.pair;
@@ -235,25 +236,29 @@ impl<'r> Reconciler<'r> {
 
     /// Deletes the removed records, and puts each new one after that of the task before it.
     fn arrange(&mut self) {
-        let old_records = self.pair.file.tasks.len();
-        let mut slots: Vec<Vec<usize>> = vec![Vec::new()];
-        slots.extend((0..old_records).map(|record| vec![record]));
-        for record in self.pair.comparison.extra_tasks() {
-            slots[record + 1].clear();
+        let Pair {
+            file, comparison, ..
+        } = self.pair;
+        let mut first = Vec::new();
+        let mut slots: TiVec<JsonIndex, Vec<JsonIndex>> =
+            file.indices().map(|record| vec![record]).collect();
+        for record in comparison.extra_tasks() {
+            slots[record].clear();
         }
-        let mut slot = 0;
+        let mut slot = &mut first;
         for &record in &self.records {
-            if record < old_records {
-                slot = record + 1;
+            if record < file.tasks.next_key() {
+                slot = &mut slots[record];
             } else {
-                slots[slot].push(record);
+                slot.push(record);
             }
         }
-        self.document.arrange(slots.into_iter().flatten());
+        self.document
+            .arrange(first.into_iter().chain(slots.into_iter().flatten()));
     }
 
     /// The ids of a task's parent and subtasks.
-    fn relatives(&self, task: usize) -> (Option<&'r str>, Vec<&'r str>) {
+    fn relatives(&self, task: ListIndex) -> (Option<&'r str>, Vec<&'r str>) {
         let pair = self.pair;
         let parent = pair
             .list

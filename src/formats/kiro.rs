@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 
+use typed_index_collections::ti_vec;
+
 use super::list::TaskList;
 use super::{Format, Steps};
-use crate::model::Wave;
+use crate::model::{ListIndex, Wave};
 use crate::source::{Source, Span, paths};
 use crate::syntax::json::{Cause, Document, Node, ParseError};
 use crate::syntax::markdown::{self, Outline, Unnumbered, plain_words};
@@ -111,7 +113,7 @@ fn read_wave(wave: Node, json: &str) -> Option<BlockWave> {
 
 /// A parent stands for its subtasks, and a task that is listed twice runs in its first wave.
 fn steps_of(list: &TaskList, waves: &[BlockWave]) -> Steps {
-    let mut is_placed = vec![false; list.tasks.len()];
+    let mut is_placed = ti_vec![false; list.tasks.len()];
     let mut steps = Steps {
         are_stated: true,
         ..Steps::default()
@@ -124,7 +126,7 @@ fn steps_of(list: &TaskList, waves: &[BlockWave]) -> Steps {
             }
             for &task in list.tree.family(listed) {
                 if !std::mem::replace(&mut is_placed[task], true) && list.tree.is_leaf(task) {
-                    tasks.push(task);
+                    tasks.push(task.combined());
                 }
             }
         }
@@ -134,8 +136,10 @@ fn steps_of(list: &TaskList, waves: &[BlockWave]) -> Steps {
             minutes: None,
         });
     }
-    steps.outside = (0..list.tasks.len())
+    steps.outside = list
+        .indices()
         .filter(|&task| !is_placed[task] && list.tree.is_leaf(task))
+        .map(ListIndex::combined)
         .collect();
     steps
 }

@@ -20,7 +20,7 @@ pub use json_file::{ArrayItem, JsonFile};
 pub use kiro::{BlockWave, WaveBlock};
 pub use steps::Steps;
 
-use crate::model::Status;
+use crate::model::{JsonIndex, ListIndex, Status};
 use crate::source::{Source, SpecId, paths};
 use crate::syntax::markdown::{CommonGrammar, Grammar, Outline};
 use agent_os::{JsonTask, TaskFile};
@@ -86,17 +86,22 @@ pub trait Format: Sync {
     }
 
     /// Whether the list should have this task of `tasks.json`.
-    fn shows(&self, file: &TaskFile, task: usize) -> bool {
+    fn shows(&self, file: &TaskFile, task: JsonIndex) -> bool {
         file.can_be_written_by_hand(task)
     }
 
     /// Whether the list's description is the JSON's in a form that only this tool gives it.
-    fn is_own_wording(&self, _list: &TaskList, _task: usize, _json: &JsonTask) -> bool {
+    fn is_own_wording(&self, _list: &TaskList, _task: ListIndex, _json: &JsonTask) -> bool {
         false
     }
 
     /// The status that `tasks.json` should have for a task, if the common rules do not apply.
-    fn json_status(&self, _list: &TaskList, _task: usize, _held: Option<Status>) -> Option<Status> {
+    fn json_status(
+        &self,
+        _list: &TaskList,
+        _task: ListIndex,
+        _held: Option<Status>,
+    ) -> Option<Status> {
         None
     }
 }

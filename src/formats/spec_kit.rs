@@ -18,15 +18,14 @@ impl Format for SpecKit {
     }
 
     fn steps(&self, list: &TaskList) -> Option<Steps> {
-        let tasks = 0..list.tasks.len();
-        let t_ids = tasks
-            .clone()
+        let t_ids = list
+            .indices()
             .filter(|&task| id::series(list.id(task)) == "T")
             .count();
         let is_ordered = 2 * t_ids > list.tasks.len()
             && (has_phases(list)
-                || tasks
-                    .clone()
+                || list
+                    .indices()
                     .any(|task| is_marked_parallel(list.description(task))));
         is_ordered
             .then(|| Steps::in_sequence(list, |last, task| !has_heading_between(list, last, task)))

@@ -1,31 +1,34 @@
 //! The order that a list implies by where its tasks stand.
 
 use super::list::TaskList;
-use crate::model::Wave;
+use crate::model::{ListIndex, TaskIndex, Wave};
 
 /// Each step waits for all the steps before it. Only tasks with no subtasks are in one.
 #[derive(Default)]
 pub struct Steps {
     pub all: Vec<Wave>,
     /// The tasks that are in no step, in order. Each waits for all that stands above it.
-    pub outside: Vec<usize>,
+    pub outside: Vec<TaskIndex>,
     /// Whether the file itself lists and numbers them.
     pub are_stated: bool,
 }
 
 impl Steps {
     /// A step is a task, or a run of neighbours that are marked parallel and are `together`.
-    pub(super) fn in_sequence(list: &TaskList, together: impl Fn(usize, usize) -> bool) -> Self {
+    pub(super) fn in_sequence(
+        list: &TaskList,
+        together: impl Fn(ListIndex, ListIndex) -> bool,
+    ) -> Self {
         let mut all: Vec<Wave> = Vec::new();
         let mut last_parallel = None;
-        for task in (0..list.tasks.len()).filter(|&task| list.tree.is_leaf(task)) {
+        for task in list.indices().filter(|&task| list.tree.is_leaf(task)) {
             let is_parallel = is_marked_parallel(list.description(task));
             let joins = is_parallel && last_parallel.is_some_and(|last| together(last, task));
             match all.last_mut() {
-                Some(step) if joins => step.tasks.push(task),
+                Some(step) if joins => step.tasks.push(task.combined()),
                 _ => all.push(Wave {
                     number: all.len() as u64 + 1,
-                    tasks: vec![task],
+                    tasks: vec![task.combined()],
                     minutes: None,
                 }),
             }
@@ -66,7 +69,7 @@ pub fn is_marked_parallel(description: &str) -> bool {
 }
 
 /// The headings within the section of a task that is itself a heading do not count.
-pub fn has_heading_between(list: &TaskList, earlier: usize, later: usize) -> bool {
+pub fn has_heading_between(list: &TaskList, earlier: ListIndex, later: ListIndex) -> bool {
     let own_level = list.entry(later).heading_level().unwrap_or(usize::MAX);
     let between = list.tasks[earlier].entry + 1..list.tasks[later].entry;
     let levels = list.outline.entries[between]

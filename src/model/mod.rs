@@ -1,6 +1,7 @@
 //! Tasks, their tree and the order between them, in no format's terms.
 
 pub mod graph;
+mod index;
 mod status;
 mod tree;
 
@@ -8,8 +9,10 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use graph::{Cycles, Graph};
+pub use index::{JsonIndex, ListIndex, Numbered, TaskIndex};
 pub use status::{Rollup, Status};
 pub use tree::Tree;
+use typed_index_collections::TiVec;
 
 #[derive(Debug, Default)]
 pub struct Task<'a> {
@@ -38,23 +41,23 @@ impl Task<'_> {
 #[derive(Debug)]
 pub struct Wave {
     pub number: u64,
-    pub tasks: Vec<usize>,
+    pub tasks: Vec<TaskIndex>,
     pub minutes: Option<f64>,
 }
 
 /// All the tasks of one spec. The tree, the graph and the waves name a task by its index.
 #[derive(Default)]
 pub struct Tasks<'a> {
-    pub all: Vec<Task<'a>>,
-    pub tree: Tree,
-    pub graph: Graph,
+    pub all: TiVec<TaskIndex, Task<'a>>,
+    pub tree: Tree<TaskIndex>,
+    pub graph: Graph<TaskIndex>,
     /// In the order in which they run.
     pub waves: Vec<Wave>,
-    cycles: OnceCell<Cycles>,
+    cycles: OnceCell<Cycles<TaskIndex>>,
 }
 
 impl<'a> Tasks<'a> {
-    pub fn new(all: Vec<Task<'a>>, tree: Tree) -> Self {
+    pub fn new(all: TiVec<TaskIndex, Task<'a>>, tree: Tree<TaskIndex>) -> Self {
         Self {
             graph: Graph::new(all.len()),
             all,
@@ -63,11 +66,15 @@ impl<'a> Tasks<'a> {
         }
     }
 
-    pub fn id(&self, task: usize) -> &str {
+    pub fn indices(&self) -> impl Iterator<Item = TaskIndex> + use<> {
+        self.all.keys()
+    }
+
+    pub fn id(&self, task: TaskIndex) -> &str {
         &self.all[task].id
     }
 
-    pub fn cycles(&self) -> &Cycles {
+    pub fn cycles(&self) -> &Cycles<TaskIndex> {
         self.cycles
             .get_or_init(|| Cycles::find(&self.graph, &self.tree))
     }

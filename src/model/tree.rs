@@ -1,5 +1,7 @@
 //! Parents and subtasks, by index. Nothing here recurses, since tasks may nest without limit.
 
+use crate::model::Numbered;
+
 #[derive(Clone, Copy, Debug, Default)]
 struct Place {
     parent: Option<usize>,
@@ -9,18 +11,24 @@ struct Place {
     size: usize,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Tree {
+#[derive(Clone, Debug)]
+pub struct Tree<I = usize> {
     places: Vec<Place>,
-    preorder: Vec<usize>,
+    preorder: Vec<I>,
 }
 
-impl Tree {
+impl<I: Numbered> Default for Tree<I> {
+    fn default() -> Self {
+        Self::flat(0)
+    }
+}
+
+impl<I: Numbered> Tree<I> {
     /// Where parents form a loop, one task of it is left with no parent.
-    pub fn new(parents: impl Iterator<Item = Option<usize>>) -> Self {
+    pub fn new(parents: impl Iterator<Item = Option<I>>) -> Self {
         let mut places: Vec<Place> = parents
             .map(|parent| Place {
-                parent,
+                parent: parent.map(I::into),
                 size: 1,
                 ..Place::default()
             })
@@ -42,14 +50,14 @@ impl Tree {
             place.first = *taken;
             *taken += place.size;
         }
-        let mut preorder = vec![0; places.len()];
+        let mut preorder = vec![I::from(0); places.len()];
         for &task in &parents_first {
             places[task].top = task;
             if let Some(parent) = places[task].parent {
                 places[task].first += places[parent].first;
                 places[task].top = places[parent].top;
             }
-            preorder[places[task].first] = task;
+            preorder[places[task].first] = task.into();
         }
         Self { places, preorder }
     }
@@ -59,59 +67,73 @@ impl Tree {
         Self::new(std::iter::repeat_n(None, tasks))
     }
 
+    /// The same tree in plain numbers.
+    pub fn untyped(&self) -> Tree {
+        Tree {
+            places: self.places.clone(),
+            preorder: self.top_down().map(I::into).collect(),
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.places.len()
     }
 
-    pub fn parent(&self, task: usize) -> Option<usize> {
-        self.places[task].parent
+    pub fn parent(&self, task: I) -> Option<I> {
+        self.place(task).parent.map(I::from)
     }
 
-    pub fn ancestors(&self, task: usize) -> impl Iterator<Item = usize> {
+    pub fn ancestors(&self, task: I) -> impl Iterator<Item = I> {
         std::iter::successors(self.parent(task), |&task| self.parent(task))
     }
 
     /// The top-level task that this one is, or is part of.
-    pub fn top(&self, task: usize) -> usize {
-        self.places[task].top
+    pub fn top(&self, task: I) -> I {
+        self.place(task).top.into()
     }
 
-    pub fn top_level(&self) -> impl Iterator<Item = usize> {
-        (0..self.len()).filter(|&task| self.parent(task).is_none())
+    pub fn top_level(&self) -> impl Iterator<Item = I> {
+        (0..self.len())
+            .map(I::from)
+            .filter(|&task| self.parent(task).is_none())
     }
 
-    pub fn is_leaf(&self, task: usize) -> bool {
-        self.places[task].size == 1
+    pub fn is_leaf(&self, task: I) -> bool {
+        self.place(task).size == 1
     }
 
-    pub fn children(&self, task: usize) -> impl Iterator<Item = usize> + Clone {
+    pub fn children(&self, task: I) -> impl Iterator<Item = I> + Clone {
         let mut rest = &self.family(task)[1..];
         std::iter::from_fn(move || {
             let child = *rest.first()?;
-            rest = &rest[self.places[child].size..];
+            rest = &rest[self.place(child).size..];
             Some(child)
         })
     }
 
     /// The task and everything below it.
-    pub fn family(&self, task: usize) -> &[usize] {
-        let Place { first, size, .. } = self.places[task];
+    pub fn family(&self, task: I) -> &[I] {
+        let Place { first, size, .. } = self.place(task);
         &self.preorder[first..first + size]
     }
 
     /// Whether `task` is `ancestor` or stands below it.
-    pub fn is_within(&self, task: usize, ancestor: usize) -> bool {
-        let Place { first, size, .. } = self.places[ancestor];
-        (first..first + size).contains(&self.places[task].first)
+    pub fn is_within(&self, task: I, ancestor: I) -> bool {
+        let Place { first, size, .. } = self.place(ancestor);
+        (first..first + size).contains(&self.place(task).first)
     }
 
     /// Every task, each before its subtasks.
-    pub fn top_down(&self) -> impl DoubleEndedIterator<Item = usize> {
+    pub fn top_down(&self) -> impl DoubleEndedIterator<Item = I> {
         self.preorder.iter().copied()
     }
 
-    pub fn bottom_up(&self) -> impl Iterator<Item = usize> {
+    pub fn bottom_up(&self) -> impl Iterator<Item = I> {
         self.top_down().rev()
+    }
+
+    fn place(&self, task: I) -> Place {
+        self.places[task.into()]
     }
 }
 
@@ -143,7 +165,7 @@ mod tests {
 
     #[test]
     fn children_keep_their_order_wherever_the_parent_stands() {
-        let tree = Tree::new([Some(2), Some(0), None, Some(2), None].into_iter());
+        let tree: Tree = Tree::new([Some(2), Some(0), None, Some(2), None].into_iter());
         assert_eq!(tree.children(2).collect::<Vec<_>>(), [0, 3]);
         assert_eq!(tree.top_down().collect::<Vec<_>>(), [2, 0, 1, 3, 4]);
         assert!(tree.is_within(1, 2) && !tree.is_within(4, 2) && tree.top(1) == 2);
@@ -151,7 +173,7 @@ mod tests {
 
     #[test]
     fn a_loop_of_parents_is_cut() {
-        let tree = Tree::new([Some(1), Some(0), Some(2)].into_iter());
+        let tree: Tree = Tree::new([Some(1), Some(0), Some(2)].into_iter());
         assert_eq!(tree.top_level().collect::<Vec<_>>(), [1, 2]);
     }
 }

@@ -3,11 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use crate::analysis::Spec;
-use crate::model::file_key;
+use crate::model::{TaskIndex, file_key};
 use crate::syntax::markdown::paths_in;
 
 /// The files declared for a task and its subtasks, then the paths in their descriptions and details.
-pub fn of_task<'s>(spec: &'s Spec, task: usize) -> Vec<&'s str> {
+pub fn of_task<'s>(spec: &'s Spec, task: TaskIndex) -> Vec<&'s str> {
     let family = spec.tasks.tree.family(task);
     let mut files = Vec::new();
     for &member in family {

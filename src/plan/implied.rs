@@ -2,15 +2,17 @@
 
 use std::collections::BTreeSet;
 
+use typed_index_collections::{TiVec, ti_vec};
+
 use crate::analysis::Spec;
 use crate::formats::Steps;
 use crate::model::graph::Graph;
-use crate::model::{Tree, Wave};
+use crate::model::{TaskIndex, Tree, Wave};
 
 /// Nothing unless the list is ordered.
 pub fn steps(spec: &Spec) -> Option<Steps> {
     let mut steps = spec.steps()?;
-    let written: Vec<usize> = steps
+    let written: Vec<TaskIndex> = steps
         .all
         .iter()
         .flat_map(|step| step.tasks.clone())
@@ -39,8 +41,8 @@ pub fn steps(spec: &Spec) -> Option<Steps> {
     Some(steps)
 }
 
-fn step_of_each(spec: &Spec, steps: &Steps) -> Vec<Option<usize>> {
-    let mut step_of = vec![None; spec.tasks.all.len()];
+fn step_of_each(spec: &Spec, steps: &Steps) -> TiVec<TaskIndex, Option<usize>> {
+    let mut step_of = ti_vec![None; spec.tasks.all.len()];
     for (index, step) in steps.all.iter().enumerate() {
         for &task in &step.tasks {
             step_of[task] = Some(index);
@@ -74,7 +76,7 @@ pub struct TopOrder {
 }
 
 impl TopOrder {
-    pub fn new(spec: &Spec, tops: &[usize], declared: &Graph) -> Option<Self> {
+    pub fn new(spec: &Spec, tops: &[TaskIndex], declared: &Graph) -> Option<Self> {
         let step_of = step_of_each(spec, &steps(spec)?);
         let mut extents = Vec::with_capacity(tops.len());
         for &top in tops {
@@ -117,7 +119,7 @@ impl TopOrder {
         for stage in &self.stages {
             if let Some(awaited) = last_stage {
                 for &task in stage {
-                    graph.add_wait(task, awaited);
+                    graph.add_wait_for_node(task, awaited);
                 }
             }
             if self.extents[stage[0]].is_some() {

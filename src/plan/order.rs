@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::Spec;
 use crate::model::graph::{Closure, Cycles, Direction, Graph};
-use crate::model::{Tree, file_key};
+use crate::model::{TaskIndex, Tree, file_key};
 
 /// The most pairs of tasks that a plan orders or lists as parallel. More would not fit in a
 /// `tasks.json`.
@@ -21,13 +21,13 @@ pub enum PlanError {
 }
 
 /// Every declared wait, lifted to the top-level tasks that it lies between.
-pub fn declared(spec: &Spec, tops: &[usize]) -> Result<Graph, PlanError> {
+pub fn declared(spec: &Spec, tops: &[TaskIndex]) -> Result<Graph, PlanError> {
     let tasks = &spec.tasks;
     if tasks.graph.pair_count() > PAIR_LIMIT {
         return Err(PlanError::TooManyPairs);
     }
     let mut graph = Graph::new(tops.len());
-    let mut add = |waiter: usize, awaited: usize| {
+    let mut add = |waiter: TaskIndex, awaited: TaskIndex| {
         let [waiter, awaited] =
             [waiter, awaited].map(|task| tops.partition_point(|&top| top < tasks.tree.top(task)));
         if waiter != awaited {
@@ -39,7 +39,7 @@ pub fn declared(spec: &Spec, tops: &[usize]) -> Result<Graph, PlanError> {
             add(wait.waiter, awaited);
         }
     }
-    for task in 0..tasks.all.len() {
+    for task in tasks.indices() {
         for waiter in spec.held_up_by(task) {
             add(waiter, task);
         }

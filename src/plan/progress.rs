@@ -2,13 +2,14 @@
 
 use serde::Serialize;
 use serde_json::{Map, Value};
+use typed_index_collections::TiVec;
 
 use super::implied;
 use super::standing::Standing;
 use crate::analysis::Spec;
 use crate::formats::agent_os::totals;
 use crate::formats::list::TaskList;
-use crate::model::{Status, Task, Tasks, Wave};
+use crate::model::{Status, Task, TaskIndex, Tasks, Wave};
 use crate::source::time::Moment;
 
 const RECENT_SECONDS: i64 = 24 * 60 * 60;
@@ -52,10 +53,10 @@ pub struct Progress {
     pub open_boxes: usize,
     /// Lines that look like tasks and were not read.
     pub unread_lines: usize,
-    pub tasks: Vec<TaskState>,
+    pub tasks: TiVec<TaskIndex, TaskState>,
     /// The tasks that keep it from being finished.
     #[serde(skip)]
-    pub open: Vec<usize>,
+    pub open: Vec<TaskIndex>,
     /// Whether its waves are more than the order of its lines.
     #[serde(skip)]
     pub has_stated_waves: bool,
@@ -82,7 +83,7 @@ impl Progress {
             progress.open_boxes = list.open_boxes();
             progress.unread_lines = list.unread_lines().len();
         }
-        for (index, task) in tasks.all.iter().enumerate() {
+        for (index, task) in tasks.all.iter_enumerated() {
             let state = TaskState::new(spec, index);
             if state.status == Status::Blocked && !task.is_withdrawn {
                 progress.blocked.push(state.id.clone());
@@ -133,7 +134,7 @@ impl Progress {
     }
 
     /// Returns the unfinished tasks of the current wave.
-    fn count_waves(&mut self, waves: &[Wave], standing: &Standing) -> Vec<usize> {
+    fn count_waves(&mut self, waves: &[Wave], standing: &Standing) -> Vec<TaskIndex> {
         self.total_waves = waves.len();
         self.completed_waves = waves
             .iter()
@@ -161,12 +162,13 @@ impl Count {
 }
 
 /// Also gives the tasks that are open and required.
-fn count(spec: &Spec, standing: &Standing) -> (Count, Vec<usize>) {
+fn count(spec: &Spec, standing: &Standing) -> (Count, Vec<TaskIndex>) {
     let alone: Option<&TaskList> = spec.sound_list().filter(|_| !spec.has_json_of_ours());
     let mut count = Count::default();
     let mut open = Vec::new();
-    for (index, task) in spec.tasks.all.iter().enumerate() {
-        let has_box = alone.is_some_and(|list| list.checkbox(index).is_some());
+    for (index, task) in spec.tasks.all.iter_enumerated() {
+        let listed = alone.zip(spec.markdown_task(index));
+        let has_box = listed.is_some_and(|(list, task)| list.checkbox(task).is_some());
         let is_done = match alone {
             Some(list) if has_box && list.format.counts_every_box() => task.is_ticked,
             _ => task.status == Some(Status::Pass),
@@ -187,7 +189,7 @@ fn count(spec: &Spec, standing: &Standing) -> (Count, Vec<usize>) {
 }
 
 impl TaskState {
-    pub fn new(spec: &Spec, index: usize) -> Self {
+    pub fn new(spec: &Spec, index: TaskIndex) -> Self {
         let task = &spec.tasks.all[index];
         let in_markdown = spec.list.as_ref().zip(spec.markdown_task(index));
         Self {
@@ -206,7 +208,7 @@ impl TaskState {
     }
 }
 
-fn ids(tasks: &Tasks, indexes: &[usize]) -> Vec<String> {
+fn ids(tasks: &Tasks, indexes: &[TaskIndex]) -> Vec<String> {
     indexes
         .iter()
         .map(|&task| tasks.id(task).to_owned())

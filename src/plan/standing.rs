@@ -1,13 +1,14 @@
 //! Which tasks are open, and which of them a worker could start now.
 
 use rustc_hash::FxHashSet;
+use typed_index_collections::{TiVec, ti_vec};
 
 use crate::formats::Steps;
-use crate::model::{Status, Tasks, Wave};
+use crate::model::{Status, TaskIndex, Tasks, Wave};
 
 pub struct Standing<'s> {
     tasks: &'s Tasks<'s>,
-    states: Vec<State>,
+    states: TiVec<TaskIndex, State>,
 }
 
 /// What holds of a task, given its parents and subtasks.
@@ -25,7 +26,7 @@ struct State {
 impl<'s> Standing<'s> {
     pub fn new(tasks: &'s Tasks) -> Self {
         let tree = &tasks.tree;
-        let mut states = vec![State::default(); tasks.all.len()];
+        let mut states = ti_vec![State::default(); tasks.all.len()];
         for index in tree.top_down() {
             let task = &tasks.all[index];
             let above = tree
@@ -50,7 +51,7 @@ impl<'s> Standing<'s> {
                 states[parent].has_work |= states[index].has_work;
             }
         }
-        let holds_up = |task: usize| states[task].has_work && !tasks.all[task].is_done();
+        let holds_up = |task: TaskIndex| states[task].has_work && !tasks.all[task].is_done();
         for (wait, _) in tasks.graph.first_awaited(holds_up) {
             states[wait.waiter].must_wait = true;
         }
@@ -63,16 +64,16 @@ impl<'s> Standing<'s> {
         Self { tasks, states }
     }
 
-    pub fn has_work(&self, task: usize) -> bool {
+    pub fn has_work(&self, task: TaskIndex) -> bool {
         self.states[task].has_work
     }
 
-    pub fn is_optional(&self, task: usize) -> bool {
+    pub fn is_optional(&self, task: TaskIndex) -> bool {
         self.states[task].is_optional
     }
 
     /// Why a task has no work left, if it has none.
-    pub fn outcome(&self, task: usize) -> Option<&'static str> {
+    pub fn outcome(&self, task: TaskIndex) -> Option<&'static str> {
         let state = self.states[task];
         match self.tasks.all[task].status {
             _ if state.has_work => None,
@@ -88,15 +89,15 @@ impl<'s> Standing<'s> {
     }
 
     /// Whether a task has work that waits for no prerequisite.
-    pub fn is_ready(&self, task: usize) -> bool {
+    pub fn is_ready(&self, task: TaskIndex) -> bool {
         self.has_work(task) && !self.states[task].must_wait
     }
 
     /// The pending tasks with no subtasks that nothing declared holds up. Optional ones come only
     /// when no work is left.
-    pub fn free(&self) -> Vec<usize> {
+    pub fn free(&self) -> Vec<TaskIndex> {
         let has_any_work = self.has_any_work();
-        let mut free: Vec<usize> = (0..self.states.len()).collect();
+        let mut free: Vec<TaskIndex> = self.tasks.indices().collect();
         free.retain(|&task| {
             let state = self.states[task];
             self.tasks.tree.is_leaf(task)
@@ -110,13 +111,13 @@ impl<'s> Standing<'s> {
     }
 
     /// The free tasks whose turn it is.
-    pub fn available_in_order(&self, steps: &Steps) -> Vec<usize> {
+    pub fn available_in_order(&self, steps: &Steps) -> Vec<TaskIndex> {
         let free = self.free();
         let Some(first_open) = self.open_leaves().next() else {
             return free;
         };
         let current = steps.all.iter().find(|step| self.is_unfinished(step));
-        let mut due: FxHashSet<usize> = current
+        let mut due: FxHashSet<TaskIndex> = current
             .iter()
             .flat_map(|step| &step.tasks)
             .copied()
@@ -134,14 +135,14 @@ impl<'s> Standing<'s> {
     }
 
     /// In a list with no order, a top-level task is one worker's job, to be done in sequence.
-    pub fn available_by_top_task(&self) -> Vec<usize> {
+    pub fn available_by_top_task(&self) -> Vec<TaskIndex> {
         let Tasks { tree, waves, .. } = self.tasks;
         let mut taken = FxHashSet::default();
-        for task in (0..self.states.len()).filter(|&task| self.is_under_way(task)) {
+        for task in self.tasks.indices().filter(|&task| self.is_under_way(task)) {
             taken.insert(tree.top(task));
         }
         let current = waves.iter().find(|wave| self.is_unfinished(wave));
-        let due: Option<FxHashSet<usize>> =
+        let due: Option<FxHashSet<TaskIndex>> =
             current.map(|wave| wave.tasks.iter().map(|&task| tree.top(task)).collect());
         let mut available = self.free();
         available.retain(|&task| {
@@ -151,22 +152,24 @@ impl<'s> Standing<'s> {
         available
     }
 
-    fn open_leaves(&self) -> impl Iterator<Item = usize> {
-        (0..self.states.len()).filter(|&task| self.has_work(task) && self.tasks.tree.is_leaf(task))
+    fn open_leaves(&self) -> impl Iterator<Item = TaskIndex> {
+        self.tasks
+            .indices()
+            .filter(|&task| self.has_work(task) && self.tasks.tree.is_leaf(task))
     }
 
     fn has_any_work(&self) -> bool {
         self.open_leaves().next().is_some()
     }
 
-    fn is_under_way(&self, task: usize) -> bool {
+    fn is_under_way(&self, task: TaskIndex) -> bool {
         self.tasks.tree.is_leaf(task)
             && !self.states[task].is_set_aside
             && self.tasks.all[task].status == Some(Status::InProgress)
     }
 
     fn is_anything_taken_or_blocked(&self) -> bool {
-        let mut with_work = (0..self.states.len()).filter(|&task| self.has_work(task));
+        let mut with_work = self.tasks.indices().filter(|&task| self.has_work(task));
         with_work.any(|task| {
             self.is_under_way(task) || self.tasks.all[task].status == Some(Status::Blocked)
         })

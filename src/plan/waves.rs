@@ -6,8 +6,8 @@ use super::order::{self, PAIR_LIMIT, PlanError, STRETCH_LIMIT};
 use super::standing::Standing;
 use crate::analysis::Spec;
 use crate::formats::agent_os::plan::{ExecutionStrategy, Mode, Parallelization, PlannedWave};
-use crate::model::Tree;
 use crate::model::graph::{Closure, Direction, Graph, Ordering};
+use crate::model::{Numbered, TaskIndex, Tree};
 use crate::source::text::list;
 
 const MINUTES_PER_SUBTASK: usize = 10;
@@ -15,8 +15,7 @@ const MINUTES_PER_SUBTASK: usize = 10;
 const ASSUMED_SUBTASKS: usize = 3;
 
 pub struct PlannedTask<'s> {
-    /// Among all the spec's tasks.
-    pub index: usize,
+    pub index: TaskIndex,
     pub id: &'s str,
     pub description: &'s str,
     pub files: Vec<&'s str>,
@@ -43,7 +42,7 @@ pub struct Plan<'s> {
 
 impl<'s> Plan<'s> {
     pub fn new(spec: &'s Spec) -> Result<Self, PlanError> {
-        let tops: Vec<usize> = spec.tasks.tree.top_level().collect();
+        let tops: Vec<TaskIndex> = spec.tasks.tree.top_level().collect();
         let files: Vec<Vec<&str>> = tops.iter().map(|&top| files::of_task(spec, top)).collect();
         let mut graph = order::declared(spec, &tops)?;
         let implied = TopOrder::new(spec, &tops, &graph);
@@ -206,7 +205,7 @@ impl<'s> Plan<'s> {
     }
 }
 
-pub fn estimated_minutes(tree: &Tree, task: usize) -> usize {
+pub fn estimated_minutes<I: Numbered>(tree: &Tree<I>, task: I) -> usize {
     let subtasks = if tree.is_leaf(task) {
         ASSUMED_SUBTASKS
     } else {
@@ -215,7 +214,7 @@ pub fn estimated_minutes(tree: &Tree, task: usize) -> usize {
     MINUTES_PER_SUBTASK * subtasks
 }
 
-fn minutes_left(tree: &Tree, standing: &Standing, task: usize) -> usize {
+fn minutes_left(tree: &Tree<TaskIndex>, standing: &Standing, task: TaskIndex) -> usize {
     if tree.is_leaf(task) && standing.has_work(task) {
         return estimated_minutes(tree, task);
     }

@@ -8,7 +8,7 @@ use crate::analysis::SpecFiles;
 use crate::edit::merge::Sides;
 use crate::edit::update::Request;
 use crate::formats::list::TaskList;
-use crate::model::Status;
+use crate::model::{ListIndex, Status};
 
 fn updated(files: &SpecFiles, requests: &[&Request]) -> SpecFiles {
     requests.iter().fold(files.clone(), |files, request| {
@@ -49,13 +49,13 @@ fn disjoint_updates_merge_to_what_either_order_gives() {
     holds(input, |(list, picks)| {
         let written = synced(list.markdown());
         let tasks = TaskList::parse(written.markdown.as_ref().unwrap());
-        let is_plain = |task: usize| {
+        let is_plain = |task: ListIndex| {
             tasks
                 .tree
                 .ancestors(task)
                 .all(|above| matches!(tasks.tasks[above].own_status, None | Some(Status::Pending)))
         };
-        let leaves = (0..tasks.tasks.len()).filter(|&task| {
+        let leaves = tasks.indices().filter(|&task| {
             tasks.tree.is_leaf(task) && tasks.entry(task).checkbox().is_some() && is_plain(task)
         });
         let mut free: Vec<&str> = leaves.map(|task| tasks.id(task)).collect();

@@ -15,6 +15,7 @@ pub use order::dependencies::cycle_path;
 use crate::analysis::Spec;
 use crate::diagnostic::{Finding, Label, Level, Phrase, Rule};
 use crate::formats::list::TaskList;
+use crate::model::ListIndex;
 use crate::source::TASK_LIMIT;
 
 const GENERATE_AGAIN: &str = "tasks.md is generated from tasks.json: run its generator again";
@@ -170,7 +171,12 @@ pub struct Findings<'f> {
 impl Findings<'_> {
     /// For a rule that names several tasks in one finding. Takes out those that a comment accepts, so
     /// that it silences no other.
-    fn leave_out_ignored(&mut self, context: &Context, list: &TaskList, tasks: &mut Vec<usize>) {
+    fn leave_out_ignored(
+        &mut self,
+        context: &Context,
+        list: &TaskList,
+        tasks: &mut Vec<ListIndex>,
+    ) {
         tasks.retain(|&task| {
             let mut alone = Finding::new(
                 self.rule,

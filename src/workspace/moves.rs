@@ -84,7 +84,8 @@ impl Fingerprint {
         Self {
             id: id.clone(),
             content: bytes.map(|bytes| FxBuildHasher.hash_one(bytes)),
-            tasks: (0..list.tasks.len())
+            tasks: list
+                .indices()
                 .map(|task| plain_words(list.description(task)))
                 .collect(),
         }

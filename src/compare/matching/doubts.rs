@@ -254,12 +254,15 @@ mod tests {
 
     #[test]
     fn an_id_that_stands_twice_is_paired_by_its_words() {
-        let list = |tasks: [(&'static str, &'static str); 2]| Candidates {
-            tasks: Vec::from(tasks.map(|(id, words)| {
-                let mut task = Candidate::unnumbered(words);
-                (task.id, task.has_line_id) = (id, false);
-                task
-            })),
+        let list = |tasks: [(&'static str, &'static str); 2]| Candidates::<usize> {
+            tasks: tasks
+                .into_iter()
+                .map(|(id, words)| {
+                    let mut task = Candidate::unnumbered(words);
+                    (task.id, task.has_line_id) = (id, false);
+                    task
+                })
+                .collect(),
             tree: Cow::Owned(Tree::flat(2)),
         };
         let old = list([("3", "Draw"), ("3", "Ship")]);
@@ -267,7 +270,10 @@ mod tests {
             [("3", "Ship"), ("4", "Draw")],
             [("3", "Ship it to all users"), ("4", "Draw it")],
         ] {
-            assert_eq!(Matching::new(&old, &list(new)).new_of, [Some(1), Some(0)]);
+            assert_eq!(
+                Matching::new(&old, &list(new)).new_of.raw,
+                [Some(1), Some(0)]
+            );
         }
     }
 

@@ -19,42 +19,48 @@ mod unnumbered;
 use doubts::Doubts;
 use likeness::Stems;
 use rustc_hash::{FxHashMap, FxHashSet};
+use typed_index_collections::TiVec;
 
 use super::candidates::Candidates;
+use crate::model::Numbered;
 
-pub struct Matching {
+pub struct Matching<Old, New = Old> {
     /// For each old task, the new one that it is.
-    pub new_of: Vec<Option<usize>>,
+    pub new_of: TiVec<Old, Option<New>>,
     /// For each new task, the old one that it is.
-    pub old_of: Vec<Option<usize>>,
+    pub old_of: TiVec<New, Option<Old>>,
     /// The old tasks whose pairing is only a guess, in order. See [`doubts`].
-    pub guesses: Vec<usize>,
+    pub guesses: Vec<Old>,
 }
 
-impl Matching {
-    pub fn new(old: &Candidates, new: &Candidates) -> Self {
-        if old.tasks == new.tasks {
-            let same: Vec<Option<usize>> = (0..old.tasks.len()).map(Some).collect();
+impl<Old: Numbered, New: Numbered> Matching<Old, New>
+where
+    usize: From<Old> + From<New>,
+{
+    pub fn new(old: &Candidates<Old>, new: &Candidates<New>) -> Self {
+        if old.tasks.raw == new.tasks.raw {
             return Self {
-                new_of: same.clone(),
-                old_of: same,
+                new_of: new.tasks.keys().map(Some).collect(),
+                old_of: old.tasks.keys().map(Some).collect(),
                 guesses: Vec::new(),
             };
         }
-        let mut matcher = Matcher::new(old, new);
+        // The matcher treats both versions alike, and so works in plain numbers.
+        let (old, new) = (old.untyped(), new.untyped());
+        let mut matcher = Matcher::new(&old, &new);
         matcher.pair_by_parent_and_words(vec![None]);
         matcher.pair_by_unique_words();
         matcher.read_stems();
         matcher.pair_changed();
         let guesses = Doubts::new(&matcher).guesses();
         Self {
-            new_of: matcher.old.partners,
-            old_of: matcher.new.partners,
-            guesses,
+            new_of: matcher.old.typed_partners(),
+            old_of: matcher.new.typed_partners(),
+            guesses: guesses.into_iter().map(Old::from).collect(),
         }
     }
 
-    pub fn is_guess(&self, old_task: usize) -> bool {
+    pub fn is_guess(&self, old_task: Old) -> bool {
         self.guesses.binary_search(&old_task).is_ok()
     }
 }
@@ -96,6 +102,11 @@ impl<'s> Side<'s> {
             stems: vec![Stems::default(); list.tasks.len()],
             partners: vec![None; list.tasks.len()],
         }
+    }
+
+    fn typed_partners<Own, Other: Numbered>(self) -> TiVec<Own, Option<Other>> {
+        let partners = self.partners.into_iter();
+        partners.map(|task| task.map(Other::from)).collect()
     }
 
     fn subtasks(&self, parent: Option<usize>) -> Vec<usize> {

@@ -3,15 +3,17 @@
 
 use std::borrow::Cow;
 
+use typed_index_collections::TiVec;
+
 use crate::compare::{Candidate, Candidates};
 use crate::formats::list::TaskList;
-use crate::model::{Status, Tree};
+use crate::model::{ListIndex, Status, Tree};
 use crate::source::{Span, lines};
 use crate::syntax::markdown::{Entry, Mark};
 
 pub struct Block<'a> {
     /// Nothing for a checklist item, a status line or a heading that is no task.
-    pub task: Option<usize>,
+    pub task: Option<ListIndex>,
     /// Its parent task, or else the box or heading that it stands beneath.
     pub holder: Option<usize>,
     pub line: Line<'a>,
@@ -57,7 +59,7 @@ impl<'a> Line<'a> {
         }
     }
 
-    fn of_status(list: &TaskList, line: &'a str, task: usize) -> Self {
+    fn of_status(list: &TaskList, line: &'a str, task: ListIndex) -> Self {
         let status = list.tasks[task].own_status;
         Self {
             span: Span::of(line, &list.source.text),
@@ -85,7 +87,7 @@ pub fn read<'a>(list: &TaskList<'a>) -> Vec<Block<'a>> {
     };
     let all = &list.outline.entries;
     let mut task_of = vec![None; all.len()];
-    for (index, task) in list.tasks.iter().enumerate() {
+    for (index, task) in list.tasks.iter_enumerated() {
         task_of[task.entry] = Some(index);
     }
     let mut entries = all.iter().zip(task_of).peekable();
@@ -118,7 +120,7 @@ struct Reader<'r, 'a> {
 }
 
 impl<'a> Reader<'_, 'a> {
-    fn entry(&mut self, entry: &Entry, task: Option<usize>, indent: usize) {
+    fn entry(&mut self, entry: &Entry, task: Option<ListIndex>, indent: usize) {
         let (block, line) = (self.blocks.len(), Line::new(self.list, entry));
         if let Some(level) = entry.heading_level() {
             self.sections.retain(|&(above, _)| above < level);
@@ -144,7 +146,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// The heading whose status line this is, and its task.
-    fn heading_with_status(&self, line: &str) -> Option<(usize, usize)> {
+    fn heading_with_status(&self, line: &str) -> Option<(usize, ListIndex)> {
         let text = &self.list.source.text;
         let line = Span::of(line, text).range();
         self.sections.iter().find_map(|&(_, heading)| {
@@ -162,7 +164,7 @@ impl<'a> Reader<'_, 'a> {
         Some(holder)
     }
 
-    fn push(&mut self, task: Option<usize>, holder: Option<usize>, line: Line<'a>) {
+    fn push(&mut self, task: Option<ListIndex>, holder: Option<usize>, line: Line<'a>) {
         self.blocks.push(Block {
             task,
             holder,
@@ -174,10 +176,10 @@ impl<'a> Reader<'_, 'a> {
 
 /// An id says whose subtask a task is, wherever it stands.
 fn with_parents_as_holders<'a>(mut blocks: Vec<Block<'a>>, list: &TaskList) -> Vec<Block<'a>> {
-    let block_of: Vec<usize> = (0..blocks.len())
+    let block_of: TiVec<ListIndex, usize> = (0..blocks.len())
         .filter(|&block| blocks[block].task.is_some())
         .collect();
-    for (task, &block) in block_of.iter().enumerate() {
+    for (task, &block) in block_of.iter_enumerated() {
         if let Some(parent) = list.tree.parent(task) {
             blocks[block].holder = block_of.get(parent).copied();
         }
@@ -187,7 +189,7 @@ fn with_parents_as_holders<'a>(mut blocks: Vec<Block<'a>>, list: &TaskList) -> V
 
 /// Each block for the matcher. One that has no id is looked for beneath its holder.
 pub fn candidates<'c>(blocks: &[Block<'c>], list: &'c TaskList) -> Candidates<'c> {
-    let (mut candidates, mut parents) = (Vec::new(), Vec::new());
+    let (mut candidates, mut parents) = (TiVec::new(), Vec::new());
     for block in blocks {
         let (candidate, is_top_level) = match block.task {
             Some(task) if !list.has_line_id(task) => (

@@ -10,7 +10,7 @@ use super::{MarkerSize, Merged, Sides, text};
 use crate::analysis::{Spec, SpecFiles};
 use crate::compare::{Candidates, JsonStatus};
 use crate::formats::agent_os::{Document, TaskFile};
-use crate::model::{Rollup, Status};
+use crate::model::{JsonIndex, Rollup, Status};
 use crate::plan::estimated_minutes;
 use crate::source::Source;
 use crate::source::time::Moment;
@@ -41,7 +41,8 @@ pub fn merge(
         ));
     };
     let parents = candidates.as_ref().map(|side| {
-        (0..side.tasks.len())
+        side.tasks
+            .keys()
             .map(|task| side.tree.parent(task))
             .collect()
     });
@@ -56,7 +57,7 @@ pub fn merge(
     let files = renamed.as_ref().try_map(TaskFile::read_edited)?;
     let files = files.as_ref();
     let mut conflicts = FxHashSet::default();
-    for (task, lineage) in numbering.lineages.iter().enumerate() {
+    for (task, lineage) in numbering.lineages.iter_enumerated() {
         if has_conflict(lineage, files, documents.as_ref()) {
             conflicts.insert(files.base.id(task).to_owned());
         }
@@ -105,7 +106,11 @@ pub fn merge(
     Some(merged)
 }
 
-fn has_conflict(lineage: &Lineage, files: Sides<&TaskFile>, documents: Sides<&Document>) -> bool {
+fn has_conflict(
+    lineage: &Lineage<JsonIndex>,
+    files: Sides<&TaskFile>,
+    documents: Sides<&Document>,
+) -> bool {
     let records = documents
         .zip(lineage.task)
         .map(|(document, task)| document.record(task?));
@@ -180,7 +185,7 @@ fn settle_parents(document: &mut Document, sides: Sides<&TaskFile>, is_optional:
     }
 }
 
-fn stands_as_in(side: &TaskFile, merged: &TaskFile, parent: usize) -> bool {
+fn stands_as_in(side: &TaskFile, merged: &TaskFile, parent: JsonIndex) -> bool {
     let Some(there) = side.find(merged.id(parent)) else {
         return false;
     };
@@ -193,7 +198,7 @@ fn stands_as_in(side: &TaskFile, merged: &TaskFile, parent: usize) -> bool {
 }
 
 /// Nothing if the parent's status fits its subtasks.
-fn new_status(file: &TaskFile, parent: usize, is_optional: IsOptional) -> Option<Status> {
+fn new_status(file: &TaskFile, parent: JsonIndex, is_optional: IsOptional) -> Option<Status> {
     let mut subtasks = Rollup::default();
     for child in file.tree.children(parent) {
         if let Some(status) = file.tasks[child].status {

@@ -134,7 +134,7 @@ fn names_moved_tasks(
     numbering: &Numbering,
 ) -> bool {
     let declared = lists.map(|list| {
-        let prerequisites = (0..list.tasks.len()).flat_map(|task| list.prerequisites(task));
+        let prerequisites = list.indices().flat_map(|task| list.prerequisites(task));
         prerequisites
             .map(|prerequisite| list.text(prerequisite.span))
             .collect::<Vec<_>>()
@@ -181,7 +181,7 @@ fn with_parents_in_step(merged: &TaskList, sides: Sides<&TaskList>) -> String {
         )
     });
     let mut marks = Marks::new(merged);
-    for parent in (0..merged.tasks.len()).filter(|&task| !merged.tree.is_leaf(task)) {
+    for parent in merged.indices().filter(|&task| !merged.tree.is_leaf(task)) {
         let was_in_step = branches.iter().all(|(side, matching)| {
             matching.old_of[parent].is_some_and(|task| {
                 side.is_ticked(task) == (side.tasks[task].status == Some(Status::Pass))

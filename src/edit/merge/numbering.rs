@@ -1,15 +1,17 @@
 //! Which task is which on the three sides of a merge, and the id that each has afterwards.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use typed_index_collections::TiVec;
 
 use super::Sides;
 use crate::compare::words::keeps_most_words;
 use crate::compare::{Candidates, Matching};
+use crate::model::Numbered;
 
 /// A task of the base.
-pub struct Lineage<'c> {
+pub struct Lineage<'c, I = usize> {
     /// Its index on each side. A branch that deleted it has none.
-    pub task: Sides<Option<usize>>,
+    pub task: Sides<Option<I>>,
     /// Nothing if a branch deleted it, and empty if it has no id.
     pub id: Option<&'c str>,
     /// On each branch: whether so little is left of its words that a tick would be for other work.
@@ -18,22 +20,25 @@ pub struct Lineage<'c> {
     pub is_guess: Sides<bool>,
 }
 
-pub struct Numbering<'c> {
+pub struct Numbering<'c, I = usize> {
     /// In the order of the base.
-    pub lineages: Vec<Lineage<'c>>,
+    pub lineages: TiVec<I, Lineage<'c, I>>,
     /// Whether an id names another task on one side than on another.
     pub has_moves: bool,
 }
 
-impl<'c> Numbering<'c> {
+impl<'c, I: Numbered> Numbering<'c, I>
+where
+    usize: From<I>,
+{
     /// Nothing if the two branches' numberings cannot both be kept.
-    pub fn new(lists: Sides<&Candidates<'c>>) -> Option<Self> {
+    pub fn new(lists: Sides<&Candidates<'c, I>>) -> Option<Self> {
         let matchings = lists.map(|list| Matching::new(lists.base, list));
         let mut numbering = Self {
-            lineages: Vec::new(),
+            lineages: TiVec::new(),
             has_moves: false,
         };
-        for (index, base) in lists.base.tasks.iter().enumerate() {
+        for (index, base) in lists.base.tasks.iter_enumerated() {
             let task = matchings.as_ref().map(|matching| matching.new_of[index]);
             let versions = lists.zip(task).map(|(list, task)| Some(&list.tasks[task?]));
             let ids = versions.map(|version| version.map_or(base.id, |version| version.id));
@@ -60,7 +65,7 @@ impl<'c> Numbering<'c> {
 
     /// Whether the tasks that a branch added or moved still have a free id, and one that puts them
     /// under the same parent, once the other branch's renumbering is made too.
-    fn fits(&self, base: &Candidates, branch: &Candidates, matching: &Matching) -> bool {
+    fn fits(&self, base: &Candidates<I>, branch: &Candidates<I>, matching: &Matching<I>) -> bool {
         let mut taken = FxHashSet::default();
         if !self
             .lineages
@@ -70,7 +75,7 @@ impl<'c> Numbering<'c> {
         {
             return false;
         }
-        for (index, task) in branch.tasks.iter().enumerate() {
+        for (index, task) in branch.tasks.iter_enumerated() {
             if task.has_line_id {
                 continue;
             }
@@ -96,9 +101,9 @@ impl<'c> Numbering<'c> {
     /// and for whatever is no task. `holders` has what each stands beneath, on each side.
     pub fn tie_to_holders(
         &mut self,
-        base: &Candidates,
-        holders: Sides<Vec<Option<usize>>>,
-        is_task: impl Fn(usize) -> bool,
+        base: &Candidates<I>,
+        holders: Sides<TiVec<I, Option<I>>>,
+        is_task: impl Fn(I) -> bool,
     ) {
         let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
         for task in &base.tasks {
@@ -124,9 +129,9 @@ impl<'c> Numbering<'c> {
     }
 
     /// For each side, its ids that differ afterwards. A deleted task gets one that no other can have.
-    pub fn renamings(&self, lists: Sides<&Candidates<'c>>) -> Sides<FxHashMap<&'c str, String>> {
+    pub fn renamings(&self, lists: Sides<&Candidates<'c, I>>) -> Sides<FxHashMap<&'c str, String>> {
         let mut renamings: Sides<FxHashMap<&str, String>> = Sides::default();
-        for (index, lineage) in self.lineages.iter().enumerate() {
+        for (index, lineage) in self.lineages.iter_enumerated() {
             let id = self.id_for_merge(index, lists.base);
             for ((list, task), renaming) in
                 lists.zip(lineage.task).zip(renamings.as_mut()).into_array()
@@ -141,7 +146,7 @@ impl<'c> Numbering<'c> {
         renamings
     }
 
-    fn id_for_merge(&self, base_task: usize, base: &Candidates) -> String {
+    fn id_for_merge(&self, base_task: I, base: &Candidates<I>) -> String {
         let old = base.tasks[base_task].id;
         match self.lineages[base_task].id {
             Some(id) => id.to_owned(),
@@ -151,7 +156,7 @@ impl<'c> Numbering<'c> {
     }
 }
 
-impl Lineage<'_> {
+impl<I: Numbered> Lineage<'_, I> {
     /// If not, the branches may agree only because one of them has another task in its place.
     pub fn is_equally_sure(&self) -> bool {
         self.is_guess.ours == self.is_guess.theirs

@@ -8,14 +8,14 @@ use crate::compare::Change;
 use crate::diagnostic::{Command, phrase};
 use crate::edit::Refusal;
 use crate::formats::list::TaskList;
-use crate::model::Status;
+use crate::model::{ListIndex, Status};
 use crate::source::text::{clip, list};
 
 /// Refuses what the markdown has no way to say.
 pub fn require_no_json(
     spec: &Spec,
     list: &TaskList,
-    task: usize,
+    task: ListIndex,
     request: &Request,
 ) -> Result<(), Refusal> {
     const REASON: &str = "it has no tasks.json to record that in";
@@ -43,7 +43,7 @@ pub fn require_no_json(
 /// finished or reopened.
 pub fn allowed_status(
     list: &TaskList,
-    task: usize,
+    task: ListIndex,
     request: &Request,
 ) -> Result<Option<Status>, Refusal> {
     let (Some(wanted), Some(derived)) = (request.status, list.tasks[task].status) else {
@@ -77,7 +77,7 @@ pub fn allowed_status(
 
 /// The tasks' own drift is settled by the update, unless that would reopen one unasked.
 pub fn require_no_other_drift(spec: &Spec, pair: Pair, orders: &[Order]) -> Result<(), Refusal> {
-    let asked: FxHashMap<usize, &Request> = orders
+    let asked: FxHashMap<ListIndex, &Request> = orders
         .iter()
         .map(|(task, request)| (*task, request))
         .collect();
@@ -120,7 +120,7 @@ pub fn require_no_other_drift(spec: &Spec, pair: Pair, orders: &[Order]) -> Resu
 pub fn require_same_tasks(old: &TaskList, new: &TaskList, orders: &[Order]) -> Result<(), Refusal> {
     let has_same_tasks = new.is_sound()
         && new.tasks.len() == old.tasks.len()
-        && (0..old.tasks.len()).all(|task| {
+        && old.indices().all(|task| {
             new.entry(task).id == old.entry(task).id
                 && new
                     .entry(task)

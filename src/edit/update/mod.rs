@@ -14,7 +14,7 @@ use super::marks::Marks;
 use super::{Edit, EditOptions, Refusal, editable_list};
 use crate::analysis::{Pair, Spec};
 use crate::formats::list::TaskList;
-use crate::model::Status;
+use crate::model::{ListIndex, Status};
 use crate::source::Source;
 use crate::source::text::fold_whitespace;
 use crate::syntax::markdown::Mark;
@@ -30,7 +30,7 @@ pub struct Request {
 }
 
 /// A request, and the index of its task. Taking out a blocker's line changes the line ids below it.
-type Order = (usize, Request);
+type Order = (ListIndex, Request);
 
 /// Makes all the changes, or none. `claimed` has the lines that were handed out in this checkout.
 pub fn update_all(
@@ -125,12 +125,12 @@ fn on_one_line(text: &str) -> String {
 }
 
 /// All that an update may change of a task in the markdown.
-fn state<'l>(list: &'l TaskList, task: usize) -> impl PartialEq + 'l {
+fn state<'l>(list: &'l TaskList, task: ListIndex) -> impl PartialEq + 'l {
     let reason = list.blocker(task).map(|blocker| &*blocker.reason);
     (list.mark(task), list.tasks[task].own_status, reason)
 }
 
-fn mark(marks: &mut Marks, spec: &Spec, task: usize, request: &Request, is_start: bool) {
+fn mark(marks: &mut Marks, spec: &Spec, task: ListIndex, request: &Request, is_start: bool) {
     let (Some(list), Some(status)) = (&spec.list, request.status) else {
         return;
     };

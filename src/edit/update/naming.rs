@@ -8,7 +8,7 @@ use crate::analysis::Spec;
 use crate::diagnostic::{Command, phrase};
 use crate::edit::Refusal;
 use crate::formats::list::TaskList;
-use crate::model::Status;
+use crate::model::{ListIndex, Status};
 use crate::source::text::{clip, list as listed, quoted};
 use crate::syntax::markdown::{Mark, plain_words};
 
@@ -20,7 +20,7 @@ pub struct ClaimedLine {
 }
 
 /// The task with this id, or else the only one with these words.
-pub fn find(list: &TaskList, name: &str) -> Result<usize, Refusal> {
+pub fn find(list: &TaskList, name: &str) -> Result<ListIndex, Refusal> {
     if let Some(task) = list.find(name) {
         return Ok(task);
     }
@@ -42,7 +42,7 @@ pub fn find(list: &TaskList, name: &str) -> Result<usize, Refusal> {
 }
 
 /// What to call a task in a later command: its words, if its id is a line's and they are its alone.
-pub fn handle<'l>(list: &'l TaskList, task: usize) -> &'l str {
+pub fn handle<'l>(list: &'l TaskList, task: ListIndex) -> &'l str {
     let words = list.description(task);
     if list.has_line_id(task) && list.find(words).is_none() && with_words(list, words) == [task] {
         words
@@ -51,10 +51,9 @@ pub fn handle<'l>(list: &'l TaskList, task: usize) -> &'l str {
     }
 }
 
-fn with_words(list: &TaskList, words: &str) -> Vec<usize> {
+fn with_words(list: &TaskList, words: &str) -> Vec<ListIndex> {
     let words = key(words);
-    let tasks = 0..list.tasks.len();
-    tasks
+    list.indices()
         .filter(|&task| !words.is_empty() && key(list.description(task)) == words)
         .collect()
 }
@@ -64,9 +63,9 @@ fn key(words: &str) -> String {
 }
 
 /// The started tasks that have line ids, by their words.
-fn started_lines(list: &TaskList) -> FxHashMap<String, Vec<usize>> {
-    let mut started: FxHashMap<String, Vec<usize>> = FxHashMap::default();
-    for task in (0..list.tasks.len()).filter(|&task| is_started_line(list, task)) {
+fn started_lines(list: &TaskList) -> FxHashMap<String, Vec<ListIndex>> {
+    let mut started: FxHashMap<String, Vec<ListIndex>> = FxHashMap::default();
+    for task in list.indices().filter(|&task| is_started_line(list, task)) {
         started
             .entry(key(list.description(task)))
             .or_default()
@@ -75,7 +74,7 @@ fn started_lines(list: &TaskList) -> FxHashMap<String, Vec<usize>> {
     started
 }
 
-fn is_started_line(list: &TaskList, task: usize) -> bool {
+fn is_started_line(list: &TaskList, task: ListIndex) -> bool {
     list.has_line_id(task) && list.mark(task) == Some(Mark::Started) && list.tree.is_leaf(task)
 }
 
@@ -88,7 +87,10 @@ pub fn claimed_lines(
 ) -> Vec<ClaimedLine> {
     let started = started_lines(after);
     let mut claimed = earlier.to_vec();
-    for task in (0..after.tasks.len()).filter(|&task| is_started_line(before, task)) {
+    for task in after
+        .indices()
+        .filter(|&task| is_started_line(before, task))
+    {
         // Of several with the same words, only the one that ended goes.
         if !is_started_line(after, task) {
             let words = key(before.description(task));
@@ -99,7 +101,7 @@ pub fn claimed_lines(
         }
     }
     claimed.retain(|claim| started.contains_key(&claim.words));
-    for task in (0..after.tasks.len()).filter(|&task| is_started_line(after, task)) {
+    for task in after.indices().filter(|&task| is_started_line(after, task)) {
         if !is_started_line(before, task) {
             claimed.push(ClaimedLine {
                 id: after.id(task).to_owned(),
@@ -124,7 +126,7 @@ pub fn require_unmoved(
         return Ok(());
     };
     let started = started_lines(list);
-    let moved: Vec<(&ClaimedLine, usize)> = claimed
+    let moved: Vec<(&ClaimedLine, ListIndex)> = claimed
         .iter()
         .filter_map(|claim| {
             let tasks = started.get(&claim.words)?;
@@ -156,7 +158,7 @@ pub fn require_unmoved(
     // Nothing tells where a line was when it was started by hand. So an id that names no started
     // task is likely to be stale.
     let known: FxHashSet<&String> = claimed.iter().map(|claim| &claim.words).collect();
-    let named: FxHashSet<usize> = orders.iter().map(|&(task, _)| task).collect();
+    let named: FxHashSet<ListIndex> = orders.iter().map(|&(task, _)| task).collect();
     let unknown = started.iter().filter(|(words, _)| !known.contains(words));
     let by_hand = unknown
         .flat_map(|(_, tasks)| tasks)

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use serde_json::json;
+use typed_index_collections::TiVec;
 
 use super::waves::{COMPUTED_WAVES, PLANNED_WAVES};
 use super::{Field, Record, TaskFile, Version, totals};
-use crate::model::Tasks;
+use crate::model::{JsonIndex, Tasks};
 use crate::source::{Source, paths};
 use crate::syntax::json::{Editable, Entry, Json};
 
@@ -66,9 +67,9 @@ impl<'a> Document<'a> {
         &self.json.root
     }
 
-    pub fn record(&self, index: usize) -> Option<&Json<'a>> {
+    pub fn record(&self, index: JsonIndex) -> Option<&Json<'a>> {
         match self.json.root.get("tasks")? {
-            Json::Array(tasks) => Some(&tasks.entries.get(index)?.value),
+            Json::Array(tasks) => Some(&tasks.entries.get(usize::from(index))?.value),
             _ => None,
         }
     }
@@ -85,25 +86,25 @@ impl<'a> Document<'a> {
         }
     }
 
-    pub fn task(&mut self, index: usize) -> Record<'_, 'a> {
+    pub fn task(&mut self, index: JsonIndex) -> Record<'_, 'a> {
         let version = self.version;
         Record {
-            object: &mut self.tasks()[index].value,
+            object: &mut self.tasks()[usize::from(index)].value,
             version,
         }
     }
 
     /// Adds an empty object at the end of `tasks`, and returns its index.
-    pub fn add_task(&mut self) -> usize {
+    pub fn add_task(&mut self) -> JsonIndex {
         let tasks = self.tasks();
         tasks.push(Entry::element(json!({}).into()));
-        tasks.len() - 1
+        JsonIndex::from(tasks.len() - 1)
     }
 
     /// Keeps only these tasks, in this order.
-    pub fn arrange(&mut self, order: impl Iterator<Item = usize>) {
+    pub fn arrange(&mut self, order: impl Iterator<Item = JsonIndex>) {
         let tasks = self.tasks();
-        let mut old: Vec<Option<Entry>> = tasks.drain(..).map(Some).collect();
+        let mut old: TiVec<JsonIndex, Option<Entry>> = tasks.drain(..).map(Some).collect();
         tasks.extend(order.filter_map(|index| old[index].take()));
     }
 
@@ -139,7 +140,7 @@ impl<'a> Document<'a> {
     }
 
     /// Gives a task a last wave of its own, since nothing says what it may run beside.
-    pub fn add_wave(&mut self, task: usize, minutes: usize) {
+    pub fn add_wave(&mut self, task: JsonIndex, minutes: usize) {
         let number = self.next_wave;
         self.next_wave = number.saturating_add(1);
         let tasks = json!([self.task(task).text(Field::Id)]);
@@ -167,9 +168,9 @@ impl<'a> Document<'a> {
             return false;
         };
         let mut was_stale = self.correct_summary(&file);
-        for (task, read) in file.tasks.iter().enumerate() {
+        for (task, read) in file.tasks.iter_enumerated() {
             if let Some(stale) = file.stale_progress(task, is_optional) {
-                self.task(read.index)
+                self.task(JsonIndex::from(read.index))
                     .object
                     .replace(Field::Progress.path(), stale.right);
                 was_stale = true;

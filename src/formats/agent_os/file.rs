@@ -6,12 +6,13 @@
 use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
+use typed_index_collections::TiVec;
 
 use super::totals::Total;
 use super::{Field, StoredWave, Version};
 use crate::diagnostic::Label;
 use crate::formats::ArrayItem;
-use crate::model::{Status, Tree};
+use crate::model::{JsonIndex, Status, Tree};
 use crate::syntax::json::{Locator, pointer_steps};
 use crate::syntax::markdown::id;
 
@@ -81,15 +82,15 @@ impl<'a> JsonTask<'a> {
 
 /// A task that has the id of an earlier one.
 pub struct Duplicate {
-    pub first: usize,
-    pub again: usize,
+    pub first: JsonIndex,
+    pub again: JsonIndex,
 }
 
 pub struct TaskFile<'a> {
     pub version: Version,
     pub spec: Option<Cow<'a, str>>,
-    pub tasks: Vec<JsonTask<'a>>,
-    pub tree: Tree,
+    pub tasks: TiVec<JsonIndex, JsonTask<'a>>,
+    pub tree: Tree<JsonIndex>,
     /// Whether `tasks` is an array and each of its elements has an id.
     pub is_complete: bool,
     pub duplicates: Vec<Duplicate>,
@@ -98,7 +99,7 @@ pub struct TaskFile<'a> {
     /// Whether the waves are those that 4.0 works out, which say nothing of files.
     pub has_computed_waves: bool,
     pub(super) summary: Vec<(Total, f64)>,
-    pub(super) by_id: FxHashMap<Cow<'a, str>, usize>,
+    pub(super) by_id: FxHashMap<Cow<'a, str>, JsonIndex>,
     pub(super) locator: Locator<'a>,
 }
 
@@ -108,11 +109,15 @@ impl<'a> TaskFile<'a> {
         self.duplicates.is_empty()
     }
 
-    pub fn find(&self, id: &str) -> Option<usize> {
+    pub fn indices(&self) -> impl Iterator<Item = JsonIndex> + use<> {
+        self.tasks.keys()
+    }
+
+    pub fn find(&self, id: &str) -> Option<JsonIndex> {
         self.by_id.get(id).copied()
     }
 
-    pub fn id(&self, task: usize) -> &str {
+    pub fn id(&self, task: JsonIndex) -> &str {
         &self.tasks[task].id
     }
 
@@ -121,20 +126,20 @@ impl<'a> TaskFile<'a> {
         self.is_complete && self.find(id).is_none()
     }
 
-    pub fn is_top_level(&self, task: usize) -> bool {
+    pub fn is_top_level(&self, task: JsonIndex) -> bool {
         let task = &self.tasks[task];
         task.parent.is_none() && task.kind != Some(Kind::Subtask) && !task.has_unknown_place
     }
 
     /// People cannot write the free id of a 4.0 infrastructure task, such as `W1-BRANCH`.
-    pub fn can_be_written_by_hand(&self, task: usize) -> bool {
+    pub fn can_be_written_by_hand(&self, task: JsonIndex) -> bool {
         let top = &self.tasks[self.tree.top(task)];
         !top.is_infrastructure
             || (id::is_common(&top.id) && matches!(id::split(&top.id), Some((_, ""))))
     }
 
     /// The task that a pointer leads into, and the steps that are left.
-    pub fn task_at(&self, pointer: &str) -> Option<(usize, Vec<String>)> {
+    pub fn task_at(&self, pointer: &str) -> Option<(JsonIndex, Vec<String>)> {
         let mut steps = pointer_steps(pointer);
         if steps.next()? != "tasks" {
             return None;
@@ -147,14 +152,14 @@ impl<'a> TaskFile<'a> {
         Some((task, steps.collect()))
     }
 
-    pub fn label(&self, task: usize, field: Field, note: impl Into<String>) -> Label {
+    pub fn label(&self, task: JsonIndex, field: Field, note: impl Into<String>) -> Label {
         self.locator.value(&self.pointer(task, field), note)
     }
 
     /// Labels one element of a task's list.
     pub fn label_item(
         &self,
-        task: usize,
+        task: JsonIndex,
         field: Field,
         index: usize,
         note: impl Into<String>,
@@ -176,7 +181,7 @@ impl<'a> TaskFile<'a> {
         locator.key("/tasks", note)
     }
 
-    pub(super) fn pointer(&self, task: usize, field: Field) -> String {
+    pub(super) fn pointer(&self, task: JsonIndex, field: Field) -> String {
         format!("/tasks/{}/{}", self.tasks[task].index, field.path())
     }
 }

@@ -3,7 +3,7 @@
 use super::{JsonTask, TaskFile};
 use crate::formats::Format;
 use crate::formats::list::TaskList;
-use crate::model::Status;
+use crate::model::{JsonIndex, ListIndex, Status};
 use crate::source::text::strip_prefix_any_case;
 use crate::source::{Source, lines};
 use crate::syntax::markdown::{Grammar, Lead, Row, plain_words, preamble};
@@ -31,7 +31,7 @@ impl Format for Generated {
     }
 
     /// Two levels, and no subtask of an infrastructure task.
-    fn shows(&self, file: &TaskFile, task: usize) -> bool {
+    fn shows(&self, file: &TaskFile, task: JsonIndex) -> bool {
         let Some(parent) = file.tree.parent(task) else {
             return true;
         };
@@ -39,7 +39,7 @@ impl Format for Generated {
     }
 
     /// The generator prints the first line, and may append the blocker and the TDD phase.
-    fn is_own_wording(&self, list: &TaskList, task: usize, json: &JsonTask) -> bool {
+    fn is_own_wording(&self, list: &TaskList, task: ListIndex, json: &JsonTask) -> bool {
         let written = plain_words(list.description(task));
         let Some(appended) = written.strip_prefix(&first_line(json.description.as_deref())) else {
             return false;
@@ -56,7 +56,12 @@ impl Format for Generated {
     }
 
     /// An empty box also stands for `in_progress` and `skipped`.
-    fn json_status(&self, list: &TaskList, task: usize, held: Option<Status>) -> Option<Status> {
+    fn json_status(
+        &self,
+        list: &TaskList,
+        task: ListIndex,
+        held: Option<Status>,
+    ) -> Option<Status> {
         let shown = list.tasks[task].own_status;
         let is_empty_box = shown == Some(Status::Pending) && list.checkbox(task).is_some();
         if is_empty_box && matches!(held, Some(Status::InProgress | Status::Skipped)) {

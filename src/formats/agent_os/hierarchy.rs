@@ -1,36 +1,38 @@
 //! Where `type`, `parent` and `subtasks` contradict each other or the markdown.
 
 use rustc_hash::FxHashSet;
+use typed_index_collections::{TiVec, ti_vec};
 
 use super::{Kind, TaskFile};
+use crate::model::JsonIndex;
 use crate::syntax::markdown::id;
 
 /// An element of a task's `subtasks`.
 #[derive(Clone, Copy, Debug)]
 pub struct Listing {
-    pub parent: usize,
+    pub parent: JsonIndex,
     pub index: usize,
 }
 
-/// Indexes are the JSON's. A task is the subject of at most one.
+/// A task is the subject of at most one.
 #[derive(Clone, Copy, Debug)]
 pub enum HierarchyError {
     UnknownSubtask(Listing),
-    ListedTwice(usize, Listing),
-    ListedByAnother(usize, Listing),
-    NotListed(usize),
-    ParentOfTypeParent(usize),
-    UnknownParent(usize),
-    OwnAncestor(usize),
-    OtherParentInMarkdown(usize),
+    ListedTwice(JsonIndex, Listing),
+    ListedByAnother(JsonIndex, Listing),
+    NotListed(JsonIndex),
+    ParentOfTypeParent(JsonIndex),
+    UnknownParent(JsonIndex),
+    OwnAncestor(JsonIndex),
+    OtherParentInMarkdown(JsonIndex),
 }
 
 /// `has_moved` says whether the markdown gives a task another parent.
-pub fn errors(file: &TaskFile, has_moved: impl Fn(usize) -> bool) -> Vec<HierarchyError> {
+pub fn errors(file: &TaskFile, has_moved: impl Fn(JsonIndex) -> bool) -> Vec<HierarchyError> {
     let mut errors = Vec::new();
     let listing_errors = check_listings(file, &mut errors);
     let mut unknown_parents = FxHashSet::default();
-    for (index, task) in file.tasks.iter().enumerate() {
+    for (index, task) in file.tasks.iter_enumerated() {
         match task.parent.as_deref() {
             _ if task.has_unknown_place => {}
             Some(_) if task.kind == Some(Kind::Parent) => {
@@ -54,10 +56,10 @@ pub fn errors(file: &TaskFile, has_moved: impl Fn(usize) -> bool) -> Vec<Hierarc
 fn check_listings(
     file: &TaskFile,
     errors: &mut Vec<HierarchyError>,
-) -> Vec<Option<HierarchyError>> {
-    let mut is_listed = vec![false; file.tasks.len()];
-    let mut by_task = vec![None; file.tasks.len()];
-    for (parent, task) in file.tasks.iter().enumerate() {
+) -> TiVec<JsonIndex, Option<HierarchyError>> {
+    let mut is_listed = ti_vec![false; file.tasks.len()];
+    let mut by_task = ti_vec![None; file.tasks.len()];
+    for (parent, task) in file.tasks.iter_enumerated() {
         for subtask in task.subtasks.iter().flatten() {
             let listing = Listing {
                 parent,
@@ -76,7 +78,7 @@ fn check_listings(
             }
         }
     }
-    for task in 0..file.tasks.len() {
+    for task in file.indices() {
         let parent = file.tree.parent(task);
         if !is_listed[task] && parent.is_some_and(|parent| file.tasks[parent].subtasks.is_some()) {
             by_task[task].get_or_insert(HierarchyError::NotListed(task));
@@ -86,7 +88,7 @@ fn check_listings(
 }
 
 /// The tasks whose subtasks are in doubt, so that their progress cannot be judged.
-pub fn parents_in_doubt(file: &TaskFile, errors: &[HierarchyError]) -> FxHashSet<usize> {
+pub fn parents_in_doubt(file: &TaskFile, errors: &[HierarchyError]) -> FxHashSet<JsonIndex> {
     let mut parents = FxHashSet::default();
     for &error in errors {
         let task = match error {
@@ -115,6 +117,6 @@ pub fn parents_in_doubt(file: &TaskFile, errors: &[HierarchyError]) -> FxHashSet
 }
 
 /// The parent that a task's id suggests, whatever its fields say.
-fn parent_by_id(file: &TaskFile, id: &str) -> Option<usize> {
+fn parent_by_id(file: &TaskFile, id: &str) -> Option<JsonIndex> {
     id::prefixes(id).find_map(|prefix| file.find(prefix))
 }

@@ -4,6 +4,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::{Document, Field};
+use crate::model::JsonIndex;
 use crate::syntax::json::{Entry, Json};
 
 #[derive(Serialize)]
@@ -121,7 +122,7 @@ impl Document<'_> {
     }
 
     /// Returns whether it replaced a different value.
-    pub fn set_parallelization(&mut self, task: usize, plan: &Parallelization) -> bool {
+    pub fn set_parallelization(&mut self, task: JsonIndex, plan: &Parallelization) -> bool {
         overlay(
             self.task(task).object,
             json!({"parallelization": plan}).into(),

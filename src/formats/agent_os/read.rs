@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use typed_index_collections::TiVec;
 
 use super::file::Duplicate;
 use super::totals::Total;
@@ -24,7 +25,7 @@ impl<'a> TaskFile<'a> {
         let mut file = Self {
             version,
             spec: root.get("spec").and_then(Node::string),
-            tasks: Vec::new(),
+            tasks: TiVec::new(),
             tree: Tree::default(),
             is_complete: false,
             duplicates: Vec::new(),
@@ -90,7 +91,7 @@ impl<'a> TaskFile<'a> {
 
     fn index_tasks(&mut self) {
         self.by_id.reserve(self.tasks.len());
-        for (again, task) in self.tasks.iter().enumerate() {
+        for (again, task) in self.tasks.iter_enumerated() {
             let first = *self.by_id.entry(task.id.clone()).or_insert(again);
             if first != again {
                 self.duplicates.push(Duplicate { first, again });

@@ -1,10 +1,11 @@
 //! The totals and percentages that a `tasks.json` states, and what its tasks give.
 
 use serde_json::{Map, Value};
+use typed_index_collections::ti_vec;
 
 use super::{Field, Kind, TaskFile, Version};
 use crate::diagnostic::Label;
-use crate::model::{Status, Tasks};
+use crate::model::{JsonIndex, Status, Tasks};
 
 /// A member of `summary`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,7 +123,7 @@ struct Counted {
 /// The `summary` that a new file would have for these tasks.
 pub fn summary(tasks: &Tasks) -> Map<String, Value> {
     let mut counted = Vec::new();
-    for (index, task) in tasks.all.iter().enumerate() {
+    for (index, task) in tasks.all.iter_enumerated() {
         counted.push(Counted {
             status: Some(task.status.unwrap_or(Status::Pending)),
             is_top_level: Some(tasks.tree.parent(index).is_none()),
@@ -157,9 +158,7 @@ impl TaskFile<'_> {
         if !self.is_complete || self.summary.is_empty() {
             return Vec::new();
         }
-        let all: Vec<Counted> = (0..self.tasks.len())
-            .map(|task| self.counted(task))
-            .collect();
+        let all: Vec<Counted> = self.indices().map(|task| self.counted(task)).collect();
         let stale = self.stale_when_counting(&all, &all);
         if stale.is_empty() || self.version != Version::V4_0 {
             return stale;
@@ -174,7 +173,7 @@ impl TaskFile<'_> {
     /// subtasks or not.
     pub fn stale_progress(
         &self,
-        task: usize,
+        task: JsonIndex,
         is_optional: &dyn Fn(&str) -> bool,
     ) -> Option<StaleProgress> {
         let stated = self.tasks[task].progress?;
@@ -212,11 +211,11 @@ impl TaskFile<'_> {
         self.locator.text(&total.pointer())
     }
 
-    pub fn written_progress(&self, task: usize) -> &str {
+    pub fn written_progress(&self, task: JsonIndex) -> &str {
         self.locator.text(&self.pointer(task, Field::Progress))
     }
 
-    fn counted(&self, index: usize) -> Counted {
+    fn counted(&self, index: JsonIndex) -> Counted {
         let task = &self.tasks[index];
         let mut counted = Counted {
             status: task.status,
@@ -255,11 +254,14 @@ impl TaskFile<'_> {
 
     /// Only waves that hold each top-level task once are counted; the wave rules report the others.
     fn wave_total(&self, total: Total) -> Option<Amount> {
-        let mut listings = vec![0; self.tasks.len()];
+        let mut listings = ti_vec![0; self.tasks.len()];
         for seat in self.seats() {
             listings[self.find(&seat.item.text)?] += 1;
         }
-        if (0..self.tasks.len()).any(|task| self.is_top_level(task) && listings[task] != 1) {
+        if self
+            .indices()
+            .any(|task| self.is_top_level(task) && listings[task] != 1)
+        {
             return None;
         }
         let widest = self.waves.iter().map(|wave| wave.tasks.len()).max()?;

@@ -1,10 +1,12 @@
 //! The waves that a `tasks.json` stores, and the one that each task is in.
 
 use rustc_hash::FxHashMap;
+use typed_index_collections::{TiVec, ti_vec};
 
 use super::TaskFile;
 use crate::diagnostic::Label;
 use crate::formats::ArrayItem;
+use crate::model::JsonIndex;
 
 pub(super) const PLANNED_WAVES: &str = "execution_strategy/waves";
 pub(super) const COMPUTED_WAVES: &str = "computed/waves";
@@ -72,11 +74,11 @@ impl TaskFile<'_> {
     }
 
     /// For each task. Nothing without waves, or if two share a number, since no wave is then known.
-    pub fn seating(&self) -> Option<Vec<Seating<'_>>> {
+    pub fn seating(&self) -> Option<TiVec<JsonIndex, Seating<'_>>> {
         if self.waves.is_empty() || !self.repeated_waves().is_empty() {
             return None;
         }
-        let mut seating = vec![Seating::Absent; self.tasks.len()];
+        let mut seating = ti_vec![Seating::Absent; self.tasks.len()];
         for seat in self.seats() {
             let Some(task) = self.find(&seat.item.text) else {
                 continue;

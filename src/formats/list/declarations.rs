@@ -1,8 +1,10 @@
 //! Which of a list's headings and boxes are tasks, and which repeat one.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use typed_index_collections::{TiSlice, TiVec};
 
 use super::{Duplicate, ListTask};
+use crate::model::ListIndex;
 use crate::syntax::markdown::{Entry, HeadingForm, Shape, id};
 
 /// How strongly an entry lays claim to its id, strongest first.
@@ -30,11 +32,11 @@ impl Precedence {
 pub fn declare<'a>(
     entries: &[Entry<'a>],
     unnumbered: Vec<ListTask<'a>>,
-) -> (Vec<ListTask<'a>>, Vec<Duplicate>) {
+) -> (TiVec<ListIndex, ListTask<'a>>, Vec<Duplicate>) {
     let zeros = zero_boxes(entries);
     let mut declarations = Declarations {
         entries,
-        tasks: Vec::with_capacity(entries.len()),
+        tasks: TiVec::with_capacity(entries.len()),
         by_id: FxHashMap::with_capacity_and_hasher(entries.len(), Default::default()),
         repeats: Vec::new(),
         has_boxes: FxHashMap::default(),
@@ -60,8 +62,8 @@ pub fn declare<'a>(
 
 struct Declarations<'e, 'a> {
     entries: &'e [Entry<'a>],
-    tasks: Vec<ListTask<'a>>,
-    by_id: FxHashMap<&'a str, usize>,
+    tasks: TiVec<ListIndex, ListTask<'a>>,
+    by_id: FxHashMap<&'a str, ListIndex>,
     /// Each with the entry that repeats it.
     repeats: Vec<(&'a str, usize)>,
     /// Remembered, since a task's first heading is asked about once for each of its repeats.
@@ -84,14 +86,14 @@ impl<'a> Declarations<'_, 'a> {
     }
 
     fn add_task(&mut self, id: &'a str, entry: usize) {
-        self.by_id.insert(id, self.tasks.len());
+        self.by_id.insert(id, self.tasks.next_key());
         self.tasks
             .push(ListTask::new(id.into(), entry, &self.entries[entry]));
     }
 
     /// Of two headings for one task, the one with a box, or with numbered boxes beneath it, is the
     /// task's and the other a recap. If both have them, the id is repeated.
-    fn add_heading(&mut self, task: usize, id: &'a str, heading: usize) {
+    fn add_heading(&mut self, task: ListIndex, id: &'a str, heading: usize) {
         let ListTask {
             entry,
             heading: own_heading,
@@ -124,16 +126,15 @@ impl<'a> Declarations<'_, 'a> {
         })
     }
 
-    fn finish(mut self) -> (Vec<ListTask<'a>>, Vec<Duplicate>) {
+    fn finish(mut self) -> (TiVec<ListIndex, ListTask<'a>>, Vec<Duplicate>) {
         self.tasks.sort_by_key(|task| task.entry);
         let mut duplicates = Vec::new();
         if !self.repeats.is_empty() {
             let ids = self
                 .tasks
-                .iter()
-                .enumerate()
+                .iter_enumerated()
                 .map(|(index, task)| (&*task.id, index));
-            let by_id: FxHashMap<&str, usize> = ids.collect();
+            let by_id: FxHashMap<&str, ListIndex> = ids.collect();
             for &(id, entry) in &self.repeats {
                 duplicates.push(Duplicate {
                     task: by_id[id],
@@ -146,9 +147,12 @@ impl<'a> Declarations<'_, 'a> {
 }
 
 /// Where a parent's id is repeated, each subtask belongs to the last one above it.
-pub fn prefer_nearest_parents(tasks: &[ListTask], parents: &mut [Option<usize>]) {
-    let mut latest: FxHashMap<&str, usize> = FxHashMap::default();
-    for (index, task) in tasks.iter().enumerate() {
+pub fn prefer_nearest_parents(
+    tasks: &TiSlice<ListIndex, ListTask>,
+    parents: &mut TiSlice<ListIndex, Option<ListIndex>>,
+) {
+    let mut latest: FxHashMap<&str, ListIndex> = FxHashMap::default();
+    for (index, task) in tasks.iter_enumerated() {
         if let Some(parent) = &mut parents[index] {
             *parent = latest.get(&*tasks[*parent].id).copied().unwrap_or(*parent);
         }

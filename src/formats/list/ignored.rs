@@ -3,12 +3,13 @@
 use rustc_hash::FxHashSet;
 
 use super::TaskList;
+use crate::model::ListIndex;
 use crate::source::Span;
 use crate::syntax::markdown::directives;
 
 impl<'a> TaskList<'a> {
     /// The task that has its heading, its box or some of its words on this line.
-    pub fn task_on(&self, line: Span) -> Option<usize> {
+    pub fn task_on(&self, line: Span) -> Option<ListIndex> {
         let entries = &self.outline.entries;
         let index = entries
             .partition_point(|entry| entry.line.start <= line.end)
@@ -23,7 +24,7 @@ impl<'a> TaskList<'a> {
     }
 
     /// Each rule that a comment names, with the task that the comment stands in, if any.
-    pub fn ignored_rules(&self) -> FxHashSet<(Option<usize>, &'a str)> {
+    pub fn ignored_rules(&self) -> FxHashSet<(Option<ListIndex>, &'a str)> {
         let mut ignored = FxHashSet::default();
         for directive in directives(&self.source.text) {
             if let Ok(ignore) = directive.meaning {

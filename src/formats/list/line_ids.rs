@@ -1,6 +1,9 @@
 //! Boxes with no id as tasks. Each is named for its line, as in `L14`.
 
+use typed_index_collections::TiSlice;
+
 use super::ListTask;
+use crate::model::ListIndex;
 use crate::source::Source;
 use crate::syntax::markdown::{Entry, NearMissKind, Outline};
 
@@ -32,15 +35,19 @@ pub fn tasks<'a>(entries: &[Entry], source: &Source) -> Vec<ListTask<'a>> {
 }
 
 /// Puts each such task under the box that it is indented beneath, or else under its section's task.
-pub fn set_parents(entries: &[Entry], tasks: &[ListTask], parents: &mut [Option<usize>]) {
+pub fn set_parents(
+    entries: &[Entry],
+    tasks: &TiSlice<ListIndex, ListTask>,
+    parents: &mut TiSlice<ListIndex, Option<ListIndex>>,
+) {
     let mut task_of = vec![None; entries.len()];
-    for (index, task) in tasks.iter().enumerate() {
+    for (index, task) in tasks.iter_enumerated() {
         for entry in task.heading.into_iter().chain([task.entry]) {
             task_of[entry] = Some(index);
         }
     }
     // The level of each open heading that is a task's, and that task.
-    let mut sections: Vec<(usize, usize)> = Vec::new();
+    let mut sections: Vec<(usize, ListIndex)> = Vec::new();
     for (entry, &task) in entries.iter().zip(&task_of) {
         if let Some(level) = entry.heading_level() {
             sections.retain(|&(above, _)| above < level);

@@ -15,10 +15,11 @@ use std::sync::Arc;
 
 use declarations::declare;
 use rustc_hash::FxHashMap;
+use typed_index_collections::TiVec;
 
 use super::{Format, WaveBlock};
 use crate::diagnostic::Label;
-use crate::model::{Status, Tree};
+use crate::model::{ListIndex, Status, Tree};
 use crate::source::text::{clip, quoted};
 use crate::source::{Source, Span, TASK_LIMIT, lines, paths};
 use crate::syntax::markdown::{
@@ -61,7 +62,7 @@ impl<'a> ListTask<'a> {
 
 /// An entry that has the id of an earlier task.
 pub struct Duplicate {
-    pub task: usize,
+    pub task: ListIndex,
     pub entry: usize,
 }
 
@@ -69,14 +70,14 @@ pub struct TaskList<'a> {
     pub source: &'a Arc<Source>,
     pub format: &'static dyn Format,
     pub outline: Outline<'a>,
-    pub tasks: Vec<ListTask<'a>>,
-    pub tree: Tree,
+    pub tasks: TiVec<ListIndex, ListTask<'a>>,
+    pub tree: Tree<ListIndex>,
     pub duplicates: Vec<Duplicate>,
     pub wave_block: Option<WaveBlock>,
     /// The limit that it is over, if any. Nothing of it is kept then.
     pub exceeded_limit: Option<&'static str>,
     /// Also holds `1.0` for a task `1` that is written so.
-    by_id: FxHashMap<Cow<'a, str>, usize>,
+    by_id: FxHashMap<Cow<'a, str>, ListIndex>,
     unnumbered: Unnumbered,
 }
 
@@ -145,7 +146,7 @@ impl<'a> TaskList<'a> {
             }
         }
         let mut by_id = FxHashMap::with_capacity_and_hasher(tasks.len(), Default::default());
-        for (index, task) in tasks.iter().enumerate() {
+        for (index, task) in tasks.iter_enumerated() {
             by_id.insert(task.id.clone(), index);
             if let Some(written) = outline.entries[task.entry].id
                 && written.len() != task.id.len()
@@ -153,7 +154,7 @@ impl<'a> TaskList<'a> {
                 by_id.entry(written.into()).or_insert(index);
             }
         }
-        let mut parents: Vec<Option<usize>> = tasks
+        let mut parents: TiVec<ListIndex, Option<ListIndex>> = tasks
             .iter()
             .map(|task| id::prefixes(&task.id).find_map(|id| by_id.get(id).copied()))
             .collect();
@@ -197,20 +198,24 @@ impl<'a> TaskList<'a> {
         paths::name(&self.source.path)
     }
 
-    pub fn find(&self, id: &str) -> Option<usize> {
+    pub fn indices(&self) -> impl DoubleEndedIterator<Item = ListIndex> + Clone + use<> {
+        self.tasks.keys()
+    }
+
+    pub fn find(&self, id: &str) -> Option<ListIndex> {
         self.by_id.get(id).copied()
     }
 
-    pub fn id(&self, task: usize) -> &str {
+    pub fn id(&self, task: ListIndex) -> &str {
         &self.tasks[task].id
     }
 
-    pub fn has_line_id(&self, task: usize) -> bool {
+    pub fn has_line_id(&self, task: ListIndex) -> bool {
         self.entry(task).id.is_none()
     }
 
     /// What a message calls a task. Lines move, so a line id comes with the task's words.
-    pub fn name(&self, task: usize) -> String {
+    pub fn name(&self, task: ListIndex) -> String {
         if self.has_line_id(task) {
             format!("{} ({})", self.id(task), quoted(self.description(task)))
         } else {
@@ -220,27 +225,27 @@ impl<'a> TaskList<'a> {
 
     /// Whether it has tasks, and none with an id that a `tasks.json` could hold.
     pub fn has_only_line_ids(&self) -> bool {
-        !self.tasks.is_empty() && (0..self.tasks.len()).all(|task| self.has_line_id(task))
+        !self.tasks.is_empty() && self.indices().all(|task| self.has_line_id(task))
     }
 
     /// Differs from [`Self::id`] for a task `1` that is written `1.0`.
-    pub fn written_id(&self, task: usize) -> &str {
+    pub fn written_id(&self, task: ListIndex) -> &str {
         self.entry(task).id.unwrap_or(self.id(task))
     }
 
-    pub fn entry(&self, task: usize) -> &Entry<'a> {
+    pub fn entry(&self, task: ListIndex) -> &Entry<'a> {
         &self.outline.entries[self.tasks[task].entry]
     }
 
-    pub fn checkbox(&self, task: usize) -> Option<&Checkbox> {
+    pub fn checkbox(&self, task: ListIndex) -> Option<&Checkbox> {
         self.entry(task).checkbox()
     }
 
-    pub fn mark(&self, task: usize) -> Option<Mark> {
+    pub fn mark(&self, task: ListIndex) -> Option<Mark> {
         self.checkbox(task).map(|checkbox| checkbox.mark)
     }
 
-    pub fn is_ticked(&self, task: usize) -> bool {
+    pub fn is_ticked(&self, task: ListIndex) -> bool {
         self.mark(task) == Some(Mark::Ticked)
     }
 
@@ -249,22 +254,20 @@ impl<'a> TaskList<'a> {
             .is_some_and(|task| self.tasks[task].is_optional)
     }
 
-    pub fn description(&self, task: usize) -> &str {
+    pub fn description(&self, task: ListIndex) -> &str {
         &self.entry(task).description.text
     }
 
-    pub fn line(&self, task: usize) -> usize {
+    pub fn line(&self, task: ListIndex) -> usize {
         self.source.position(self.entry(task).line.start).line
     }
 
     /// The task whose box or heading is the last before this place, if it is a task's.
-    pub fn task_at(&self, offset: usize) -> Option<usize> {
+    pub fn task_at(&self, offset: usize) -> Option<ListIndex> {
         let entries = &self.outline.entries;
         let after = entries.partition_point(|entry| entry.line.start <= offset);
-        let task = self
-            .tasks
-            .partition_point(|task| task.entry < after)
-            .checked_sub(1)?;
+        let next = self.tasks.partition_point(|task| task.entry < after);
+        let task = self.tasks[..next].last_key()?;
         let own = self.tasks[task].entry;
         let latest = &entries[after - 1];
         let is_within = match latest.checkbox() {
@@ -288,7 +291,7 @@ impl<'a> TaskList<'a> {
     }
 
     /// The line of the nearest heading above the task, or nothing.
-    pub fn heading_above(&self, task: usize) -> &'a str {
+    pub fn heading_above(&self, task: ListIndex) -> &'a str {
         let entries = &self.outline.entries[..self.tasks[task].entry];
         // A section of more tasks than this is not searched, so that the cost stays linear.
         let mut nearby = entries.iter().rev().take(200);
@@ -297,7 +300,7 @@ impl<'a> TaskList<'a> {
     }
 
     /// The lines beneath a task, up to the next heading or task.
-    pub fn details(&self, task: usize) -> Vec<&'a str> {
+    pub fn details(&self, task: ListIndex) -> Vec<&'a str> {
         let entries = &self.outline.entries;
         let mut details = Vec::new();
         for own in self.own_entries(task) {
@@ -320,7 +323,7 @@ impl<'a> TaskList<'a> {
     }
 
     /// The blocker that gives a reason, unless the task is ticked.
-    pub fn blocker(&self, task: usize) -> Option<&Blocker<'a>> {
+    pub fn blocker(&self, task: ListIndex) -> Option<&Blocker<'a>> {
         if self.tasks[task].own_status != Some(Status::Blocked) {
             return None;
         }
@@ -330,7 +333,7 @@ impl<'a> TaskList<'a> {
             .find(|blocker| !blocker.reason.is_empty())
     }
 
-    pub fn prerequisites(&self, task: usize) -> impl Iterator<Item = &Prerequisite<'a>> {
+    pub fn prerequisites(&self, task: ListIndex) -> impl Iterator<Item = &Prerequisite<'a>> {
         self.own_entries(task)
             .flat_map(|entry| &self.outline.entries[entry].prerequisites)
     }
@@ -350,7 +353,7 @@ impl<'a> TaskList<'a> {
         Label::new(self.source, span, note)
     }
 
-    pub fn label_line(&self, task: usize, note: impl Into<String>) -> Label {
+    pub fn label_line(&self, task: ListIndex, note: impl Into<String>) -> Label {
         self.label(self.entry(task).line, note)
     }
 
@@ -363,7 +366,7 @@ impl<'a> TaskList<'a> {
     }
 
     /// Labels what gives the task its status: its status line, its box, or else its heading.
-    pub fn label_status(&self, task: usize, note: impl Into<String>) -> Label {
+    pub fn label_status(&self, task: ListIndex, note: impl Into<String>) -> Label {
         let entry = self.entry(task);
         let span = match (entry.status_word, entry.checkbox()) {
             (Some(word), _) => Span::of(word, &self.source.text),
@@ -373,7 +376,7 @@ impl<'a> TaskList<'a> {
         self.label(self.status_line(task).map_or(span, |line| line.words), note)
     }
 
-    fn own_entries(&self, task: usize) -> impl Iterator<Item = usize> {
+    fn own_entries(&self, task: ListIndex) -> impl Iterator<Item = usize> {
         let task = &self.tasks[task];
         task.heading.into_iter().chain([task.entry])
     }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::TaskList;
+use crate::model::ListIndex;
 use crate::source::Span;
 use crate::source::text::strip_prefix_any_case;
 use crate::syntax::markdown::certain_paths_in;
@@ -10,7 +11,7 @@ use crate::syntax::markdown::certain_paths_in;
 impl<'a> TaskList<'a> {
     /// The paths in its description, on its `File:` and `Files:` lines, and in the bullets beneath
     /// such a line. Each is a slice of the list's text.
-    pub fn named_files(&self, task: usize) -> Vec<&'a str> {
+    pub fn named_files(&self, task: ListIndex) -> Vec<&'a str> {
         let mut paths: Vec<&str> =
             certain_paths_in(self.text(self.entry(task).description.span)).collect();
         // After a label, the least indentation of the bullets that belong to it.

@@ -1,13 +1,14 @@
 //! What is noted on a task and beneath it, beside its own words.
 
 use super::TaskList;
+use crate::model::ListIndex;
 use crate::source::Span;
 use crate::syntax::markdown::notes::{Parts, says_not_done, says_optional};
 use crate::syntax::markdown::{is_box_line, plain_words};
 
 impl TaskList<'_> {
     /// Whether a note on its line gives the work up, as `- SKIPPED` does.
-    pub fn is_said_to_be_left(&self, task: usize) -> bool {
+    pub fn is_said_to_be_left(&self, task: ListIndex) -> bool {
         Parts::of(self.description(task))
             .notes
             .into_iter()
@@ -16,7 +17,7 @@ impl TaskList<'_> {
 
     /// Whether nobody promised it: it holds a place, as `(To be filled in)` does, is struck out but for
     /// a note, or is called optional by a note or by its heading.
-    pub fn is_no_commitment(&self, task: usize) -> bool {
+    pub fn is_no_commitment(&self, task: ListIndex) -> bool {
         let description = self.description(task);
         let parts = Parts::of(description);
         let own = parts.own.concat();
@@ -37,7 +38,7 @@ impl TaskList<'_> {
     }
 
     /// Each note on its line, its blocker, and each line of prose beneath it, as plain words.
-    pub fn notes(&self, task: usize) -> Vec<String> {
+    pub fn notes(&self, task: ListIndex) -> Vec<String> {
         let entry = self.entry(task);
         let mut notes = Parts::of(self.description(task)).notes;
         // A blocker or a comment.

@@ -1,14 +1,16 @@
 //! The status that each task's box, checklist, status line or subtasks give it.
 
+use typed_index_collections::ti_vec;
+
 use super::TaskList;
 use super::declarations::beneath;
 use super::status_line::StatusLine;
-use crate::model::{Rollup, Status};
+use crate::model::{ListIndex, Rollup, Status};
 use crate::syntax::markdown::{self, Mark};
 
 impl TaskList<'_> {
     /// The status line that decides a task's status. A box, subtasks or a checklist win over one.
-    pub fn status_line(&self, task: usize) -> Option<StatusLine> {
+    pub fn status_line(&self, task: ListIndex) -> Option<StatusLine> {
         let word = self.entry(task).status_word?;
         let decides = self.format.derives_parents()
             && self.tree.is_leaf(task)
@@ -17,7 +19,7 @@ impl TaskList<'_> {
     }
 
     /// Whether it has a box or a status line, in which a status can be written.
-    pub fn shows_status(&self, task: usize) -> bool {
+    pub fn shows_status(&self, task: ListIndex) -> bool {
         self.checkbox(task).is_some() || self.status_line(task).is_some()
     }
 
@@ -25,7 +27,7 @@ impl TaskList<'_> {
         if !self.source.text.contains("~~") {
             return;
         }
-        let mut is_struck = vec![false; self.tasks.len()];
+        let mut is_struck = ti_vec![false; self.tasks.len()];
         for task in self.tree.top_down() {
             is_struck[task] = markdown::is_struck(self.entry(task), &self.source.text)
                 || self
@@ -67,7 +69,7 @@ impl TaskList<'_> {
         }
     }
 
-    fn read_status(&self, task: usize) -> Option<Status> {
+    fn read_status(&self, task: ListIndex) -> Option<Status> {
         let entry = self.entry(task);
         if let Some(checkbox) = entry.checkbox() {
             let is_blocked = checkbox.mark != Mark::Ticked && !entry.blockers.is_empty();
@@ -88,7 +90,7 @@ impl TaskList<'_> {
         }
     }
 
-    fn heading_status(&self, task: usize) -> Option<Status> {
+    fn heading_status(&self, task: ListIndex) -> Option<Status> {
         let entry = self.entry(task);
         match entry.status_word {
             Some(_) => self.status_line(task).map(|line| line.status),
@@ -97,7 +99,7 @@ impl TaskList<'_> {
     }
 
     /// A heading's checklist is to it what subtasks are to a parent.
-    fn checklist_status(&self, task: usize) -> Option<Status> {
+    fn checklist_status(&self, task: ListIndex) -> Option<Status> {
         let mut checklist = Rollup::default();
         for entry in beneath(&self.outline.entries, self.tasks[task].entry) {
             if let (None, Some(checkbox)) = (entry.id, entry.checkbox()) {

@@ -13,10 +13,10 @@ impl<'a> TaskList<'a> {
             return Vec::new();
         }
         let task_lists = self.lists_with_tasks();
-        let has_heading_tasks = (0..self.tasks.len()).any(|task| {
+        let has_heading_tasks = self.indices().any(|task| {
             matches!(self.entry(task).shape, Shape::Heading { form, .. } if form != HeadingForm::Numbered)
         });
-        let ids = (0..self.tasks.len()).filter_map(|task| self.entry(task).id);
+        let ids = self.indices().filter_map(|task| self.entry(task).id);
         let series: FxHashSet<&str> = ids.map(id::series).collect();
         let mut unread = Vec::new();
         let mut has_other_heading = false;
@@ -69,7 +69,7 @@ impl<'a> TaskList<'a> {
     pub fn open_boxes(&self) -> usize {
         let entries = &self.outline.entries;
         let mut in_checklists = FxHashSet::default();
-        for task in (0..self.tasks.len()).filter(|&task| self.tree.is_leaf(task)) {
+        for task in self.indices().filter(|&task| self.tree.is_leaf(task)) {
             if self.entry(task).heading_level().is_some() {
                 in_checklists
                     .extend(beneath(entries, self.tasks[task].entry).map(|entry| entry.line));
@@ -94,7 +94,7 @@ impl<'a> TaskList<'a> {
     }
 
     fn lists_with_tasks(&self) -> FxHashSet<usize> {
-        let boxes = (0..self.tasks.len()).filter_map(|task| self.checkbox(task));
+        let boxes = self.indices().filter_map(|task| self.checkbox(task));
         boxes.map(|checkbox| checkbox.list).collect()
     }
 

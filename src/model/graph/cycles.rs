@@ -6,34 +6,43 @@ use petgraph::visit::{EdgeRef, NodeFiltered};
 
 use super::events::Events;
 use super::{Graph, node};
-use crate::model::Tree;
+use crate::model::{Numbered, Tree};
 
 /// One link of a cycle: `from` waits for `to`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Link {
-    pub from: usize,
-    pub to: usize,
+pub struct Link<I> {
+    pub from: I,
+    pub to: I,
     /// The wait's number, or nothing between a parent and its subtask.
     pub wait: Option<usize>,
 }
 
-#[derive(Debug, Default)]
-pub struct Cycles {
+#[derive(Debug)]
+pub struct Cycles<I = usize> {
     /// For each knot of tasks, one shortest cycle from the earliest that declares a wait in it.
-    pub shortest: Vec<Vec<Link>>,
+    pub shortest: Vec<Vec<Link<I>>>,
     is_in_cycle: Vec<bool>,
 }
 
 /// Whether each wait is for a task under an earlier top-level one, as in most plans.
-fn only_waits_for_earlier(graph: &Graph, tree: &Tree) -> bool {
+fn only_waits_for_earlier<I: Numbered>(graph: &Graph<I>, tree: &Tree<I>) -> bool {
     graph.edges.edge_references().all(|edge| {
         let (waiter, awaited) = (edge.source().index(), edge.target().index());
-        waiter.max(awaited) < graph.tasks && tree.top(awaited) < tree.top(waiter)
+        waiter.max(awaited) < graph.tasks && tree.top(awaited.into()) < tree.top(waiter.into())
     })
 }
 
-impl Cycles {
-    pub fn find(graph: &Graph, tree: &Tree) -> Self {
+impl<I> Default for Cycles<I> {
+    fn default() -> Self {
+        Self {
+            shortest: Vec::new(),
+            is_in_cycle: Vec::new(),
+        }
+    }
+}
+
+impl<I: Numbered> Cycles<I> {
+    pub fn find(graph: &Graph<I>, tree: &Tree<I>) -> Self {
         if graph.waits == 0 || only_waits_for_earlier(graph, tree) {
             return Self::default();
         }
@@ -70,8 +79,8 @@ impl Cycles {
         cycles
     }
 
-    pub fn contains(&self, task: usize) -> bool {
-        self.is_in_cycle.get(task) == Some(&true)
+    pub fn contains(&self, task: I) -> bool {
+        self.is_in_cycle.get(task.into()) == Some(&true)
     }
 }
 
@@ -87,7 +96,7 @@ impl Events {
         components
     }
 
-    fn shortest_cycle(&self, task: usize, components: &[usize]) -> Vec<Link> {
+    fn shortest_cycle<I: Numbered>(&self, task: usize, components: &[usize]) -> Vec<Link<I>> {
         let start = self.start(task);
         let knot = NodeFiltered::from_fn(&self.edges, |event| {
             components[event.index()] == components[start.index()]
@@ -103,7 +112,7 @@ impl Events {
     }
 
     /// A path of events from a task's start, in terms of tasks.
-    fn links(&self, task: usize, path: &[NodeIndex]) -> Vec<Link> {
+    fn links<I: Numbered>(&self, task: usize, path: &[NodeIndex]) -> Vec<Link<I>> {
         let mut links = Vec::new();
         let mut from = task;
         let mut wait = None;
@@ -118,7 +127,11 @@ impl Events {
             if let Some(to) = self.task(pair[1])
                 && (to != from || wait.is_some())
             {
-                links.push(Link { from, to, wait });
+                links.push(Link {
+                    from: from.into(),
+                    to: to.into(),
+                    wait,
+                });
             }
         }
         links

@@ -7,7 +7,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 
 use super::{Graph, node};
-use crate::model::Tree;
+use crate::model::{Numbered, Tree};
 
 /// The nodes of the graph stand for its groups and for the ends of its tasks. The starts follow.
 pub struct Events {
@@ -17,7 +17,7 @@ pub struct Events {
 }
 
 impl Events {
-    pub fn new(graph: &Graph, tree: &Tree) -> Self {
+    pub fn new<I: Numbered>(graph: &Graph<I>, tree: &Tree<I>) -> Self {
         let first_start = graph.edges.node_count();
         let edge_count = graph.edges.edge_count() + 3 * graph.tasks;
         let mut events = Self {
@@ -30,7 +30,7 @@ impl Events {
         }
         for task in 0..graph.tasks {
             events.edges.add_edge(node(task), events.start(task), None);
-            if let Some(parent) = tree.parent(task) {
+            if let Some(parent) = tree.parent(task.into()).map(I::into) {
                 events
                     .edges
                     .add_edge(events.start(task), events.start(parent), None);

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Graph;
+use crate::model::Numbered;
 
 /// A segment tree: slot `n` is the group of slots `2n` and `2n + 1`, and the tasks come last.
 pub struct Ranges {
@@ -10,17 +11,21 @@ pub struct Ranges {
 }
 
 impl Ranges {
-    pub fn new(graph: &mut Graph, sequence: &[usize]) -> Self {
-        let mut slots = vec![0; sequence.len()];
-        slots.extend(sequence);
-        for slot in (1..sequence.len()).rev() {
+    pub fn new<I: Numbered>(
+        graph: &mut Graph<I>,
+        sequence: impl ExactSizeIterator<Item = I>,
+    ) -> Self {
+        let length = sequence.len();
+        let mut slots = vec![0; length];
+        slots.extend(sequence.map(I::into));
+        for slot in (1..length).rev() {
             slots[slot] = graph.add_group([slots[2 * slot], slots[2 * slot + 1]]);
         }
         Self { slots }
     }
 
     /// Adds the group of the tasks at these places in the sequence.
-    pub fn add_group(&self, graph: &mut Graph, places: Range<usize>) -> usize {
+    pub fn add_group<I: Numbered>(&self, graph: &mut Graph<I>, places: Range<usize>) -> usize {
         let length = self.slots.len() / 2;
         let mut left = places.start + length;
         let mut right = places.end + length;

@@ -6,6 +6,7 @@ use petgraph::visit::{Bfs, DfsPostOrder, Reversed};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{Graph, node};
+use crate::model::Numbered;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Direction {
@@ -25,13 +26,13 @@ impl From<Direction> for petgraph::Direction {
 }
 
 /// A graph's nodes, each after all that it waits for. Within a cycle the order means nothing.
-pub struct Ordering<'g> {
-    graph: &'g Graph,
+pub struct Ordering<'g, I = usize> {
+    graph: &'g Graph<I>,
     nodes: Vec<usize>,
 }
 
-impl<'g> Ordering<'g> {
-    pub fn new(graph: &'g Graph) -> Self {
+impl<'g, I: Numbered> Ordering<'g, I> {
+    pub fn new(graph: &'g Graph<I>) -> Self {
         let mut nodes = Vec::with_capacity(graph.edges.node_count());
         let mut search = DfsPostOrder::empty(&graph.edges);
         for start in graph.edges.node_indices() {
@@ -44,11 +45,12 @@ impl<'g> Ordering<'g> {
     }
 
     /// The tasks in this order.
-    pub fn tasks(&self) -> impl Iterator<Item = usize> {
+    pub fn tasks(&self) -> impl Iterator<Item = I> {
         self.nodes
             .iter()
             .copied()
             .filter(|&index| self.graph.is_task(index))
+            .map(I::from)
     }
 
     /// For each task, the length of the longest chain of tasks that it waits for.
@@ -98,7 +100,7 @@ impl<'g> Ordering<'g> {
     }
 
     /// For each pair of tasks, whether the second waits for the first, directly or not.
-    pub fn waits_for(&self, pairs: &[[usize; 2]]) -> Vec<bool> {
+    pub fn waits_for(&self, pairs: &[[I; 2]]) -> Vec<bool> {
         if self.graph.waits == 0 {
             return vec![false; pairs.len()];
         }
@@ -107,7 +109,7 @@ impl<'g> Ordering<'g> {
         for block in pairs.chunks(u128::BITS as usize) {
             let mut reached = vec![0u128; self.nodes.len()];
             for (bit, &[awaited, _]) in block.iter().enumerate() {
-                reached[awaited] |= 1 << bit;
+                reached[awaited.into()] |= 1 << bit;
             }
             for &index in &self.nodes {
                 for other in self.graph.next(index, Direction::Awaited) {
@@ -115,7 +117,7 @@ impl<'g> Ordering<'g> {
                 }
             }
             for (bit, &[_, waiter]) in block.iter().enumerate() {
-                answers.push(reached[waiter] & (1 << bit) != 0);
+                answers.push(reached[waiter.into()] & (1 << bit) != 0);
             }
         }
         answers

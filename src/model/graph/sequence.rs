@@ -8,12 +8,12 @@ use petgraph::algo::toposort;
 
 use super::events::Events;
 use super::{Graph, node};
-use crate::model::Tree;
+use crate::model::{Numbered, Tree};
 
-impl Graph {
+impl<I: Numbered> Graph<I> {
     /// The same tasks, with each one that comes too late moved to just before the first that needs
     /// it. With a cycle no order is right, and they stay as they are.
-    pub fn in_working_order(&self, tree: &Tree, wished: &[usize]) -> Vec<usize> {
+    pub fn in_working_order(&self, tree: &Tree<I>, wished: &[I]) -> Vec<I> {
         if self.waits == 0 {
             return wished.to_vec();
         }
@@ -23,7 +23,7 @@ impl Graph {
         };
         let mut places = vec![None; events.node_count()];
         for (place, &task) in wished.iter().enumerate() {
-            places[task] = Some(place);
+            places[task.into()] = Some(place);
         }
         // An event is due at the earliest place of any task that needs it.
         let mut due: Vec<usize> = places
@@ -46,7 +46,7 @@ impl Graph {
         let mut order = Vec::with_capacity(wished.len());
         while let Some(Reverse((_, place, event))) = free.pop() {
             if place.is_some() {
-                order.push(event);
+                order.push(event.into());
             }
             for waiter in events.neighbors_directed(node(event), Incoming) {
                 unmet[waiter.index()] -= 1;

@@ -1,13 +1,14 @@
 //! A subtask that stands under another task than its id names.
 
 use crate::formats::list::TaskList;
+use crate::model::ListIndex;
 use crate::rules::{Context, Findings};
 use crate::source::text::clip;
 
 /// The stretch of the file that belongs to a top-level task.
 #[derive(Clone, Copy)]
 struct Section {
-    task: usize,
+    task: ListIndex,
     entry: usize,
     /// A heading of this level, or a higher one, ends it.
     level: usize,
@@ -18,7 +19,7 @@ pub fn misplaced_task(context: &Context, findings: &mut Findings) {
         return;
     };
     let mut section: Option<Section> = None;
-    let mut tasks = list.tasks.iter().enumerate().peekable();
+    let mut tasks = list.tasks.iter_enumerated().peekable();
     for (index, entry) in list.outline.entries.iter().enumerate() {
         let level = entry.heading_level();
         let declared = tasks
@@ -51,7 +52,7 @@ pub fn misplaced_task(context: &Context, findings: &mut Findings) {
     }
 }
 
-fn add_misplaced(findings: &mut Findings, list: &TaskList, task: usize, section: Section) {
+fn add_misplaced(findings: &mut Findings, list: &TaskList, task: ListIndex, section: Section) {
     let id = clip(list.id(task));
     let above = clip(list.id(section.task));
     let home = clip(list.id(list.tree.top(task)));

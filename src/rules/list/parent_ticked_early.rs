@@ -1,17 +1,17 @@
 //! A ticked parent with an open subtask.
 
 use crate::formats::list::TaskList;
-use crate::model::Status;
+use crate::model::{ListIndex, Status};
 use crate::rules::{Context, Findings};
 use crate::source::text::{clip, count};
 
 pub fn parent_ticked_early(context: &Context, findings: &mut Findings) {
     let Some(list) = context.list() else { return };
-    for parent in 0..list.tasks.len() {
+    for parent in list.indices() {
         if list.tasks[parent].own_status != Some(Status::Pass) {
             continue;
         }
-        let open: Vec<usize> = list
+        let open: Vec<ListIndex> = list
             .tree
             .children(parent)
             .filter(|&child| is_open(context, list, child))
@@ -38,7 +38,7 @@ pub fn parent_ticked_early(context: &Context, findings: &mut Findings) {
     }
 }
 
-fn is_open(context: &Context, list: &TaskList, index: usize) -> bool {
+fn is_open(context: &Context, list: &TaskList, index: ListIndex) -> bool {
     let task = &list.tasks[index];
     let mut status = task.status;
     // Generated markdown shows a skipped task as an empty box, and its drift is reported already.

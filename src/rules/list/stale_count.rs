@@ -1,5 +1,6 @@
 //! A stated number of tasks that the list does not have.
 
+use crate::model::ListIndex;
 use crate::rules::{Context, Findings};
 use crate::source::text::count;
 
@@ -15,14 +16,14 @@ pub fn stale_count(context: &Context, findings: &mut Findings) {
         return;
     }
     // People count in all of these ways, with or without what is given up.
-    let ways: [&dyn Fn(usize) -> bool; 5] = [
+    let ways: [&dyn Fn(ListIndex) -> bool; 5] = [
         &|_| true,
         &|task| list.tree.parent(task).is_none(),
         &|task| list.tree.is_leaf(task),
         &|task| list.tree.parent(task).is_some(),
         &|task| list.checkbox(task).is_some(),
     ];
-    let tasks = 0..list.tasks.len();
+    let tasks = list.indices();
     let counts = ways.map(|is_counted| tasks.clone().filter(|&task| is_counted(task)).count());
     let kept = ways.map(|is_counted| {
         tasks

@@ -6,7 +6,7 @@ use crate::syntax::markdown::Mark;
 
 pub fn unknown_mark(context: &Context, findings: &mut Findings) {
     let Some(list) = context.list() else { return };
-    for (index, task) in list.tasks.iter().enumerate() {
+    for (index, task) in list.tasks.iter_enumerated() {
         if !list.format.is_written_by_hand() {
             if let (Some(word), None) = (list.entry(index).status_word, task.own_status) {
                 let message = format!(

@@ -68,7 +68,7 @@ struct Mender<'m> {
 
 impl<'m> Mender<'m> {
     fn new(list: &'m TaskList) -> Self {
-        let mut tasks = 0..list.tasks.len();
+        let mut tasks = list.indices();
         Self {
             list,
             has_numbered_boxes: tasks

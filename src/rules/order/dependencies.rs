@@ -7,8 +7,8 @@ use super::wave_block;
 use crate::analysis::{AssignmentSet, Spec};
 use crate::diagnostic::{Command, Finding, Label, phrase};
 use crate::formats::assignment::Stage;
-use crate::model::Status;
 use crate::model::graph::Link;
+use crate::model::{Status, TaskIndex};
 use crate::rules::{Context, Findings};
 use crate::source::text::clip;
 
@@ -31,7 +31,7 @@ pub fn unknown_reference(context: &Context, findings: &mut Findings) {
     let Some(file) = context.task_file() else {
         return;
     };
-    for (index, task) in file.tasks.iter().enumerate() {
+    for (index, task) in file.tasks.iter_enumerated() {
         for (field, item) in task.references().filter(|(_, item)| file.lacks(&item.text)) {
             let label = file.label_item(index, field, item.index, "no such task");
             let subject = format!("`{}` of task {}", field.key(), clip(&task.id));
@@ -125,10 +125,10 @@ pub fn cycle(context: &Context, findings: &mut Findings) {
     }
 }
 
-fn add_cycle<'f, 'i>(
+fn add_cycle<'f, 'i, I: Copy>(
     findings: &'f mut Findings,
-    links: &[Link],
-    id: impl Fn(usize) -> &'i str,
+    links: &[Link<I>],
+    id: impl Fn(I) -> &'i str,
     label_wait: impl Fn(usize, String) -> Option<Label>,
 ) -> Option<&'f mut Finding> {
     let first = links.first()?;
@@ -204,7 +204,7 @@ pub fn failed_dependency(context: &Context, findings: &mut Findings) {
 
 fn add_early_tasks(findings: &mut Findings, spec: &Spec) {
     let tasks = &spec.tasks;
-    let is_open = |task: usize| tasks.all[task].status.is_some() && !tasks.all[task].is_done();
+    let is_open = |task: TaskIndex| tasks.all[task].status.is_some() && !tasks.all[task].is_done();
     let mut reported = FxHashSet::default();
     for (wait, awaited) in tasks.graph.first_awaited(is_open) {
         let waiter = &tasks.all[wait.waiter];

@@ -1,18 +1,20 @@
 //! `blocked_by` is what counts, and a task's other lists must not contradict it.
 
 use rustc_hash::FxHashSet;
+use typed_index_collections::TiVec;
 
 use crate::formats::agent_os::{Field, TaskFile};
+use crate::model::JsonIndex;
 use crate::rules::{Context, Findings};
 use crate::source::text::clip;
 
 /// The element at `index` in one of the lists of `task`, which names the task `other`.
 #[derive(Clone, Copy)]
 struct Reference {
-    task: usize,
+    task: JsonIndex,
     field: Field,
     index: usize,
-    other: usize,
+    other: JsonIndex,
 }
 
 pub fn dependency_mirror(context: &Context, findings: &mut Findings) {
@@ -68,14 +70,14 @@ pub fn dependency_mirror(context: &Context, findings: &mut Findings) {
 
 /// Also says for each task whether its lists have a mistyped key, value or id. That is reported
 /// already, and may be the entry that seems to be missing.
-fn references(file: &TaskFile) -> (Vec<Reference>, Vec<bool>) {
+fn references(file: &TaskFile) -> (Vec<Reference>, TiVec<JsonIndex, bool>) {
     let mut references = Vec::new();
-    let mut is_in_doubt: Vec<bool> = file
+    let mut is_in_doubt: TiVec<JsonIndex, bool> = file
         .tasks
         .iter()
         .map(|task| task.has_mistyped_plan)
         .collect();
-    for (task, json) in file.tasks.iter().enumerate() {
+    for (task, json) in file.tasks.iter_enumerated() {
         for (field, item) in json.references() {
             match file.find(&item.text) {
                 Some(other) if other == task => {}

@@ -8,8 +8,8 @@ use super::side_by_side;
 use super::waves::{or_plan_again, too_early};
 use crate::analysis::AssignmentSet;
 use crate::formats::ArrayItem;
-use crate::model::file_key;
 use crate::model::graph::Ordering;
+use crate::model::{JsonIndex, file_key};
 use crate::rules::{Context, Findings};
 use crate::source::text::{clip, quoted};
 
@@ -27,15 +27,15 @@ pub fn file_conflict(context: &Context, findings: &mut Findings) {
 
 /// A task, and its entry for a file that it changes.
 #[derive(Clone, Copy)]
-struct Writer<'w> {
-    task: usize,
+struct Writer<'w, I = usize> {
+    task: I,
     file: &'w ArrayItem<'w>,
 }
 
 fn add_in_waves(
     context: &Context,
     findings: &mut Findings,
-    reported: &mut FxHashSet<(usize, usize)>,
+    reported: &mut FxHashSet<(JsonIndex, JsonIndex)>,
 ) {
     let Some(file) = context.task_file() else {
         return;
@@ -47,7 +47,7 @@ fn add_in_waves(
         return;
     }
     let mut first_writers = FxHashMap::default();
-    for (task, json) in file.tasks.iter().enumerate() {
+    for (task, json) in file.tasks.iter_enumerated() {
         let Some(seat) = seating[task].seat() else {
             continue;
         };

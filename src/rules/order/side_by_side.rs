@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
+use typed_index_collections::{TiVec, ti_vec};
 
 use crate::analysis::Spec;
 use crate::formats::list::TaskList;
 use crate::model::graph::Ordering;
+use crate::model::{JsonIndex, ListIndex, TaskIndex};
 use crate::rules::Findings;
 use crate::source::Span;
 use crate::source::text::{clip, quoted};
@@ -23,15 +25,14 @@ enum Company {
 pub fn add_conflicts(
     spec: &Spec,
     findings: &mut Findings,
-    mut reported: FxHashSet<(usize, usize)>,
+    mut reported: FxHashSet<(JsonIndex, JsonIndex)>,
 ) {
     let Some(list) = spec.sound_list() else {
         return;
     };
     let tasks = &spec.tasks;
-    let files: Vec<Option<&str>> = (0..tasks.all.len())
-        .map(|task| only_file(spec, task))
-        .collect();
+    let files: TiVec<TaskIndex, Option<&str>> =
+        tasks.indices().map(|task| only_file(spec, task)).collect();
     let mut seen = FxHashSet::default();
     if files.iter().flatten().all(|file| seen.insert(file)) {
         return;
@@ -39,7 +40,7 @@ pub fn add_conflicts(
 
     let companies = companies(spec);
     let ordering = Ordering::new(&tasks.graph);
-    let mut writers: BTreeMap<(Company, &str), Vec<usize>> = BTreeMap::new();
+    let mut writers: BTreeMap<(Company, &str), Vec<TaskIndex>> = BTreeMap::new();
     for task in ordering.tasks() {
         if let (Some(company), Some(file)) = (companies[task], files[task]) {
             writers.entry((company, file)).or_default().push(task);
@@ -63,8 +64,11 @@ pub fn add_conflicts(
         let is_new = match places[at].0 {
             Company::Run(_) => true,
             Company::StoredWave(_) => {
-                let [one, other] =
-                    pairs[at].map(|task| spec.json_task(tasks.tree.top(task)).unwrap_or(task));
+                let tops = pairs[at].map(|task| spec.json_task(tasks.tree.top(task)));
+                // Only a task of the JSON can be in one of its waves.
+                let [Some(one), Some(other)] = tops else {
+                    continue;
+                };
                 one != other && reported.insert((one.min(other), one.max(other)))
             }
         };
@@ -77,7 +81,7 @@ pub fn add_conflicts(
     }
 }
 
-fn only_file<'s>(spec: &'s Spec, task: usize) -> Option<&'s str> {
+fn only_file<'s>(spec: &'s Spec, task: TaskIndex) -> Option<&'s str> {
     let task = &spec.tasks.all[task];
     if task.is_done() || !task.description.contains('/') {
         return None;
@@ -87,9 +91,9 @@ fn only_file<'s>(spec: &'s Spec, task: usize) -> Option<&'s str> {
     paths.all(|path| path == first).then_some(first)
 }
 
-fn companies(spec: &Spec) -> Vec<Option<Company>> {
+fn companies(spec: &Spec) -> TiVec<TaskIndex, Option<Company>> {
     let tasks = &spec.tasks;
-    let mut companies = vec![None; tasks.all.len()];
+    let mut companies = ti_vec![None; tasks.all.len()];
     if spec
         .sound_file()
         .is_some_and(|file| !file.has_computed_waves)
@@ -99,7 +103,7 @@ fn companies(spec: &Spec) -> Vec<Option<Company>> {
                 companies[top] = Some(Company::StoredWave(wave.number));
             }
         }
-        for task in 0..tasks.all.len() {
+        for task in tasks.indices() {
             companies[task] = companies[tasks.tree.top(task)];
         }
     }
@@ -126,7 +130,7 @@ fn companies(spec: &Spec) -> Vec<Option<Company>> {
 fn add(
     findings: &mut Findings,
     list: &TaskList,
-    pair: [usize; 2],
+    pair: [ListIndex; 2],
     (company, file): (Company, &str),
 ) {
     let [earlier, later] = pair.map(|task| clip(list.id(task)));

@@ -1,9 +1,11 @@
 //! The waves that Kiro writes into `tasks.md`, which drift like any JSON twin.
 
 use rustc_hash::FxHashSet;
+use typed_index_collections::{TiSlice, TiVec, ti_vec};
 
 use crate::formats::list::TaskList;
 use crate::formats::{BlockWave, WaveBlock};
+use crate::model::{ListIndex, TaskIndex};
 use crate::plan::Standing;
 use crate::rules::{Context, Findings};
 use crate::source::Span;
@@ -26,9 +28,9 @@ fn waves<'c>(context: &Context<'c>) -> Option<(&'c TaskList<'c>, &'c [BlockWave]
 }
 
 /// For each task, its first seat and then one in another wave, if it has them.
-fn seats(list: &TaskList, waves: &[BlockWave]) -> Vec<[Option<Seat>; 2]> {
-    let mut seats = vec![[None::<Seat>; 2]; list.tasks.len()];
-    let mut times_listed = vec![0u8; list.tasks.len()];
+fn seats(list: &TaskList, waves: &[BlockWave]) -> TiVec<ListIndex, [Option<Seat>; 2]> {
+    let mut seats = ti_vec![[None::<Seat>; 2]; list.tasks.len()];
+    let mut times_listed = ti_vec![0u8; list.tasks.len()];
     for (wave, listed) in waves.iter().enumerate() {
         let mut in_this_wave = FxHashSet::default();
         for &id in &listed.ids {
@@ -87,11 +89,12 @@ pub fn add_membership(context: &Context, findings: &mut Findings) {
     };
     let standing = Standing::new(&spec.tasks);
     let mut reported = FxHashSet::default();
-    for (task, seats) in seats(list, waves).into_iter().enumerate() {
+    for (task, seats) in seats(list, waves).into_iter_enumerated() {
         let id = clip(list.id(task));
         // Kiro leaves checkpoints out, which are top-level tasks with no subtasks.
-        let needs_a_seat =
-            list.tree.is_leaf(task) && list.tree.parent(task).is_some() && standing.has_work(task);
+        let needs_a_seat = list.tree.is_leaf(task)
+            && list.tree.parent(task).is_some()
+            && standing.has_work(task.combined());
         let finding = match seats {
             [None, _] if needs_a_seat => findings.add(
                 format!("task {id} is in no wave, so it will never be run"),
@@ -120,7 +123,8 @@ pub fn add_order(context: &Context, findings: &mut Findings) {
         return;
     };
     // A task starts with its earliest subtask, and ends with its latest.
-    let mut starts: Vec<Option<Seat>> = seats(list, waves).iter().map(|seats| seats[0]).collect();
+    let mut starts: TiVec<ListIndex, Option<Seat>> =
+        seats(list, waves).iter().map(|seats| seats[0]).collect();
     let mut ends = starts.clone();
     for task in list
         .tree
@@ -137,12 +141,8 @@ pub fn add_order(context: &Context, findings: &mut Findings) {
             .max_by_key(|seat| seat.wave);
     }
     let tasks = &spec.tasks;
-    let seat_of = |seats: &[Option<Seat>], task: usize| {
-        seats
-            .get(task)
-            .copied()
-            .flatten()
-            .filter(|_| !tasks.cycles().contains(task))
+    let seat_of = |seats: &TiSlice<ListIndex, Option<Seat>>, task: TaskIndex| {
+        seats[spec.markdown_task(task)?].filter(|_| !tasks.cycles().contains(task))
     };
     for (wait, awaited) in tasks
         .graph

@@ -7,6 +7,7 @@ use crate::analysis::Spec;
 use crate::diagnostic::{Command, Phrase, phrase};
 use crate::formats::agent_os::{Field, Seat, Seating};
 use crate::model::graph::Wait;
+use crate::model::{JsonIndex, TaskIndex};
 use crate::rules::{Context, Findings};
 use crate::source::text::clip;
 
@@ -27,7 +28,7 @@ pub fn membership(context: &Context, findings: &mut Findings) {
             .related([file.label_wave_number(first, "first here")])
             .field(again.number.to_string());
     }
-    for (task, seating) in file.seating().into_iter().flatten().enumerate() {
+    for (task, seating) in file.seating().unwrap_or_default().into_iter_enumerated() {
         let id = file.id(task);
         let finding = match seating {
             Seating::Absent if file.is_top_level(task) => {
@@ -106,12 +107,12 @@ pub fn describe_order((id, wave): (&str, u64), (other, other_wave): (&str, u64))
 
 /// A wait that the waves do not keep.
 pub struct TooEarly<'s> {
-    wait: Wait,
-    awaited: usize,
+    wait: Wait<TaskIndex>,
+    awaited: TaskIndex,
     /// Those of the waiter's top-level task, and of the awaited one's.
     seats: [Seat<'s>; 2],
     /// The same two tasks in the JSON, in the order of the file.
-    pub tops: (usize, usize),
+    pub tops: (JsonIndex, JsonIndex),
 }
 
 /// One for each pair of top-level tasks, since a subtask runs in the wave of its top-level task.
@@ -120,7 +121,7 @@ pub fn too_early<'s>(spec: &'s Spec) -> Vec<TooEarly<'s>> {
         return Vec::new();
     };
     let tasks = &spec.tasks;
-    let seated_top = |task: usize| {
+    let seated_top = |task: TaskIndex| {
         if tasks.cycles().contains(task) {
             return None;
         }

@@ -5,6 +5,7 @@ use serde_json::Value;
 use crate::diagnostic::Label;
 use crate::formats::agent_os::{Field, TaskFile};
 use crate::formats::schema::{SchemaError, SchemaErrorKind};
+use crate::model::JsonIndex;
 use crate::rules::{Context, Findings};
 use crate::source::text::{as_clause, clip, fold_whitespace, list, nearest, spelling_distance};
 use crate::source::time::Looseness;
@@ -90,7 +91,7 @@ struct Wording {
 struct BadValue<'v> {
     error: &'v SchemaError,
     locator: &'v Locator<'v>,
-    task: Option<(&'v TaskFile<'v>, usize)>,
+    task: Option<(&'v TaskFile<'v>, JsonIndex)>,
     /// As in `parallelization.blocks[0]`.
     field: String,
     /// How many steps lead to it from its task, or else from the root.

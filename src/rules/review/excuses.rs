@@ -1,6 +1,7 @@
 //! Words by which a task says that what looks like drift is meant.
 
 use crate::formats::list::TaskList;
+use crate::model::ListIndex;
 use crate::source::Span;
 use crate::syntax::markdown;
 
@@ -55,7 +56,7 @@ fn starts_with_noun(after: &str) -> bool {
 }
 
 /// Whether the task is about removing a file, or says itself that it was not made.
-pub fn expects_no_file(list: &TaskList, task: usize, named: &[&str]) -> bool {
+pub fn expects_no_file(list: &TaskList, task: ListIndex, named: &[&str]) -> bool {
     // Each is a search of its line.
     const MOST_PATHS: usize = 20;
     let text = &list.source.text;

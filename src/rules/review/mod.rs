@@ -11,14 +11,15 @@ pub mod unbacked_tick;
 
 use crate::analysis::Spec;
 use crate::formats::list::TaskList;
+use crate::model::ListIndex;
 use crate::plan::Standing;
 use crate::source::text::list as listed;
 
 /// The list's required tasks with no subtasks that it shows to be open.
-fn open_tasks(spec: &Spec) -> Vec<usize> {
+fn open_tasks(spec: &Spec) -> Vec<ListIndex> {
     let standing = Standing::new(&spec.tasks);
     let mut open = Vec::new();
-    for (index, task) in spec.tasks.all.iter().enumerate() {
+    for (index, task) in spec.tasks.all.iter_enumerated() {
         if standing.has_work(index) && spec.tasks.tree.is_leaf(index) && task.status.is_some() {
             open.extend(spec.markdown_task(index));
         }
@@ -26,6 +27,6 @@ fn open_tasks(spec: &Spec) -> Vec<usize> {
     open
 }
 
-fn names(list: &TaskList, tasks: &[usize]) -> String {
+fn names(list: &TaskList, tasks: &[ListIndex]) -> String {
     listed(tasks.iter().map(|&task| list.name(task)), "and")
 }

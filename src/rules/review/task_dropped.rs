@@ -8,6 +8,7 @@ use crate::compare::history::EventKind;
 use crate::compare::words::keeps_most_words;
 use crate::diagnostic::Label;
 use crate::formats::list::TaskList;
+use crate::model::ListIndex;
 use crate::rules::{Context, Findings};
 use crate::source::Span;
 use crate::source::text::{clip, count, list as listed, quoted};
@@ -23,17 +24,18 @@ pub fn task_dropped(context: &Context, findings: &mut Findings) {
     let (Some(base), Some(old)) = (revision.old(), revision.old_list()) else {
         return;
     };
-    let mut dropped: Vec<usize> = revision
+    let mut dropped: Vec<ListIndex> = revision
         .events_of(EventKind::Removed)
         .filter_map(|event| event.old)
         .collect();
     if dropped.is_empty() || !old.format.is_written_by_hand() {
         return;
     }
-    let open: FxHashSet<usize> = open_tasks(base).into_iter().collect();
+    let open: FxHashSet<ListIndex> = open_tasks(base).into_iter().collect();
     dropped.retain(|&task| open.contains(&task) && !old.is_no_commitment(task));
     // Deleting a copy is how a repeated id is mended.
-    let kept: FxHashSet<(&str, &str)> = (0..list.tasks.len())
+    let kept: FxHashSet<(&str, &str)> = list
+        .indices()
         .map(|task| (list.id(task), list.description(task)))
         .collect();
     dropped.retain(|&task| {
@@ -75,7 +77,7 @@ pub fn task_dropped(context: &Context, findings: &mut Findings) {
 
 /// A task that was moved and reworded at once, or lost its id, has no match but is still there.
 fn keep_those_without_successor(
-    dropped: &mut Vec<usize>,
+    dropped: &mut Vec<ListIndex>,
     old: &TaskList,
     new: &TaskList,
     revision: &Revision,
@@ -114,7 +116,7 @@ fn is_successor(old: &str, new: &str) -> bool {
 
 /// Agents often replace a section's plan with a ticked account of what they did.
 fn keep_those_not_retold(
-    dropped: &mut Vec<usize>,
+    dropped: &mut Vec<ListIndex>,
     old: &TaskList,
     new: &TaskList,
     revision: &Revision,
@@ -139,14 +141,18 @@ fn keep_those_not_retold(
 }
 
 fn headings<'a>(list: &TaskList<'a>) -> FxHashSet<&'a str> {
-    (0..list.tasks.len())
+    list.indices()
         .map(|task| list.heading_above(task))
         .collect()
 }
 
 /// The nearest task before the deleted one that is still there.
-fn label_gap(list: &TaskList, old: &TaskList, deleted: usize, revision: &Revision) -> Label {
-    let mut words: FxHashSet<&str> = (0..deleted).map(|task| old.description(task)).collect();
+fn label_gap(list: &TaskList, old: &TaskList, deleted: ListIndex, revision: &Revision) -> Label {
+    let mut words: FxHashSet<&str> = old
+        .indices()
+        .take_while(|&task| task < deleted)
+        .map(|task| old.description(task))
+        .collect();
     for event in revision.events_of(EventKind::Reworded) {
         if let (Some(was), Some(task)) = (event.old, event.new)
             && was < deleted
@@ -154,7 +160,7 @@ fn label_gap(list: &TaskList, old: &TaskList, deleted: usize, revision: &Revisio
             words.insert(list.description(task));
         }
     }
-    let mut earlier = 0..list.tasks.len().min(deleted);
+    let mut earlier = list.tasks[..deleted.min(list.tasks.next_key())].keys();
     match earlier.rfind(|&task| words.contains(list.description(task))) {
         Some(task) => list.label_line(task, format!("{} came after this", named(old, deleted))),
         None => list.label(list.source.line(1), "deleted from this list"),
@@ -162,7 +168,7 @@ fn label_gap(list: &TaskList, old: &TaskList, deleted: usize, revision: &Revisio
 }
 
 /// For a task that is gone, and so cannot be looked up by its id.
-fn named(list: &TaskList, task: usize) -> String {
+fn named(list: &TaskList, task: ListIndex) -> String {
     let words = quoted(list.description(task));
     if list.has_line_id(task) {
         words

@@ -4,6 +4,7 @@ use crate::analysis::Pair;
 use crate::diagnostic::{Finding, Label, Phrase};
 use crate::formats::agent_os::hierarchy::{HierarchyError, Listing};
 use crate::formats::agent_os::{Field, TaskFile};
+use crate::model::JsonIndex;
 use crate::rules::{Context, Findings};
 use crate::source::text::clip;
 
@@ -31,7 +32,7 @@ struct Reporter<'r, 'f> {
 impl Reporter<'_, '_> {
     fn add(&mut self, error: HierarchyError, pair: Option<Pair>) {
         let file = self.file;
-        let id = |task: usize| clip(file.id(task));
+        let id = |task: JsonIndex| clip(file.id(task));
         match error {
             HierarchyError::UnknownSubtask(listing) => {
                 let Some(subtasks) = &file.tasks[listing.parent].subtasks else {
@@ -128,7 +129,7 @@ impl Reporter<'_, '_> {
         }
     }
 
-    fn report(&mut self, task: usize, message: String, label: Label) -> &mut Finding {
+    fn report(&mut self, task: JsonIndex, message: String, label: Label) -> &mut Finding {
         self.findings
             .add(message, label, self.help.clone())
             .fix_by_sync()
@@ -136,7 +137,7 @@ impl Reporter<'_, '_> {
     }
 }
 
-fn place(file: &TaskFile, task: usize) -> String {
+fn place(file: &TaskFile, task: JsonIndex) -> String {
     place_under(file.tasks[task].parent.as_deref())
 }
 
@@ -147,7 +148,7 @@ fn place_under(parent: Option<&str>) -> String {
     }
 }
 
-fn label_place(file: &TaskFile, task: usize) -> Label {
+fn label_place(file: &TaskFile, task: JsonIndex) -> Label {
     let field = if file.tasks[task].parent.is_some() {
         Field::Parent
     } else {

@@ -38,7 +38,7 @@ pub fn extra(context: &Context, findings: &mut Findings) {
     // The last task before it that both files have is the nearest thing to its place in the markdown.
     let mut before = None;
     let mut extras = pair.comparison.extra_tasks().peekable();
-    for (index, task) in pair.file.tasks.iter().enumerate() {
+    for (index, task) in pair.file.tasks.iter_enumerated() {
         before = pair.comparison.markdown_of[index].or(before);
         if extras.next_if_eq(&index).is_none() {
             continue;

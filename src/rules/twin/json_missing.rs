@@ -3,6 +3,7 @@
 use crate::diagnostic::{Command, Group, ProjectPath, phrase};
 use crate::formats;
 use crate::formats::agent_os::{self};
+use crate::model::ListIndex;
 use crate::rules::{Context, Findings, JsonRequirement};
 use crate::source::paths::{self, TASKS_JSON};
 
@@ -68,7 +69,7 @@ pub fn json_missing(context: &Context, findings: &mut Findings) {
         }
     };
     let message = format!("this spec has no tasks.json, {reason}");
-    let label = list.label_line(0, "tools cannot see these tasks");
+    let label = list.label_line(ListIndex::from(0), "tools cannot see these tasks");
     let finding = findings.add(message, label, help.and(OPT_OUT));
     // In the other cases there is a file to get back.
     if group.is_some() {

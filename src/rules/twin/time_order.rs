@@ -19,7 +19,7 @@ pub fn time_order(context: &Context, findings: &mut Findings) {
     let Some(file) = context.task_file() else {
         return;
     };
-    for (index, task) in file.tasks.iter().enumerate() {
+    for (index, task) in file.tasks.iter_enumerated() {
         if is_before(task.completed_at.as_deref(), task.started_at.as_deref()) {
             let message = format!(
                 "task {} was completed before it was started",

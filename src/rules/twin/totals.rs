@@ -48,7 +48,7 @@ pub fn stale_progress(context: &Context, findings: &mut Findings) {
     }
     let is_optional = |id: &str| list.is_some_and(|list| list.is_optional(id));
     let mut in_doubt = None;
-    for task in 0..file.tasks.len() {
+    for task in file.indices() {
         let Some(stale) = file.stale_progress(task, &is_optional) else {
             continue;
         };

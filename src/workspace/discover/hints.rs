@@ -41,8 +41,7 @@ impl Finder<'_> {
         files.retain(|path| {
             let source = Source::new(path.clone(), self.snapshot.read(path));
             let list = TaskList::parse_alone(&source);
-            self.is_in_reach(path)
-                && (0..list.tasks.len()).any(|task| list.checkbox(task).is_some())
+            self.is_in_reach(path) && list.indices().any(|task| list.checkbox(task).is_some())
         });
         files
     }
