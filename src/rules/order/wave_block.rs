@@ -164,7 +164,7 @@ pub fn add_order(context: &Context, findings: &mut Findings) {
         };
         findings
             .add(
-                super::waves::describe_order((&id, wave), (&other, other_wave)),
+                describe_order((&id, wave), (&other, other_wave)),
                 label,
                 format!(
                     "move task {} to a wave after {other_wave}",
@@ -177,5 +177,14 @@ pub fn add_order(context: &Context, findings: &mut Findings) {
             ])
             .task(tasks.id(wait.waiter))
             .field(format!("block/{other}"));
+    }
+}
+
+/// Each is a task's id and the number of its wave.
+pub fn describe_order((id, wave): (&str, u64), (other, other_wave): (&str, u64)) -> String {
+    if wave == other_wave {
+        format!("task {id} waits for task {other}, but both are in wave {wave}")
+    } else {
+        format!("task {id} in wave {wave} waits for task {other} in the later wave {other_wave}")
     }
 }

@@ -74,7 +74,7 @@ pub fn order(context: &Context, findings: &mut Findings) {
         let id = clip(spec.tasks.id(early.wait.waiter));
         let other = clip(spec.tasks.id(early.awaited));
         let [wave, other_wave] = early.seats.map(|seat| seat.wave.number);
-        let message = describe_order((&id, wave), (&other, other_wave));
+        let message = wave_block::describe_order((&id, wave), (&other, other_wave));
         let top = clip(&early.seats[0].item.text);
         let help = or_plan_again(
             context,
@@ -93,15 +93,6 @@ pub fn order(context: &Context, findings: &mut Findings) {
             )
             .task(spec.tasks.id(early.wait.waiter))
             .field(other);
-    }
-}
-
-/// Each is a task's id and the number of its wave.
-pub fn describe_order((id, wave): (&str, u64), (other, other_wave): (&str, u64)) -> String {
-    if wave == other_wave {
-        format!("task {id} waits for task {other}, but both are in wave {wave}")
-    } else {
-        format!("task {id} in wave {wave} waits for task {other} in the later wave {other_wave}")
     }
 }
 
