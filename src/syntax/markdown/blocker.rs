@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
+use super::blocker_opening::{Opening, after_sign, opening};
 use super::paragraph::Paragraph;
 use super::{EMPHASIS, label, sentence, wording};
 use crate::source::Span;
-use crate::source::text::strip_prefix_any_case;
 
 pub const SIGN: &str = "⚠\u{fe0f}";
 
@@ -47,20 +47,6 @@ pub struct Places {
     /// The length of the task's own words, in which a sign needs no label.
     pub own_words: usize,
     pub is_within_lines: bool,
-}
-
-/// The start of a blocker.
-struct Opening<'t> {
-    has_label: bool,
-    /// Emphasis that closes after the reason.
-    open_marks: &'t str,
-    /// The reason, and all after it.
-    rest: &'t str,
-}
-
-/// Whether the text starts with `⚠️ Blocking issue:` or `_Blocked:`.
-pub fn is_labelled(text: &str) -> bool {
-    opening(text).is_some_and(|opening| opening.has_label)
 }
 
 /// Adds the paragraph's blockers to `found`. Returns where the first starts in its text.
@@ -129,25 +115,6 @@ fn possible_starts(text: &str) -> impl Iterator<Item = usize> {
     let sign = SIGN.as_bytes()[0];
     memchr::memchr3_iter(b'*', b'_', sign, bytes)
         .filter(move |&at| at == 0 || bytes[at] == sign || bytes[at - 1].is_ascii_whitespace())
-}
-
-fn opening(text: &str) -> Option<Opening<'_>> {
-    let unmarked = text.trim_start_matches(EMPHASIS);
-    let marks = &text[..text.len() - unmarked.len()];
-    let (has_label, rest) = match after_sign(unmarked) {
-        Some(rest) => match after_label(rest, "Blocking issue") {
-            Some(rest) => (true, rest),
-            None => (false, rest),
-        },
-        None if marks.is_empty() => return None,
-        None => (true, after_label(unmarked, "Blocked")?),
-    };
-    let is_closed = text[marks.len()..text.len() - rest.len()].contains(marks);
-    Some(Opening {
-        has_label,
-        open_marks: if is_closed { "" } else { marks },
-        rest,
-    })
 }
 
 /// The reason, and where the blocker ends: before the next note, or where its emphasis ends a line.
@@ -223,15 +190,4 @@ impl Code {
             .get_or_insert_with(|| text.rfind('`').unwrap_or(0));
         self.is_open && at < *last
     }
-}
-
-fn after_sign(text: &str) -> Option<&str> {
-    let rest = text.strip_prefix('⚠')?;
-    Some(rest.trim_start_matches('\u{fe0f}').trim_start())
-}
-
-fn after_label<'a>(text: &'a str, label: &str) -> Option<&'a str> {
-    let rest = strip_prefix_any_case(text.trim_start_matches(EMPHASIS), label)?;
-    let after_colon = rest.trim_start_matches(EMPHASIS).strip_prefix(':')?;
-    Some(after_colon.trim_start_matches(EMPHASIS).trim_start())
 }

@@ -2,14 +2,14 @@
 //! `_Label: text_`.
 
 use super::paragraph::Paragraph;
-use super::{EMPHASIS, blocker, prerequisite};
+use super::{EMPHASIS, blocker_opening, prerequisite};
 use crate::source::text::strip_prefix_any_case;
 
 const COLONS: [char; 2] = [':', '：'];
 
 /// Whether a line that starts with this text is a note, and not the rest of the line above.
 pub fn starts_note(text: &str) -> bool {
-    starts_emphasised(text) || prerequisite::is_label(text) || blocker::is_labelled(text)
+    starts_emphasised(text) || prerequisite::is_label(text) || blocker_opening::is_labelled(text)
 }
 
 /// The first word after the label of `**Status**: ✅ Complete`. An empty box there counts as a word.
@@ -42,7 +42,7 @@ pub fn starts_note_at(paragraph: &Paragraph, at: usize) -> bool {
     let text = &paragraph.text()[at..];
     let line = paragraph.line_starting_at(at);
     line.is_some_and(|line| starts_note(line.text))
-        || blocker::is_labelled(text)
+        || blocker_opening::is_labelled(text)
         || (starts_emphasised(text) && emphasis_closes(text))
 }
 

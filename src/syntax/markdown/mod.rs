@@ -5,6 +5,7 @@
 mod action;
 mod annotate;
 mod blocker;
+mod blocker_opening;
 mod checkbox;
 mod description;
 mod directive;
