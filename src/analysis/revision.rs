@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Spec;
-use crate::compare::history::{self, Event, EventKind};
+use crate::compare::history::{Delta, Event, EventKind};
 use crate::formats::list::TaskList;
 use crate::syntax::markdown::plain_words;
 
@@ -13,7 +13,7 @@ pub struct Revision<'r> {
     /// Nothing for a deleted one.
     pub spec: Option<&'r Spec<'r>>,
     /// Of [`Self::old`] and [`Self::now`]. Nothing if either cannot be read.
-    pub events: Option<Vec<Event>>,
+    pub delta: Option<Delta>,
     /// Whether a branch that is being merged in gave the spec its path.
     pub was_moved_elsewhere: bool,
     /// Whether such a branch changed its JSON.
@@ -27,7 +27,7 @@ impl<'r> Revision<'r> {
         let mut revision = Self {
             base,
             spec,
-            events: None,
+            delta: None,
             was_moved_elsewhere: false,
             has_json_from_elsewhere: false,
             lenient: [base, spec].map(|version| version?.read_leniently()),
@@ -38,7 +38,7 @@ impl<'r> Revision<'r> {
             .flatten()
             .all(|version| version.has_whole_markdown())
         {
-            revision.events = Some(history::events(revision.old_list(), revision.list()));
+            revision.delta = Some(Delta::new(revision.old_list(), revision.list()));
         }
         revision
     }
@@ -61,22 +61,35 @@ impl<'r> Revision<'r> {
         self.now()?.sound_list()
     }
 
+    pub fn events(&self) -> &[Event] {
+        self.delta.as_ref().map_or(&[], |delta| &delta.events)
+    }
+
     pub fn events_of(&self, kind: EventKind) -> impl Iterator<Item = &Event> {
-        self.events
-            .iter()
-            .flatten()
-            .filter(move |event| event.kind == kind)
+        self.events().iter().filter(move |event| event.kind == kind)
     }
 
     /// Takes out what a branch that is being merged in did itself, which is not new.
     pub fn leave_out(&mut self, theirs: &Revision) {
-        let events = theirs.events.iter().flatten();
-        let done: FxHashSet<(EventKind, String)> =
-            events.flat_map(|event| theirs.keys(event)).collect();
-        self.events = self.events.take().map(|mut events| {
-            events.retain(|event| !self.keys(event).any(|key| done.contains(&key)));
-            events
-        });
+        if let Some(other) = &theirs.delta
+            && let Some(mut own) = self.delta.take()
+        {
+            let done: FxHashSet<_> = other
+                .events
+                .iter()
+                .flat_map(|event| theirs.keys(event))
+                .collect();
+            own.events
+                .retain(|event| !self.keys(event).any(|key| done.contains(&key)));
+            for (own, theirs) in [
+                (&mut own.checklist.ticked, &other.checklist.ticked),
+                (&mut own.checklist.cut, &other.checklist.cut),
+            ] {
+                let done: FxHashSet<&String> = theirs.iter().map(|check| &check.words).collect();
+                own.retain(|check| !done.contains(&check.words));
+            }
+            self.delta = Some(own);
+        }
         let folder = |version: Option<&Spec>| version.map(|version| version.path().to_owned());
         self.was_moved_elsewhere |=
             folder(theirs.spec) == folder(self.spec) && folder(theirs.base) != folder(self.spec);

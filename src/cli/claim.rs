@@ -34,6 +34,17 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
     };
     let claim = workspace.claim(&id, options);
 
+    if let Ok(Claim::Taken {
+        task,
+        evidence: Some(evidence),
+        ..
+    }) = &claim
+    {
+        let console = &mut invocation.console;
+        console.prints_to_stderr = arguments.format == Format::Json;
+        console.print(&claim::may_be_done(task, evidence, console.printer()));
+        console.prints_to_stderr = false;
+    }
     if arguments.format == Format::Json {
         let task = match &claim {
             Ok(Claim::Taken { task, .. }) => Some(task),
@@ -48,7 +59,7 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
     }
     let console = &invocation.console;
     Ok(match claim {
-        Ok(Claim::Taken { task, handle }) => {
+        Ok(Claim::Taken { task, handle, .. }) => {
             console.print(&claim::taken(&id, &task, &handle, console.printer()));
             Exit::Fine
         }

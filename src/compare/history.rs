@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
+use super::checklist::ChecklistChanges;
 use super::{Candidates, Matching};
 use crate::formats::list::TaskList;
 use crate::model::{ListIndex, Status};
-use crate::syntax::markdown::{Mark, same_words};
+use crate::syntax::markdown::{Mark, is_struck, same_words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -20,6 +21,11 @@ pub enum EventKind {
     Withdrawn,
     Reworded,
     Renumbered,
+    /// It was open and required, and now nothing waits for it.
+    Optional,
+    /// It lost open boxes of its checklist.
+    #[serde(rename = "checklist-cut")]
+    ChecklistCut,
     /// It gained an ignore comment. With no task, the list did.
     Ignored,
 }
@@ -48,19 +54,52 @@ impl State {
             is_ticked: own == Some(Status::Pass),
             is_started: own == Some(Status::InProgress) || list.mark(task) == Some(Mark::Started),
             is_blocked: own == Some(Status::Blocked),
-            is_withdrawn: list.tasks[task].is_withdrawn,
+            // OpenSpec counts a struck task as open, so there it is ticked as well.
+            is_withdrawn: list.tasks[task].is_withdrawn
+                || is_struck(list.entry(task), &list.source.text),
         }
     }
 }
 
-/// In the order of the new list, then the removals. A version that is absent has no tasks.
-pub fn events(old: Option<&TaskList>, new: Option<&TaskList>) -> Vec<Event> {
-    let matching = old.zip(new).map(|(old, new)| {
-        Matching::new(&Candidates::of_markdown(old), &Candidates::of_markdown(new))
-    });
+/// How one version of a list became another. A version that is absent has no tasks.
+pub struct Delta {
+    /// In the order of the new list, then the removals.
+    pub events: Vec<Event>,
+    pub checklist: ChecklistChanges,
+    /// Nothing unless there are both versions.
+    pub matching: Option<Matching<ListIndex>>,
+}
+
+impl Delta {
+    pub fn new(old: Option<&TaskList>, new: Option<&TaskList>) -> Self {
+        let matching = old.zip(new).map(|(old, new)| {
+            Matching::new(&Candidates::of_markdown(old), &Candidates::of_markdown(new))
+        });
+        let checklist = new
+            .map(|new| ChecklistChanges::new(old, new, matching.as_ref()))
+            .unwrap_or_default();
+        Self {
+            events: events(old, new, matching.as_ref(), &checklist),
+            checklist,
+            matching,
+        }
+    }
+}
+
+fn events(
+    old: Option<&TaskList>,
+    new: Option<&TaskList>,
+    matching: Option<&Matching<ListIndex>>,
+    checklist: &ChecklistChanges,
+) -> Vec<Event> {
+    let with_cuts: FxHashSet<ListIndex> = checklist
+        .cut
+        .iter()
+        .filter_map(|check| check.owner)
+        .collect();
     let mut events = Vec::new();
     if let Some(new) = new {
-        let ignored = newly_ignored(old, new, matching.as_ref());
+        let ignored = newly_ignored(old, new, matching);
         if ignored.contains(&None) {
             events.push(Event {
                 kind: EventKind::Ignored,
@@ -69,9 +108,15 @@ pub fn events(old: Option<&TaskList>, new: Option<&TaskList>) -> Vec<Event> {
             });
         }
         for task in new.indices() {
-            let was = matching.as_ref().and_then(|matching| matching.old_of[task]);
+            let was = matching.and_then(|matching| matching.old_of[task]);
+            let is_cut = was
+                .filter(|was| with_cuts.contains(was))
+                .map(|_| EventKind::ChecklistCut);
             let is_ignored = ignored.contains(&Some(task)).then_some(EventKind::Ignored);
-            for kind in kinds(old.zip(was), (new, task)).chain(is_ignored) {
+            for kind in kinds(old.zip(was), (new, task))
+                .chain(is_cut)
+                .chain(is_ignored)
+            {
                 events.push(Event {
                     kind,
                     old: was,
@@ -81,10 +126,7 @@ pub fn events(old: Option<&TaskList>, new: Option<&TaskList>) -> Vec<Event> {
         }
     }
     for task in old.into_iter().flat_map(TaskList::indices) {
-        if matching
-            .as_ref()
-            .is_none_or(|matching| matching.new_of[task].is_none())
-        {
+        if matching.is_none_or(|matching| matching.new_of[task].is_none()) {
             events.push(Event {
                 kind: EventKind::Removed,
                 old: Some(task),
@@ -132,7 +174,14 @@ fn kinds(old: Option<Version>, new: Version) -> impl Iterator<Item = EventKind> 
         (EventKind::Started, now.is_started && !was.is_started),
         (EventKind::Blocked, now.is_blocked && !was.is_blocked),
         (EventKind::Unblocked, was.is_blocked && !now.is_blocked),
-        (EventKind::Withdrawn, now.is_withdrawn && !was.is_withdrawn),
+        (
+            EventKind::Withdrawn,
+            now.is_withdrawn && !was.is_withdrawn && !(was.is_ticked && now.is_ticked),
+        ),
+        (
+            EventKind::Optional,
+            !now.is_withdrawn && old.is_some_and(|old| is_made_optional(old, new)),
+        ),
         (
             EventKind::Reworded,
             old.is_some_and(|old| is_reworded(old, new)),
@@ -146,6 +195,13 @@ fn kinds(old: Option<Version>, new: Version) -> impl Iterator<Item = EventKind> 
         .into_iter()
         .filter(|&(_, holds)| holds)
         .map(|(kind, _)| kind)
+}
+
+fn is_made_optional(old: Version, new: Version) -> bool {
+    let is_open = |(list, task): Version| list.tasks[task].status != Some(Status::Pass);
+    let is_optional =
+        |(list, task): Version| list.tasks[task].is_optional || list.is_no_commitment(task);
+    is_open(old) && is_open(new) && is_optional(new) && !is_optional(old)
 }
 
 /// A heading that is given subtasks has none any longer.

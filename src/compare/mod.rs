@@ -2,6 +2,7 @@
 //! and sync applies them.
 
 mod candidates;
+pub mod checklist;
 pub mod history;
 mod matching;
 mod status;

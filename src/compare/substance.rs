@@ -3,10 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use crate::source::text::is_unspaced;
+use crate::syntax::markdown::Action;
 use crate::syntax::markdown::notes::Parts;
 use crate::syntax::vocabulary::{FILLERS, LEAD_INS};
 
-#[derive(PartialEq)]
+#[derive(Default, PartialEq)]
 pub struct Substance(FxHashSet<String>);
 
 impl Substance {
@@ -29,6 +30,46 @@ impl Substance {
 
     pub fn shared_with(&self, other: &Self) -> usize {
         self.0.intersection(&other.0).count()
+    }
+
+    pub fn has_half_of(&self, other: &Self) -> bool {
+        2 * self.shared_with(other) >= other.0.len()
+    }
+
+    /// Whether it has two thirds of the other.
+    pub fn covers(&self, other: &Self) -> bool {
+        3 * self.shared_with(other) >= 2 * other.0.len()
+    }
+
+    /// Whether they share more than a common verb. Two in different scripts may, for all we can tell.
+    pub fn may_overlap(&self, other: &Self) -> bool {
+        let is_latin = |words: &Self| {
+            words
+                .0
+                .iter()
+                .all(|word| word.chars().all(|c| c < '\u{250}'))
+        };
+        // As in `test` and `tests`, or `parse` and `src/parser.rs`.
+        let is_akin = |one: &str, other: &str| {
+            one.len() >= 4 && other.contains(one.trim_end_matches(['s', 'e']))
+        };
+        let mut own = self.0.iter().filter(|word| Action::of_word(word).is_none());
+        is_latin(self) != is_latin(other)
+            || own.any(|word| {
+                other
+                    .0
+                    .iter()
+                    .any(|theirs| word == theirs || is_akin(word, theirs) || is_akin(theirs, word))
+            })
+    }
+
+    pub fn without(mut self, other: &Self) -> Self {
+        self.0.retain(|word| !other.0.contains(word));
+        self
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.0.extend(other.0.iter().cloned());
     }
 
     /// Whether each has two thirds of the other.

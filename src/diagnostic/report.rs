@@ -26,6 +26,9 @@ pub struct Report {
     pub old_findings: Option<usize>,
     /// Those of archived specs that nobody asked about.
     pub archived_findings: usize,
+    /// Specs that the change deletes whole, and the open tasks that go with them.
+    pub deleted_specs: usize,
+    pub deleted_open_tasks: usize,
     /// Those that a comment accepts.
     pub ignored: usize,
     /// About the configuration, for stderr.

@@ -12,6 +12,8 @@ pub enum Claim {
         task: TaskState,
         /// What to call it in a later command.
         handle: String,
+        /// Why its work may be there already.
+        evidence: Option<String>,
     },
     /// Where the spec stands, which says why.
     NothingAvailable(Box<Progress>),
@@ -43,6 +45,7 @@ pub fn claim(spec: &Spec, options: &EditOptions) -> Result<(Claim, Option<Edit>)
     let edit = update(spec, &request, options)?;
     let in_list = spec.markdown_task(task);
     let taken = Claim::Taken {
+        evidence: None,
         task: TaskState::new(&Spec::parse(&edit.after, None), task),
         handle: in_list.map_or(request.id, |task| handle(list, task).to_owned()),
     };

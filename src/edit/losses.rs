@@ -2,7 +2,7 @@
 
 use super::{EditOptions, Refusal};
 use crate::analysis::{Pair, Spec, SpecFiles};
-use crate::compare::history::{self, EventKind};
+use crate::compare::history::{Delta, EventKind};
 use crate::compare::{Candidates, Change, Match, Matching};
 use crate::diagnostic::{Command, phrase};
 use crate::formats::agent_os::{Document, Ownership};
@@ -148,7 +148,8 @@ impl<'c> Committed<'c> {
             return Vec::new();
         };
         let committed = Spec::parse(&files, None);
-        let mut ticks: Vec<ListIndex> = history::events(committed.sound_list(), Some(pair.list))
+        let mut ticks: Vec<ListIndex> = Delta::new(committed.sound_list(), Some(pair.list))
+            .events
             .into_iter()
             .filter(|event| event.kind == EventKind::Ticked)
             .filter_map(|event| event.new)

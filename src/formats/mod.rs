@@ -26,6 +26,8 @@ use crate::syntax::markdown::{CommonGrammar, Grammar, Outline};
 use agent_os::{JsonTask, TaskFile};
 use list::TaskList;
 
+const ARCHIVES: [&str; 4] = ["archive", "archived", "completed", "done"];
+
 /// A list is read by the first of these that recognises it.
 pub static ALL: [&dyn Format; 7] = [
     &agent_os::Generated,
@@ -157,12 +159,22 @@ pub fn project_of(spec: &SpecId) -> &str {
 
 /// The archive that the path is or lies in, by its name.
 pub fn archive_of(path: &str) -> Option<&str> {
-    const NAMES: [&str; 4] = ["archive", "archived", "completed", "done"];
     paths::ancestors(path).find(|folder| {
-        NAMES
+        ARCHIVES
             .iter()
             .any(|name| paths::name(folder).eq_ignore_ascii_case(name))
     })
+}
+
+/// Where a spec folder would go if it were archived.
+pub fn archives_beside(spec: &SpecId) -> impl Iterator<Item = String> {
+    let root = paths::parent(spec.path());
+    // spec-workflow's lies beside its root.
+    let outside = paths::join(paths::parent(root), "archive/specs");
+    ARCHIVES
+        .iter()
+        .map(move |name| paths::join(root, name))
+        .chain([outside])
 }
 
 /// A spec folder's archive lies below its root, or where its tool says.

@@ -53,6 +53,16 @@ pub struct Progress {
     pub open_boxes: usize,
     /// Lines that look like tasks and were not read.
     pub unread_lines: usize,
+    /// When its list was last changed, if git can tell.
+    pub last_changed: Option<String>,
+    /// The same, as seconds ago.
+    #[serde(skip)]
+    pub age: Option<i64>,
+    /// The pending tasks whose work seems to have landed.
+    pub likely_done: Vec<String>,
+    /// Why the first of those looks done.
+    #[serde(skip)]
+    pub evidence: Option<String>,
     pub tasks: TiVec<TaskIndex, TaskState>,
     /// The tasks that keep it from being finished.
     #[serde(skip)]

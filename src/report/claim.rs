@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use serde_json::json;
 
-use super::{BOLD, CurrentFolder, Printer};
+use super::{BOLD, CurrentFolder, Printer, YELLOW};
 use crate::diagnostic::Command;
 use crate::model::Status;
 use crate::plan::{Progress, TaskState};
@@ -14,6 +14,11 @@ pub fn json(spec: &SpecId, task: Option<&TaskState>, current_folder: &CurrentFol
     super::pretty_json(
         &json!({"version": 1, "spec": current_folder.show(spec.path()), "task": task}),
     )
+}
+
+pub fn may_be_done(task: &TaskState, evidence: &str, printer: Printer) -> String {
+    let lead = printer.paint(YELLOW, &format!("{} may be done already", task.id));
+    format!("{lead}: {}. Look before you start.\n", printable(evidence))
 }
 
 /// With its whole description, since that is the work.

@@ -51,6 +51,7 @@ struct Summary {
     fixable: usize,
     archived_findings: usize,
     ignored: usize,
+    deleted_open_tasks: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     old_findings: Option<usize>,
 }
@@ -64,6 +65,7 @@ pub fn render(report: &Report, current_folder: &CurrentFolder) -> String {
         fixable: report.fixable(),
         archived_findings: report.archived_findings,
         ignored: report.ignored,
+        deleted_open_tasks: report.deleted_open_tasks,
         old_findings: report.old_findings,
     };
     let findings = report

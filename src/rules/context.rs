@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use super::Places;
 use super::ignores::Ignores;
 use crate::analysis::{AssignmentSet, Pair, Revision, Spec};
 use crate::diagnostic::{Command, Phrase, phrase};
@@ -19,6 +20,12 @@ use crate::source::{Source, SpecId, paths};
 pub enum Subject<'c> {
     Spec(&'c Spec<'c>),
     Assignments(&'c AssignmentSet<'c>),
+    /// The base's version of a spec whose list is gone, other than with its whole folder.
+    Departed {
+        base: &'c Spec<'c>,
+        /// Where the list lies unread, if it is not deleted.
+        now_at: Option<&'c Arc<Source>>,
+    },
     /// A folder that could not be listed, as a file that could not be read.
     Unlisted(&'c Arc<Source>),
     /// A task file whose name is in the wrong case. It is not read.
@@ -53,11 +60,12 @@ pub trait ProjectView {
 
     /// Whether the change gave any list a task with these words.
     fn has_new_task(&self, description: &str) -> bool;
-    /// The repository's file names. Nothing without a base.
-    fn lookup(&self) -> Option<&Lookup<'_>>;
 
-    /// Whether it is a commit that is held against the base, and not the work tree.
-    fn is_commit(&self) -> bool;
+    /// The lists of the same name in the archives beside a spec.
+    fn archived_copies(&self, spec: &SpecId) -> Vec<Arc<Source>>;
+
+    /// The repository's files and history. Nothing without git.
+    fn lookup(&self) -> Option<&Lookup<'_>>;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,6 +137,21 @@ impl<'c> Context<'c> {
         Some(Arc::clone(source))
     }
 
+    /// The same, with no note if it is not text.
+    pub fn readable_sibling(&self, name: &str) -> Option<&Arc<Source>> {
+        self.siblings()
+            .iter()
+            .find(|source| paths::name(&source.path) == name && source.error.is_none())
+    }
+
+    /// For the paths that tasks name. Nothing without git.
+    pub fn places(&self) -> Option<Places<'c>> {
+        Some(Places::new(
+            self.project?.lookup()?,
+            self.spec().map(Spec::id),
+        ))
+    }
+
     fn siblings(&self) -> &[Arc<Source>] {
         self.siblings
             .get_or_init(|| match (self.spec(), self.project) {
@@ -139,7 +162,10 @@ impl<'c> Context<'c> {
 
     /// None count where a spec is judged for a write.
     pub(super) fn ignores(&self) -> &Ignores {
-        let list = self.spec().and_then(|spec| spec.list.as_ref());
+        let list = match self.subject {
+            Subject::Spec(spec) | Subject::Departed { base: spec, .. } => spec.list.as_ref(),
+            _ => None,
+        };
         self.ignores.get_or_init(|| match (list, self.project) {
             (Some(list), Some(_)) => Ignores::read(list, self.siblings()),
             _ => Ignores::default(),
@@ -206,7 +232,7 @@ impl<'c> Context<'c> {
         let other = match self.subject {
             Subject::Spec(spec) => spec.files.markdown.as_ref(),
             Subject::Unlisted(folder) => Some(folder),
-            Subject::Assignments(_) | Subject::Misnamed(_) => None,
+            Subject::Assignments(_) | Subject::Misnamed(_) | Subject::Departed { .. } => None,
         };
         other
             .into_iter()

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{ALL, Check, Context, Findings, NEED_A_PAST, READING, UNUSED_IGNORE};
-use crate::diagnostic::{Finding, Fix, Label};
+use crate::diagnostic::{Finding, Fix, Label, Phrase, Rule};
 use crate::formats::list::TaskList;
+use crate::model::ListIndex;
 use crate::source::text::{clip, nearest};
 use crate::source::{Source, Span};
 use crate::syntax::markdown::directives;
@@ -73,6 +74,17 @@ impl Ignores {
             }
         }
         ignores
+    }
+
+    /// Whether a comment would accept a finding about this task alone.
+    pub fn accept_task(&self, rule: &'static Rule, list: &TaskList, task: ListIndex) -> bool {
+        let mut finding = Finding::new(
+            rule,
+            String::new(),
+            list.label_line(task, ""),
+            Phrase::default(),
+        );
+        self.accept(finding.task(list.id(task)))
     }
 
     /// Whether a comment accepts the finding. Each that does counts as used.

@@ -11,6 +11,9 @@ mod twin;
 
 pub use context::{Context, JsonRequirement, ProjectView, Subject};
 pub use order::dependencies::cycle_path;
+pub use review::Places;
+pub use review::task_dropped::open_and_gone;
+pub use review::unticked_work::{Landed, likely_done};
 
 use crate::analysis::Spec;
 use crate::diagnostic::{Finding, Label, Level, Phrase, Rule};
@@ -85,10 +88,13 @@ checks! {
     ASSIGNMENT_ID: "assignment-id", Warning, assignments::id;
     ASSIGNMENT_STATE: "assignment-state", Warning, assignments::state;
     STATUS_TRANSITION: "status-transition", Error, assignments::status_transition;
+    UNTICKED_WORK: "unticked-work", Warning, review::unticked_work::unticked_work;
     UNBACKED_TICK: "unbacked-tick", Warning, review::unbacked_tick::unbacked_tick;
     TASK_DROPPED: "task-dropped", Warning, review::task_dropped::task_dropped;
     TICK_LOST: "tick-lost", Warning, review::tick_lost::tick_lost;
     ARCHIVED_UNFINISHED: "archived-unfinished", Warning, review::archived_unfinished::archived_unfinished;
+    FINISHED_EARLY: "finished-early", Warning, review::finished_early::finished_early;
+    STALE_REFERENCE: "stale-reference", Warning, review::stale_reference::stale_reference;
     DUPLICATE_SPEC_NUMBER: "duplicate-spec-number", Warning, review::duplicate_spec_number::duplicate_spec_number;
     PLAN_LOST: "plan-lost", Warning, review::plan_lost::plan_lost;
     UNKNOWN_REQUIREMENT: "unknown-requirement", Warning, review::requirements::unknown;
@@ -115,6 +121,8 @@ pub static READING: &[&Check] = &[
 static NEED_A_PAST: &[&Check] = &[
     &JSON_MISSING,
     &STATUS_TRANSITION,
+    &UNTICKED_WORK,
+    &STALE_REFERENCE,
     &UNBACKED_TICK,
     &TASK_DROPPED,
     &TICK_LOST,
@@ -178,15 +186,10 @@ impl Findings<'_> {
         tasks: &mut Vec<ListIndex>,
     ) {
         tasks.retain(|&task| {
-            let mut alone = Finding::new(
-                self.rule,
-                String::new(),
-                list.label_line(task, ""),
-                Phrase::default(),
-            );
-            let is_ignored = context.ignores().accept(alone.task(list.id(task)));
+            let is_ignored = context.ignores().accept_task(self.rule, list, task);
             if is_ignored {
-                self.found.push(alone);
+                self.add("", list.label_line(task, ""), "")
+                    .task(list.id(task));
             }
             !is_ignored
         });

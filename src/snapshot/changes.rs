@@ -33,6 +33,21 @@ impl<'s> Changes<'s> {
         Some(self.index?.staged_paths())
     }
 
+    /// False only if that is known without a walk.
+    pub fn may_bring_files(&self) -> bool {
+        let is_new = |path| {
+            self.new.kind(path).is_some()
+                && (self.old.kind(path).is_none() || self.old.is_empty(path))
+        };
+        self.listed().is_none_or(|mut paths| paths.any(is_new))
+    }
+
+    /// Likewise.
+    pub fn may_remove_files(&self) -> bool {
+        self.listed()
+            .is_none_or(|mut paths| paths.any(|path| self.new.kind(path).is_none()))
+    }
+
     /// Whether reading the path gives something else than it did, which a link's target decides.
     pub fn contains(&self, path: &str) -> bool {
         if let (Some(old), Some(new)) = (self.old.stored_id(path), self.new.stored_id(path)) {

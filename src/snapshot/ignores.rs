@@ -8,6 +8,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use super::Repository;
 use crate::source::paths;
 
+#[derive(Clone)]
 pub struct Ignores {
     /// Each file's patterns and the folder that they start from, weakest first.
     layers: Vec<(String, Gitignore)>,

@@ -1,4 +1,4 @@
-//! The names of all the files and folders in a project.
+//! The paths of all the files and folders in a project, to be searched by name.
 
 use std::hash::Hasher;
 
@@ -9,26 +9,35 @@ use crate::source::paths;
 
 #[derive(Default)]
 pub struct Inventory {
-    /// Only hashes, since there may be a million. Two that collide cost a warning at most. Few are
-    /// looked for, so a search costs less than a set would.
-    stems: Vec<u32>,
-    /// The paths of the folders that have each name.
-    folders: FxHashMap<String, Vec<String>>,
+    folders: Vec<String>,
+    /// Every file's name, one after the other, since there may be a million.
+    names: Vec<u8>,
+    /// For each file, its folder and where its name ends.
+    files: Vec<(u32, u32)>,
+    /// The hash of a stem, and its file. Sorted once all are in.
+    stems: Vec<(u32, u32)>,
+    by_name: FxHashMap<String, Vec<usize>>,
     other_repositories: FxHashSet<String>,
 }
 
 impl Inventory {
-    pub(super) fn add_file(&mut self, name: &[u8]) {
-        let whole = stem_hash(name, |start| self.stems.push(start));
-        self.stems.push(whole);
+    /// Returns what `add_file` knows it by.
+    pub(super) fn add_folder(&mut self, path: &str) -> usize {
+        let index = self.folders.len();
+        self.by_name
+            .entry(paths::name(path).to_owned())
+            .or_default()
+            .push(index);
+        self.folders.push(path.to_owned());
+        index
     }
 
-    pub(super) fn add_folder(&mut self, path: &str) {
-        let same_name = self
-            .folders
-            .entry(paths::name(path).to_owned())
-            .or_default();
-        same_name.push(path.to_owned());
+    pub(super) fn add_file(&mut self, folder: usize, name: &[u8]) {
+        let file = self.files.len() as u32;
+        self.names.extend_from_slice(name);
+        self.files.push((folder as u32, self.names.len() as u32));
+        let whole = stem_hash(name, |start| self.stems.push((start, file)));
+        self.stems.push((whole, file));
     }
 
     /// A submodule, or a clone that lies in the work tree.
@@ -36,18 +45,39 @@ impl Inventory {
         self.other_repositories.insert(path.to_owned());
     }
 
-    /// Whether any file has this name, whatever its extension, case, `-` and `_`. A name of several
-    /// words may be the start of a longer one.
-    pub fn has_name_like(&self, name: &str) -> bool {
-        self.stems.contains(&stem_hash(name.as_bytes(), |_| ()))
+    pub(super) fn finish(mut self) -> Self {
+        self.stems.sort_unstable_by_key(|&(hash, _)| hash);
+        self
     }
 
-    pub fn folders_named(&self, name: &str) -> &[String] {
-        self.folders.get(name).map_or(&[], Vec::as_slice)
+    /// The files with this name, whatever its extension, case, `-` and `_`. A name of several words
+    /// may be the start of a longer one.
+    pub fn namesakes(&self, name: &str) -> impl Iterator<Item = String> {
+        let wanted = stem_hash(name.as_bytes(), |_| ());
+        let first = self.stems.partition_point(|&(hash, _)| hash < wanted);
+        let found = self.stems[first..]
+            .iter()
+            .take_while(move |&&(hash, _)| hash == wanted);
+        found.map(|&(_, file)| self.path(file as usize))
+    }
+
+    pub fn folders_named(&self, name: &str) -> impl Iterator<Item = &str> {
+        self.by_name
+            .get(name)
+            .into_iter()
+            .flatten()
+            .map(|&index| &*self.folders[index])
     }
 
     pub fn is_in_other_repository(&self, path: &str) -> bool {
         paths::ancestors(path).any(|above| self.other_repositories.contains(above))
+    }
+
+    fn path(&self, file: usize) -> String {
+        let start = file.checked_sub(1).map_or(0, |before| self.files[before].1);
+        let (folder, end) = self.files[file];
+        let name = String::from_utf8_lossy(&self.names[start as usize..end as usize]);
+        paths::join(&self.folders[folder as usize], &name)
     }
 }
 

@@ -1,61 +1,130 @@
-//! Questions about a path that a task names. It is only ever looked up, and never opened.
+//! What a rule may ask of the repository: about a path that a task names, and about the history.
 
 use std::sync::OnceLock;
 
-use rustc_hash::FxHashSet;
 use unicode_normalization::UnicodeNormalization;
 
 use super::ignores::Ignores;
-use super::{Inventory, Kind, Repository, Snapshot};
+use super::{Changes, History, Inventory, Kind, Repository, Snapshot, Stored};
 use crate::source::paths;
 
 pub struct Lookup<'l> {
     repository: &'l Repository,
-    current: &'l dyn Snapshot,
-    /// The work tree, when it is the index that is checked.
-    disk: Option<&'l dyn Snapshot>,
-    /// The commits whose files count too.
-    earlier: Vec<&'l dyn Snapshot>,
+    pub versions: Versions<'l>,
+    pub history: History<'l>,
     inventory: OnceLock<Option<Inventory>>,
-    /// The base commit.
-    base: Option<&'l str>,
-    deleted: OnceLock<FxHashSet<String>>,
+    /// Git's own lists of what to ignore, which lie outside the project.
+    ignores: OnceLock<Ignores>,
+    is_sparse: OnceLock<bool>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Versions<'v> {
+    /// What is checked.
+    pub current: &'v dyn Snapshot,
+    /// Whether that is a commit, made or about to be.
+    pub is_commit: bool,
+    /// The work tree, when it is the index that is checked.
+    pub disk: Option<&'v dyn Snapshot>,
+    /// The index, when it is held against `HEAD`.
+    pub staged: Option<&'v Stored<'v>>,
+    /// The commit that is checked, or else `HEAD`.
+    pub tip: Option<&'v Stored<'v>>,
+    pub base: Option<&'v Stored<'v>>,
 }
 
 impl<'l> Lookup<'l> {
-    pub fn new(
-        repository: &'l Repository,
-        current: &'l dyn Snapshot,
-        disk: Option<&'l dyn Snapshot>,
-        earlier: Vec<&'l dyn Snapshot>,
-        base: Option<&'l str>,
-    ) -> Self {
+    pub fn new(repository: &'l Repository, versions: Versions<'l>) -> Self {
+        let commit = |version: Option<&'l Stored>| version?.commit.as_deref();
         Self {
             repository,
-            current,
-            disk,
-            earlier,
+            versions,
+            history: History::new(repository, commit(versions.tip), commit(versions.base)),
             inventory: OnceLock::new(),
-            base,
-            deleted: OnceLock::new(),
+            ignores: OnceLock::new(),
+            is_sparse: OnceLock::new(),
         }
     }
 
-    pub fn exists(&self, path: &str) -> bool {
-        let has = |path: &str| kind_without_links(self.current, path).is_some();
-        // macOS may decompose the accents of a name.
-        has(path)
-            || (!path.is_ascii()
-                && (has(&path.nfd().collect::<String>()) || has(&path.nfc().collect::<String>())))
+    /// The path as the project spells it, if a file is there. macOS may decompose the accents of a name.
+    pub fn find(&self, path: &str) -> Option<String> {
+        let mut spellings = vec![path.to_owned()];
+        if !path.is_ascii() {
+            spellings.extend([path.nfd().collect(), path.nfc().collect()]);
+        }
+        let mut snapshots = self.views();
+        snapshots.find_map(|snapshot| spellings.iter().find(|path| has(snapshot, path)).cloned())
+    }
+
+    pub fn is_in_base(&self, path: &str) -> bool {
+        self.versions.base.is_some_and(|base| has(base, path))
+    }
+
+    pub fn is_in_tip(&self, path: &str) -> bool {
+        self.versions.tip.is_some_and(|tip| has(tip, path))
+    }
+
+    /// Whether git ignores the file, so that no commit can be held against it.
+    pub fn is_private(&self, path: &str) -> bool {
+        !self.versions.is_commit
+            && !self.is_in_base(path)
+            && !self.is_in_tip(path)
+            && self.is_ignored(path)
+    }
+
+    /// Every path that differs from the base. Nothing if that cannot be told.
+    pub fn changed_paths(&self) -> Option<Vec<String>> {
+        let Versions {
+            tip,
+            base,
+            staged,
+            is_commit,
+            ..
+        } = self.versions;
+        if let Some(index) = staged {
+            return Some(index.staged_paths().map(str::to_owned).collect());
+        }
+        let commit = tip?.commit.as_deref().filter(|_| is_commit);
+        self.repository
+            .changed_paths(base?.commit.as_deref()?, commit)
+            .ok()
+    }
+
+    /// Before the first commit, nothing came after anything else.
+    pub fn has_history(&self) -> bool {
+        self.versions.tip.is_some_and(Stored::has_commit)
+    }
+
+    /// Whether the base, if there is one, lacks the file or has it empty.
+    pub fn may_be_new(&self, path: &str) -> bool {
+        self.versions
+            .base
+            .is_none_or(|base| !has(base, path) || base.is_empty(path))
+    }
+
+    /// The age of the oldest commit that the base lacks. With no base, any.
+    pub fn oldest_in_question(&self) -> Option<usize> {
+        match self.versions.base {
+            Some(_) => self.history.oldest_new(),
+            None => Some(usize::MAX),
+        }
+    }
+
+    /// Whether the file differs from the last commit's.
+    pub fn is_uncommitted(&self, path: &str) -> bool {
+        let Versions { current, tip, .. } = self.versions;
+        has(current, path) && tip.is_none_or(|tip| Changes::between(tip, current).contains(path))
     }
 
     /// Whether the commit that is being made leaves out a file that `git add` would take.
     pub fn is_untracked(&self, path: &str) -> bool {
-        let Some(disk) = self.disk else { return false };
+        let Some(disk) = self.versions.disk else {
+            return false;
+        };
         let is_other_repository =
             |folder: &str| !folder.is_empty() && disk.kind(&paths::join(folder, ".git")).is_some();
         kind_without_links(disk, path) == Some(Kind::File)
-            && !self.exists(path)
+            && self.find(path).is_none()
             && !paths::ancestors(paths::parent(path)).any(is_other_repository)
             && !self.is_ignored(path)
     }
@@ -63,38 +132,50 @@ impl<'l> Lookup<'l> {
     /// Whether it would lie behind a link or in a submodule, where there is no telling.
     pub fn is_out_of_sight(&self, path: &str) -> bool {
         let folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
-        let mut kinds = folders.map(|folder| self.current.kind(folder));
+        let mut kinds = folders.map(|folder| self.versions.current.kind(folder));
         kinds.find(|&kind| kind != Some(Kind::Folder)) == Some(Some(Kind::File))
     }
 
-    /// Whether one of the commits that led to the base deleted it.
-    pub fn was_deleted(&self, path: &str) -> bool {
-        let list = || self.repository.lately_deleted(self.base?).ok();
-        self.deleted
-            .get_or_init(|| list().into_iter().flatten().collect())
-            .contains(path)
-    }
-
     pub fn is_ignored(&self, path: &str) -> bool {
-        let mut snapshots = [self.current].into_iter().chain(self.disk);
+        let mut snapshots = [self.versions.current]
+            .into_iter()
+            .chain(self.versions.disk);
         snapshots.any(|snapshot| self.is_ignored_in(snapshot, path))
     }
 
-    /// Of what is checked and of the earlier commits, taken on first use. Nothing if one of them
-    /// cannot be listed.
+    /// Taken on first use. Nothing if the project cannot be listed.
     pub fn inventory(&self) -> Option<&Inventory> {
         let take = || {
             let mut inventory = Inventory::default();
-            for snapshot in [&self.current].into_iter().chain(&self.earlier) {
+            for snapshot in self.views() {
                 snapshot.take_stock(&mut inventory).ok()?;
             }
-            Some(inventory)
+            Some(inventory.finish())
         };
         self.inventory.get_or_init(take).as_ref()
     }
 
+    /// What is checked, and `HEAD` if that is a work tree with only some of the files.
+    fn views(&self) -> impl Iterator<Item = &dyn Snapshot> {
+        let Versions {
+            current,
+            is_commit,
+            tip,
+            ..
+        } = self.versions;
+        let is_sparse = !is_commit
+            && *self
+                .is_sparse
+                .get_or_init(|| self.repository.settings().is_sparse);
+        let rest = tip.filter(|_| is_sparse).map(|tip| tip as &dyn Snapshot);
+        [current].into_iter().chain(rest)
+    }
+
     fn is_ignored_in(&self, snapshot: &dyn Snapshot, path: &str) -> bool {
-        let mut ignores = Ignores::new(self.repository);
+        let mut ignores = self
+            .ignores
+            .get_or_init(|| Ignores::new(self.repository))
+            .clone();
         let way_up: Vec<&str> = paths::ancestors(path).collect();
         for step in way_up.windows(2).rev() {
             let (child, parent) = (step[0], step[1]);
@@ -107,6 +188,10 @@ impl<'l> Lookup<'l> {
         }
         false
     }
+}
+
+fn has(snapshot: &dyn Snapshot, path: &str) -> bool {
+    kind_without_links(snapshot, path).is_some()
 }
 
 /// Goes down a name at a time, since a link on the way could lead out of the repository.

@@ -2,6 +2,7 @@
 
 mod changes;
 mod git;
+mod history;
 mod ignores;
 mod inventory;
 mod lookup;
@@ -11,8 +12,9 @@ mod work_tree;
 
 pub use changes::Changes;
 pub use git::{Repository, run_git};
-use inventory::Inventory;
-pub use lookup::Lookup;
+pub use history::{Commit, FileChange, History};
+pub use inventory::Inventory;
+pub use lookup::{Lookup, Versions};
 pub use stored::Stored;
 pub use work_tree::WorkTree;
 
@@ -73,6 +75,9 @@ pub trait Snapshot: Sync {
     }
 
     fn kind(&self, path: &str) -> Option<Kind>;
+
+    /// Whether it is a file with nothing in it. It is not opened.
+    fn is_empty(&self, path: &str) -> bool;
 
     /// The names of the folders directly in this one.
     fn folders_in(&self, folder: &str) -> Vec<String>;

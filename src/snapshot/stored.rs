@@ -4,9 +4,9 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::git::{Entry, Mode, hex};
+use super::git::{Entry, Mode, hex, is_empty_blob};
 use super::{
     Filter, Inventory, Kind, Listing, Repository, Snapshot, dangling_link, escaping_link,
     may_be_listed, not_a_file,
@@ -140,11 +140,49 @@ impl<'r> Stored<'r> {
         }
     }
 
+    /// Hands over each entry below a folder, with the folder that holds it. `visit` says whether to enter
+    /// a folder. One with no staged change is read as it is stored, which is far cheaper.
+    fn walk(
+        &self,
+        top: &str,
+        mut visit: impl FnMut(&str, Mode, &[u8]) -> bool,
+    ) -> Result<(), ReadError> {
+        let top_entry = self.entry(top)?.filter(|entry| entry.mode == Mode::Folder);
+        let mut waiting: Vec<(String, String)> = top_entry
+            .map(|entry| (top.to_owned(), entry.id))
+            .into_iter()
+            .collect();
+        while let Some((folder, id)) = waiting.pop() {
+            let mut note = |mode, name: &[u8], id: &dyn Fn() -> String| {
+                if visit(&folder, mode, name) && mode == Mode::Folder {
+                    waiting.push((paths::join(&folder, &String::from_utf8_lossy(name)), id()));
+                }
+            };
+            if id.is_empty() || self.has_changes_in(&folder) {
+                for (name, entry) in self.folder(&folder)?.iter() {
+                    note(entry.mode, name.as_bytes(), &|| entry.id.clone());
+                }
+            } else {
+                self.repository
+                    .visit_tree(&id, |mode, name, hash| note(mode, name, &|| hex(hash)))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn has_changes_in(&self, folder: &str) -> bool {
+        let prefix = if folder.is_empty() {
+            String::new()
+        } else {
+            format!("{folder}/")
+        };
+        let first_change = self.changes.range(prefix.clone()..).next();
+        first_change.is_some_and(|(path, _)| path.starts_with(&prefix))
+    }
+
     /// A folder of `HEAD` stays in the index when all its files have been removed.
     fn has_files(&self, folder: &str) -> bool {
-        let prefix = format!("{folder}/");
-        let first_change = self.changes.range(prefix.clone()..).next();
-        if !first_change.is_some_and(|(path, _)| path.starts_with(&prefix)) {
+        if !self.has_changes_in(folder) {
             return true;
         }
         let entries = self.folder(folder).unwrap_or_default();
@@ -161,28 +199,28 @@ impl<'r> Stored<'r> {
 impl Snapshot for Stored<'_> {
     fn list(&self, folder: &str, filter: Filter) -> Result<Listing, Error> {
         let mut listing = Listing::default();
-        let mut waiting = vec![folder.to_owned()];
-        while let Some(folder) = waiting.pop() {
-            let entries = self
-                .folder(&folder)
-                .map_err(|why| Error::new(format!("cannot list `{folder}/`: {why}")))?;
-            for (name, entry) in entries.iter() {
-                if may_be_listed(name.as_bytes())
-                    && (entry.mode != Mode::Folder || paths::is_pair_file(name))
-                    && (filter.wants)(&paths::join(&folder, name))
-                {
-                    listing.files.push(paths::join(&folder, name));
-                } else if entry.mode == Mode::Submodule {
-                    listing.skip(paths::join(&folder, name), "another repository");
-                } else if entry.mode == Mode::Folder {
-                    let path = paths::join(&folder, name);
-                    match (filter.barrier)(&path) {
-                        Some(reason) => listing.skip(path, reason),
-                        None => waiting.push(path),
-                    }
+        let cannot_list = |why| Error::new(format!("cannot list `{folder}/`: {why}"));
+        self.walk(folder, |folder, mode, name| {
+            if mode != Mode::Folder && mode != Mode::Submodule && !may_be_listed(name) {
+                return false;
+            }
+            let path = paths::join(folder, &String::from_utf8_lossy(name));
+            if (mode != Mode::Folder || paths::is_pair_file(&path))
+                && may_be_listed(name)
+                && (filter.wants)(&path)
+            {
+                listing.files.push(path);
+            } else if mode == Mode::Submodule {
+                listing.skip(path, "another repository");
+            } else if mode == Mode::Folder {
+                match (filter.barrier)(&path) {
+                    Some(reason) => listing.skip(path, reason),
+                    None => return true,
                 }
             }
-        }
+            false
+        })
+        .map_err(cannot_list)?;
         listing.files.sort_unstable();
         Ok(listing)
     }
@@ -203,35 +241,24 @@ impl Snapshot for Stored<'_> {
         folders.map(|(name, _)| name.clone()).collect()
     }
 
-    /// For the index, that takes in the files of `HEAD` that it removes.
     fn take_stock(&self, inventory: &mut Inventory) -> Result<(), ReadError> {
-        let mut waiting: Vec<(String, String)> = self
-            .tree
-            .iter()
-            .map(|id| (String::new(), id.clone()))
-            .collect();
-        while let Some((folder, id)) = waiting.pop() {
-            self.repository.visit_tree(&id, |mode, name, hash| {
-                if matches!(mode, Mode::File | Mode::Link) {
-                    return inventory.add_file(name);
-                }
-                let path = paths::join(&folder, &String::from_utf8_lossy(name));
-                if mode == Mode::Submodule {
-                    return inventory.add_other_repository(&path);
-                }
-                inventory.add_folder(&path);
-                waiting.push((path, hex(hash)));
-            })?;
-        }
-        let mut folders = FxHashSet::default();
-        for (path, _) in self.changes.iter().filter(|(_, entry)| entry.is_some()) {
-            inventory.add_file(paths::name(path).as_bytes());
-            folders.extend(paths::ancestors(paths::parent(path)));
-        }
-        for folder in folders {
-            inventory.add_folder(folder);
-        }
-        Ok(())
+        let mut current = (String::new(), inventory.add_folder(""));
+        self.walk("", |folder, mode, name| {
+            if current.0 != folder {
+                current = (folder.to_owned(), inventory.add_folder(folder));
+            }
+            match mode {
+                Mode::File | Mode::Link => inventory.add_file(current.1, name),
+                Mode::Submodule => inventory
+                    .add_other_repository(&paths::join(folder, &String::from_utf8_lossy(name))),
+                Mode::Folder => {}
+            }
+            true
+        })
+    }
+
+    fn is_empty(&self, path: &str) -> bool {
+        self.stored_id(path).is_some_and(|id| is_empty_blob(&id))
     }
 
     /// What cannot be looked up counts as a file, so that reading it reports the cause.

@@ -82,11 +82,14 @@ impl<'w> Walk<'w> {
             .min_depth(1)
             .sort_by_key(rank)
             .into_iter();
+        // The folder that the walk is in, at each depth.
+        let mut way = vec![inventory.add_folder("")];
         while let Some(entry) = entries.next() {
             let Ok(entry) = entry else { continue };
+            way.truncate(entry.depth());
             let is_folder = entry.file_type().is_dir();
-            if !is_folder {
-                inventory.add_file(entry.file_name().as_encoded_bytes());
+            if let (false, Some(&folder)) = (is_folder, way.get(entry.depth() - 1)) {
+                inventory.add_file(folder, entry.file_name().as_encoded_bytes());
             }
             if !is_folder && rank(&entry) == Rank::Other {
                 continue;
@@ -94,7 +97,7 @@ impl<'w> Walk<'w> {
             let path = paths::from_native(entry.path().strip_prefix(root).unwrap_or(entry.path()));
             match self.judge(&entry, &path) {
                 Verdict::Keep => {
-                    inventory.add_folder(&path);
+                    way.push(inventory.add_folder(&path));
                     continue;
                 }
                 Verdict::OtherRepository => inventory.add_other_repository(paths::parent(&path)),

@@ -195,6 +195,13 @@ impl Snapshot for WorkTree<'_> {
         Self::read_native(&real, &real.metadata()?)
     }
 
+    fn is_empty(&self, path: &str) -> bool {
+        self.root
+            .join(path)
+            .symlink_metadata()
+            .is_ok_and(|metadata| metadata.len() == 0)
+    }
+
     fn content_id(&self, path: &str) -> Option<String> {
         let file = self.real_path(path).ok().filter(|file| file.is_file())?;
         let id = git2::Oid::hash_file(git2::ObjectType::Blob, file).ok()?;

@@ -7,8 +7,10 @@ pub const TASKS_JSON: &str = "tasks.json";
 
 pub const REQUIREMENTS_MD: &str = "requirements.md";
 pub const SPEC_MD: &str = "spec.md";
-/// The files beside a list that it may cite.
-pub const SIBLINGS: [&str; 2] = [REQUIREMENTS_MD, SPEC_MD];
+/// cc-sdd's record of a spec's phase.
+pub const SPEC_JSON: &str = "spec.json";
+/// The files beside a list that it is held against.
+pub const SIBLINGS: [&str; 3] = [REQUIREMENTS_MD, SPEC_MD, SPEC_JSON];
 
 pub fn join(folder: &str, name: &str) -> String {
     if folder.is_empty() || name.is_empty() {

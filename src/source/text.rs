@@ -85,6 +85,22 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// Seconds in the largest unit of which there are at least two.
+pub fn duration(seconds: i64) -> String {
+    const UNITS: [(usize, &str); 4] = [
+        (365 * 24 * 60, "year"),
+        (30 * 24 * 60, "month"),
+        (24 * 60, "day"),
+        (60, "hour"),
+    ];
+    let minutes = usize::try_from(seconds / 60).unwrap_or(0);
+    let (length, unit) = UNITS
+        .into_iter()
+        .find(|&(length, _)| minutes >= 2 * length)
+        .unwrap_or((1, "minute"));
+    count(minutes / length, unit)
+}
+
 /// `a, b and c`, with `joiner` as the last word between.
 pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, joiner: &str) -> String {
     let mut items = items.into_iter();

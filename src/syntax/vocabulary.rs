@@ -45,6 +45,12 @@ pub const NOT_DONE: Words = Words(
      延期|スキップ|未実装|跳过|跳過|废弃|未实现|생략|omitido|pulado",
 );
 
+/// A note with one of these says that the work may have needed no file of its own.
+pub const DONE_OTHERWISE: Words = Words(
+    "covered by|covered in|tested in|merged into|instead|follow-up|if missing|if needed|if required|\
+     if it doesn't exist|if doesn't exist|if not exists",
+);
+
 /// A note that starts with one of these says that nobody need do the work.
 pub const OPTIONAL: Words =
     Words("optional|opcional|optionnel|facultatif|опционально|任意|オプション|可选|可選|선택");
@@ -55,6 +61,32 @@ pub const SET_ASIDE: Words = Words(
      deprecated|superseded|廃止|取り下げ|対象外|将来|非目標|非目标|비목표",
 );
 
+/// Between a verb and a path, these make the file the place of the work, and not its object.
+pub const PLACES: Words = Words("in|into|to|from|within|inside|on|for|en|em|no|na|dans|в");
+
+/// A note on a path that starts with one of these says that the file is new.
+pub const NEW_FILE: Words = Words("new|nuevo|novo|新規|新建|新增|신규");
+
+/// The same for one that is there already.
+pub const OLD_FILE: Words = Words("existing|modify|modified|continue|extend|update|既存|修改|기존");
+
+// Names of files and folders.
+
+/// The first folders in which code and tests usually lie.
+pub const CODE_FOLDERS: Words = Words(
+    "src|lib|app|apps|pkg|cmd|internal|packages|test|tests|__tests__|e2e|spec|scripts|components|\
+     backend|frontend|server|client|api",
+);
+
+/// What many unrelated files are called.
+pub const COMMONPLACE_NAMES: Words = Words(
+    "index|page|layout|route|routes|main|mod|lib|app|__init__|init|utils|util|helpers|types|config|\
+     settings|constants|models|model|views|urls|schema|service|handler|client|test|tests|tasks|\
+     conftest|readme|package|setup|error|errors|loading|styles|base|api",
+);
+
+pub const DOCUMENT_EXTENSIONS: Words = Words("md|mdx|markdown|txt|rst|adoc|pdf");
+
 // What a status line may say.
 
 pub const STATUS_PASS: Words = Words("complete|completed|done|finished|pass|passed");
@@ -63,6 +95,11 @@ pub const STATUS_IN_PROGRESS: Words =
     Words("in progress|in_progress|in-progress|inprogress|started|wip");
 pub const STATUS_BLOCKED: Words = Words("blocked");
 pub const STATUS_SKIPPED: Words = Words("skipped");
+
+/// What else the status of a whole spec may say when it is finished.
+pub const SPEC_FINISHED: Words = Words(
+    "implemented|shipped|implementation complete|implementation-complete|implementation_complete",
+);
 
 /// After "Done", these take it back.
 pub const CONDITIONS: Words = Words("except|but|when|once|if|after|unless|until|pending");

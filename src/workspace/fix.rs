@@ -27,7 +27,9 @@ impl Workspace<'_> {
         }
         let past = self.past();
         let root_name = self.project.root_name();
-        let engine = Engine::new(&finder, past.as_ref()).fixing(options.now, &root_name);
+        let lookup = self.lookup();
+        let engine =
+            Engine::new(&finder, past.as_ref(), lookup.as_ref()).fixing(options.now, &root_name);
         let schema = self.config.tasks_schema.as_ref();
         let mut outcomes = Vec::new();
         for id in specs {

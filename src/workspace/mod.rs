@@ -29,7 +29,7 @@ use std::sync::Arc;
 
 pub use check::CheckOptions;
 use config::Config;
-pub use diff::{SpecDiff, TaskChange};
+pub use diff::{FileFact, FileState, SpecDiff, TaskChange};
 use discover::{Finder, Targets};
 pub use merge::merge_files;
 pub use plan::Planned;

@@ -1,16 +1,17 @@
 //! The base of a run, and each spec's version in it, followed through moves.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 
 use super::Workspace;
+use super::analyse::in_parallel;
 use super::discover::Finder;
 use super::moves::{Fingerprint, Gone};
 use crate::analysis::{Revision, Spec};
 use crate::diagnostic::Error;
-use crate::snapshot::Changes;
-use crate::snapshot::{Lookup, Repository, Snapshot};
+use crate::snapshot::{Changes, Lookup, Repository, Versions};
 use crate::source::SpecId;
 use crate::syntax::markdown::plain_words;
 
@@ -18,7 +19,6 @@ pub struct Past<'p> {
     /// It reads with today's configuration, so that turning a rule on makes nothing new.
     pub base: Finder<'p>,
     pub changes: Changes<'p>,
-    pub lookup: Lookup<'p>,
     /// Whether what is checked is a commit, made or about to be.
     pub is_commit: bool,
     /// For each branch that is being merged in, where it parted from the base, and its tip.
@@ -32,20 +32,9 @@ impl Workspace<'_> {
     /// Nothing without a base.
     pub(super) fn past(&self) -> Option<Past<'_>> {
         let snapshots = &self.snapshots;
-        let disk = snapshots
-            .is_staged
-            .then_some(&snapshots.work_tree as &dyn Snapshot);
-        let lookup = Lookup::new(
-            self.project.repository.as_ref()?,
-            snapshots.current(),
-            disk,
-            snapshots.earlier_commits(),
-            snapshots.base_commit(),
-        );
         Some(Past {
             base: Finder::new(snapshots.base()?, &self.config),
             changes: snapshots.changes()?,
-            lookup,
             is_commit: snapshots.is_stored(),
             merged: snapshots
                 .merged
@@ -60,18 +49,31 @@ impl Workspace<'_> {
         })
     }
 
+    /// Nothing without git.
+    pub(super) fn lookup(&self) -> Option<Lookup<'_>> {
+        Some(Lookup::new(
+            self.project.repository.as_ref()?,
+            self.snapshots.versions(),
+        ))
+    }
+
+    /// The same for the files on disk.
+    pub(super) fn lookup_of_work_tree(&self) -> Option<Lookup<'_>> {
+        let versions = Versions {
+            current: &self.snapshots.work_tree,
+            is_commit: false,
+            disk: None,
+            staged: None,
+            ..self.snapshots.versions()
+        };
+        Some(Lookup::new(self.project.repository.as_ref()?, versions))
+    }
+
     /// The same base, held against the files on disk.
     pub(super) fn past_of_work_tree(&self) -> Option<Past<'_>> {
         let (base, disk) = (self.snapshots.base()?, &self.snapshots.work_tree);
         Some(Past {
             changes: Changes::between(base, disk),
-            lookup: Lookup::new(
-                self.project.repository.as_ref()?,
-                disk,
-                None,
-                vec![base],
-                self.snapshots.base_commit(),
-            ),
             is_commit: false,
             ..self.past()?
         })
@@ -91,11 +93,6 @@ impl Past<'_> {
         }
         let new = Fingerprint::read(self.changes.new, id);
         Ok(gone.origin_of(&new).cloned())
-    }
-
-    /// Whether git ignores the spec's list, so that no commit can be held against it.
-    pub fn is_private(&self, id: &SpecId) -> bool {
-        !self.is_commit && !self.base.has_spec(id) && self.lookup.is_ignored(id.list())
     }
 
     /// Holds a spec against its version in the base, which is `base_id`.
@@ -137,13 +134,23 @@ impl Past<'_> {
             .contains(&plain_words(description))
     }
 
-    /// The base's specs that have no file left at their path.
-    pub fn gone_specs(&self) -> Result<impl Iterator<Item = &SpecId>, Error> {
-        Ok(self.gone()?.specs.iter().map(|old| &old.id))
+    /// The base's specs that have no file left at their path, and did not become another spec.
+    pub fn departed(&self, finder: &Finder) -> Result<Vec<SpecId>, Error> {
+        let mut gone: BTreeSet<&SpecId> = self.gone()?.specs.iter().map(|old| &old.id).collect();
+        if !gone.is_empty() {
+            let specs = finder.near(&self.changes)?.specs;
+            for origin in in_parallel(&specs, |id| self.origin_of(id)) {
+                origin?.map(|id| gone.remove(&id));
+            }
+        }
+        Ok(gone.into_iter().cloned().collect())
     }
 
     fn gone(&self) -> Result<&Gone, Error> {
         let find = || {
+            if !self.changes.may_remove_files() {
+                return Ok(Gone::default());
+            }
             let mut specs = self.base.near(&self.changes)?.specs;
             specs.retain(|id| {
                 id.files()

@@ -5,7 +5,7 @@ use super::config::Config;
 use super::discover::Finder;
 use crate::diagnostic::Error;
 use crate::rules::JsonRequirement;
-use crate::snapshot::{Changes, Repository, Snapshot, Stored, WorkTree};
+use crate::snapshot::{Changes, Repository, Snapshot, Stored, Versions, WorkTree};
 use crate::source::SpecId;
 
 /// By default, the work tree with no base.
@@ -175,7 +175,7 @@ impl<'p> Snapshots<'p> {
     }
 
     /// With no base, `HEAD`.
-    pub fn base_commit(&self) -> Option<&str> {
+    fn base_commit(&self) -> Option<&str> {
         self.named_base
             .as_ref()
             .or(self.head.as_ref())?
@@ -193,13 +193,22 @@ impl<'p> Snapshots<'p> {
         self.stored.is_some()
     }
 
-    /// The commits that may have files which the current snapshot's inventory lacks.
-    pub fn earlier_commits(&self) -> Vec<&dyn Snapshot> {
-        // The index's inventory takes in `HEAD`, and a sparse work tree's does not.
-        let head = self.head.iter().filter(|_| !self.is_staged);
-        head.chain(&self.named_base)
-            .map(|commit| commit as &dyn Snapshot)
-            .collect()
+    pub fn versions(&self) -> Versions<'_> {
+        let under_index = self
+            .head
+            .as_ref()
+            .filter(|_| self.is_staged && !self.is_idle);
+        Versions {
+            current: self.current(),
+            is_commit: self.is_stored(),
+            disk: self.is_staged.then_some(&self.work_tree),
+            staged: self
+                .stored
+                .as_ref()
+                .filter(|_| self.is_staged && self.named_base.is_none()),
+            tip: self.head.as_ref().or(self.stored.as_ref()),
+            base: self.named_base.as_ref().or(under_index),
+        }
     }
 
     /// Nothing before the first commit.

@@ -2,12 +2,16 @@
 
 use std::path::PathBuf;
 
+use jiff::Timestamp;
+
 use super::Workspace;
-use super::analyse::in_parallel;
+use super::analyse::{Engine, in_parallel};
 use crate::analysis::Spec;
 use crate::diagnostic::{Error, Phrase, ProjectPath, phrase};
 use crate::plan::{Progress, Queue};
 use crate::rules;
+use crate::snapshot::Lookup;
+use crate::source::{SpecId, time};
 
 #[derive(Default)]
 pub struct Overview {
@@ -23,16 +27,30 @@ pub struct Overview {
 
 impl Workspace<'_> {
     /// `arguments` are those that the project was located by.
-    pub fn status(&self, arguments: &[PathBuf], now: jiff::Timestamp) -> Result<Overview, Error> {
+    pub fn status(&self, arguments: &[PathBuf], now: Timestamp) -> Result<Overview, Error> {
         let finder = self.finder();
         let targets = self.targets_at(&self.paths_or_names(arguments)?)?;
+        let lookup = self.lookup();
+        let engine = Engine::new(&finder, None, lookup.as_ref());
         let results = in_parallel(&targets.specs, |id| {
             finder.with_spec(id, |spec| {
                 // An archive offers no work, so its faults can mislead nobody.
                 if !spec.is_archived() {
                     require_whole(spec)?;
                 }
-                Ok(Progress::new(spec, now.as_second()))
+                let mut progress = Progress::new(spec, now.as_second());
+                let landed = engine.likely_done(spec);
+                progress.likely_done = landed
+                    .iter()
+                    .map(|one| spec.tasks.id(one.task.combined()).to_owned())
+                    .collect();
+                progress.evidence = landed.into_iter().next().map(|first| first.evidence);
+                let changed = lookup
+                    .as_ref()
+                    .and_then(|lookup| self.last_changed(id, lookup));
+                progress.last_changed = changed.map(time::format);
+                progress.age = changed.map(|changed| now.as_second() - changed.as_second());
+                Ok(progress)
             })
         });
         let mut overview = Overview::default();
@@ -50,6 +68,31 @@ impl Workspace<'_> {
         }
         overview.notes = targets.notes;
         Ok(overview)
+    }
+
+    /// By its last commit, or by the file itself if it has been edited since.
+    fn last_changed(&self, id: &SpecId, lookup: &Lookup) -> Option<Timestamp> {
+        let list = id.list();
+        if !lookup.is_in_tip(list) {
+            return None;
+        }
+        if lookup.is_uncommitted(list) {
+            return self
+                .project
+                .root
+                .join(list)
+                .metadata()
+                .ok()?
+                .modified()
+                .ok()?
+                .try_into()
+                .ok();
+        }
+        let (commit, _) = lookup.history.changes_to(list, usize::MAX).next()?;
+        let is_edge = commit.is_first && lookup.history.is_cut_off();
+        Timestamp::from_second(commit.time)
+            .ok()
+            .filter(|_| !is_edge)
     }
 }
 

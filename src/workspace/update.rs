@@ -1,5 +1,6 @@
 //! `update` and `claim`, and what they remember of the line ids that were handed out.
 
+use super::analyse::Engine;
 use super::memory::Memory;
 use super::{Outcome, Workspace, WriteOptions};
 use crate::analysis::Spec;
@@ -23,7 +24,15 @@ impl Workspace<'_> {
     pub fn claim(&self, id: &SpecId, options: WriteOptions) -> Result<Claim, Box<Outcome>> {
         let mut made = None;
         let outcome = self.write(id, options, |spec, options| {
-            let (claim, edit) = claim(spec, options)?;
+            let (mut claim, edit) = claim(spec, options)?;
+            if let Claim::Taken { task, evidence, .. } = &mut claim {
+                let (finder, lookup) = (self.finder(), self.lookup());
+                let landed = Engine::new(&finder, None, lookup.as_ref()).likely_done(spec);
+                let own = landed
+                    .into_iter()
+                    .find(|one| spec.tasks.id(one.task.combined()) == task.id);
+                *evidence = own.map(|own| own.evidence);
+            }
             made = Some(claim);
             if let Some(edit) = &edit {
                 remember_claims(&self.claim_memory(id), spec, edit);

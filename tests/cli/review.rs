@@ -230,8 +230,11 @@ fn a_list_that_arrives_late_may_name_files_that_have_gone() {
         "specs/b",
         &["- [x] 1. Create src/tide.py", "- [x] 2. Create src/moon.py"],
     );
-    project.list_at("specs/archive/c", &["- [x] 1. Create src/sun.py"]);
-    finds_in_each_snapshot(&project, &["unbacked-tick 2"]);
+    project.list_at(
+        "specs/archive/c",
+        &["- [x] 3. Create src/sun.py", "- [x] 4. Create src/tide.py"],
+    );
+    finds_in_each_snapshot(&project, &["unbacked-tick 2", "unbacked-tick 3"]);
 }
 
 #[test]
@@ -254,6 +257,11 @@ fn what_was_no_commitment_or_is_retold_was_not_dropped() {
         (
             "## Mail\n- [ ] 2. Send the mail",
             "## Mail\n- [x] 7. Outbox wired up",
+            &["task-dropped"],
+        ),
+        (
+            "## Mail\n- [ ] 2. Send the mail",
+            "## Mail\n- [x] 7. The mail goes out through the outbox",
             &[],
         ),
         (

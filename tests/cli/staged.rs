@@ -92,7 +92,8 @@ fn a_json_left_out_of_the_commit_is_missed() {
     let project = Project::with_git();
     project
         .spec()
-        .git(&format!("add {MD}"))
+        .write("src/fetch.rs", "")
+        .git(&format!("add src {MD}"))
         .run("check --staged")
         .exits(1)
         .says(&format!("git add {JSON}"));

@@ -5,6 +5,7 @@ mod ignored;
 mod line_ids;
 mod named_files;
 mod notes;
+mod stated_status;
 mod stated_total;
 mod status;
 mod status_line;
@@ -14,7 +15,9 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use declarations::declare;
+pub use named_files::{NamedFile, Role, says_it_needs_no_file};
 use rustc_hash::FxHashMap;
+pub use stated_status::{says_finished, stated_finish};
 use typed_index_collections::TiVec;
 
 use super::{Format, WaveBlock};
@@ -343,6 +346,34 @@ impl<'a> TaskList<'a> {
         let entries = self.outline.entries.iter();
         let has_any = self.unnumbered == Unnumbered::AreChecks;
         entries.filter(move |entry| has_any && entry.id.is_none() && entry.checkbox().is_some())
+    }
+
+    /// What follows the box of one of [`Self::other_boxes`].
+    pub fn words_of_check(&self, entry: &Entry) -> &'a str {
+        let start = entry
+            .checkbox()
+            .map_or(entry.line.start, |checkbox| checkbox.span.end);
+        markdown::before_comments(self.text(Span::new(start, entry.line.end)).trim())
+    }
+
+    /// The lines of the headings that a place stands under, nearest first, each with the prose that
+    /// follows it.
+    pub fn sections_above(&self, offset: usize) -> Vec<&'a str> {
+        let entries = &self.outline.entries;
+        let above = entries.partition_point(|entry| entry.line.start <= offset);
+        let mut level = usize::MAX;
+        let mut sections = Vec::new();
+        // A list of more entries than this is not searched to its top, so that the cost stays linear.
+        for at in (0..above).rev().take(500) {
+            if let Some(own) = entries[at].heading_level().filter(|&own| own < level) {
+                level = own;
+                let end = entries
+                    .get(at + 1)
+                    .map_or(self.source.text.len(), |next| next.line.start);
+                sections.push(self.text(Span::new(entries[at].line.start, end)));
+            }
+        }
+        sections
     }
 
     pub fn text(&self, span: Span) -> &'a str {

@@ -1,25 +1,51 @@
-//! The files that a task says it produces.
+//! The files that a task names, and what it says that it does to them.
 
 use rustc_hash::FxHashSet;
 
 use super::TaskList;
 use crate::model::ListIndex;
-use crate::source::Span;
-use crate::source::text::strip_prefix_any_case;
-use crate::syntax::markdown::certain_paths_in;
+use crate::source::text::{strip_prefix_any_case, strip_word};
+use crate::source::{Span, floor_boundary};
+use crate::syntax::markdown::notes::{Parts, says};
+use crate::syntax::markdown::{Action, Entry, after_list_marker, certain_paths_in, is_box_line};
+use crate::syntax::vocabulary::{DONE_OTHERWISE, NEW_FILE, NOT_DONE, OLD_FILE, PLACES, Words};
 
-impl<'a> TaskList<'a> {
-    /// The paths in its description, on its `File:` and `Files:` lines, and in the bullets beneath
-    /// such a line. Each is a slice of the list's text.
-    pub fn named_files(&self, task: ListIndex) -> Vec<&'a str> {
-        let mut paths: Vec<&str> =
-            certain_paths_in(self.text(self.entry(task).description.span)).collect();
+/// How far from a path its verb or its note may stand, in bytes.
+const NEAR: usize = 300;
+
+pub struct NamedFile {
+    pub path: String,
+    pub span: Span,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// `Create src/a.py`
+    Created,
+    /// `Create the model in src/a.py`
+    CreatedIn,
+    /// It is to be removed, or a note says that it was not made.
+    NotExpected,
+    Other,
+}
+
+impl TaskList<'_> {
+    /// Spares most lists the search.
+    pub fn may_name_files(&self) -> bool {
+        memchr::memchr2(b'/', b'\\', self.source.text.as_bytes()).is_some()
+    }
+
+    /// The paths in its description, on its `File:` and `Files:` lines, in the bullets beneath such a
+    /// line, and in a bullet that starts by creating one. Other paths beneath it are mostly inputs.
+    pub fn named_files(&self, task: ListIndex) -> Vec<NamedFile> {
+        let mut files = self.files_in(self.text(self.entry(task).description.span), None);
         // After a label, the least indentation of the bullets that belong to it.
         let mut open_label = None;
         for line in self.details(task) {
             let content = line.trim_start();
             let indent = line.len() - content.len();
-            let is_bullet = content.starts_with(['-', '*', '+']) && content[1..].starts_with(' ');
+            let bullet = after_list_marker(content).filter(|text| text.starts_with(' '));
             if content.is_empty()
                 || self
                     .outline
@@ -28,18 +54,106 @@ impl<'a> TaskList<'a> {
                 continue;
             }
             if let Some(value) = after_file_label(content) {
-                paths.extend(certain_paths_in(value));
-                open_label = Some(indent + usize::from(is_bullet));
-            } else if is_bullet && open_label.is_some_and(|least| indent >= least) {
-                paths.extend(certain_paths_in(content));
+                let inherited = files.is_empty().then(|| self.description(task));
+                files.extend(self.files_in(value, inherited));
+                open_label = Some(indent + usize::from(bullet.is_some()));
+            } else if let Some(text) =
+                bullet.filter(|_| open_label.is_some_and(|least| indent >= least))
+            {
+                let inherited = files.is_empty().then(|| self.description(task));
+                files.extend(self.files_in(text, inherited));
             } else {
                 open_label = None;
+                let found = bullet
+                    .filter(|_| !is_box_line(content))
+                    .map(|text| self.files_in(text, None));
+                files.extend(found.into_iter().flatten().filter(|file| file.is_created()));
             }
         }
         let mut seen = FxHashSet::default();
-        paths.retain(|path| seen.insert(*path));
-        paths
+        files.retain(|file| seen.insert(file.path.clone()));
+        files
     }
+
+    /// Those on the line of a box that is no task.
+    pub fn files_of_check(&self, entry: &Entry) -> Vec<NamedFile> {
+        self.files_in(self.words_of_check(entry), None)
+    }
+
+    /// `words` is a slice of the list. If it has no verb, that of `inherited` counts.
+    fn files_in(&self, words: &str, inherited: Option<&str>) -> Vec<NamedFile> {
+        let mut paths = certain_paths_in(words).peekable();
+        if paths.peek().is_none() {
+            return Vec::new();
+        }
+        let own = Action::of(words);
+        let main = own.or_else(|| Action::of(inherited?));
+        let is_left = says_it_needs_no_file(words);
+        let mut files: Vec<NamedFile> = Vec::new();
+        for (written, path) in paths {
+            let at = Span::of(written, words);
+            let before = &words[floor_boundary(words, at.start.saturating_sub(NEAR))..at.start];
+            let after = &words[at.end..floor_boundary(words, at.end + NEAR)];
+            let (clause, is_place) = last_clause(before, after);
+            let role = match clause.or(main) {
+                _ if is_left || main == Some(Action::Remove) => Role::NotExpected,
+                Some(Action::Remove) if !is_place => Role::NotExpected,
+                _ if has_note(after, NEW_FILE) => Role::Created,
+                _ if has_note(after, OLD_FILE) => Role::Other,
+                // A later path, with no verb of its own, is an input.
+                Some(Action::Create) if is_place && clause.is_none() && !files.is_empty() => {
+                    Role::Other
+                }
+                Some(Action::Create) if is_place || own.is_none() => Role::CreatedIn,
+                Some(Action::Create) => Role::Created,
+                _ => Role::Other,
+            };
+            let span = Span::of(written, &self.source.text);
+            files.push(NamedFile { path, span, role });
+        }
+        files
+    }
+}
+
+impl NamedFile {
+    pub fn is_created(&self) -> bool {
+        matches!(self.role, Role::Created | Role::CreatedIn)
+    }
+}
+
+/// Whether a note says that the work was left, or was done in another way.
+pub fn says_it_needs_no_file(words: &str) -> bool {
+    let notes = Parts::of(words).notes;
+    notes
+        .iter()
+        .any(|note| says(note, NOT_DONE) || says(note, DONE_OTHERWISE))
+}
+
+/// The verb of the clause that a path ends, if that is not the first, and whether the path is only
+/// where the work goes.
+fn last_clause(before: &str, after: &str) -> (Option<Action>, bool) {
+    let lowered = before.to_lowercase();
+    let words: Vec<&str> = lowered.split_whitespace().collect();
+    let follows_link =
+        |at: &usize| matches!(words[at - 1], "and" | "then") || words[at - 1].ends_with([',', ';']);
+    let mut starts = (1..words.len()).rev().filter(follows_link);
+    let verb = starts.find_map(|at| Some((at, Action::of_word(words[at])?)));
+    let clause = &words[verb.map_or(0, |(at, _)| at)..];
+    let next = after.trim_start_matches(['`', ' ']);
+    let is_place = clause.iter().any(|word| PLACES.contains(word))
+        || before
+            .trim_end_matches(['`', ' '])
+            .ends_with(['在', '于', '於'])
+        || next.starts_with(['中', 'に', '에']);
+    (verb.map(|(_, action)| action), is_place)
+}
+
+/// Whether brackets straight after a path start with one of these words.
+fn has_note(after: &str, words: Words) -> bool {
+    let note = after
+        .trim_start_matches(['`', ' ', '*'])
+        .strip_prefix(['(', '（', '[']);
+    note.is_some_and(|note| words.iter().any(|word| strip_word(note, word).is_some()))
 }
 
 fn after_file_label(content: &str) -> Option<&str> {

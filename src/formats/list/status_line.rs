@@ -82,7 +82,7 @@ pub fn known_status(text: &str) -> Option<(Status, &str)> {
     })
 }
 
-fn is_qualified(status: Status, rest: &str) -> bool {
+pub fn is_qualified(status: Status, rest: &str) -> bool {
     let rest = rest.trim_start_matches(is_any_of("*_~` ,("));
     let next = rest.split(is_any_of(" ),")).next().unwrap_or_default();
     let is_choice = rest.strip_prefix(is_any_of("/|")).is_some_and(|other| {

@@ -22,7 +22,7 @@ pub struct Requirement {
     pub word: String,
     pub heading: Span,
     /// Up to the next heading that is not below it.
-    section: Span,
+    pub(super) section: Span,
     /// How many numbered items it has, or the highest number among them.
     criteria: u32,
     /// Every number in its section.
@@ -42,7 +42,7 @@ pub struct Declared<'d> {
     text: &'d str,
     kind: Kind,
     /// Sorted by number.
-    all: Vec<Requirement>,
+    pub(super) all: Vec<Requirement>,
     /// The numbers of each other family of headings, where no usual word says which is meant.
     rivals: Vec<FxHashSet<u32>>,
     /// Numbers such as that of `**R11.2**: ...`, which start a line that is no heading.
@@ -220,7 +220,7 @@ fn word_and_number(title: &str) -> Option<(String, Number)> {
         .then(|| (fold_whitespace(word).to_lowercase(), number))
 }
 
-fn item_number(content: &str) -> Option<u32> {
+pub(super) fn item_number(content: &str) -> Option<u32> {
     let unmarked = content.trim_start_matches(['*', '~']);
     let rest = unmarked.trim_start_matches(|c: char| c.is_ascii_digit());
     let after = rest.strip_prefix(['.', ')', '、', '．'])?;

@@ -4,6 +4,7 @@
 mod citations;
 mod declared;
 mod number;
+mod statements;
 
 use std::sync::Arc;
 
@@ -11,7 +12,9 @@ pub use citations::Citation;
 use citations::Citations;
 pub use declared::Requirement;
 use declared::{Declared, Resolution};
+pub use number::Number;
 use rustc_hash::FxHashSet;
+pub use statements::{Statement, statements};
 
 use super::list::TaskList;
 use crate::source::paths::{REQUIREMENTS_MD, SPEC_MD};
@@ -30,6 +33,23 @@ pub enum Kind {
     Story,
     /// `FR-018`
     Functional,
+}
+
+impl Kind {
+    pub const ALL: [Self; 3] = [Self::Requirement, Self::Story, Self::Functional];
+
+    /// The name of the file that declares them.
+    pub fn file(self) -> &'static str {
+        match self {
+            Self::Requirement => REQUIREMENTS_MD,
+            Self::Story | Self::Functional => SPEC_MD,
+        }
+    }
+
+    /// Those that can be nothing else.
+    pub fn citations(self, list: &TaskList) -> Vec<Citation> {
+        Citations::find(list, self).firm
+    }
 }
 
 /// How one kind of citation fits its file.

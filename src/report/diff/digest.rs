@@ -6,27 +6,30 @@ use crate::compare::history::EventKind;
 use crate::compare::words::{Words, differences};
 use crate::plan::Count;
 use crate::report::CurrentFolder;
-use crate::source::Span;
-use crate::source::text::{clip_to, count};
-use crate::workspace::{SpecDiff, TaskChange};
+use crate::source::text::{clip, clip_to, count};
+use crate::source::{Span, paths};
+use crate::workspace::{FileFact, FileState, SpecDiff, TaskChange};
 
 /// How many words are shown on each side of those that were lost.
 const CONTEXT_WORDS: usize = 6;
 const LONGEST_LOSS: usize = 160;
 
-/// In the order in which they are shown.
+/// In the order in which they are shown. Those before `Ticked` deserve a second look.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Heading {
     TickedWithLoss,
+    TickedAsNotDone,
     Unticked,
     RemovedOpen,
+    ChecklistCut,
+    MadeOptional,
+    Withdrawn,
     Ignored,
     Ticked,
     AddedTicked,
     Started,
     Blocked,
     Unblocked,
-    Withdrawn,
     Added,
     Removed,
     Reworded,
@@ -37,6 +40,9 @@ impl Heading {
     pub fn label(self) -> &'static str {
         match self {
             Self::TickedWithLoss => "ticked, words lost",
+            Self::TickedAsNotDone => "ticked, not done",
+            Self::ChecklistCut => "checklist cut",
+            Self::MadeOptional => "made optional",
             Self::Unticked => "unticked",
             Self::RemovedOpen => "removed while open",
             Self::Ignored => "finding ignored",
@@ -54,10 +60,7 @@ impl Heading {
     }
 
     pub fn deserves_a_look(self) -> bool {
-        matches!(
-            self,
-            Self::TickedWithLoss | Self::Unticked | Self::RemovedOpen | Self::Ignored
-        )
+        self < Self::Ticked
     }
 }
 
@@ -86,6 +89,10 @@ pub fn groups(spec: &SpecDiff) -> Vec<Group<'_>> {
             groups.entry(heading).or_default().push(item);
         }
     }
+    // A long group is folded, and must not hide the ticks that have least behind them.
+    for items in groups.values_mut() {
+        items.sort_by_key(|item| !lacks_backing(item.change));
+    }
     groups
         .into_iter()
         .map(|(heading, items)| Group { heading, items })
@@ -111,6 +118,12 @@ fn items(changes: &[TaskChange]) -> Vec<(Heading, Item<'_>)> {
     let mut items = Vec::new();
     for change in changes {
         let heading = match change.kind {
+            EventKind::Ticked | EventKind::Reworded if find(EventKind::Withdrawn).is_some() => {
+                continue;
+            }
+            EventKind::Reworded if find(EventKind::Optional).is_some() => continue,
+            EventKind::Reworded if changes.iter().any(|other| other.is_disowned) => continue,
+            EventKind::Ticked if change.is_disowned => Heading::TickedAsNotDone,
             EventKind::Ticked if has_loss => Heading::TickedWithLoss,
             EventKind::Ticked if find(EventKind::Added).is_some() => Heading::AddedTicked,
             EventKind::Reworded if has_loss => continue,
@@ -124,6 +137,8 @@ fn items(changes: &[TaskChange]) -> Vec<(Heading, Item<'_>)> {
             EventKind::Withdrawn => Heading::Withdrawn,
             EventKind::Added => Heading::Added,
             EventKind::Removed => Heading::Removed,
+            EventKind::Optional => Heading::MadeOptional,
+            EventKind::ChecklistCut => Heading::ChecklistCut,
             EventKind::Ignored => Heading::Ignored,
             EventKind::Reworded => Heading::Reworded,
             EventKind::Renumbered => Heading::Renumbered,
@@ -180,6 +195,34 @@ fn context(text: &str, follows_loss: bool, precedes_loss: bool) -> Piece {
         text: clip_to(&text, LONGEST_LOSS).into_owned(),
         is_lost: false,
     }
+}
+
+/// Whether a tick names files, and the change does nothing to any of them.
+pub fn lacks_backing(change: &TaskChange) -> bool {
+    let is_work = |file: &FileFact| {
+        matches!(
+            file.state,
+            FileState::Added | FileState::Changed | FileState::Deleted
+        )
+    };
+    change
+        .files
+        .as_ref()
+        .is_some_and(|files| !files.is_empty() && !files.iter().any(is_work))
+}
+
+/// "a.py added, b.py missing", or nothing if the task names no file.
+pub fn backing(change: &TaskChange) -> Option<String> {
+    const MOST_FILES: usize = 3;
+    let files = change.files.as_ref().filter(|files| !files.is_empty())?;
+    let shown = files.iter().take(MOST_FILES);
+    let mut facts: Vec<String> = shown
+        .map(|file| format!("{} {}", clip(paths::name(&file.path)), file.state.name()))
+        .collect();
+    if files.len() > MOST_FILES {
+        facts.push(format!("{} more", files.len() - MOST_FILES));
+    }
+    Some(facts.join(", "))
 }
 
 /// Whether it is new, deleted or moved.

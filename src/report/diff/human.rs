@@ -2,8 +2,8 @@
 
 use anstyle::AnsiColor;
 
-use super::NOTHING;
 use super::digest::{self, Group, Heading, Item};
+use super::{NOTHING, ONLY_SPECS};
 use crate::compare::history::EventKind;
 use crate::report::{BOLD, DIM, GREEN, Printer, RED, YELLOW};
 use crate::source::text::{brief, clip, count, list, printable};
@@ -44,6 +44,9 @@ pub fn human(specs: &[SpecDiff], is_verbose: bool, printer: Printer) -> String {
             };
             text += &lines(&group, is_verbose, printer);
         }
+        if spec.has_only_ticks {
+            text += &format!("  {}\n", printer.paint(YELLOW, ONLY_SPECS));
+        }
         text += "\n";
     }
     text += &format!("{} changed.", count(specs.len(), "spec"));
@@ -72,6 +75,14 @@ fn lines(group: &Group, is_verbose: bool, printer: Printer) -> String {
     for item in shown {
         text += &format!("{label} {}\n", describe(item, printer));
         label = " ".repeat(LABEL_WIDTH + 2);
+        if let Some(backing) = digest::backing(item.change) {
+            let style = if digest::lacks_backing(item.change) {
+                YELLOW
+            } else {
+                DIM
+            };
+            text += &format!("{label}   {}\n", printer.paint(style, &backing));
+        }
     }
     if !rest.is_empty() {
         let ids = list(rest.iter().map(|item| clip(&item.change.task)), "and");

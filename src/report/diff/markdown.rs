@@ -1,7 +1,7 @@
 //! The changes as markdown, for a pull request or a job summary.
 
-use super::NOTHING;
 use super::digest::{self, Group, Item};
+use super::{NOTHING, ONLY_SPECS};
 use crate::compare::history::EventKind;
 use crate::report::CurrentFolder;
 use crate::report::markdown::as_text;
@@ -51,6 +51,9 @@ fn section(spec: &SpecDiff, current_folder: &CurrentFolder) -> String {
     if let Some(error) = &spec.error {
         text += &format!("**Not compared:** {}.\n\n", as_text(error));
     }
+    if spec.has_only_ticks {
+        text += &format!("{}.\n\n", capitalised(ONLY_SPECS));
+    }
     for group in digest::groups(spec) {
         text += &of_group(&group);
     }
@@ -96,6 +99,9 @@ fn bullet(Item { change, pieces }: &Item) -> String {
         _ => {}
     }
     text += &shown(&change.description);
+    if let Some(backing) = digest::backing(change) {
+        text += &format!(" <i>({})</i>", as_text(&backing));
+    }
     if !pieces.is_empty() {
         text += "<br>was: ";
     }

@@ -11,6 +11,7 @@ use serde::Serialize;
 use super::CurrentFolder;
 use crate::workspace::{SpecDiff, TaskChange};
 
+const ONLY_SPECS: &str = "the change that ticks these touches nothing but specs";
 const NOTHING: &str = "No task changed.\n";
 
 #[derive(Serialize)]
@@ -23,7 +24,9 @@ struct Output<'o> {
 struct Entry<'o> {
     path: String,
     base_path: Option<String>,
-    changes: &'o [TaskChange],
+    changes: Vec<TaskChange>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    only_specs_changed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'o str>,
 }
@@ -35,11 +38,24 @@ pub fn json(specs: &[SpecDiff], current_folder: &CurrentFolder) -> String {
             .base_id
             .as_ref()
             .map(|id| current_folder.show(id.path())),
-        changes: &spec.changes,
+        changes: spec
+            .changes
+            .iter()
+            .map(|change| from_here(change, current_folder))
+            .collect(),
+        only_specs_changed: spec.has_only_ticks,
         error: spec.error.as_deref(),
     });
     super::pretty_json(&Output {
         version: 1,
         specs: entries.collect(),
     })
+}
+
+fn from_here(change: &TaskChange, current_folder: &CurrentFolder) -> TaskChange {
+    let mut change = change.clone();
+    for file in change.files.iter_mut().flatten() {
+        file.path = current_folder.show(&file.path);
+    }
+    change
 }

@@ -55,7 +55,9 @@ pub fn visits(report: &Report, printer: Printer) -> String {
 fn outcome(report: &Report, printer: Printer) -> String {
     let checked = checked(report);
     let found = found(report, printer);
-    if checked.is_empty() && found.is_empty() {
+    if checked.is_empty() && found.is_empty() && report.deleted_specs > 0 {
+        "No problems.".to_owned()
+    } else if checked.is_empty() && found.is_empty() {
         nothing_to_check(report, printer)
     } else if checked.is_empty() {
         format!("Found {found}.")
@@ -111,7 +113,12 @@ fn nothing_to_check(report: &Report, printer: Printer) -> String {
 
 /// A sentence for each thing that the outcome leaves out.
 fn asides(report: &Report) -> String {
+    let deleted = format!(
+        "deleted, with {}",
+        count(report.deleted_open_tasks, "open task")
+    );
     [
+        aside(report.deleted_specs, "spec", &deleted),
         aside(
             report.fixable(),
             "finding",

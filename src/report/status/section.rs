@@ -9,7 +9,7 @@ use crate::formats::assignment::Stage;
 use crate::model::Status;
 use crate::plan::{Count, Progress, Queue, TaskState};
 use crate::report::{BOLD, DIM, GREEN, Printer, RED, YELLOW};
-use crate::source::text::{brief, clip, count, list, printable};
+use crate::source::text::{brief, clip, count, duration, list, printable};
 
 const BAR_WIDTH: usize = 20;
 /// For each kind of line under a spec.
@@ -17,7 +17,7 @@ const MOST_LINES: usize = 3;
 
 pub fn of_spec(spec: &Progress, printer: Printer) -> String {
     let mut section = Section::new(&spec.path, printer);
-    section.add_bar(spec.progress);
+    section.add_bar(spec.progress, spec.age);
     if spec.archived {
         section.add_line("archived", DIM, "no work is offered from it");
     } else {
@@ -86,7 +86,7 @@ impl<'s> Section<'s> {
         }
     }
 
-    fn add_bar(&mut self, Count { done, total }: Count) {
+    fn add_bar(&mut self, Count { done, total }: Count, age: Option<i64>) {
         let filled = (done * BAR_WIDTH).checked_div(total).unwrap_or(0);
         let rounded = (100 * done + total / 2).checked_div(total).unwrap_or(0);
         let percent = if done < total {
@@ -95,10 +95,14 @@ impl<'s> Section<'s> {
             rounded
         };
         self.text += &format!(
-            "  {}{} {percent}%  {done} of {}\n",
+            "  {}{} {percent}%  {done} of {}{}\n",
             self.printer.paint(GREEN, &"█".repeat(filled)),
             self.printer.paint(DIM, &"░".repeat(BAR_WIDTH - filled)),
             count(total, "task"),
+            age.map_or(String::new(), |age| format!(
+                ", last changed {} ago",
+                duration(age)
+            )),
         );
     }
 
@@ -119,6 +123,13 @@ impl<'s> Section<'s> {
         let next: Vec<&TaskState> = spec.next.iter().map(|id| by_id[id]).collect();
 
         self.add_lines("done today", GREEN, &done, MOST_LINES);
+        if let Some(evidence) = &spec.evidence {
+            self.add_line(
+                "look done",
+                YELLOW,
+                &format!("{}: {evidence}", ids(&spec.likely_done)),
+            );
+        }
         self.add_lines("under way", YELLOW, &started, MOST_LINES);
         self.add_lines("blocked", RED, &blocked, usize::MAX);
         self.add_lines(

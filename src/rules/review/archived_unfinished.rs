@@ -1,27 +1,35 @@
 //! A spec that enters an archive with work open.
 
-use super::{names, open_tasks};
+use super::{how_to_give_up, names, open_tasks};
 use crate::analysis::Spec;
 use crate::formats::{self};
-use crate::rules::{Context, Findings};
+use crate::rules::{Context, Findings, Subject};
+use crate::source::paths;
 use crate::source::text::count;
 
 pub fn archived_unfinished(context: &Context, findings: &mut Findings) {
     let Some(revision) = context.revision else {
         return;
     };
-    let (Some(spec), Some(list)) = (revision.now(), revision.list()) else {
-        return;
+    let version = match context.subject {
+        // It went to an archive that is not read.
+        Subject::Departed {
+            now_at: Some(source),
+            ..
+        } => revision
+            .old()
+            .filter(|_| formats::archive_of(paths::parent(&source.path)).is_some()),
+        _ => revision
+            .now()
+            .filter(|spec| spec.is_archived() && !formats::is_given_up(spec.id())),
     };
     let was_archived = revision.base.is_some_and(Spec::is_archived) || revision.was_moved_elsewhere;
-    if !spec.is_archived() || was_archived {
+    let (Some(spec), Some(list), false) =
+        (version, version.and_then(Spec::sound_list), was_archived)
+    else {
         return;
-    }
-    if formats::is_given_up(spec.id()) {
-        return;
-    }
+    };
     let mut open = open_tasks(spec);
-    open.retain(|&task| !list.is_no_commitment(task));
     findings.leave_out_ignored(context, list, &mut open);
     let Some(&first) = open.first() else { return };
     findings.add(
@@ -31,6 +39,9 @@ pub fn archived_unfinished(context: &Context, findings: &mut Findings) {
             names(list, &open)
         ),
         list.label_status(first, "still open"),
-        "finish the work first, or strike through what is given up: `- [ ] ~~...~~`",
+        format!(
+            "finish the work first; if some is given up, {}",
+            how_to_give_up(list)
+        ),
     );
 }

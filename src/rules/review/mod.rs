@@ -2,12 +2,17 @@
 
 pub mod archived_unfinished;
 pub mod duplicate_spec_number;
-pub mod excuses;
+pub mod finished_early;
+mod places;
 pub mod plan_lost;
 pub mod requirements;
+pub mod stale_reference;
+mod successors;
 pub mod task_dropped;
 pub mod tick_lost;
 pub mod unbacked_tick;
+pub mod unticked_work;
+pub use places::Places;
 
 use crate::analysis::Spec;
 use crate::formats::list::TaskList;
@@ -17,14 +22,36 @@ use crate::source::text::list as listed;
 
 /// The list's required tasks with no subtasks that it shows to be open.
 fn open_tasks(spec: &Spec) -> Vec<ListIndex> {
-    let standing = Standing::new(&spec.tasks);
-    let mut open = Vec::new();
-    for (index, task) in spec.tasks.all.iter_enumerated() {
-        if standing.has_work(index) && spec.tasks.tree.is_leaf(index) && task.status.is_some() {
-            open.extend(spec.markdown_task(index));
-        }
-    }
+    let mut open = unfinished_tasks(spec);
+    open.retain(|&task| {
+        spec.list
+            .as_ref()
+            .is_some_and(|list| list.tasks[task].status.is_some())
+    });
     open
+}
+
+/// The same, and the headings that state no status.
+pub fn unfinished_tasks(spec: &Spec) -> Vec<ListIndex> {
+    let Some(list) = spec.sound_list() else {
+        return Vec::new();
+    };
+    let standing = Standing::new(&spec.tasks);
+    let tasks = spec.tasks.all.keys();
+    tasks
+        .filter(|&task| standing.has_work(task) && spec.tasks.tree.is_leaf(task))
+        .filter_map(|task| spec.markdown_task(task))
+        .filter(|&task| !list.is_no_commitment(task))
+        .collect()
+}
+
+/// Where its tool counts a struck task as open, that must be ticked too.
+fn how_to_give_up(list: &TaskList) -> &'static str {
+    if list.format.counts_every_box() {
+        "strike it through and tick it: `- [x] ~~...~~`"
+    } else {
+        "strike it through: `- [ ] ~~...~~`"
+    }
 }
 
 fn names(list: &TaskList, tasks: &[ListIndex]) -> String {

@@ -1,46 +1,99 @@
-//! Open work that a change took out of a list.
+//! Required, open work that a change took out of a list, or out of sight with its list.
 
 use rustc_hash::FxHashSet;
 
-use super::open_tasks;
+use super::{how_to_give_up, successors, unfinished_tasks};
 use crate::analysis::Revision;
+use crate::compare::Substance;
 use crate::compare::history::EventKind;
-use crate::compare::words::keeps_most_words;
 use crate::diagnostic::Label;
+use crate::formats::archive_of;
 use crate::formats::list::TaskList;
 use crate::model::ListIndex;
-use crate::rules::{Context, Findings};
-use crate::source::Span;
+use crate::rules::{Context, Findings, Subject};
+use crate::source::paths;
 use crate::source::text::{clip, count, list as listed, quoted};
-use crate::syntax::markdown::plain_words;
-
-/// Past this many pairs of a removed and an added task, only their exact words are compared.
-const MOST_COMPARISONS: usize = 20_000;
 
 pub fn task_dropped(context: &Context, findings: &mut Findings) {
-    let Some((revision, list)) = context.reviewed_by_hand() else {
+    let Some(revision) = context.revision else {
         return;
     };
-    let (Some(base), Some(old)) = (revision.old(), revision.old_list()) else {
+    let Some(old) = revision
+        .old_list()
+        .filter(|old| old.format.is_written_by_hand())
+    else {
         return;
     };
-    let mut dropped: Vec<ListIndex> = revision
+    if let Subject::Departed { now_at, .. } = context.subject {
+        return add_departed(context, findings, old, now_at.map(|source| &*source.path));
+    }
+    let Some((_, list)) = context.reviewed_by_hand() else {
+        return;
+    };
+    let (deleted, replaced) = (
+        deleted(context, revision, old, list),
+        replaced(revision, old, list),
+    );
+    let help = format!(
+        "if the work is given up, keep its line and {}",
+        how_to_give_up(list)
+    );
+    if let Some(&first) = deleted.first() {
+        let message = match deleted[..] {
+            [only] => format!("the open task {} was deleted", named(old, only)),
+            _ => format!(
+                "{} were deleted: {}",
+                count(deleted.len(), "open task"),
+                all_named(old, &deleted)
+            ),
+        };
+        let finding = findings.add(message, label_gap(list, old, first, revision), &*help);
+        finding
+            .fields
+            .extend(deleted.iter().map(|&task| old.description(task).to_owned()));
+    }
+    for (was, task) in replaced {
+        let message = format!(
+            "the open task {} was replaced by other work, which is ticked",
+            named(old, was)
+        );
+        let label = list.label_line(task, "has nothing in common with it");
+        findings.add(message, label, &*help).task(list.id(task));
+    }
+    add_made_optional(context, findings, revision, list);
+    add_cut_checks(findings, revision, old, list, &help);
+}
+
+/// The required tasks of the base that were open, and are in no list now.
+pub fn open_and_gone(context: &Context, revision: &Revision) -> Vec<ListIndex> {
+    let removed: FxHashSet<ListIndex> = revision
         .events_of(EventKind::Removed)
         .filter_map(|event| event.old)
         .collect();
-    if dropped.is_empty() || !old.format.is_written_by_hand() {
-        return;
+    let (Some(base), Some(old), false) = (revision.old(), revision.old_list(), removed.is_empty())
+    else {
+        return Vec::new();
+    };
+    let has_moved = |task| {
+        context
+            .project
+            .is_some_and(|project| project.has_new_task(old.description(task)))
+    };
+    let mut tasks = unfinished_tasks(base);
+    tasks.retain(|&task| removed.contains(&task) && !has_moved(task));
+    tasks
+}
+
+fn deleted(
+    context: &Context,
+    revision: &Revision,
+    old: &TaskList,
+    list: &TaskList,
+) -> Vec<ListIndex> {
+    let mut deleted = open_and_gone(context, revision);
+    if deleted.is_empty() {
+        return deleted;
     }
-    let open: FxHashSet<ListIndex> = open_tasks(base).into_iter().collect();
-    dropped.retain(|&task| open.contains(&task) && !old.is_no_commitment(task));
-    // Deleting a copy is how a repeated id is mended.
-    let kept: FxHashSet<(&str, &str)> = list
-        .indices()
-        .map(|task| (list.id(task), list.description(task)))
-        .collect();
-    dropped.retain(|&task| {
-        old.has_line_id(task) || !kept.contains(&(old.id(task), old.description(task)))
-    });
     // What the JSON still has is drift, and what is there but not read has its own warning.
     let mut still_there: FxHashSet<&str> = list
         .unread_lines()
@@ -50,118 +103,139 @@ pub fn task_dropped(context: &Context, findings: &mut Findings) {
     if let Some(pair) = context.pair() {
         still_there.extend(pair.comparison.extra_tasks().map(|task| pair.file.id(task)));
     }
-    dropped.retain(|&task| !still_there.contains(old.id(task)));
-    keep_those_without_successor(&mut dropped, old, list, revision);
-    keep_those_not_retold(&mut dropped, old, list, revision);
-    if let Some(project) = context.project {
-        dropped.retain(|&task| !project.has_new_task(old.description(task)));
-    }
-    let Some(&first) = dropped.first() else {
-        return;
-    };
+    // Deleting a copy is how a repeated id is mended.
+    let kept: FxHashSet<(&str, &str)> = list
+        .indices()
+        .map(|task| (list.id(task), list.description(task)))
+        .collect();
+    deleted.retain(|&task| {
+        let has_copy =
+            !old.has_line_id(task) && kept.contains(&(old.id(task), old.description(task)));
+        !has_copy && !still_there.contains(old.id(task))
+    });
+    successors::keep_those_without(&mut deleted, old, list, revision);
+    deleted
+}
 
-    let message = match dropped[..] {
-        [only] => format!("the open task {} was deleted", named(old, only)),
+/// The open tasks whose id now stands for a ticked one that shares nothing with them.
+fn replaced(revision: &Revision, old: &TaskList, list: &TaskList) -> Vec<(ListIndex, ListIndex)> {
+    let ticked = revision.events_of(EventKind::Ticked);
+    let mut pairs: Vec<(ListIndex, ListIndex)> = ticked
+        .filter_map(|event| event.old.zip(event.new))
+        .collect();
+    pairs.retain(|&(was, task)| {
+        let [before, now] = [old.description(was), list.description(task)];
+        before != now && !Substance::of(before).may_overlap(&Substance::of(now))
+    });
+    let (Some(base), false) = (revision.old(), pairs.is_empty()) else {
+        return Vec::new();
+    };
+    let suspects: FxHashSet<ListIndex> = pairs.iter().map(|&(was, _)| was).collect();
+    let mut lost = unfinished_tasks(base);
+    lost.retain(|task| suspects.contains(task));
+    successors::keep_those_without(&mut lost, old, list, revision);
+    pairs.retain(|(was, _)| lost.binary_search(was).is_ok());
+    pairs
+}
+
+fn add_made_optional(
+    context: &Context,
+    findings: &mut Findings,
+    revision: &Revision,
+    list: &TaskList,
+) {
+    let mut tasks: Vec<ListIndex> = revision
+        .events_of(EventKind::Optional)
+        .filter_map(|event| event.new)
+        .collect();
+    findings.leave_out_ignored(context, list, &mut tasks);
+    let Some(&first) = tasks.first() else { return };
+    let message = match tasks[..] {
+        [only] => format!("the open task {} was made optional", named(list, only)),
         _ => format!(
-            "{} were deleted: {}",
-            count(dropped.len(), "open task"),
-            listed(dropped.iter().map(|&task| named(old, task)), "and")
+            "{} were made optional: {}",
+            count(tasks.len(), "open task"),
+            all_named(list, &tasks)
         ),
     };
-    let help = "if the work is given up, keep its line and strike it through: `- [ ] ~~...~~`";
-    let finding = findings.add(message, label_gap(list, old, first, revision), help);
-    for &task in &dropped {
-        finding.field(old.description(task));
-    }
+    let help = format!(
+        "nothing waits for it now; if the work is given up, {}",
+        how_to_give_up(list)
+    );
+    let finding = findings.add(
+        message,
+        list.label_line(first, "required in the base"),
+        help,
+    );
+    finding
+        .fields
+        .extend(tasks.iter().map(|&task| list.description(task).to_owned()));
 }
 
-/// A task that was moved and reworded at once, or lost its id, has no match but is still there.
-fn keep_those_without_successor(
-    dropped: &mut Vec<ListIndex>,
-    old: &TaskList,
-    new: &TaskList,
+fn add_cut_checks(
+    findings: &mut Findings,
     revision: &Revision,
-) {
-    let changed = revision
-        .events_of(EventKind::Added)
-        .chain(revision.events_of(EventKind::Reworded));
-    let mut successors: Vec<&str> = changed
-        .filter_map(|event| Some(new.description(event.new?)))
-        .collect();
-    for entry in new.other_boxes() {
-        successors.extend(
-            entry
-                .checkbox()
-                .map(|checkbox| new.text(Span::new(checkbox.span.end, entry.line.end))),
-        );
-    }
-    if dropped.len() * successors.len() > MOST_COMPARISONS {
-        let exact: FxHashSet<String> = successors.into_iter().map(plain_words).collect();
-        dropped.retain(|&task| !exact.contains(&plain_words(old.description(task))));
-    } else {
-        dropped.retain(|&task| {
-            !successors
-                .iter()
-                .any(|words| is_successor(old.description(task), words))
-        });
-    }
-}
-
-fn is_successor(old: &str, new: &str) -> bool {
-    const SAME_START: usize = 5;
-    let pairs = old.split_whitespace().zip(new.split_whitespace());
-    pairs.take_while(|(old, new)| old == new).count() >= SAME_START
-        || (keeps_most_words(old, new) && keeps_most_words(new, old))
-}
-
-/// Agents often replace a section's plan with a ticked account of what they did.
-fn keep_those_not_retold(
-    dropped: &mut Vec<ListIndex>,
     old: &TaskList,
-    new: &TaskList,
-    revision: &Revision,
+    list: &TaskList,
+    help: &str,
 ) {
-    let accounts = revision
-        .events_of(EventKind::Ticked)
-        .filter(|event| event.old.is_none());
-    let retold: FxHashSet<&str> = accounts
-        .filter_map(|event| Some(new.heading_above(event.new?)))
-        .filter(|heading| heading.starts_with("##"))
-        .collect();
-    if retold.is_empty() {
+    let Some(delta) = &revision.delta else { return };
+    let cut = &delta.checklist.cut;
+    let Some(first) = cut.first() else { return };
+    let owner = first
+        .owner
+        .zip(delta.matching.as_ref())
+        .and_then(|(task, matching)| matching.new_of[task]);
+    let label = match owner {
+        Some(task) => list.label_line(task, format!("had the box {}", quoted(&first.words))),
+        None => list.label(list.source.line(1), "deleted from this list"),
+    };
+    let words = listed(
+        cut.iter()
+            .map(|check| quoted(old.words_of_check(&old.outline.entries[check.entry]))),
+        "and",
+    );
+    let message = match cut.len() {
+        1 => format!("the open checklist item {words} was deleted"),
+        several => format!("{several} open checklist items were deleted: {words}"),
+    };
+    let finding = findings.add(message, label, help);
+    finding
+        .fields
+        .extend(cut.iter().map(|check| check.words.clone()));
+}
+
+/// `now_at` is where the list lies unread, if it is not deleted.
+fn add_departed(context: &Context, findings: &mut Findings, old: &TaskList, now_at: Option<&str>) {
+    let Some(revision) = context.revision else {
         return;
-    }
-    let (old_headings, new_headings) = (headings(old), headings(new));
-    let has_renamed_section = !retold.is_subset(&old_headings);
-    dropped.retain(|&task| {
-        let heading = old.heading_above(task);
-        let may_be_renamed = has_renamed_section && !new_headings.contains(heading);
-        !(retold.contains(heading) || may_be_renamed)
-    });
-}
-
-fn headings<'a>(list: &TaskList<'a>) -> FxHashSet<&'a str> {
-    list.indices()
-        .map(|task| list.heading_above(task))
-        .collect()
+    };
+    let open = open_and_gone(context, revision);
+    let Some(&first) = open.first() else { return };
+    let fate = match now_at {
+        Some(path) if archive_of(paths::parent(path)).is_some() => return,
+        Some(path) => format!("was moved to `{path}`, where it is not read,"),
+        None => "was deleted from its folder".to_owned(),
+    };
+    let message = format!(
+        "{} {fate} with {} open: {}",
+        old.file_name(),
+        count(open.len(), "task"),
+        all_named(old, &open)
+    );
+    let help =
+        "put it back, or archive the spec; if all its work is given up, delete the whole folder";
+    findings.add(message, old.label_line(first, "open in the base"), help);
 }
 
 /// The nearest task before the deleted one that is still there.
 fn label_gap(list: &TaskList, old: &TaskList, deleted: ListIndex, revision: &Revision) -> Label {
-    let mut words: FxHashSet<&str> = old
-        .indices()
-        .take_while(|&task| task < deleted)
-        .map(|task| old.description(task))
-        .collect();
-    for event in revision.events_of(EventKind::Reworded) {
-        if let (Some(was), Some(task)) = (event.old, event.new)
-            && was < deleted
-        {
-            words.insert(list.description(task));
-        }
-    }
-    let mut earlier = list.tasks[..deleted.min(list.tasks.next_key())].keys();
-    match earlier.rfind(|&task| words.contains(list.description(task))) {
+    let matching = revision
+        .delta
+        .as_ref()
+        .and_then(|delta| delta.matching.as_ref());
+    let earlier = old.tasks[..deleted].keys();
+    match earlier.rev().find_map(|task| matching?.new_of[task]) {
         Some(task) => list.label_line(task, format!("{} came after this", named(old, deleted))),
         None => list.label(list.source.line(1), "deleted from this list"),
     }
@@ -175,4 +249,8 @@ fn named(list: &TaskList, task: ListIndex) -> String {
     } else {
         format!("{} {words}", clip(list.id(task)))
     }
+}
+
+fn all_named(list: &TaskList, tasks: &[ListIndex]) -> String {
+    listed(tasks.iter().map(|&task| named(list, task)), "and")
 }

@@ -111,6 +111,12 @@ impl Library {
         Ok(Some(objects.read(id)?.data().to_vec()))
     }
 
+    /// By a name such as `HEAD:README.md`.
+    pub fn blob_named(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
+        let id = self.repository().revparse_single(name)?.id();
+        self.object(&id.to_string())
+    }
+
     pub fn tree(&self, id: &str) -> Result<Option<Vec<u8>>, Error> {
         let repository = self.repository();
         Ok(Some(repository.odb()?.read(id.parse()?)?.data().to_vec()))

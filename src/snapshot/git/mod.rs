@@ -3,12 +3,14 @@
 //! understands.
 
 mod library;
+mod log;
 mod program;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use library::Library;
+pub use log::{FileChange, Log};
 use program::Program;
 pub use program::run_git;
 
@@ -131,8 +133,23 @@ impl Repository {
         )
     }
 
-    pub fn lately_deleted(&self, commit: &str) -> Result<Vec<String>, Error> {
-        self.program.lately_deleted(commit)
+    /// Nothing if git cannot be started.
+    pub fn log(&self, tip: &str, most: usize) -> Option<Log> {
+        Log::start(self.program.offline_command(), tip, most)
+    }
+
+    /// Nothing unless the commit has the file, and this clone has its blob.
+    pub fn file_at_hand(&self, commit: &str, path: &str) -> Option<Vec<u8>> {
+        let name = format!("{commit}:{path}");
+        match &self.library {
+            Some(library) => library.blob_named(&name).ok()?,
+            None => self.program.blob_at_hand(&name),
+        }
+    }
+
+    /// The paths that differ from a commit: in another, or else in the work tree.
+    pub fn changed_paths(&self, base: &str, commit: Option<&str>) -> Result<Vec<String>, Error> {
+        self.program.changed_paths(base, commit)
     }
 
     /// The commits that are being merged into `HEAD`, if any.
@@ -317,6 +334,12 @@ fn parse_tree(
         rest = tail;
     }
     Some(())
+}
+
+/// By SHA-1 or by SHA-256.
+pub fn is_empty_blob(id: &str) -> bool {
+    id == "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"
+        || id == "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813"
 }
 
 pub fn hex(bytes: &[u8]) -> String {

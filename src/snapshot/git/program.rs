@@ -103,22 +103,25 @@ impl Program {
         self.run(&["merge-base", left, right])
     }
 
-    /// The paths deleted in the last commits up to this one. Their number bounds the cost.
-    pub fn lately_deleted(&self, commit: &str) -> Result<Vec<String>, Error> {
-        let log = self.answer(&[
-            "log",
-            "--max-count=500",
-            "--format=",
-            "--name-status",
+    pub fn blob_at_hand(&self, name: &str) -> Option<Vec<u8>> {
+        let mut batch = Batch::start(self.offline_command()).ok()?;
+        batch.read(name).ok()?
+    }
+
+    pub fn changed_paths(&self, base: &str, commit: Option<&str>) -> Result<Vec<String>, Error> {
+        let diff = [
+            "diff",
+            "--name-only",
             "--no-renames",
-            "--no-show-signature",
+            "--no-ext-diff",
             "-z",
-            commit,
-            "--",
-        ])?;
-        let fields: Vec<&str> = log.split('\0').collect();
-        let deletions = fields.chunks_exact(2).filter(|change| change[0] == "D");
-        Ok(deletions.map(|change| change[1].to_owned()).collect())
+            base,
+        ];
+        let mut names = self.answer(&[&diff[..], commit.as_slice(), &["--"]].concat())?;
+        if commit.is_none() {
+            names += &self.answer(&["ls-files", "--others", "--exclude-standard", "-z"])?;
+        }
+        Ok(names.split_terminator('\0').map(str::to_owned).collect())
     }
 
     pub fn settings(&self) -> Result<Settings, Error> {
@@ -196,10 +199,20 @@ impl Program {
         output(self.command().args(arguments))
     }
 
+    /// One that fails where a partial clone would fetch. Git knows the variable from 2.44 on.
+    pub fn offline_command(&self) -> Command {
+        let mut command = self.command();
+        command
+            .env("GIT_NO_LAZY_FETCH", "1")
+            .env("GIT_ALLOW_PROTOCOL", "");
+        command
+    }
+
     fn command(&self) -> Command {
         let mut command = Command::new("git");
         command.current_dir(self.work_tree.as_ref().unwrap_or(&self.git_dir));
         command
+            .env("GIT_OPTIONAL_LOCKS", "0")
             .env("GIT_DIR", &self.git_dir)
             .env("GIT_INDEX_FILE", &self.index_file);
         if let Some(work_tree) = &self.work_tree {

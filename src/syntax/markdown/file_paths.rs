@@ -37,7 +37,8 @@ fn is_file_path(word: &str) -> bool {
 
 /// Only those words that can be nothing but the path of one file in the repository: no address,
 /// pattern or placeholder. For what is reported, where [`paths_in`] is for what is only kept apart.
-pub fn certain_paths_in(text: &str) -> impl Iterator<Item = &str> {
+/// Each comes as it is written, and as it is meant.
+pub fn certain_paths_in(text: &str) -> impl Iterator<Item = (&str, String)> {
     let is_separator = |c: char| {
         c.is_whitespace()
             || "`\"',;|".contains(c)
@@ -46,9 +47,25 @@ pub fn certain_paths_in(text: &str) -> impl Iterator<Item = &str> {
     };
     text.split("](")
         .flat_map(move |part| part.split(is_separator))
-        .filter(|word| word.contains('/') && !word.contains("://"))
+        .filter(|word| word.contains(['/', '\\']) && !word.contains("://"))
         .map(bare_path)
-        .filter(|path| is_certain_path(path))
+        .map(|written| (written, without_backslashes(written)))
+        .filter(|(_, path)| is_certain_path(path))
+}
+
+/// A backslash is markdown's escape in a path that has slashes, and else Windows's separator.
+fn without_backslashes(path: &str) -> String {
+    if path.contains('/') {
+        path.replace("\\_", "_")
+            .replace("\\[", "[")
+            .replace("\\]", "]")
+    } else {
+        path.replace("\\\\", "/")
+            .replace("\\_", "_")
+            .replace('\\', "/")
+            .trim_start_matches("./")
+            .to_owned()
+    }
 }
 
 /// Without emphasis, brackets, punctuation and a line number or an anchor.

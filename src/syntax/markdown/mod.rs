@@ -29,7 +29,7 @@ mod wording;
 
 pub use action::Action;
 pub use blocker::{Blocker, SIGN as BLOCKER_SIGN};
-pub use checkbox::{Mark, is_box_line};
+pub use checkbox::{Mark, after_list_marker, is_box_line};
 pub use description::Description;
 pub use directive::directives;
 pub use file_paths::{certain_paths_in, is_certain_path, paths_in};
@@ -38,6 +38,7 @@ pub use grammar::{CommonGrammar, Grammar, Row};
 pub use heading::HeadingForm;
 pub use hidden::{before_comments, visible_lines};
 pub use id::Lead;
+pub use label::status_word;
 pub use near_miss::{NearMiss, NearMissKind};
 pub use preamble::preamble;
 pub use prerequisite::Prerequisite;

@@ -2,7 +2,7 @@
 //! own words.
 
 use crate::source::text::{is_any_of, strip_prefix_any_case, strip_word};
-use crate::syntax::vocabulary::{NOT_DONE, OPTIONAL};
+use crate::syntax::vocabulary::{NOT_DONE, OPTIONAL, Words};
 
 /// What sets a closing remark off.
 const REMARK_SIGNS: [&str; 9] = [" - ", " -- ", " – ", "—", " → ", "; ", " **", "~~ ", " ⚠"];
@@ -46,6 +46,11 @@ impl<'t> Parts<'t> {
 
 /// Whether a note says that the work was given up, or not done here.
 pub fn says_not_done(note: &str) -> bool {
+    says(note, NOT_DONE)
+}
+
+/// Whether a note has one of these words, and uses it of the task.
+pub fn says(note: &str, words: Words) -> bool {
     // In `- log skipped rows`, the word describes the work.
     let stands_alone = |word: &str, rest: &str| {
         let next = rest.strip_prefix(' ').unwrap_or_default();
@@ -60,7 +65,7 @@ pub fn says_not_done(note: &str) -> bool {
         !word.is_ascii() || word.contains([' ', '\'']) || next.is_none_or(is_link)
     };
     word_starts(note).any(|from| {
-        NOT_DONE.iter().any(|word| {
+        words.iter().any(|word| {
             strip_word(from, word)
                 .is_some_and(|rest| !rest.starts_with(['/', '_']) && stands_alone(word, rest))
         })
@@ -134,7 +139,22 @@ fn next_aside(text: &str) -> Option<(&str, &str, &str)> {
 }
 
 fn remark_start(text: &str) -> Option<usize> {
-    REMARK_SIGNS.iter().filter_map(|sign| text.find(sign)).min()
+    // After a comma it takes more, as in `, deferred to v2`.
+    let after_comma = text.rfind(", ").filter(|&at| {
+        let mut rests = NOT_DONE
+            .iter()
+            .filter_map(|word| strip_word(&text[at + 2..], word));
+        rests.any(|rest| {
+            [" to ", " by ", " until "]
+                .iter()
+                .any(|link| rest.starts_with(link))
+        })
+    });
+    REMARK_SIGNS
+        .iter()
+        .filter_map(|sign| text.find(sign))
+        .chain(after_comma)
+        .min()
 }
 
 #[cfg(test)]

@@ -23,7 +23,8 @@ impl Workspace<'_> {
     ) -> Result<Phrase, Error> {
         let disk = self.snapshots.work_tree_finder(&self.config);
         let past = self.past_of_work_tree();
-        let mut on_disk = Engine::new(&disk, past.as_ref())
+        let lookup = self.lookup_of_work_tree();
+        let mut on_disk = Engine::new(&disk, past.as_ref(), lookup.as_ref())
             .check(&disk.same_targets(targets)?)?
             .findings;
         drop_old(&mut on_disk, old_findings);

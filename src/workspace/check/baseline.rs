@@ -24,7 +24,10 @@ pub fn old_findings(past: &Past, targets: &Targets) -> Result<Vec<Finding>, Erro
     in_base.specs.sort_unstable();
     in_base.specs.dedup();
     let mut findings = Vec::new();
-    for finding in Engine::new(&past.base, None).check(&in_base)?.findings {
+    for finding in Engine::new(&past.base, None, None)
+        .check(&in_base)?
+        .findings
+    {
         let Some(paths) = moves.get(&finding.scope) else {
             findings.push(finding);
             continue;
@@ -39,7 +42,7 @@ pub fn old_findings(past: &Past, targets: &Targets) -> Result<Vec<Finding>, Erro
     }
     for [_, tip] in &past.merged {
         findings.extend(
-            Engine::new(tip, None)
+            Engine::new(tip, None, None)
                 .check(&tip.same_targets(targets)?)?
                 .findings,
         );

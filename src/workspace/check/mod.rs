@@ -10,9 +10,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Workspace;
 use super::analyse::Engine;
 use super::discover::Targets;
-use crate::diagnostic::{Error, Finding, Report, sort_findings};
+use crate::diagnostic::{Error, Finding, PathNote, Report, sort_findings};
 use crate::rules;
-use crate::snapshot::Changes;
+use crate::snapshot::{Changes, Lookup};
 use crate::workspace::snapshots::touches_spec;
 
 #[derive(Clone, Copy, Default)]
@@ -43,7 +43,11 @@ impl Workspace<'_> {
         let finder = self.finder();
         let past = self.past();
         let targets = self.select(&finder, options)?;
-        let mut report = Engine::new(&finder, past.as_ref()).check(&targets)?;
+        let lookup = self.lookup();
+        let mut report = Engine::new(&finder, past.as_ref(), lookup.as_ref()).check(&targets)?;
+        report
+            .passed_over
+            .extend(Self::missing_history(lookup.as_ref()));
 
         self.hide_archived(&mut report, &targets, &finder);
         let mut old_findings = Vec::new();
@@ -78,6 +82,22 @@ impl Workspace<'_> {
         report.passed_over.sort();
         report.passed_over.dedup();
         Ok(report)
+    }
+
+    /// For `--verbose`, since some evidence is then missing.
+    fn missing_history(lookup: Option<&Lookup>) -> Option<PathNote> {
+        let outcome = match lookup {
+            None => "its history: there is no git repository",
+            Some(lookup) if !lookup.has_history() => "its history: there is no commit yet",
+            Some(lookup) if lookup.history.is_cut_off() => {
+                "its older history: the clone is shallow or partial, or has over 5,000 commits"
+            }
+            Some(_) => return None,
+        };
+        Some(PathNote {
+            path: String::new(),
+            outcome,
+        })
     }
 
     /// An error that keeps a pair from being compared, or a list from being reviewed, would hide

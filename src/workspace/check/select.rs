@@ -2,6 +2,7 @@
 
 use super::CheckOptions;
 use crate::diagnostic::Error;
+use crate::formats;
 use crate::snapshot::Changes;
 use crate::source::{SpecId, paths};
 use crate::workspace::discover::{Finder, Targets};
@@ -24,7 +25,11 @@ impl Workspace<'_> {
             touched = None;
         }
         let mut targets = match &touched {
-            Some(changes) if named.is_empty() && !options.deny_empty => finder.near(changes)?,
+            Some(changes)
+                if named.is_empty() && !options.deny_empty && !changes.may_bring_files() =>
+            {
+                finder.near(changes)?
+            }
             _ => finder.find(named)?,
         };
         if options.deny_empty && targets.is_empty() {
@@ -81,7 +86,14 @@ impl Workspace<'_> {
 
 fn keep_touched(targets: &mut Targets, changes: &Changes, base: &Finder) -> Result<(), Error> {
     targets.is_touched_only = true;
-    targets.specs.retain(|id| touches_spec(changes, id));
+    targets.untouched = targets
+        .specs
+        .extract_if(.., |id| !touches_spec(changes, id))
+        .collect();
+    let may_bring_work = changes.may_bring_files();
+    targets
+        .untouched
+        .retain(|id| may_bring_work && !formats::is_archived(id));
     targets.misnamed.retain(|path| {
         changes.contains(path) || touches_spec(changes, &SpecId::of_folder(paths::parent(path)))
     });

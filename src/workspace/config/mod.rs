@@ -117,25 +117,28 @@ impl Config {
 
     /// Gives each finding its configured level, and drops those of rules that are off.
     pub fn apply_levels(&self, findings: &mut Vec<Finding>) {
-        findings.retain_mut(|finding| match self.level_of(finding) {
-            Some(Some(level)) => {
-                finding.level = *level;
-                true
+        findings.retain_mut(|finding| {
+            // An assignment goes by its own path.
+            let file = || SpecId::of_file(finding.main.path());
+            match self.level_of(finding.rule.id, &finding.spec.clone().unwrap_or_else(file)) {
+                Some(Some(level)) => {
+                    finding.level = *level;
+                    true
+                }
+                Some(None) => false,
+                None => true,
             }
-            Some(None) => false,
-            None => true,
         });
     }
 
-    /// The last override that has a word on the rule wins. An assignment goes by its own path.
-    fn level_of(&self, finding: &Finding) -> Option<&Option<Level>> {
-        let rule = finding.rule.id;
-        let file = || SpecId::of_file(finding.main.path());
+    pub fn is_off(&self, rule: &Rule, spec: &SpecId) -> bool {
+        self.level_of(rule.id, spec) == Some(&None)
+    }
+
+    /// The last override that has a word on the rule wins.
+    fn level_of(&self, rule: &str, spec: &SpecId) -> Option<&Option<Level>> {
         let mut overrides = self.overrides.iter().rev();
-        let last = overrides.find(|one| {
-            one.levels.contains_key(rule)
-                && one.paths.covers(&finding.spec.clone().unwrap_or_else(file))
-        });
+        let last = overrides.find(|one| one.levels.contains_key(rule) && one.paths.covers(spec));
         last.map_or(&self.levels, |last| &last.levels).get(rule)
     }
 }

@@ -34,6 +34,10 @@ pub struct Set {
 pub struct Targets {
     /// Sorted.
     pub specs: Vec<SpecId>,
+    /// Those that a change does not touch, but whose work it may bring.
+    pub untouched: Vec<SpecId>,
+    /// The paths on the command line.
+    pub named: Vec<String>,
     /// The specs that the command line names one by one.
     pub named_specs: BTreeSet<SpecId>,
     /// By the folder at the root of each.
@@ -61,6 +65,14 @@ impl Targets {
     pub fn spec(&self, path: &str) -> Option<&SpecId> {
         let found = self.specs.binary_search_by_key(&path, SpecId::path);
         Some(&self.specs[found.ok()?])
+    }
+
+    /// Whether the command line leaves the spec in, be it there or not.
+    pub fn is_asked_for(&self, id: &SpecId) -> bool {
+        let holds = |path: &String| {
+            paths::is_within(id.path(), path) || id.files().any(|file| file == *path)
+        };
+        self.named.is_empty() || self.named.iter().any(holds)
     }
 
     fn absorb(&mut self, other: Self) {
@@ -114,7 +126,10 @@ impl<'a> Finder<'a> {
             targets.notes = self.unmatched_patterns(&targets);
             return Ok(targets);
         }
-        let mut targets = Targets::default();
+        let mut targets = Targets {
+            named: named.to_vec(),
+            ..Targets::default()
+        };
         for path in named {
             targets.absorb(self.find_named(path)?);
         }

@@ -1,5 +1,8 @@
 //! The engine: reads specs and sets of assignments, and runs the rules over them in parallel.
 
+mod departures;
+mod view;
+
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -8,12 +11,13 @@ use rustc_hash::FxHashMap;
 
 use super::discover::{Finder, Set, Targets};
 use super::past::Past;
+use super::snapshots::touches_spec;
 use crate::analysis::{AssignmentSet, Revision, Spec, SpecFiles};
 use crate::diagnostic::{Error, Finding, PathNote, Report};
 use crate::edit::EditOptions;
 use crate::edit::fix::add_sync_fixes;
 use crate::formats::assignment::Assignment;
-use crate::rules::{self, Context, JsonRequirement, ProjectView, Subject};
+use crate::rules::{self, Check, Context, Landed, ProjectView, Subject};
 use crate::snapshot::Lookup;
 use crate::source::{Source, SpecId, paths};
 
@@ -63,6 +67,7 @@ impl Finder<'_> {
 pub struct Engine<'e> {
     finder: &'e Finder<'e>,
     past: Option<&'e Past<'e>>,
+    lookup: Option<&'e Lookup<'e>>,
     /// What a fix would write as the time, and as the name of a spec at the project's root.
     now: jiff::Timestamp,
     root_name: &'e str,
@@ -85,10 +90,15 @@ enum Pairing {
 }
 
 impl<'e> Engine<'e> {
-    pub fn new(finder: &'e Finder<'e>, past: Option<&'e Past<'e>>) -> Self {
+    pub fn new(
+        finder: &'e Finder<'e>,
+        past: Option<&'e Past<'e>>,
+        lookup: Option<&'e Lookup<'e>>,
+    ) -> Self {
         Self {
             finder,
             past,
+            lookup,
             now: jiff::Timestamp::now(),
             root_name: "",
             passed_over: Mutex::default(),
@@ -110,18 +120,26 @@ impl<'e> Engine<'e> {
     pub fn check(mut self, targets: &Targets) -> Result<Report, Error> {
         let mut report = Report::default();
         self.check_specs(targets, &mut report);
+        self.check_untouched(targets, &mut report);
+        self.check_departures(targets, &mut report)?;
         self.check_sets(targets, &mut report);
         for (path, why) in &targets.unreadable {
             let folder = Source::new(path.clone(), Err(why.clone()));
-            report
-                .findings
-                .extend(self.run_rules(Subject::Unlisted(&folder), None, path));
+            report.findings.extend(self.run_rules(
+                rules::ALL,
+                Subject::Unlisted(&folder),
+                None,
+                path,
+            ));
         }
         for path in &targets.misnamed {
             let file = Source::new(path.clone(), Ok(Vec::new()));
-            report
-                .findings
-                .extend(self.run_rules(Subject::Misnamed(&file), None, path));
+            report.findings.extend(self.run_rules(
+                rules::ALL,
+                Subject::Misnamed(&file),
+                None,
+                path,
+            ));
         }
         report.passed_over.append(
             self.passed_over
@@ -137,7 +155,7 @@ impl<'e> Engine<'e> {
 
     pub fn check_spec(&self, spec: &Spec) -> Vec<Finding> {
         let mut findings = self.with_revision(spec, |revision| {
-            self.run_rules(Subject::Spec(spec), revision, spec.path())
+            self.run_rules(rules::ALL, Subject::Spec(spec), revision, spec.path())
         });
         if let Some(list) = &spec.list {
             for finding in &mut findings {
@@ -189,6 +207,34 @@ impl<'e> Engine<'e> {
         }
     }
 
+    /// A change may bring the work of a list that it does not touch. No other rule is asked of that.
+    fn check_untouched(&self, targets: &Targets, report: &mut Report) {
+        let found = in_parallel(&targets.untouched, |id| {
+            let check = |spec: &Spec| {
+                self.run_rules(
+                    &[&rules::UNTICKED_WORK],
+                    Subject::Spec(spec),
+                    None,
+                    id.path(),
+                )
+            };
+            self.finder.with_spec(id, check)
+        });
+        report.findings.extend(found.into_iter().flatten());
+    }
+
+    /// The pending tasks whose work seems to have landed, unless the team has turned that rule off.
+    pub fn likely_done(&self, spec: &Spec) -> Vec<Landed> {
+        if self
+            .finder
+            .config
+            .is_off(&rules::UNTICKED_WORK.rule, spec.id())
+        {
+            return Vec::new();
+        }
+        rules::likely_done(&Context::new(Subject::Spec(spec), None, Some(self)))
+    }
+
     fn check_sets(&self, targets: &Targets, report: &mut Report) {
         let sets: Vec<(&String, &Set)> = targets.sets.iter().collect();
         let results = in_parallel(&sets, |(root, set)| {
@@ -215,7 +261,7 @@ impl<'e> Engine<'e> {
     fn check_set(&self, set: &AssignmentSet) -> Vec<Finding> {
         let by_path: FxHashMap<&str, &Assignment> =
             set.files.iter().map(|file| (file.path(), file)).collect();
-        let mut findings = self.run_rules(Subject::Assignments(set), None, set.root);
+        let mut findings = self.run_rules(rules::ALL, Subject::Assignments(set), None, set.root);
         for finding in &mut findings {
             let Some(file) = by_path.get(finding.main.path()) else {
                 continue;
@@ -229,16 +275,22 @@ impl<'e> Engine<'e> {
         findings
     }
 
-    /// There is a revision only if the change touches the spec's own files, and its base can be had.
+    /// There is a revision only if the change touches the spec, and its base can be had.
     fn with_revision<T>(&self, spec: &Spec, work: impl FnOnce(Option<&Revision>) -> T) -> T {
         let Some(past) = self
             .past
-            .filter(|past| spec.id().files().any(|file| past.changes.contains(&file)))
+            .filter(|past| touches_spec(&past.changes, spec.id()))
         else {
             return work(None);
         };
         match past.origin_of(spec.id()) {
-            Ok(None) if past.is_private(spec.id()) => work(None),
+            Ok(None)
+                if self
+                    .lookup
+                    .is_some_and(|lookup| lookup.is_private(spec.id().list())) =>
+            {
+                work(None)
+            }
             Ok(origin) => past.with_revision(origin.as_ref(), Some(spec), |revision| {
                 if let Some(base) = revision.base
                     && (!base.is_reviewable()
@@ -257,15 +309,21 @@ impl<'e> Engine<'e> {
 
     fn run_rules(
         &self,
+        checks: &[&'static Check],
         subject: Subject,
         revision: Option<&Revision>,
         scope: &str,
     ) -> Vec<Finding> {
         let context = Context::new(subject, revision, Some(self));
-        let mut findings = rules::run(rules::ALL, &context);
+        let mut findings = rules::run(checks, &context);
         for finding in &mut findings {
             finding.scope = scope.to_owned();
-            finding.spec = context.spec().map(|spec| spec.id().clone());
+            finding.spec = match subject {
+                Subject::Spec(spec) | Subject::Departed { base: spec, .. } => {
+                    Some(spec.id().clone())
+                }
+                _ => None,
+            };
         }
         self.finder.config.apply_levels(&mut findings);
         let ignored = findings
@@ -280,78 +338,6 @@ impl<'e> Engine<'e> {
             self.failure.get_or_init(|| error);
             T::default()
         })
-    }
-}
-
-impl ProjectView for Engine<'_> {
-    fn json_requirement(&self, spec: &SpecId) -> Option<JsonRequirement> {
-        self.answer(self.finder.json_requirement(spec))
-    }
-
-    fn base_assignments(&self, set_root: &str) -> Option<Vec<Arc<Source>>> {
-        let past = self.past?;
-        let parents = [&past.base]
-            .into_iter()
-            .chain(past.merged.iter().map(|[_, tip]| tip));
-        let files =
-            parents.flat_map(|parent| parent.read_all(&self.answer(parent.members(set_root))));
-        Some(files.collect())
-    }
-
-    fn siblings(&self, spec: &SpecId) -> Vec<Arc<Source>> {
-        let found = spec
-            .siblings()
-            .filter_map(|path| self.finder.read_if_there(&path));
-        found.collect()
-    }
-
-    fn pass_over(&self, path: &str, outcome: &'static str) {
-        let mut notes = self
-            .passed_over
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        notes.push(PathNote {
-            path: path.to_owned(),
-            outcome,
-        });
-    }
-
-    fn shares_folder(&self, spec: &SpecId) -> bool {
-        let in_folder = self.answer(self.finder.only_folder(spec.folder()));
-        in_folder.specs.iter().any(|other| other != spec)
-    }
-
-    fn folders_in(&self, folder: &str) -> Arc<[String]> {
-        let mut known = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
-        let list = || self.finder.snapshot.folders_in(folder).into();
-        Arc::clone(known.entry(folder.to_owned()).or_insert_with(list))
-    }
-
-    fn is_new_spec(&self, folder: &str) -> bool {
-        let id = SpecId::of_folder(folder);
-        self.finder.has_spec(&id) && self.past.is_some_and(|past| !past.base.has_spec(&id))
-    }
-
-    fn came_in_together(&self, folders: [&str; 2]) -> bool {
-        let mut merged = self.past.iter().flat_map(|past| &past.merged);
-        merged.any(|[_, tip]| {
-            folders
-                .iter()
-                .all(|folder| tip.snapshot.kind(folder).is_some())
-        })
-    }
-
-    fn has_new_task(&self, description: &str) -> bool {
-        self.past
-            .is_some_and(|past| past.has_new_task(self.finder, description))
-    }
-
-    fn lookup(&self) -> Option<&Lookup<'_>> {
-        Some(&self.past?.lookup)
-    }
-
-    fn is_commit(&self) -> bool {
-        self.past.is_some_and(|past| past.is_commit)
     }
 }
 

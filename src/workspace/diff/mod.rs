@@ -1,5 +1,8 @@
 //! `diff`: what a change did to the tasks of each spec.
 
+mod files;
+
+pub use files::{FileFact, FileState};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
@@ -13,7 +16,8 @@ use crate::diagnostic::Error;
 use crate::formats::list::TaskList;
 use crate::model::Status;
 use crate::plan::Count;
-use crate::rules;
+use crate::rules::{self, Places};
+use crate::snapshot::Lookup;
 use crate::source::{Span, SpecId, paths};
 
 pub struct SpecDiff {
@@ -28,10 +32,12 @@ pub struct SpecDiff {
     pub changes: Vec<TaskChange>,
     /// Why its tasks could not be compared.
     pub error: Option<String>,
+    /// Whether it has ticks, and the whole change touches nothing but specs.
+    pub has_only_ticks: bool,
 }
 
 /// Serialised, it is one element of `changes` in `diff --format json`.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct TaskChange {
     pub kind: EventKind,
     pub task: String,
@@ -40,6 +46,12 @@ pub struct TaskChange {
     pub line: usize,
     /// The old description or id.
     pub was: Option<String>,
+    /// For a tick, the files that its task names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub files: Option<Vec<FileFact>>,
+    /// For a tick, whether it comes with a note that says the work was not done.
+    #[serde(skip)]
+    pub is_disowned: bool,
     /// For a removed task, whether it still had work of its own.
     #[serde(skip)]
     pub was_open: bool,
@@ -56,21 +68,24 @@ impl Workspace<'_> {
         let (mut ids, mut gone) = self.named_specs(&finder, &past)?;
         // A move may cross the edge of what is named, so every changed spec is looked at.
         ids.extend(finder.near(&past.changes)?.specs);
-        gone.extend(past.gone_specs()?.cloned());
+        gone.extend(past.departed(&finder)?);
         for list in [&mut ids, &mut gone] {
             list.sort_unstable();
             list.dedup();
         }
+        let Some(lookup) = self.lookup() else {
+            return Ok(Vec::new());
+        };
         ids.retain(|id| {
             let is_changed = past.changes.contains(id.list()) || !past.base.has_spec(id);
-            is_changed && !past.is_private(id)
+            is_changed && !lookup.is_private(id.list())
         });
 
         let found = in_parallel(&ids, |id| {
             let base_id = past.origin_of(id)?;
             Ok(finder.with_spec(id, |spec| {
                 past.with_revision(base_id.as_ref(), Some(spec), |revision| {
-                    SpecDiff::new(id, revision)
+                    SpecDiff::new(id, revision, &lookup)
                 })
             }))
         });
@@ -83,9 +98,11 @@ impl Workspace<'_> {
             .collect();
         gone.retain(|id| !survivors.contains(id));
         for id in gone {
-            specs
-                .push(past.with_revision(Some(&id), None, |revision| SpecDiff::new(&id, revision)));
+            specs.push(past.with_revision(Some(&id), None, |revision| {
+                SpecDiff::new(&id, revision, &lookup)
+            }));
         }
+        files::note_bare_ticks(&mut specs, &lookup);
         specs.retain(|spec| spec.has_news() && self.is_named(spec));
         specs.sort_by(|left, right| left.id.cmp(&right.id));
         Ok(specs)
@@ -120,7 +137,7 @@ impl Workspace<'_> {
 }
 
 impl SpecDiff {
-    fn new(id: &SpecId, revision: &Revision) -> Self {
+    fn new(id: &SpecId, revision: &Revision, lookup: &Lookup) -> Self {
         let Revision { base, spec, .. } = *revision;
         let count = |version: Option<&Spec>| {
             version
@@ -141,12 +158,12 @@ impl SpecDiff {
             after: count(revision.now()),
             is_deleted: spec.is_none(),
             changes: revision
-                .events
+                .events()
                 .iter()
-                .flatten()
-                .filter_map(|event| TaskChange::new(event, revision.old(), revision.now()))
+                .filter_map(|event| TaskChange::new(event, revision, Places::new(lookup, Some(id))))
                 .collect(),
             error,
+            has_only_ticks: false,
         }
     }
 
@@ -182,11 +199,15 @@ impl TaskChange {
                 .position(Span::of(rules.first()?, &list.source.text).start)
                 .line,
             was: None,
+            files: None,
+            is_disowned: false,
             was_open: false,
         })
     }
 
-    fn new(event: &Event, base: Option<&Spec>, spec: Option<&Spec>) -> Option<Self> {
+    fn new(event: &Event, revision: &Revision, places: Places) -> Option<Self> {
+        let (base, spec) = (revision.old(), revision.now());
+        let is_tick = event.kind == EventKind::Ticked;
         if event.old.is_none() && event.new.is_none() {
             return Self::of_whole_list(spec?.sound_list()?);
         }
@@ -204,9 +225,13 @@ impl TaskChange {
             description: list.description(task).to_owned(),
             line: list.line(task),
             was: was.map(str::to_owned),
+            files: is_tick.then(|| files::of_task(list, task, places)),
+            is_disowned: is_tick
+                && list.is_said_to_be_left(task)
+                && !old.is_some_and(|(old, was)| old.is_said_to_be_left(was)),
             was_open: list.tree.is_leaf(task)
                 && !own.is_optional
-                && own.status.is_some_and(|status| status != Status::Pass),
+                && own.status != Some(Status::Pass),
         })
     }
 }

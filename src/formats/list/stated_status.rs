@@ -1,0 +1,42 @@
+//! The `Status: Complete` at the top of a list or a spec.
+
+use super::status_line::is_qualified;
+use crate::model::Status;
+use crate::source::text::strip_word;
+use crate::source::{Span, lines};
+use crate::syntax::markdown::{after_list_marker, is_box_line, status_word};
+use crate::syntax::vocabulary::{SPEC_FINISHED, STATUS_PASS};
+
+/// The words by which the first status line before any section or box says that all is finished.
+pub fn stated_finish(text: &str) -> Option<Span> {
+    const MOST_LINES: usize = 40;
+    let top = lines(text)
+        .take(MOST_LINES)
+        .map(|line| line.trim_start_matches(['>', ' ']));
+    let top = top.take_while(|line| {
+        !line.starts_with("##") && !line.starts_with("```") && !is_box_line(line)
+    });
+    // Several labels may share a line.
+    let mut labels = top.flat_map(|line| line.split(" | "));
+    let (label, word) = labels.find_map(|label| {
+        let label = after_list_marker(label)
+            .and_then(|rest| rest.strip_prefix(' '))
+            .unwrap_or(label);
+        Some((label, status_word(label)?))
+    })?;
+    let value = &label[Span::of(word, label).start..];
+    let rest = says_finished(value)?;
+    Some(Span::of(&value[..value.len() - rest.len()], text))
+}
+
+/// The rest of the value, if it starts by saying that the work is finished.
+pub fn says_finished(value: &str) -> Option<&str> {
+    let rest = SPEC_FINISHED
+        .iter()
+        .chain(STATUS_PASS.iter())
+        .find_map(|word| strip_word(value, word))?;
+    // `Complete - ready for planning` speaks of the document, and `Done (phase 1)` of a part.
+    let remark = rest.trim_matches(|c: char| !c.is_alphanumeric());
+    let is_whole = !remark.contains(|c: char| c.is_alphabetic());
+    (is_whole && !is_qualified(Status::Pass, rest)).then_some(rest)
+}

@@ -1,0 +1,174 @@
+//! The facts by which work may be there, although no file has the path that its task gives.
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashSet;
+
+use crate::analysis::Revision;
+use crate::formats::list::NamedFile;
+use crate::rules::review::places::{Places, is_document, is_planning};
+use crate::snapshot::{Commit, Inventory};
+use crate::source::paths;
+use crate::syntax::vocabulary::{CODE_FOLDERS, COMMONPLACE_NAMES};
+
+/// A path may be meant from any folder. This many that fit are tried against the ignore rules.
+const MOST_ANCHORS: usize = 20;
+/// So many files with one name say nothing each, and are not all asked about.
+const MOST_NAMESAKES: usize = 200;
+
+pub struct Backing<'b> {
+    places: Places<'b>,
+    /// Nothing for assignments.
+    revision: Option<&'b Revision<'b>>,
+    /// The files that the list's tasks name, and that are there.
+    spoken_for: OnceCell<FxHashSet<String>>,
+}
+
+impl<'b> Backing<'b> {
+    pub fn new(places: Places<'b>, revision: Option<&'b Revision<'b>>) -> Self {
+        Self {
+            places,
+            revision,
+            spoken_for: OnceCell::new(),
+        }
+    }
+
+    /// `follows_work` is whether the task was written with its tick, and so tells of what came before.
+    pub fn has_any(&self, files: &[NamedFile], follows_work: bool) -> bool {
+        let Some(inventory) = self.places.lookup.inventory() else {
+            return true;
+        };
+        // History comes last.
+        files
+            .iter()
+            .any(|file| self.is_out_of_view(file, inventory))
+            || files
+                .iter()
+                .any(|file| self.has_namesake(file, inventory, follows_work))
+            || files.iter().any(|file| self.existed(file, follows_work))
+    }
+
+    /// Whether it may be real, and yet in no commit of this repository.
+    fn is_out_of_view(&self, file: &NamedFile, inventory: &Inventory) -> bool {
+        let lookup = self.places.lookup;
+        let (first, rest) = file.path.split_once('/').unwrap_or_default();
+        let anchors = inventory.folders_named(first).take(MOST_ANCHORS);
+        let anchored: Vec<String> = anchors.map(|anchor| paths::join(anchor, rest)).collect();
+        // It may start with the name of a library, or of the folder that the repository lies in.
+        let is_foreign = anchored.is_empty() && !CODE_FOLDERS.contains(first) && !file.is_created();
+        let mut meanings = self.places.meanings(&file.path).into_iter().chain(anchored);
+        is_foreign
+            || (rest.contains('/') && self.places.find(rest).is_some())
+            || meanings.any(|path| {
+                lookup.is_out_of_sight(&path)
+                    || inventory.is_in_other_repository(&path)
+                    || lookup.is_ignored(&path)
+            })
+    }
+
+    /// Work lands in other folders and under other extensions.
+    fn has_namesake(&self, file: &NamedFile, inventory: &Inventory, follows_work: bool) -> bool {
+        let name = paths::name(&file.path);
+        let mut namesakes: Vec<String> = inventory
+            .namesakes(name)
+            .filter(|other| is_document(other) == is_document(name))
+            .collect();
+        // The same path from some folder is the same file, however old.
+        namesakes.sort_by_key(|other| !paths::ends_with(other, &file.path));
+        namesakes.truncate(MOST_NAMESAKES);
+        namesakes.retain(|other| {
+            self.places.is_in_project(other) && (is_document(name) || !is_planning(other))
+        });
+        if namesakes
+            .first()
+            .is_some_and(|other| paths::ends_with(other, &file.path))
+        {
+            return true;
+        }
+        let stem = name.split('.').next().unwrap_or(name).to_lowercase();
+        let is_in_like_folder = |other: &str| {
+            paths::name(paths::parent(other)) == paths::name(paths::parent(&file.path))
+        };
+        if COMMONPLACE_NAMES.contains(&stem) {
+            namesakes
+                .retain(|other| !self.spoken_for().contains(other) || is_in_like_folder(other));
+        } else if follows_work {
+            return !namesakes.is_empty();
+        }
+        let is_beside = |other: &String| follows_work && is_in_like_folder(other);
+        namesakes
+            .iter()
+            .any(|other| is_beside(other) || self.places.lookup.is_uncommitted(other))
+            || namesakes
+                .iter()
+                .any(|other| self.changed_with_or_after_task(other, file))
+    }
+
+    fn changed_with_or_after_task(&self, namesake: &str, file: &NamedFile) -> bool {
+        let history = &self.places.lookup.history;
+        let base = self.revision.and_then(|revision| revision.base);
+        let Some(base) = base else {
+            // The task is no older than the change.
+            let oldest = history.oldest_new();
+            return oldest
+                .is_some_and(|oldest| history.changes_to(namesake, oldest).next().is_some());
+        };
+        let list = base.id().list();
+        let listed = history.arrival_of(list, usize::MAX);
+        let oldest = listed.as_ref().map_or(usize::MAX, |(commit, _)| commit.age);
+        let had_task = |commit: &Commit| {
+            let written = self
+                .revision
+                .and_then(Revision::list)
+                .map_or("", |list| list.text(file.span));
+            history
+                .file_in(commit, list)
+                .is_none_or(|text| String::from_utf8_lossy(&text).contains(written))
+        };
+        match history.changes_to(namesake, oldest).next() {
+            Some((commit, _)) if !commit.is_first => commit.is_new || had_task(&commit),
+            // Both may be older than all that can be seen.
+            _ => listed.is_none_or(|(commit, _)| commit.is_first) && history.is_cut_off(),
+        }
+    }
+
+    /// At any commit since the base, or for a task that follows its work, at any at all.
+    fn existed(&self, file: &NamedFile, follows_work: bool) -> bool {
+        let lookup = self.places.lookup;
+        let history = &lookup.history;
+        let meanings = self.places.meanings(&file.path);
+        if meanings
+            .iter()
+            .any(|path| lookup.is_in_base(path) || lookup.is_in_tip(path))
+        {
+            return true;
+        }
+        let oldest = if follows_work {
+            Some(usize::MAX)
+        } else {
+            history.oldest_new()
+        };
+        let Some(oldest) = oldest else { return false };
+        let name = paths::name(&file.path);
+        history.paths_named(name, oldest).iter().any(|path| paths::ends_with(path, &file.path) && self.places.is_in_project(path))
+            // What was archived before it was committed may tell of any time.
+            || (history.is_cut_off() && self.is_new_in_archive())
+    }
+
+    fn is_new_in_archive(&self) -> bool {
+        self.revision.is_some_and(|revision| {
+            revision.base.is_none() && revision.spec.is_some_and(|spec| spec.is_archived())
+        })
+    }
+
+    fn spoken_for(&self) -> &FxHashSet<String> {
+        self.spoken_for.get_or_init(|| {
+            let lists = self.revision.and_then(Revision::list).into_iter();
+            let files =
+                lists.flat_map(|list| list.indices().flat_map(|task| list.named_files(task)));
+            files
+                .filter_map(|file| self.places.find(&file.path))
+                .collect()
+        })
+    }
+}

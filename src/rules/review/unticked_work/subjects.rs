@@ -1,0 +1,104 @@
+//! Evidence: nothing is ticked, and a commit of code is named for the spec.
+
+use rustc_hash::FxHashSet;
+
+use super::{Landed, describe, pending_tasks};
+use crate::analysis::Spec;
+use crate::formats::list::TaskList;
+use crate::model::Status;
+use crate::rules::review::places::{Places, is_document, is_planning};
+use crate::snapshot::Commit;
+use crate::syntax::markdown::{Action, Mark};
+use crate::syntax::vocabulary::{FILLERS, LEAD_INS};
+
+pub fn evidence(spec: &Spec, list: &TaskList, places: Places) -> Vec<Landed> {
+    let is_used = spec
+        .tasks
+        .all
+        .iter()
+        .any(|task| matches!(task.status, Some(Status::Pass | Status::InProgress)))
+        || list.outline.entries.iter().any(|entry| {
+            entry
+                .checkbox()
+                .is_some_and(|checkbox| checkbox.mark == Mark::Ticked)
+        });
+    let name = name_words(spec.id().name());
+    let lookup = places.lookup;
+    if is_used || name.len() < 2 || !lookup.is_in_tip(spec.id().list()) {
+        return Vec::new();
+    }
+    let Some(oldest) = lookup.oldest_in_question() else {
+        return Vec::new();
+    };
+    let listed = lookup.history.arrival_of(spec.id().list(), oldest);
+    let since = listed.map_or(oldest.saturating_add(1), |(commit, _)| commit.age);
+    let shared = |commit: &Commit| {
+        // Less the `feat` or `test` of a conventional commit.
+        let subject = commit
+            .subject
+            .split_once([':', '('])
+            .filter(|(kind, _)| !kind.contains(' '));
+        let subject: FxHashSet<String> =
+            words(subject.map_or(&commit.subject, |(_, rest)| rest)).collect();
+        &name & &subject
+    };
+    let is_the_work = |commit: &Commit| {
+        let shared = shared(commit).len();
+        let is_code =
+            |path: &str| !is_document(path) && !is_planning(path) && places.is_in_project(path);
+        shared >= 2
+            && 2 * shared >= name.len()
+            && commit.is_new
+            && !commit.is_first
+            && !commit.subject.to_lowercase().starts_with("revert")
+            && commit.files.iter().any(|path| is_code(path))
+    };
+    let candidates = lookup
+        .history
+        .commits()
+        .take(since)
+        .filter(|commit| is_the_work(commit));
+    let Some(commit) = candidates.max_by_key(|commit| (shared(commit).len(), commit.age)) else {
+        return Vec::new();
+    };
+    // A part of the name that subjects had before the list is the name of an area, and not of this work.
+    let part = shared(&commit);
+    if part != name
+        && lookup
+            .history
+            .commits()
+            .skip(since.saturating_add(1))
+            .any(|earlier| shared(&earlier) == part)
+    {
+        return Vec::new();
+    }
+    let evidence = format!("nothing is ticked, yet {} changed code", describe(&commit));
+    let landed = |task| Landed {
+        task,
+        evidence: evidence.clone(),
+        label: list.label_status(task, "still open"),
+    };
+    pending_tasks(spec).into_iter().map(landed).collect()
+}
+
+/// Less its number, date and leading verb.
+fn name_words(name: &str) -> FxHashSet<String> {
+    let mut words = words(name)
+        .filter(|word| word.contains(char::is_alphabetic))
+        .peekable();
+    words.next_if(|first| Action::of_word(first).is_some());
+    words.collect()
+}
+
+/// In lower case and in the singular, less those that say nothing.
+fn words(text: &str) -> impl Iterator<Item = String> {
+    let all = text
+        .split(|c: char| !c.is_alphanumeric())
+        .map(str::to_lowercase);
+    all.filter(|word| !word.is_empty() && !FILLERS.contains(word) && !LEAD_INS.contains(word))
+        .map(|word| {
+            word.strip_suffix('s')
+                .filter(|stem| stem.len() > 2)
+                .map_or(word.clone(), str::to_owned)
+        })
+}
