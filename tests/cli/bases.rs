@@ -2,14 +2,8 @@
 
 use serde_json::json;
 
-use crate::fixtures::LIST;
+use crate::fixtures::{LIST, based};
 use crate::harness::Project;
-
-fn based(lines: &[&str]) -> Project {
-    let project = Project::with_git();
-    project.write("src/main.py", "").list(lines).commit();
-    project
-}
 
 #[test]
 fn an_old_fault_turns_no_review_off() {

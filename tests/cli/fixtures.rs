@@ -124,3 +124,30 @@ impl Project {
         self.run("status --format json").exits(0).json()["specs"][0].take()
     }
 }
+
+/// A committed list, in a repository with a little code.
+pub fn based(lines: &[&str]) -> Project {
+    let project = Project::with_git();
+    project.write("src/main.py", "").list(lines).commit();
+    project
+}
+
+impl Project {
+    /// Writes a little content, of its own, to each.
+    pub fn files(&self, paths: &[&str]) -> &Self {
+        for path in paths {
+            self.write(path, format!("# {path}\n"));
+        }
+        self
+    }
+
+    pub fn commit_as(&self, subject: &str) -> &Self {
+        self.git("add -A");
+        Ran::of(
+            self.command("git")
+                .args(["commit", "-q", "--no-verify", "-m", subject]),
+        )
+        .exits(0);
+        self
+    }
+}

@@ -1,6 +1,4 @@
 //! Agent OS: its spec roots, its `tasks.json` in every version, and the markdown that it generates.
-//!
-//! No key or pointer of `tasks.json` is spelt outside this folder.
 
 mod document;
 mod field;

@@ -2,7 +2,8 @@
 
 use crate::formats;
 use crate::snapshot::Lookup;
-use crate::source::{SpecId, paths};
+use crate::source::SpecId;
+use crate::source::paths::{self, TASKS_MD};
 use crate::syntax::vocabulary::DOCUMENT_EXTENSIONS;
 
 #[derive(Clone, Copy)]
@@ -42,8 +43,13 @@ impl<'p> Places<'p> {
     /// may hold the specs of the whole repository.
     pub fn is_in_project(self, path: &str) -> bool {
         let is_project = |folder: &str| {
-            let has = |root| self.lookup.find(&paths::join(folder, root)).is_some();
-            formats::spec_roots().any(has) && !is_for_documents(folder)
+            let has_list = |root: String| {
+                let specs = self.lookup.versions.current.folders_in(&root);
+                let mut lists = specs.iter().map(|name| [&root, name, TASKS_MD].join("/"));
+                lists.any(|list| self.lookup.find(&list).is_some())
+            };
+            !is_for_documents(folder)
+                && formats::spec_roots().any(|root| has_list(paths::join(folder, root)))
         };
         let own = paths::ancestors(self.project).find(|folder| !is_for_documents(folder));
         let own = own.unwrap_or_default();

@@ -100,7 +100,9 @@ pub fn is_certain_path(path: &str) -> bool {
         .rsplit('.')
         .next()
         .is_some_and(|last| last.len() > 3 && last.starts_with(char::is_uppercase));
-    is_file_path(path) && !is_symbol
+    // As in `.md/.markdown`.
+    let is_extensions = path.split('/').all(|part| part.rfind('.') == Some(0));
+    is_file_path(path) && !is_symbol && !is_extensions
         // Brackets are part of some folders' names, as in `app/(auth)/[id]/page.tsx`.
         && path.chars().all(|c| c.is_alphanumeric() || "_-./@+[]()".contains(c))
         && !name.contains(['[', ']', '(', ')'])

@@ -5,10 +5,12 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashSet;
 
 use crate::analysis::Revision;
+use crate::formats;
 use crate::formats::list::NamedFile;
 use crate::rules::review::places::{Places, is_document, is_planning};
 use crate::snapshot::{Commit, Inventory};
 use crate::source::paths;
+use crate::syntax::markdown::notes::Parts;
 use crate::syntax::vocabulary::{CODE_FOLDERS, COMMONPLACE_NAMES};
 
 /// A path may be meant from any folder. This many that fit are tried against the ignore rules.
@@ -48,6 +50,23 @@ impl<'b> Backing<'b> {
             || files.iter().any(|file| self.existed(file, follows_work))
     }
 
+    /// Whether a note gives the name of a file that is there, as in `(done in config.test.ts)`.
+    pub fn is_named_in_note(&self, words: &str) -> bool {
+        let notes = Parts::of(words).notes;
+        let words = notes
+            .iter()
+            .flat_map(|note| note.split(|c: char| !c.is_alphanumeric() && !"._-".contains(c)));
+        let mut names =
+            words.filter(|word| word.trim_matches('.').contains('.') && !is_document(word));
+        names.any(|name| {
+            let inventory = self.places.lookup.inventory().into_iter();
+            let mut files = inventory
+                .flat_map(|inventory| inventory.namesakes(name))
+                .take(MOST_NAMESAKES);
+            files.any(|file| paths::name(&file) == name)
+        })
+    }
+
     /// Whether it may be real, and yet in no commit of this repository.
     fn is_out_of_view(&self, file: &NamedFile, inventory: &Inventory) -> bool {
         let lookup = self.places.lookup;
@@ -57,7 +76,15 @@ impl<'b> Backing<'b> {
         // It may start with the name of a library, or of the folder that the repository lies in.
         let is_foreign = anchored.is_empty() && !CODE_FOLDERS.contains(first) && !file.is_created();
         let mut meanings = self.places.meanings(&file.path).into_iter().chain(anchored);
+        // What a tool keeps in its own folder is mostly written when it runs.
+        let is_output = is_planning(&file.path)
+            && !file.is_created()
+            && (is_document(&file.path)
+                || [".json", ".yaml", ".yml"]
+                    .iter()
+                    .any(|end| file.path.ends_with(end)));
         is_foreign
+            || is_output
             || (rest.contains('/') && self.places.find(rest).is_some())
             || meanings.any(|path| {
                 lookup.is_out_of_sight(&path)
@@ -77,7 +104,8 @@ impl<'b> Backing<'b> {
         namesakes.sort_by_key(|other| !paths::ends_with(other, &file.path));
         namesakes.truncate(MOST_NAMESAKES);
         namesakes.retain(|other| {
-            self.places.is_in_project(other) && (is_document(name) || !is_planning(other))
+            self.places.is_in_project(other)
+                && (is_document(name) || formats::spec_root(other).is_none())
         });
         if namesakes
             .first()

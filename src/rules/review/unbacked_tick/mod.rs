@@ -54,8 +54,11 @@ fn add_for_ticks(context: &Context, places: Places, findings: &mut Findings) {
     for event in revision.events_of(EventKind::Ticked) {
         let Some(task) = event.new else { continue };
         let files = list.named_files(task);
-        let is_backed =
-            || excuses.cover_task(task, &files) || backing.has_any(&files, event.old.is_none());
+        let is_backed = || {
+            excuses.cover_task(task, &files)
+                || backing.is_named_in_note(list.description(task))
+                || backing.has_any(&files, event.old.is_none())
+        };
         let Some(absence) = Absence::of(&files, places, is_backed) else {
             continue;
         };
