@@ -1,24 +1,38 @@
-//! What an agent sends when it ends a turn.
+//! What an agent sends to the hook, and the shape of reply that it reads.
 
 use std::path::PathBuf;
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::repeats;
 use crate::source::Source;
 
-/// Each field takes any value, so that an odd one cannot hide the guard against loops.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Moment {
+    Start,
+    Stop,
+    SubagentStop,
+}
+
+/// Each field takes any value, so that an odd one cannot hide the others.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Event {
+    hook_event_name: Value,
     cwd: Value,
     workspace_roots: Value,
+    session_id: Value,
+    #[serde(rename = "sessionId")]
+    copilot_session_id: Value,
+    conversation_id: Value,
+    agent_id: Value,
+    subagent_id: Value,
+    agent_type: Value,
+    source: Value,
     stop_hook_active: Value,
     loop_count: Value,
     status: Value,
-    hook_event_name: Value,
-    session_id: Value,
+    timestamp: Value,
 }
 
 impl Event {
@@ -28,31 +42,47 @@ impl Event {
         Self::deserialize(&mut serde_json::Deserializer::from_str(&source.text)).ok()
     }
 
-    /// Not if a hook has already kept this turn going, or the user stopped it.
-    pub fn wants_check(&self) -> bool {
-        let is_repeat = self.stop_hook_active == true || self.loop_count.as_f64() > Some(0.0);
-        !is_repeat && (self.status.is_null() || self.status == "completed")
+    /// Nothing for an event that calls for no reply, such as a turn that the user stopped.
+    pub fn moment(&self) -> Option<Moment> {
+        let is_completed = self.status.is_null() || self.status == "completed";
+        match self.name().to_ascii_lowercase().as_str() {
+            "sessionstart" => Some(Moment::Start),
+            "" | "stop" | "agentstop" | "afteragent" if is_completed => Some(Moment::Stop),
+            // Claude's internal agents have no type, and do no work on tasks.
+            "subagentstop" if is_completed && self.agent_type != "" => Some(Moment::SubagentStop),
+            _ => None,
+        }
     }
 
-    /// Returns whether the reply may be given. Gemini's `stop_hook_active` holds only until the agent
-    /// next calls a tool, so its replies are counted here.
-    pub fn count_reply(&self, reply: &str) -> bool {
-        match self.session_id.as_str() {
-            Some(session) if self.hook_event_name == "AfterAgent" => {
-                repeats::count_reply(session, reply)
-            }
-            _ => true,
-        }
+    pub fn session(&self) -> Option<&str> {
+        [
+            &self.conversation_id,
+            &self.session_id,
+            &self.copilot_session_id,
+        ]
+        .into_iter()
+        .find_map(text)
+    }
+
+    /// Nothing unless it is a subagent that stops.
+    pub fn subagent(&self) -> Option<&str> {
+        let id = text(&self.agent_id).or(text(&self.subagent_id));
+        (self.moment() == Some(Moment::SubagentStop)).then_some(id.unwrap_or("subagent"))
+    }
+
+    /// Whether a start only takes up a session that has done work already.
+    pub fn is_resumed(&self) -> bool {
+        self.source == "resume" || self.source == "compact"
+    }
+
+    /// Whether some hook, perhaps not ours, has kept this turn going.
+    pub fn is_repeat(&self) -> bool {
+        self.stop_hook_active == true || self.loop_count.as_f64() > Some(0.0)
     }
 
     /// At least one, and perhaps relative to the current folder.
     pub fn folders(&self) -> Vec<PathBuf> {
-        let folder = |value: &Value| {
-            value
-                .as_str()
-                .filter(|path| !path.is_empty())
-                .map(PathBuf::from)
-        };
+        let folder = |value: &Value| text(value).map(native_path);
         if let Some(cwd) = folder(&self.cwd) {
             return vec![cwd];
         }
@@ -62,5 +92,46 @@ impl Event {
             folders.push(".".into());
         }
         folders
+    }
+
+    /// The reply that sends the agent back to work. Codex rejects any key that it does not know.
+    pub fn block(&self, reason: &str) -> Value {
+        let mut reply = json!({"decision": "block", "reason": reason});
+        // Copilot in VS Code looks only here. Gemini has a timestamp too, but another name for it.
+        if !self.timestamp.is_null() && matches!(self.name(), "Stop" | "SubagentStop") {
+            reply["hookSpecificOutput"] =
+                json!({"hookEventName": self.name(), "decision": "block", "reason": reason});
+        }
+        reply
+    }
+
+    /// The reply to a start.
+    pub fn context(&self, context: &str) -> Value {
+        let is_cursor = !self.conversation_id.is_null() || !self.workspace_roots.is_null();
+        if is_cursor {
+            return json!({"additional_context": context});
+        }
+        let mut reply = json!({"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": context}});
+        // Copilot's CLI looks only here, and its event is the same as VS Code's.
+        if !self.timestamp.is_null() {
+            reply["additionalContext"] = json!(context);
+        }
+        reply
+    }
+
+    fn name(&self) -> &str {
+        self.hook_event_name.as_str().unwrap_or_default()
+    }
+}
+
+fn text(value: &Value) -> Option<&str> {
+    value.as_str().filter(|text| !text.is_empty())
+}
+
+/// On Windows, Cursor puts a slash before the drive.
+fn native_path(path: &str) -> PathBuf {
+    match path.as_bytes() {
+        [b'/', _, b':', ..] if cfg!(windows) => path[1..].into(),
+        _ => path.into(),
     }
 }

@@ -1,15 +1,18 @@
 //! How each coding agent is told to run the hook, and what it sends.
 
 mod event;
-mod repeats;
+mod session;
 pub mod settings;
 
-pub use event::Event;
+pub use event::{Event, Moment};
 use serde_json::{Value, json};
+pub use session::Session;
 
-/// The same for all: Gemini blocks on a missing binary, and Cursor, which also runs Claude's file, drops
-/// a second hook only if its command is identical.
-const COMMAND: &str = "taskdrift hook || true";
+/// A teammate may not have taskdrift, and Gemini blocks on a missing binary.
+const PLAIN_COMMAND: &str = "taskdrift hook || true";
+/// Cursor appends its event as a here-document, which only the last command would get. It also runs
+/// Claude's file, and drops a second hook only if its command is identical.
+const GROUPED_COMMAND: &str = "sh -c 'taskdrift hook || true'";
 const TIMEOUT_SECONDS: u32 = 30;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -44,24 +47,32 @@ impl Agent {
         }
     }
 
-    /// Its name for the end of a turn.
-    fn event_name(self) -> &'static str {
+    /// Its names for the events to hook, with the end of a turn first.
+    fn event_names(self) -> &'static [&'static str] {
         match self {
-            Self::Claude | Self::Codex => "Stop",
-            Self::Gemini => "AfterAgent",
-            Self::Cursor => "stop",
-            Self::Copilot => "agentStop",
+            Self::Claude | Self::Codex => &["Stop", "SessionStart", "SubagentStop"],
+            Self::Gemini => &["AfterAgent", "SessionStart"],
+            Self::Cursor => &["stop", "sessionStart", "subagentStop"],
+            // Copilot says which event it sends only under a name in PascalCase.
+            Self::Copilot => &["agentStop", "SessionStart", "SubagentStop"],
         }
     }
 
-    fn entry(self) -> Value {
-        let group = |timeout: u32| json!({"hooks": [{"type": "command", "command": COMMAND, "timeout": timeout}]});
+    fn command(self) -> &'static str {
+        match self {
+            Self::Claude | Self::Cursor => GROUPED_COMMAND,
+            Self::Codex | Self::Gemini | Self::Copilot => PLAIN_COMMAND,
+        }
+    }
+
+    fn entry(self, command: &str) -> Value {
+        let group = |timeout: u32| json!({"hooks": [{"type": "command", "command": command, "timeout": timeout}]});
         match self {
             Self::Claude | Self::Codex => group(TIMEOUT_SECONDS),
             Self::Gemini => group(1000 * TIMEOUT_SECONDS),
-            Self::Cursor => json!({"command": COMMAND, "timeout": TIMEOUT_SECONDS}),
+            Self::Cursor => json!({"command": command, "timeout": TIMEOUT_SECONDS}),
             Self::Copilot => {
-                json!({"type": "command", "command": COMMAND, "timeoutSec": TIMEOUT_SECONDS})
+                json!({"type": "command", "command": command, "timeoutSec": TIMEOUT_SECONDS})
             }
         }
     }

@@ -1,8 +1,8 @@
 //! Adds the hook to the text of an agent's settings, or takes it out, and changes no other byte.
 
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
-use super::{Agent, COMMAND};
+use super::{Agent, GROUPED_COMMAND, PLAIN_COMMAND};
 use crate::source::Source;
 use crate::syntax::json::{Document, Editable, Entry, Json, ParseError};
 
@@ -10,7 +10,18 @@ const EMPTY: &str = "{}\n";
 
 /// A file that holds the hook and nothing else.
 pub fn fresh(agent: Agent) -> String {
-    let hooks = json!({agent.event_name(): [agent.entry()]});
+    file_with(agent, agent.event_names(), agent.command())
+}
+
+/// Whether `install` made the whole file, in this release or in one that hooked only the stop.
+pub fn is_wholly_ours(agent: Agent, source: &Source) -> bool {
+    let text = source.text.replace("\r\n", "\n");
+    text == fresh(agent) || text == file_with(agent, &agent.event_names()[..1], PLAIN_COMMAND)
+}
+
+fn file_with(agent: Agent, events: &[&str], command: &str) -> String {
+    let entries = |&event: &&str| (event.to_owned(), json!([agent.entry(command)]));
+    let hooks: Map<String, Value> = events.iter().map(entries).collect();
     let settings = if agent.has_versioned_file() {
         json!({"version": 1, "hooks": hooks})
     } else {
@@ -19,9 +30,10 @@ pub fn fresh(agent: Agent) -> String {
     format!("{settings:#}\n")
 }
 
-/// Nothing if it runs the hook already, in whatever words. An error says why the file is left alone.
+/// Nothing if each event runs the hook already, in whatever words. An error says why the file is left alone.
 pub fn with_hook(agent: Agent, source: &Source) -> Result<Option<String>, String> {
     let mut file = open(source)?;
+    let before = file.root.clone();
     let root = &mut file.root;
     if agent.has_versioned_file() && root.get("version").is_none() {
         root.set("version", 1);
@@ -32,46 +44,65 @@ pub fn with_hook(agent: Agent, source: &Source) -> Result<Option<String>, String
     let Some(hooks @ Json::Object(_)) = root.get_mut("hooks") else {
         return Err("its `hooks` is not an object".to_owned());
     };
-    let event = agent.event_name();
-    if hooks.get(event).is_none() {
-        hooks.set(event, json!([]));
+    for &event in agent.event_names() {
+        if hooks.get(event).is_none() {
+            hooks.set(event, json!([]));
+        }
+        let Some(entries) = hooks.array_mut(event) else {
+            return Err(format!("its `hooks.{event}` is not a list"));
+        };
+        for entry in entries.iter_mut() {
+            upgrade(&mut entry.value, agent.command());
+        }
+        if !entries.iter().any(|entry| runs_the_hook(&entry.value)) {
+            entries.push(Entry::element(agent.entry(agent.command()).into()));
+        }
     }
-    let Some(entries) = hooks.array_mut(event) else {
-        return Err(format!("its `hooks.{event}` is not a list"));
-    };
-    if entries.iter().any(|entry| runs_the_hook(&entry.value)) {
-        return Ok(None);
+    Ok((file.root != before).then(|| file.print()))
+}
+
+fn upgrade(entry: &mut Json, command: &str) {
+    if let Some(group) = entry.array_mut("hooks") {
+        for hook in group {
+            upgrade(&mut hook.value, command);
+        }
+    } else if command != PLAIN_COMMAND && entry.get_str("command") == Some(PLAIN_COMMAND) {
+        entry.set("command", json!(command));
     }
-    entries.push(Entry::element(agent.entry().into()));
-    Ok(Some(file.print()))
 }
 
 /// Nothing if it does not hold the command that `install` writes.
 pub fn without_hook(agent: Agent, source: &Source) -> Result<Option<String>, String> {
     let mut file = open(source)?;
     let before = file.root.clone();
-    let event = agent.event_name();
     let Some(hooks) = file.root.get_mut("hooks") else {
         return Ok(None);
     };
-    let Some(entries) = hooks.array_mut(event) else {
-        return Ok(None);
-    };
-    let had_entries = !entries.is_empty();
-    entries.retain_mut(|entry| !remove_from(&mut entry.value));
-    // What the removal left empty was most likely made for the hook.
-    if had_entries && entries.is_empty() {
-        hooks.remove(event);
-        if hooks.members().is_empty() && !agent.has_versioned_file() {
-            file.root.remove("hooks");
+    let had_events = !hooks.members().is_empty();
+    for &event in agent.event_names() {
+        let Some(entries) = hooks.array_mut(event).filter(|entries| !entries.is_empty()) else {
+            continue;
+        };
+        entries.retain_mut(|entry| !remove_from(&mut entry.value));
+        // What the removal left empty was most likely made for the hook.
+        if entries.is_empty() {
+            hooks.remove(event);
         }
+    }
+    if had_events && hooks.members().is_empty() && !agent.has_versioned_file() {
+        file.root.remove("hooks");
     }
     Ok((file.root != before).then(|| file.print()))
 }
 
 /// Takes our command out of a group, and returns whether the whole entry is to go.
 fn remove_from(entry: &mut Json) -> bool {
-    let is_ours = |hook: &Json| hook.get_str("command") == Some(COMMAND);
+    let is_ours = |hook: &Json| {
+        matches!(
+            hook.get_str("command"),
+            Some(PLAIN_COMMAND | GROUPED_COMMAND)
+        )
+    };
     match entry.array_mut("hooks") {
         Some(group) if !group.is_empty() => {
             group.retain(|hook| !is_ours(&hook.value));

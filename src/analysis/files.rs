@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use crate::formats::Format;
 use crate::source::{Source, SpecId, paths};
 
 #[derive(Clone)]
 pub struct SpecFiles {
     pub id: SpecId,
+    /// Set if the list itself does not tell.
+    pub format: Option<&'static dyn Format>,
     pub markdown: Option<Arc<Source>>,
     pub json: Option<Arc<Source>>,
     /// If not, a `tasks.json` of another shape is a broken one of ours.
@@ -18,6 +21,7 @@ impl SpecFiles {
     pub fn json_alone(json: &Arc<Source>, may_be_foreign: bool) -> Self {
         Self {
             id: SpecId::of_folder(""),
+            format: None,
             markdown: None,
             json: Some(Arc::clone(json)),
             may_be_foreign,

@@ -58,9 +58,10 @@ impl<'a> Spec<'a> {
         if let Some(markdown) = &files.markdown
             && markdown.error.is_none()
         {
+            let format = files.format.unwrap_or_else(|| formats::of(markdown));
             spec.list = Some(match files.json {
-                Some(_) => TaskList::parse(markdown),
-                None => TaskList::parse_alone(markdown),
+                Some(_) => TaskList::parse_as(markdown, format),
+                None => TaskList::parse_alone_as(markdown, format),
             });
         }
         spec.parse_json(team_schema);

@@ -70,6 +70,7 @@ pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Er
     }
     let project = invocation.locate(&arguments.paths)?;
     let selection = Selection {
+        exact_base: None,
         staged: arguments.staged,
         rev: arguments.rev,
         since: arguments.since,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Exit, Invocation, now};
 use crate::diagnostic::Error;
-use crate::edit::claim::Claim;
+use crate::edit::claim::{Claim, Wish};
 use crate::report::claim;
 use crate::workspace::{Project, WriteOptions};
 
@@ -12,6 +12,11 @@ use crate::workspace::{Project, WriteOptions};
 pub struct Arguments {
     /// A spec's folder or list, or only its name or number
     spec: PathBuf,
+    /// The task to take, by its id or its words [default: the first that is available]
+    id: Option<String>,
+    /// Take it over, even if someone has it
+    #[arg(long, requires = "id")]
+    force: bool,
     /// How to print the task
     #[arg(long, default_value = "human")]
     format: Format,
@@ -32,7 +37,11 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
         force: false,
         is_dry_run: false,
     };
-    let claim = workspace.claim(&id, options);
+    let wish = arguments.id.as_deref().map(|name| Wish {
+        name,
+        takes_over: arguments.force,
+    });
+    let claim = workspace.claim(&id, wish.as_ref(), options);
 
     if let Ok(Claim::Taken {
         task,
@@ -47,7 +56,7 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
     }
     if arguments.format == Format::Json {
         let task = match &claim {
-            Ok(Claim::Taken { task, .. }) => Some(task),
+            Ok(Claim::Taken { task, .. }) => Some(&**task),
             _ => None,
         };
         let console = &mut invocation.console;
@@ -63,8 +72,13 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
             console.print(&claim::taken(&id, &task, &handle, console.printer()));
             Exit::Fine
         }
-        Ok(Claim::NothingAvailable(spec)) => {
-            console.print(&claim::nothing_available(&spec, console.printer()));
+        Ok(Claim::NotAvailable { progress, wished }) => {
+            console.print(&match wished {
+                Some(task) => {
+                    claim::not_available(&progress, &progress.tasks[task], console.printer())
+                }
+                None => claim::nothing_available(&progress, console.printer()),
+            });
             Exit::Failed
         }
         Err(outcome) => invocation.show_outcome(*outcome, options),

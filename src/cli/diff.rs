@@ -36,6 +36,7 @@ enum Format {
 pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Error> {
     let project = invocation.locate(&arguments.paths)?;
     let selection = Selection {
+        exact_base: None,
         staged: arguments.staged,
         rev: arguments.rev,
         since: arguments.since,

@@ -2,17 +2,19 @@
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read};
-use std::path::Path;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use super::{Exit, Invocation};
-use crate::agent::Event;
+use serde_json::json;
+
+use super::{Exit, Invocation, now};
+use crate::agent::{Event, Moment, Session};
 use crate::diagnostic::{Error, Level};
-use crate::report::hook::Reply;
+use crate::report::briefing::Briefing;
+use crate::report::hook::Reason;
 use crate::report::{CurrentFolder, Printer};
 use crate::source::SIZE_LIMIT;
-use crate::workspace::{Project, Turn};
+use crate::workspace::{CheckOptions, Project, findings_since};
 
 /// How long to wait for an event when stdin is left open.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -24,66 +26,153 @@ pub struct Arguments {
     unexpected: Vec<OsString>,
 }
 
-/// Always `Fine`: some agents read exit 2 as "keep working", and would never stop.
-pub fn run(arguments: &Arguments, invocation: &Invocation) -> Exit {
-    let event = read_event();
-    let mut reply = Reply::default();
-    if event.wants_check() {
-        if let Some(word) = arguments.unexpected.first() {
-            let error = Error::new(format!(
-                "`hook` takes no argument such as `{}`",
-                word.display()
-            ));
-            reply.add_trouble(&error, plain(&CurrentFolder::default()));
-        }
-        check(&event, invocation.common.config.as_deref(), &mut reply);
-        if !event.count_reply(&reply.json()) {
-            reply = Reply::default();
+/// A project that the agent works in.
+struct Place {
+    project: Project,
+    /// Paths are told from where the agent stands.
+    current_folder: CurrentFolder,
+}
+
+impl Place {
+    fn printer(&self) -> Printer<'_> {
+        Printer {
+            current_folder: &self.current_folder,
+            has_colour: false,
         }
     }
-    invocation.console.print(&reply.json());
+}
+
+/// Always `Fine`: some agents read exit 2 as "keep working", and would never stop. Trouble that the
+/// agent cannot mend goes to stderr.
+pub fn run(arguments: &Arguments, invocation: &Invocation) -> Exit {
+    if let Some(word) = arguments.unexpected.first() {
+        let message = format!("`hook` takes no argument such as `{}`", word.display());
+        invocation.console.report(&Error::new(message));
+    }
+    let event = read_event();
+    let mut reply = None;
+    if let Some(moment) = event.moment()
+        && let places @ [first, ..] = &places(&event, invocation)[..]
+    {
+        let mut session = Session::open(&first.project, &event);
+        reply = match moment {
+            Moment::Start => {
+                start(&mut session, places, invocation).map(|text| event.context(&text))
+            }
+            _ => stop(&mut session, places, invocation).map(|text| event.block(&text)),
+        };
+        session.close();
+    }
+    invocation
+        .console
+        .print(&format!("{}\n", reply.unwrap_or(json!({}))));
     Exit::Fine
 }
 
-fn check(event: &Event, config_file: Option<&Path>, reply: &mut Reply) {
-    let mut turns = Vec::new();
-    let mut roots = Vec::new();
-    let mut first_folder = None;
-    for folder in event.folders() {
-        let folder = match dunce::canonicalize(&folder) {
-            Ok(folder) => folder,
-            Err(error) => {
-                reply.add_trouble(
-                    &Error::of_file("find", &folder, &error),
-                    plain(&CurrentFolder::default()),
-                );
-                continue;
+fn start(session: &mut Session, places: &[Place], invocation: &Invocation) -> Option<String> {
+    let mut briefing = Briefing::default();
+    for place in places {
+        let project = &place.project;
+        if session.wants_note(project) {
+            let standing = findings_since(project, None, invocation.common.config.as_deref());
+            session.take_note(project, &standing.unwrap_or_default());
+        }
+        let standing = invocation.open_work_tree(project).and_then(|workspace| {
+            Ok((
+                workspace.status(&[], now()?)?,
+                workspace.check(CheckOptions::default())?,
+            ))
+        });
+        match standing {
+            Ok((overview, report)) => briefing.add(&overview, &report.findings, place.printer()),
+            Err(error) if error.is_of_configuration => {
+                briefing.add_trouble(&error, place.printer())
             }
-        };
-        let project = Project::locate(&folder, &[]);
-        if roots.contains(&project.root) {
-            continue;
+            Err(error) => invocation.console.report(&error),
         }
-        let current_folder = CurrentFolder::new(&project.root, first_folder.get_or_insert(folder));
-        match Turn::check(&project, config_file) {
-            Ok(turn) => turns.push((turn, current_folder)),
-            Err(error) => reply.add_trouble(&error, plain(&current_folder)),
-        }
-        roots.push(project.root);
     }
-    for (turn, current_folder) in &turns {
-        reply.add_findings(&turn.findings, Level::Error, plain(current_folder));
-    }
-    for (turn, current_folder) in &turns {
-        turn.remember(&reply.add_findings(&turn.findings, Level::Warning, plain(current_folder)));
-    }
+    briefing.text()
 }
 
-fn plain(current_folder: &CurrentFolder) -> Printer<'_> {
-    Printer {
-        current_folder,
-        has_colour: false,
+fn stop(session: &mut Session, places: &[Place], invocation: &Invocation) -> Option<String> {
+    let (mut troubles, mut turns) = (Vec::new(), Vec::new());
+    for place in places {
+        let project = &place.project;
+        let bookmark = session.bookmark(project);
+        match findings_since(
+            project,
+            bookmark.as_ref(),
+            invocation.common.config.as_deref(),
+        ) {
+            Ok(mut findings) => {
+                session.sift(project, &mut findings);
+                turns.push((place, findings));
+            }
+            Err(error) if !error.is_of_configuration => invocation.console.report(&error),
+            Err(error) if session.is_trouble_due(project) => troubles.push((place, error)),
+            Err(_) => {}
+        }
     }
+    if !session.may_send_back() {
+        return None;
+    }
+    let mut reason = Reason::default();
+    for (place, error) in &troubles {
+        reason.add_trouble(error, place.printer());
+        session.note_trouble_told(&place.project);
+    }
+    for level in [Level::Error, Level::Warning] {
+        for (place, findings) in &turns {
+            let shown = reason.add_findings(findings, level, place.printer());
+            session.note_told(&place.project, &shown);
+        }
+    }
+    Some(reason.text())
+}
+
+fn places(event: &Event, invocation: &Invocation) -> Vec<Place> {
+    let mut folders = Vec::new();
+    for folder in event.folders() {
+        match dunce::canonicalize(&folder) {
+            Ok(folder) => folders.push(folder),
+            Err(error) => invocation
+                .console
+                .report(&Error::of_file("find", &folder, &error)),
+        }
+    }
+    let mut projects: Vec<Project> = folders
+        .iter()
+        .map(|folder| Project::locate(folder, &[]))
+        .collect();
+    if event.subagent().is_none()
+        && let Some(outer) = projects.first().and_then(project_around)
+    {
+        projects.insert(0, outer);
+    }
+    let mut places: Vec<Place> = Vec::new();
+    for project in projects {
+        if places
+            .iter()
+            .all(|place| place.project.root != project.root)
+        {
+            places.push(Place {
+                current_folder: CurrentFolder::new(&project.root, &folders[0]),
+                project,
+            });
+        }
+    }
+    places
+}
+
+/// Claude's `cwd` follows a `cd` into a nested repository, which must not hide the project. A worktree
+/// that lies within the project stands for it instead.
+fn project_around(inner: &Project) -> Option<Project> {
+    let folder = dunce::canonicalize(std::env::var_os("CLAUDE_PROJECT_DIR")?).ok()?;
+    let is_worktree = inner
+        .repository
+        .as_ref()
+        .is_some_and(|own| own.worktree_name().is_some());
+    (inner.root.starts_with(&folder) && !is_worktree).then(|| Project::locate(&folder, &[]))
 }
 
 /// Does not wait for the end of the input, which may never come.

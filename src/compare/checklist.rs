@@ -58,6 +58,20 @@ impl ChecklistChanges {
     }
 }
 
+/// The words of each task's required boxes that are not ticked.
+pub fn open_checks(list: &TaskList) -> FxHashMap<ListIndex, Vec<String>> {
+    let mut open: FxHashMap<ListIndex, Vec<String>> = FxHashMap::default();
+    for check in checks(list) {
+        if let Some(owner) = check
+            .owner
+            .filter(|_| !check.is_ticked && !check.is_optional)
+        {
+            open.entry(owner).or_default().push(check.words);
+        }
+    }
+    open
+}
+
 fn checks(list: &TaskList) -> Vec<Check> {
     let entries = &list.outline.entries;
     let of = |entry: &Entry| {

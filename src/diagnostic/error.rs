@@ -11,6 +11,8 @@ pub struct Error {
     pub message: Phrase,
     pub help: Option<Phrase>,
     pub label: Option<Box<Label>>,
+    /// Whether the cause lies in the configuration, which whoever works on the project can mend.
+    pub is_of_configuration: bool,
 }
 
 impl Error {
@@ -19,6 +21,7 @@ impl Error {
             message: message.into(),
             help: None,
             label: None,
+            is_of_configuration: false,
         }
     }
 

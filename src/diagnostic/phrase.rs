@@ -32,6 +32,10 @@ pub enum Command {
     Check {
         spec: String,
     },
+    TakeOver {
+        spec: String,
+        task: String,
+    },
     SyncAll,
     Sync {
         spec: String,

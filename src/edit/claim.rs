@@ -1,25 +1,41 @@
-//! Takes the first task that is available, and marks it in progress.
+//! Takes a task that is available, and marks it in progress.
 
-use super::update::{Request, handle, update};
+use super::update::{Request, find, handle, update};
 use super::{Edit, EditOptions, Refusal, editable_list};
 use crate::analysis::Spec;
 use crate::diagnostic::{Command, phrase};
-use crate::model::Status;
-use crate::plan::{Progress, TaskState};
+use crate::model::{Status, TaskIndex};
+use crate::plan::{Holders, Progress, TaskState};
+
+/// One task in particular.
+pub struct Wish<'w> {
+    /// Its id or its words.
+    pub name: &'w str,
+    /// Even if someone has it.
+    pub takes_over: bool,
+}
 
 pub enum Claim {
     Taken {
-        task: TaskState,
+        task: Box<TaskState>,
         /// What to call it in a later command.
         handle: String,
         /// Why its work may be there already.
         evidence: Option<String>,
     },
-    /// Where the spec stands, which says why.
-    NothingAvailable(Box<Progress>),
+    NotAvailable {
+        /// Where the spec stands, which says why.
+        progress: Box<Progress>,
+        wished: Option<TaskIndex>,
+    },
 }
 
-pub fn claim(spec: &Spec, options: &EditOptions) -> Result<(Claim, Option<Edit>), Refusal> {
+pub fn claim(
+    spec: &Spec,
+    wish: Option<&Wish>,
+    holders: &Holders,
+    options: &EditOptions,
+) -> Result<(Claim, Option<Edit>), Refusal> {
     let list = editable_list(spec)?;
     // A task that looks free in one file may be taken, or finished, in the other.
     if spec.pair().is_some_and(|pair| pair.has_drifted()) {
@@ -31,10 +47,19 @@ pub fn claim(spec: &Spec, options: &EditOptions) -> Result<(Claim, Option<Edit>)
             phrase!["`", check, "` says how to mend that"],
         ));
     }
-    let progress = Progress::new(spec, options.now.as_second());
-    let first = progress.available.first();
-    let Some(task) = progress.tasks.position(|task| Some(&task.id) == first) else {
-        return Ok((Claim::NothingAvailable(Box::new(progress)), None));
+    let progress = Box::new(Progress::new(spec, holders, options.now.as_second()));
+    let id = match wish {
+        Some(wish) => Some(list.id(find(list, wish.name)?)),
+        None => progress.available.first().map(String::as_str),
+    };
+    let wished = progress.tasks.position(|task| Some(&*task.id) == id);
+    let may_take = |&task: &TaskIndex| {
+        let state = &progress.tasks[task];
+        progress.available.contains(&state.id)
+            || (state.is_claimed && !progress.archived && wish.is_some_and(|wish| wish.takes_over))
+    };
+    let Some(task) = wished.filter(may_take) else {
+        return Ok((Claim::NotAvailable { progress, wished }, None));
     };
     let request = Request {
         id: progress.tasks[task].id.clone(),
@@ -46,7 +71,10 @@ pub fn claim(spec: &Spec, options: &EditOptions) -> Result<(Claim, Option<Edit>)
     let in_list = spec.markdown_task(task);
     let taken = Claim::Taken {
         evidence: None,
-        task: TaskState::new(&Spec::parse(&edit.after, None), task),
+        task: Box::new(TaskState {
+            idle_seconds: Some(0),
+            ..TaskState::new(&Spec::parse(&edit.after, None), task)
+        }),
         handle: in_list.map_or(request.id, |task| handle(list, task).to_owned()),
     };
     Ok((taken, Some(edit)))

@@ -1,6 +1,7 @@
 //! The only edits that are ever made to a task in `tasks.md`: its box's mark or the word on its
 //! status line, and its blocker.
 
+use crate::formats::BlockerStyle;
 use crate::formats::list::TaskList;
 use crate::model::{ListIndex, Status};
 use crate::source::text::clip;
@@ -29,6 +30,7 @@ impl<'m> Marks<'m> {
         let written = match mark {
             Mark::Ticked => "[x]",
             Mark::Started => "[-]",
+            Mark::Blocked => "[~]",
             _ => "[ ]",
         };
         if let Some(checkbox) = self.list.checkbox(task)
@@ -67,6 +69,11 @@ impl<'m> Marks<'m> {
 
     /// Puts the reason after the whole description, since it runs on over wrapped lines.
     pub fn set_blocker(&mut self, task: ListIndex, reason: &str) {
+        if self.list.format.blocker_style() != BlockerStyle::Sign
+            && self.list.checkbox(task).is_some()
+        {
+            return self.set_blocker_note(task, reason);
+        }
         let status_line = self.list.status_line(task);
         let end = match (status_line, self.list.entry(task).blockers.first()) {
             (Some(_), Some(old)) => old.extent.start,
@@ -85,6 +92,36 @@ impl<'m> Marks<'m> {
             Span::new(end, end),
             format!(" {BLOCKER_SIGN} {label}{reason}"),
         ));
+    }
+
+    /// As the first bullet beneath the task.
+    fn set_blocker_note(&mut self, task: ListIndex, reason: &str) {
+        let (text, entry) = (&self.list.source.text, self.list.entry(task));
+        let line_end = |at: usize| {
+            text[at..]
+                .find(['\r', '\n'])
+                .map_or(text.len(), |length| at + length)
+        };
+        let mut end = line_end(entry.description.span.end);
+        // An old blocker may run on over wrapped lines.
+        for old in entry.blockers.iter().map(|blocker| blocker.extent) {
+            if old.start < end && end < old.end {
+                end = line_end(old.end);
+            }
+        }
+        let line_start = text[..entry.description.span.start]
+            .rfind(['\r', '\n'])
+            .map_or(0, |at| at + 1);
+        let box_start = self
+            .list
+            .checkbox(task)
+            .map_or(line_start, |checkbox| checkbox.span.start);
+        let indent =
+            text[line_start.min(box_start)..box_start].replace(|c| c != '\t' && c != '>', " ");
+        let line_break = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        self.remove_blockers(task);
+        let note = format!("{line_break}{indent}- _Blocked: {reason}_");
+        self.edits.push((Span::new(end, end), note));
     }
 
     /// Ticks a parent whose subtasks all pass, and unticks one whose subtasks do not.

@@ -1,4 +1,4 @@
-//! Kiro, and cc-sdd, which shares its folder: an ordered list that may end in a block of waves.
+//! Kiro: an ordered list that may end in a block of waves.
 
 use std::borrow::Cow;
 

@@ -5,6 +5,7 @@
 
 pub mod agent_os;
 pub mod assignment;
+mod cc_sdd;
 pub mod github_event;
 mod json_file;
 mod kiro;
@@ -16,6 +17,8 @@ mod spec_kit;
 mod spec_workflow;
 mod steps;
 
+use std::sync::Arc;
+
 pub use json_file::{ArrayItem, JsonFile};
 pub use kiro::{BlockWave, WaveBlock};
 pub use steps::Steps;
@@ -24,6 +27,7 @@ use crate::model::{JsonIndex, ListIndex, Status};
 use crate::source::{Source, SpecId, paths};
 use crate::syntax::markdown::{CommonGrammar, Grammar, Outline};
 use agent_os::{JsonTask, TaskFile};
+use cc_sdd::CcSdd;
 use list::TaskList;
 
 const ARCHIVES: [&str; 4] = ["archive", "archived", "completed", "done"];
@@ -38,6 +42,17 @@ pub static ALL: [&dyn Format; 7] = [
     &spec_kit::SpecKit,
     &Plain,
 ];
+
+/// How a blocker is written, so that the list's own tool does not offer the task.
+#[derive(Clone, Copy, PartialEq)]
+pub enum BlockerStyle {
+    /// `⚠️ reason`, after the task's words.
+    Sign,
+    /// `_Blocked: reason_`, beneath it.
+    Note,
+    /// The same, and `[~]` in its box.
+    NoteAndMark,
+}
 
 /// The questions on which tools differ. The defaults describe a list that people write.
 pub trait Format: Sync {
@@ -70,6 +85,10 @@ pub trait Format: Sync {
     /// The waves that the tool writes into the list itself.
     fn wave_block(&self, _outline: &Outline, _source: &Source) -> Option<WaveBlock> {
         None
+    }
+
+    fn blocker_style(&self) -> BlockerStyle {
+        BlockerStyle::Sign
     }
 
     /// Whether the tool counts each box by its own mark, with or without an id.
@@ -130,6 +149,18 @@ pub fn of(list: &Source) -> &'static dyn Format {
     ALL.into_iter()
         .find(|format| format.recognises(list))
         .unwrap_or(&Plain)
+}
+
+/// The format of a list that only a file beside it gives away.
+pub fn of_neighbours(
+    spec: &SpecId,
+    read: impl Fn(&str) -> Option<Arc<Source>>,
+) -> Option<&'static dyn Format> {
+    if !spec.owns_folder() || agent_os::is_in_root(spec.folder()) {
+        return None;
+    }
+    let file = read(&paths::join(spec.folder(), CcSdd::FILE))?;
+    CcSdd::wrote(&file).then_some(&CcSdd)
 }
 
 /// The spec that a file would belong to, by its path alone.

@@ -1,7 +1,7 @@
 //! spec-workflow: an ordered list, in which `[~]` marks a blocked task.
 
 use super::list::TaskList;
-use super::{Format, Steps};
+use super::{BlockerStyle, Format, Steps};
 use crate::source::{Source, paths};
 use crate::syntax::markdown::{Grammar, Mark};
 
@@ -22,6 +22,10 @@ impl Format for SpecWorkflow {
 
     fn archives(&self) -> &'static [&'static str] {
         &[".spec-workflow/archive"]
+    }
+
+    fn blocker_style(&self) -> BlockerStyle {
+        BlockerStyle::NoteAndMark
     }
 
     fn steps(&self, list: &TaskList) -> Option<Steps> {

@@ -1,4 +1,4 @@
-//! The end-of-turn hook in a coding agent's project file.
+//! The hook in a coding agent's project file.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -39,8 +39,7 @@ pub fn uninstall(root: &Path, agent: Agent) -> Result<Change, Error> {
         Ok(None) => return Ok(Change::NotNeeded),
         Err(why) => return Ok(Change::Refused(why.to_string())),
     };
-    let is_wholly_ours = file.source.text.replace("\r\n", "\n") == settings::fresh(agent);
-    if !is_wholly_ours || file.path != root.join(agent.file()) {
+    if !settings::is_wholly_ours(agent, &file.source) || file.path != root.join(agent.file()) {
         return file.replace(settings::without_hook(agent, &file.source));
     }
     fs::remove_file(&file.path).map_err(|error| Error::of_file("remove", &file.path, &error))?;

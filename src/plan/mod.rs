@@ -1,6 +1,7 @@
 //! Order, waves and progress, computed from a spec's tasks.
 
 mod files;
+mod holders;
 mod implied;
 mod order;
 mod progress;
@@ -8,6 +9,7 @@ mod queue;
 mod standing;
 mod waves;
 
+pub use holders::{Holder, Holders, Reach};
 pub use order::{PAIR_LIMIT, PlanError};
 pub use progress::{Count, Progress, TaskState};
 pub use queue::Queue;

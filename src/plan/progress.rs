@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 use typed_index_collections::TiVec;
 
+use super::holders::{Holders, Reach};
 use super::implied;
 use super::standing::Standing;
 use crate::analysis::Spec;
@@ -24,6 +25,15 @@ pub struct TaskState {
     pub line: Option<usize>,
     pub blocker: Option<String>,
     pub withdrawn: bool,
+    /// The other branch or worktree that has started or finished it.
+    pub taken_by: Option<String>,
+    #[serde(skip)]
+    pub reach_there: Option<Reach>,
+    /// How long its claim has seen no change.
+    pub idle_seconds: Option<i64>,
+    /// Whether someone has it, here or elsewhere. A parent only follows its subtasks.
+    #[serde(skip)]
+    pub is_claimed: bool,
 }
 
 /// What the bar shows.
@@ -75,9 +85,12 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn new(spec: &Spec, now_seconds: i64) -> Self {
+    pub fn new(spec: &Spec, holders: &Holders, now_seconds: i64) -> Self {
         let tasks = &spec.tasks;
-        let standing = Standing::new(tasks);
+        let mut standing = Standing::new(tasks);
+        for &task in holders.keys() {
+            standing.take(task);
+        }
         let mut progress = Self {
             path: spec.path().to_owned(),
             summary: totals::summary(tasks),
@@ -94,7 +107,12 @@ impl Progress {
             progress.unread_lines = list.unread_lines().len();
         }
         for (index, task) in tasks.all.iter_enumerated() {
-            let state = TaskState::new(spec, index);
+            let mut state = TaskState::new(spec, index);
+            if let Some(holder) = holders.get(&index) {
+                state.taken_by = Some(holder.name.clone());
+                state.reach_there = Some(holder.reach);
+                state.is_claimed = true;
+            }
             if state.status == Status::Blocked && !task.is_withdrawn {
                 progress.blocked.push(state.id.clone());
             }
@@ -110,6 +128,10 @@ impl Progress {
     /// Whether nothing in it is open, or may be.
     pub fn is_finished(&self) -> bool {
         self.open.is_empty() && self.open_boxes == 0 && self.unread_lines == 0
+    }
+
+    pub fn claims(&self) -> impl Iterator<Item = &TaskState> {
+        self.tasks.iter().filter(|task| task.is_claimed)
     }
 
     fn offer_work(&mut self, spec: &Spec, standing: &Standing) {
@@ -214,6 +236,12 @@ impl TaskState {
             line: in_markdown.map(|(list, task)| list.line(task)),
             blocker: task.blocker.as_deref().map(str::to_owned),
             withdrawn: task.is_withdrawn,
+            taken_by: None,
+            reach_there: None,
+            idle_seconds: None,
+            is_claimed: task.status == Some(Status::InProgress)
+                && !task.is_withdrawn
+                && spec.tasks.tree.is_leaf(index),
         }
     }
 }

@@ -21,6 +21,8 @@ struct State {
     has_work: bool,
     /// For a prerequisite, or for a blocked parent.
     must_wait: bool,
+    /// By another worktree or branch. It is under way until its tick is merged here.
+    is_taken: bool,
 }
 
 impl<'s> Standing<'s> {
@@ -64,6 +66,10 @@ impl<'s> Standing<'s> {
         Self { tasks, states }
     }
 
+    pub fn take(&mut self, task: TaskIndex) {
+        self.states[task].is_taken = true;
+    }
+
     pub fn has_work(&self, task: TaskIndex) -> bool {
         self.states[task].has_work
     }
@@ -104,7 +110,7 @@ impl<'s> Standing<'s> {
                 && self.tasks.all[task]
                     .status
                     .is_none_or(|status| status == Status::Pending)
-                && !(state.is_set_aside || state.must_wait)
+                && !(state.is_set_aside || state.must_wait || state.is_taken)
                 && (state.has_work || !has_any_work)
         });
         free
@@ -165,7 +171,8 @@ impl<'s> Standing<'s> {
     fn is_under_way(&self, task: TaskIndex) -> bool {
         self.tasks.tree.is_leaf(task)
             && !self.states[task].is_set_aside
-            && self.tasks.all[task].status == Some(Status::InProgress)
+            && (self.states[task].is_taken
+                || self.tasks.all[task].status == Some(Status::InProgress))
     }
 
     fn is_anything_taken_or_blocked(&self) -> bool {

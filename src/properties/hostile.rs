@@ -352,7 +352,7 @@ fn rendering_keeps_any_text_as_text() {
             report::junit::render(&report, false),
             report::status::human(
                 &Overview {
-                    specs: vec![Progress::new(&spec, 0)],
+                    specs: vec![Progress::new(&spec, &Default::default(), 0)],
                     ..Overview::default()
                 },
                 true,

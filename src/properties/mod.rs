@@ -125,6 +125,7 @@ fn spec_files(markdown: impl Into<Vec<u8>>, json: Option<Vec<u8>>) -> SpecFiles 
         json.map(|json| source("tasks.json", json)),
     );
     SpecFiles {
+        format: None,
         id: crate::source::SpecId::of_folder("specs/a"),
         markdown,
         json,

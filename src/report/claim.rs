@@ -1,14 +1,15 @@
 //! The task that was claimed, or why there was none.
 
-use rustc_hash::FxHashSet;
 use serde_json::json;
 
 use super::{BOLD, CurrentFolder, Printer, YELLOW};
 use crate::diagnostic::Command;
 use crate::model::Status;
-use crate::plan::{Progress, TaskState};
+use crate::plan::{Progress, Reach, TaskState};
 use crate::source::SpecId;
-use crate::source::text::{clip, list, printable};
+use crate::source::text::{clip, duration, list, printable};
+
+const MOST_CLAIMS: usize = 20;
 
 pub fn json(spec: &SpecId, task: Option<&TaskState>, current_folder: &CurrentFolder) -> String {
     super::pretty_json(
@@ -42,24 +43,86 @@ pub fn taken(spec: &SpecId, task: &TaskState, handle: &str, printer: Printer) ->
 
 pub fn nothing_available(spec: &Progress, printer: Printer) -> String {
     let folder = printer.path(&spec.path);
-    format!("Nothing to claim in {folder}: {}.\n", printable(&why(spec)))
+    let mut text = format!("Nothing to claim in {folder}: {}.\n", printable(&why(spec)));
+    for task in spec.claims().filter(|_| !spec.archived).take(MOST_CLAIMS) {
+        text += &way_forward(spec, task, printer);
+    }
+    text
+}
+
+pub fn not_available(spec: &Progress, task: &TaskState, printer: Printer) -> String {
+    let has_subtasks = spec
+        .tasks
+        .iter()
+        .any(|other| other.parent.as_ref() == Some(&task.id));
+    let cause = match task.status {
+        _ if spec.archived => "its spec is archived",
+        _ if task.is_claimed => "it is taken",
+        _ if task.withdrawn => "it is withdrawn",
+        Status::Pass | Status::Skipped => "it is finished",
+        Status::Blocked => "it is blocked",
+        _ if has_subtasks => "its subtasks are claimed one by one",
+        _ => "other tasks come first",
+    };
+    let mut text = format!("Cannot claim {}: {cause}.\n", printable(&task.id));
+    if task.is_claimed && !spec.archived {
+        text += &way_forward(spec, task, printer);
+    }
+    if !spec.available.is_empty() {
+        let ids = list(spec.available.iter().map(|id| clip(id)), "and");
+        text += &format!("  available: {}\n", printable(&ids));
+    }
+    text
+}
+
+/// Who has a claimed task, and for how long nothing has happened.
+pub(super) fn holding(task: &TaskState) -> String {
+    let state = match task.reach_there {
+        Some(Reach::Finished) => "finished",
+        Some(Reach::Blocked) => "blocked",
+        _ => "started",
+    };
+    let mut text = match &task.taken_by {
+        Some(name) => format!("{state} in {name}"),
+        None => format!("{state} here"),
+    };
+    match task.idle_seconds {
+        Some(..60) => text += ", changed within the last minute",
+        Some(seconds) => text += &format!(", no change for {}", duration(seconds)),
+        None => {}
+    }
+    text
+}
+
+fn way_forward(spec: &Progress, task: &TaskState, printer: Printer) -> String {
+    let take_over = Command::TakeOver {
+        spec: spec.path.clone(),
+        task: task.id.clone(),
+    };
+    let lead = match task.reach_there {
+        Some(Reach::Finished) => "merge that here, or to do it again",
+        _ => "to take it over",
+    };
+    let state = format!("{} is {}", clip(&task.id), holding(task));
+    format!(
+        "  {}; {lead}: {}\n",
+        printable(&state),
+        printer.phrase(&take_over.into())
+    )
 }
 
 fn why(spec: &Progress) -> String {
-    let parents: FxHashSet<&String> = spec
-        .tasks
-        .iter()
-        .filter_map(|task| task.parent.as_ref())
-        .collect();
-    let mut started: Vec<&TaskState> = spec.tasks.iter().collect();
-    started.retain(|task| {
-        task.status == Status::InProgress && !task.withdrawn && !parents.contains(&task.id)
-    });
-
+    let (unmerged, started): (Vec<&TaskState>, Vec<&TaskState>) = spec
+        .claims()
+        .partition(|task| task.reach_there == Some(Reach::Finished));
     let mut causes = Vec::new();
     if !started.is_empty() {
         let ids = list(started.iter().map(|task| clip(&task.id)), "and");
         causes.push(format!("waiting for {ids}, in progress"));
+    }
+    if !unmerged.is_empty() {
+        let ids = list(unmerged.iter().map(|task| clip(&task.id)), "and");
+        causes.push(format!("waiting for {ids} to be merged"));
     }
     if !spec.blocked.is_empty() {
         let ids = list(spec.blocked.iter().map(|id| clip(id)), "and");

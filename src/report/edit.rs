@@ -1,10 +1,13 @@
 //! What an edit changed, or why it was refused.
 
+use super::short;
 use super::{BOLD, Printer, human, unified};
 use crate::diagnostic::{Error, ProjectPath, phrase, sort_findings};
 use crate::edit::{Edit, Refusal};
 use crate::source::paths;
+use crate::source::text::quoted;
 use crate::source::text::{count, list, printable};
+use crate::workspace::Aftermath;
 use crate::workspace::Outcome;
 
 pub fn changes(edit: &Edit, printer: Printer) -> String {
@@ -89,4 +92,21 @@ impl Tally {
             _ => format!("{}: {}.\n", count(specs, "spec"), counts.join(", ")),
         }
     }
+}
+
+pub fn aftermath(aftermath: &Aftermath, printer: Printer) -> String {
+    let mut text = String::new();
+    for finding in &aftermath.findings {
+        text += &short::line(finding, printer);
+        text += &format!("  help: {}\n", printer.phrase(&finding.help));
+    }
+    for (task, checks) in &aftermath.open_checks {
+        let words = list(checks.iter().map(|words| quoted(words)), "and");
+        text += &format!(
+            "note: {} is ticked, but its checklist still has {} open\n",
+            printable(task),
+            printable(&words)
+        );
+    }
+    text
 }

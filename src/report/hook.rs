@@ -1,6 +1,4 @@
-//! The reply to an agent that ends its turn.
-
-use serde_json::json;
+//! Why an agent that ends its turn is sent back.
 
 use super::{Printer, short};
 use crate::diagnostic::{Error, Finding, Level};
@@ -14,24 +12,19 @@ const LONGEST_LINE: usize = 600;
 const SPARE: usize = 100;
 const OPENING: &str = "taskdrift checked the task files at the end of this turn, and found:\n\n";
 const CLOSING: &str = "\nAn error fails `taskdrift check`. A warning about something that was done on \
-    purpose needs no change. Never tick a task or create a file just to silence a finding.";
+    purpose needs no change, and what is someone else's change is to be left alone. \
+    Never tick a task or create a file just to silence a finding.";
 
 /// What is added must come in order of importance: once something does not fit, the rest is only counted.
 #[derive(Default)]
-pub struct Reply {
+pub struct Reason {
     text: String,
     left_out: usize,
 }
 
-impl Reply {
+impl Reason {
     pub fn add_trouble(&mut self, error: &Error, printer: Printer) {
-        let place = error.label.as_ref().map_or(String::new(), |label| {
-            format!("{}:{}: ", printer.path(label.path()), label.start().line)
-        });
-        let line = format!(
-            "{place}taskdrift could not run: {}",
-            printer.phrase(&error.message)
-        );
+        let line = trouble_line(error, printer);
         self.add(&line, error.help.as_ref().map(|help| printer.phrase(help)));
     }
 
@@ -52,22 +45,13 @@ impl Reply {
         shown
     }
 
-    /// Codex rejects any other key.
-    pub fn json(&self) -> String {
-        if self.text.is_empty() {
-            return "{}\n".to_owned();
-        }
+    pub fn text(&self) -> String {
         let mut reason = format!("{OPENING}{}", self.text);
         if self.left_out > 0 {
             let more = count(self.left_out, "more finding");
-            reason += &format!(
-                "... and {more}; `taskdrift check --since HEAD --format short` lists them\n"
-            );
+            reason += &format!("... and {more}; `taskdrift check` lists the errors\n");
         }
-        format!(
-            "{}\n",
-            json!({"decision": "block", "reason": reason + CLOSING})
-        )
+        reason + CLOSING
     }
 
     fn add(&mut self, line: &str, help: Option<String>) -> bool {
@@ -84,4 +68,14 @@ impl Reply {
         }
         fits
     }
+}
+
+pub(super) fn trouble_line(error: &Error, printer: Printer) -> String {
+    let place = error.label.as_ref().map_or(String::new(), |label| {
+        format!("{}:{}: ", printer.path(label.path()), label.start().line)
+    });
+    format!(
+        "{place}taskdrift could not run: {}",
+        printer.phrase(&error.message)
+    )
 }

@@ -21,6 +21,13 @@ impl CurrentFolder {
     fn command(&self, command: &Command) -> String {
         match command {
             Command::Check { spec } => format!("taskdrift check {}", self.argument(spec)),
+            Command::TakeOver { spec, task } => {
+                format!(
+                    "taskdrift claim {} {} --force",
+                    self.argument(spec),
+                    shell_word(task)
+                )
+            }
             Command::SyncAll => "taskdrift sync".to_owned(),
             Command::Sync { spec } => format!("taskdrift sync {}", self.argument(spec)),
             Command::SyncFromJson { spec } => {

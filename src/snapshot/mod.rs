@@ -11,7 +11,7 @@ mod walk;
 mod work_tree;
 
 pub use changes::Changes;
-pub use git::{Repository, run_git};
+pub use git::{Branch, Checkout, HeadMove, Repository, run_git};
 pub use history::{Commit, FileChange, History};
 pub use inventory::Inventory;
 pub use lookup::{Lookup, Versions};

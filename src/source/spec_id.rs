@@ -26,6 +26,14 @@ impl SpecId {
         }
     }
 
+    /// The same spec in another folder of its own.
+    pub fn moved_to(&self, folder: &str) -> Self {
+        Self {
+            path: folder.to_owned(),
+            list: paths::join(folder, paths::name(&self.list)),
+        }
+    }
+
     /// What reports and commands call it: its folder, or else its list.
     pub fn path(&self) -> &str {
         &self.path

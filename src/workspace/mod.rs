@@ -3,6 +3,7 @@
 
 mod analyse;
 mod check;
+mod claim;
 pub mod config;
 mod diff;
 mod discover;
@@ -19,6 +20,7 @@ mod snapshots;
 mod status;
 pub mod store;
 mod sync;
+mod team;
 mod turn;
 mod update;
 pub mod validate;
@@ -38,7 +40,8 @@ use snapshots::Snapshots;
 pub use snapshots::{ManualRun, Selection};
 pub use status::Overview;
 pub use sync::Truth;
-pub use turn::Turn;
+pub use turn::{Bookmark, findings_since};
+pub use update::Aftermath;
 pub use write::{Outcome, WriteOptions};
 
 use crate::diagnostic::{Error, ProjectPath, phrase};
@@ -66,7 +69,11 @@ impl<'p> Workspace<'p> {
         let given_config = given
             .as_ref()
             .and_then(|source| paths::resolve("", &source.path));
-        let config = Config::load(snapshots.current(), given, &rules::all())?;
+        let config =
+            Config::load(snapshots.current(), given, &rules::all()).map_err(|error| Error {
+                is_of_configuration: true,
+                ..error
+            })?;
         Ok(Self {
             project,
             snapshots,
@@ -77,6 +84,14 @@ impl<'p> Workspace<'p> {
 
     pub fn include_patterns(&self) -> &[String] {
         &self.config.include.texts
+    }
+
+    /// Nothing without git.
+    fn team(&self) -> Result<Option<team::Team<'_>>, Error> {
+        let repository = self.project.repository.as_ref();
+        repository
+            .map(|repository| team::Team::new(repository, &self.config))
+            .transpose()
     }
 
     fn finder(&self) -> Finder<'_> {

@@ -14,12 +14,16 @@ pub struct Selection {
     pub staged: bool,
     pub rev: Option<String>,
     pub since: Option<String>,
+    pub exact_base: Option<ExactBase>,
     /// With no other base, hold it against `HEAD`. A commit that `HEAD` holds already goes against its
     /// parent.
     pub needs_base: bool,
     /// For a check of the whole index while no commit is being made.
     pub manual_run: Option<ManualRun>,
 }
+
+/// A commit that is the base itself, wherever it lies, or else an empty project.
+pub struct ExactBase(pub Option<String>);
 
 /// As by `pre-commit run`. If nothing is staged, `HEAD` is no base: it would excuse every finding.
 pub struct ManualRun {
@@ -35,7 +39,7 @@ impl Selection {
             Some("--rev")
         } else if self.since.is_some() {
             Some("--since")
-        } else if self.needs_base {
+        } else if self.needs_base || self.exact_base.is_some() {
             Some("comparing with HEAD")
         } else {
             None
@@ -113,7 +117,9 @@ impl<'p> Snapshots<'p> {
             }
             self.stored = Some(index);
         }
-        if let Some(since) = since {
+        if let Some(ExactBase(commit)) = &selection.exact_base {
+            self.named_base = Some(Stored::commit(repository, commit.as_deref())?);
+        } else if let Some(since) = since {
             let commit = merge_base(repository, since, tip)?;
             self.named_base = Some(Stored::commit(repository, Some(&commit))?);
         } else if selection.needs_base && !selection.staged {

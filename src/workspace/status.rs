@@ -1,11 +1,13 @@
 //! `status`: where each spec stands.
 
+use std::cell::LazyCell;
 use std::path::PathBuf;
 
 use jiff::Timestamp;
 
 use super::Workspace;
 use super::analyse::{Engine, in_parallel};
+use super::team::Team;
 use crate::analysis::Spec;
 use crate::diagnostic::{Error, Phrase, ProjectPath, phrase};
 use crate::plan::{Progress, Queue};
@@ -32,13 +34,17 @@ impl Workspace<'_> {
         let targets = self.targets_at(&self.paths_or_names(arguments)?)?;
         let lookup = self.lookup();
         let engine = Engine::new(&finder, None, lookup.as_ref());
+        let team = self.team()?;
         let results = in_parallel(&targets.specs, |id| {
             finder.with_spec(id, |spec| {
                 // An archive offers no work, so its faults can mislead nobody.
                 if !spec.is_archived() {
                     require_whole(spec)?;
                 }
-                let mut progress = Progress::new(spec, now.as_second());
+                let holders = team.as_ref().map(|team| team.holders(spec));
+                let mut progress =
+                    Progress::new(spec, &holders.unwrap_or_default(), now.as_second());
+                self.date_claims(id, &mut progress, team.as_ref(), lookup.as_ref(), now);
                 let landed = engine.likely_done(spec);
                 progress.likely_done = landed
                     .iter()
@@ -47,7 +53,7 @@ impl Workspace<'_> {
                 progress.evidence = landed.into_iter().next().map(|first| first.evidence);
                 let changed = lookup
                     .as_ref()
-                    .and_then(|lookup| self.last_changed(id, lookup));
+                    .and_then(|lookup| self.last_changed(id.list(), lookup));
                 progress.last_changed = changed.map(time::format);
                 progress.age = changed.map(|changed| now.as_second() - changed.as_second());
                 Ok(progress)
@@ -70,23 +76,47 @@ impl Workspace<'_> {
         Ok(overview)
     }
 
+    /// A claim of this checkout goes by the spec's files, since several agents may share the rest.
+    pub(super) fn date_claims(
+        &self,
+        id: &SpecId,
+        progress: &mut Progress,
+        team: Option<&Team>,
+        lookup: Option<&Lookup>,
+        now: Timestamp,
+    ) {
+        let changed_here = LazyCell::new(|| {
+            let changed = |file: String| {
+                lookup
+                    .and_then(|lookup| self.last_changed(&file, lookup))
+                    .or(self.modified(&file))
+            };
+            id.files()
+                .filter_map(changed)
+                .max()
+                .map(Timestamp::as_second)
+        });
+        for task in progress.tasks.iter_mut().filter(|task| task.is_claimed) {
+            let changed = match team.zip(task.taken_by.as_ref()) {
+                Some((team, name)) => team.last_change(name),
+                None => *changed_here,
+            };
+            task.idle_seconds = changed.map(|changed| (now.as_second() - changed).max(0));
+        }
+    }
+
+    fn modified(&self, file: &str) -> Option<Timestamp> {
+        let metadata = self.project.root.join(file).metadata().ok()?;
+        metadata.modified().ok()?.try_into().ok()
+    }
+
     /// By its last commit, or by the file itself if it has been edited since.
-    fn last_changed(&self, id: &SpecId, lookup: &Lookup) -> Option<Timestamp> {
-        let list = id.list();
+    fn last_changed(&self, list: &str, lookup: &Lookup) -> Option<Timestamp> {
         if !lookup.is_in_tip(list) {
             return None;
         }
         if lookup.is_uncommitted(list) {
-            return self
-                .project
-                .root
-                .join(list)
-                .metadata()
-                .ok()?
-                .modified()
-                .ok()?
-                .try_into()
-                .ok();
+            return self.modified(list);
         }
         let (commit, _) = lookup.history.changes_to(list, usize::MAX).next()?;
         let is_edge = commit.is_first && lookup.history.is_cut_off();

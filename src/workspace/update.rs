@@ -1,13 +1,26 @@
-//! `update` and `claim`, and what they remember of the line ids that were handed out.
+//! `update`, what its ticks lack, and the memory of the line ids that were handed out.
+
+use rustc_hash::FxHashSet;
 
 use super::analyse::Engine;
 use super::memory::Memory;
 use super::{Outcome, Workspace, WriteOptions};
-use crate::analysis::Spec;
+use crate::analysis::{Revision, Spec};
+use crate::compare::checklist::open_checks;
+use crate::compare::history::EventKind;
+use crate::diagnostic::Finding;
 use crate::edit::Edit;
-use crate::edit::claim::{Claim, claim};
 use crate::edit::update::{ClaimedLine, Request, claimed_lines, update_all};
+use crate::model::ListIndex;
 use crate::source::SpecId;
+
+/// What is wrong with the ticks of an update.
+#[derive(Default)]
+pub struct Aftermath {
+    pub findings: Vec<Finding>,
+    /// Each ticked task that still has open checklist items, with their words.
+    pub open_checks: Vec<(String, Vec<String>)>,
+}
 
 impl Workspace<'_> {
     pub fn update(&self, id: &SpecId, requests: &[Request], options: WriteOptions) -> Outcome {
@@ -20,38 +33,41 @@ impl Workspace<'_> {
         })
     }
 
-    /// There is a claim only if all went well; otherwise the outcome says why.
-    pub fn claim(&self, id: &SpecId, options: WriteOptions) -> Result<Claim, Box<Outcome>> {
-        let mut made = None;
-        let outcome = self.write(id, options, |spec, options| {
-            let (mut claim, edit) = claim(spec, options)?;
-            if let Claim::Taken { task, evidence, .. } = &mut claim {
-                let (finder, lookup) = (self.finder(), self.lookup());
-                let landed = Engine::new(&finder, None, lookup.as_ref()).likely_done(spec);
-                let own = landed
-                    .into_iter()
-                    .find(|one| spec.tasks.id(one.task.combined()) == task.id);
-                *evidence = own.map(|own| own.evidence);
-            }
-            made = Some(claim);
-            if let Some(edit) = &edit {
-                remember_claims(&self.claim_memory(id), spec, edit);
-            }
-            Ok(edit)
+    /// For an edit that has been written. Against a base, more rules can speak.
+    pub fn aftermath(&self, edit: &Edit) -> Aftermath {
+        let [before, after] = [&edit.before, &edit.after].map(|files| Spec::parse(files, None));
+        let revision = Revision::new(Some(&before), Some(&after));
+        let ticked: Vec<ListIndex> = revision
+            .events_of(EventKind::Ticked)
+            .filter_map(|event| event.new)
+            .collect();
+        let Some(list) = revision.list().filter(|_| !ticked.is_empty()) else {
+            return Aftermath::default();
+        };
+        let (finder, past, lookup) = (self.finder(), self.past(), self.lookup());
+        let mut findings = Engine::new(&finder, past.as_ref(), lookup.as_ref()).check_spec(&after);
+        let ids: FxHashSet<&str> = ticked.iter().map(|&task| list.id(task)).collect();
+        let older = Engine::new(&finder, None, None).check_spec(&before);
+        let older: FxHashSet<[&str; 4]> = older.iter().flat_map(Finding::identities).collect();
+        findings.retain(|finding| {
+            finding.task.as_deref().is_some_and(|id| ids.contains(id))
+                && finding.identities().any(|key| !older.contains(&key))
         });
-        match (made, outcome) {
-            (Some(claim), Outcome::Edited(_) | Outcome::PassedOver) => Ok(claim),
-            (_, outcome) => Err(Box::new(outcome)),
+        let mut open = open_checks(list);
+        let with_open = |&task: &ListIndex| Some((list.name(task), open.remove(&task)?));
+        Aftermath {
+            findings,
+            open_checks: ticked.iter().filter_map(with_open).collect(),
         }
     }
 
     /// To be opened under the spec's lock.
-    fn claim_memory(&self, id: &SpecId) -> Memory {
+    pub(super) fn claim_memory(&self, id: &SpecId) -> Memory {
         Memory::of(self.project, "lines", id.path())
     }
 }
 
-fn remember_claims(memory: &Memory, spec: &Spec, edit: &Edit) {
+pub(super) fn remember_claims(memory: &Memory, spec: &Spec, edit: &Edit) {
     if let (Some(before), Some(markdown), None) = (&spec.list, &edit.after.markdown, spec.pair()) {
         let earlier: Vec<ClaimedLine> = memory.recall();
         memory.keep(&claimed_lines(

@@ -7,12 +7,13 @@ mod record;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-pub use naming::{ClaimedLine, claimed_lines, handle};
+pub use naming::{ClaimedLine, claimed_lines, find, handle};
 use rustc_hash::FxHashSet;
 
 use super::marks::Marks;
 use super::{Edit, EditOptions, Refusal, editable_list};
 use crate::analysis::{Pair, Spec};
+use crate::formats::BlockerStyle;
 use crate::formats::list::TaskList;
 use crate::model::{ListIndex, Status};
 use crate::source::Source;
@@ -141,6 +142,9 @@ fn mark(marks: &mut Marks, spec: &Spec, task: ListIndex, request: &Request, is_s
         (Status::InProgress, _) if is_start && !has_json => Mark::Started,
         (Status::InProgress, Some(Mark::Started)) if has_json => Mark::Started,
         (Status::Blocked, Some(Mark::Blocked)) => Mark::Blocked,
+        (Status::Blocked, _) if list.format.blocker_style() == BlockerStyle::NoteAndMark => {
+            Mark::Blocked
+        }
         _ => Mark::Open,
     };
     marks.set(task, new_mark);

@@ -87,12 +87,19 @@ pub struct TaskList<'a> {
 impl<'a> TaskList<'a> {
     /// Reads a list as it is beside a `tasks.json`, where a task needs an id.
     pub fn parse(source: &'a Arc<Source>) -> Self {
-        Self::read(source, super::of(source), Unnumbered::AreChecks)
+        Self::parse_as(source, super::of(source))
+    }
+
+    pub fn parse_as(source: &'a Arc<Source>, format: &'static dyn Format) -> Self {
+        Self::read(source, format, Unnumbered::AreChecks)
     }
 
     /// Reads a list that has no `tasks.json`, and so may have line ids.
     pub fn parse_alone(source: &'a Arc<Source>) -> Self {
-        let format = super::of(source);
+        Self::parse_alone_as(source, super::of(source))
+    }
+
+    pub fn parse_alone_as(source: &'a Arc<Source>, format: &'static dyn Format) -> Self {
         if !format.counts_every_box() {
             let list = Self::read(source, format, Unnumbered::AreChecks);
             if !list.tasks.is_empty() || !line_ids::are_called_for(&list.outline) {

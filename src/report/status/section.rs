@@ -8,12 +8,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::formats::assignment::Stage;
 use crate::model::Status;
 use crate::plan::{Count, Progress, Queue, TaskState};
+use crate::report::claim::holding;
 use crate::report::{BOLD, DIM, GREEN, Printer, RED, YELLOW};
 use crate::source::text::{brief, clip, count, duration, list, printable};
 
 const BAR_WIDTH: usize = 20;
 /// For each kind of line under a spec.
 const MOST_LINES: usize = 3;
+const MOST_CLAIMS: usize = 20;
 
 pub fn of_spec(spec: &Progress, printer: Printer) -> String {
     let mut section = Section::new(&spec.path, printer);
@@ -117,8 +119,7 @@ impl<'s> Section<'s> {
         let mut done: Vec<&TaskState> =
             spec.recently_completed.iter().map(|id| by_id[id]).collect();
         done.retain(|task| !parents.contains(&task.id));
-        let mut started: Vec<&TaskState> = spec.tasks.iter().collect();
-        started.retain(|task| task.status == Status::InProgress && !parents.contains(&task.id));
+        let started: Vec<&TaskState> = spec.claims().collect();
         let blocked: Vec<&TaskState> = spec.blocked.iter().map(|id| by_id[id]).collect();
         let next: Vec<&TaskState> = spec.next.iter().map(|id| by_id[id]).collect();
 
@@ -130,7 +131,7 @@ impl<'s> Section<'s> {
                 &format!("{}: {evidence}", ids(&spec.likely_done)),
             );
         }
-        self.add_lines("under way", YELLOW, &started, MOST_LINES);
+        self.add_lines("under way", YELLOW, &started, MOST_CLAIMS);
         self.add_lines("blocked", RED, &blocked, usize::MAX);
         self.add_lines(
             if spec.open.is_empty() {
@@ -230,6 +231,9 @@ pub fn describe(task: &TaskState) -> String {
     let mut text = format!("{} {}", clip(&task.id), brief(&task.description));
     if let (Status::Blocked, Some(reason)) = (task.status, &task.blocker) {
         text += &format!(" -- {}", brief(reason));
+    }
+    if task.is_claimed {
+        text += &format!(" ({})", holding(task));
     }
     text
 }

@@ -5,6 +5,7 @@
 mod library;
 mod log;
 mod program;
+mod refs;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -13,6 +14,7 @@ use library::Library;
 pub use log::{FileChange, Log};
 use program::Program;
 pub use program::run_git;
+pub use refs::{Branch, Checkout, HeadMove};
 
 use crate::diagnostic::Error;
 use crate::source::ReadError;

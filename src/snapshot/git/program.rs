@@ -24,6 +24,20 @@ pub fn run_git(folder: &Path, arguments: &[&str]) -> Result<Option<String>, Erro
     output(Command::new("git").current_dir(folder).args(arguments))
 }
 
+/// Under a git hook, the environment would point git back at this checkout.
+pub fn run_in_other_checkout(folder: &Path, arguments: &[&str]) -> Option<String> {
+    let mut git = Command::new("git");
+    for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
+        git.env_remove(name);
+    }
+    output(
+        git.env("GIT_OPTIONAL_LOCKS", "0")
+            .current_dir(folder)
+            .args(arguments),
+    )
+    .ok()?
+}
+
 fn output(command: &mut Command) -> Result<Option<String>, Error> {
     let output = command
         .env("LC_ALL", "C")
@@ -190,7 +204,7 @@ impl Program {
         Ok(object)
     }
 
-    fn answer(&self, arguments: &[&str]) -> Result<String, Error> {
+    pub fn answer(&self, arguments: &[&str]) -> Result<String, Error> {
         self.run(arguments)?
             .ok_or_else(|| Error::new(format!("git {} failed", arguments[0])))
     }

@@ -4,10 +4,9 @@ use std::sync::{Arc, PoisonError};
 
 use super::Engine;
 use crate::diagnostic::PathNote;
-use crate::formats;
 use crate::rules::{JsonRequirement, ProjectView};
 use crate::snapshot::Lookup;
-use crate::source::{Source, SpecId, paths};
+use crate::source::{Source, SpecId};
 
 impl ProjectView for Engine<'_> {
     fn json_requirement(&self, spec: &SpecId) -> Option<JsonRequirement> {
@@ -73,21 +72,13 @@ impl ProjectView for Engine<'_> {
     }
 
     fn archived_copies(&self, spec: &SpecId) -> Vec<Arc<Source>> {
-        if !spec.owns_folder() {
-            return Vec::new();
-        }
-        let mut copies = Vec::new();
-        for archive in formats::archives_beside(spec) {
-            for name in self.folders_in(&archive).iter() {
-                // Archiving may put a date before the name.
-                let prefix = name.strip_suffix(spec.name());
-                if prefix.is_some_and(|prefix| !prefix.contains(char::is_alphabetic)) {
-                    let list = [&archive, name, paths::name(spec.list())].join("/");
-                    copies.extend(self.finder.read_if_there(&list));
-                }
-            }
-        }
+        let copies = self
+            .finder
+            .archived_copies_among(spec, |folder| self.folders_in(folder));
         copies
+            .iter()
+            .filter_map(|copy| self.finder.read_if_there(copy.list()))
+            .collect()
     }
 
     fn lookup(&self) -> Option<&Lookup<'_>> {

@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 use super::config::Config;
 use crate::analysis::SpecFiles;
 use crate::diagnostic::{Error, PathNote, Phrase, ProjectPath, phrase};
-use crate::formats::agent_os;
+use crate::formats::{self, agent_os};
 use crate::rules::JsonRequirement;
 use crate::snapshot::{Kind, Snapshot};
 use crate::source::paths;
@@ -176,10 +176,35 @@ impl<'a> Finder<'a> {
         }
         SpecFiles {
             id: id.clone(),
+            format: formats::of_neighbours(id, |path| self.read_if_there(path)),
             markdown,
             json: id.twin().and_then(|twin| self.read_if_there(&twin)),
             may_be_foreign: !agent_os::is_in_root(id.folder()),
         }
+    }
+
+    /// Where archives have a folder of the spec's name. It may hold no list.
+    pub fn archived_copies(&self, spec: &SpecId) -> Vec<SpecId> {
+        self.archived_copies_among(spec, |folder| self.snapshot.folders_in(folder).into())
+    }
+
+    /// The same, for a caller that keeps its listings.
+    pub fn archived_copies_among(
+        &self,
+        spec: &SpecId,
+        folders_in: impl Fn(&str) -> Arc<[String]>,
+    ) -> Vec<SpecId> {
+        let mut copies = Vec::new();
+        for archive in formats::archives_beside(spec).filter(|_| spec.owns_folder()) {
+            for name in folders_in(&archive).iter() {
+                // Archiving may put a date before the name.
+                let prefix = name.strip_suffix(spec.name());
+                if prefix.is_some_and(|prefix| !prefix.contains(char::is_alphabetic)) {
+                    copies.push(spec.moved_to(&paths::join(&archive, name)));
+                }
+            }
+        }
+        copies
     }
 
     pub fn read_all(&self, paths: &BTreeSet<String>) -> Vec<Arc<Source>> {

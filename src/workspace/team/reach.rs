@@ -1,0 +1,99 @@
+//! How far another version of a spec has come with each of our tasks.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::analysis::{Spec, SpecFiles};
+use crate::compare::{Candidates, Matching};
+use crate::formats::list::TaskList;
+use crate::model::{ListIndex, Status};
+use crate::plan::Reach;
+use crate::source::{Source, is_conflict_marker};
+use crate::syntax::markdown::Mark;
+
+/// By our task.
+pub type Reaches = FxHashMap<ListIndex, Reach>;
+
+/// Nothing if it has no task that can be read. In the middle of a merge, both sides count.
+pub fn of_version(files: &SpecFiles, ours: &TaskList) -> Option<Reaches> {
+    let mut reaches = Reaches::default();
+    let has_conflict = [&files.markdown, &files.json]
+        .into_iter()
+        .flatten()
+        .any(|file| file.text.lines().any(is_conflict_marker));
+    if !has_conflict {
+        return add(files, ours, &mut reaches).then_some(reaches);
+    }
+    let mut has_tasks = false;
+    for side in [Side::Ours, Side::Theirs] {
+        let files = SpecFiles {
+            markdown: files.markdown.as_ref().map(|file| one_side(file, side)),
+            json: files.json.as_ref().map(|file| one_side(file, side)),
+            ..files.clone()
+        };
+        has_tasks |= add(&files, ours, &mut reaches);
+    }
+    has_tasks.then_some(reaches)
+}
+
+/// Whichever file says more counts, since the two may have drifted.
+fn add(files: &SpecFiles, ours: &TaskList, reaches: &mut Reaches) -> bool {
+    let spec = Spec::parse(files, None);
+    let Some(list) = &spec.list else {
+        return false;
+    };
+    let lenient = (!list.is_sound()).then(|| list.read_leniently());
+    let list = lenient.as_ref().unwrap_or(list);
+    let matching = Matching::new(
+        &Candidates::of_markdown(list),
+        &Candidates::of_markdown(ours),
+    );
+    for task in list.indices() {
+        let recorded = spec
+            .file
+            .as_ref()
+            .and_then(|file| file.tasks[file.find(list.id(task))?].status);
+        let marked = (list.mark(task) == Some(Mark::Started)).then_some(Status::InProgress);
+        let statuses = [list.tasks[task].status, recorded, marked];
+        if let Some(reach) = statuses.into_iter().filter_map(reach_of).max()
+            && let Some(own) = matching.new_of[task]
+        {
+            let known = reaches.entry(own).or_insert(reach);
+            *known = reach.max(*known);
+        }
+    }
+    !list.tasks.is_empty()
+}
+
+fn reach_of(status: Option<Status>) -> Option<Reach> {
+    match status? {
+        Status::InProgress => Some(Reach::Started),
+        Status::Blocked => Some(Reach::Blocked),
+        Status::Pass => Some(Reach::Finished),
+        _ => None,
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Ours,
+    Base,
+    Theirs,
+}
+
+fn one_side(file: &Arc<Source>, wanted: Side) -> Arc<Source> {
+    let mut text = String::new();
+    let mut side = None;
+    for line in file.text.split_inclusive('\n') {
+        match (side, line.get(..7)) {
+            (None, Some("<<<<<<<")) => side = Some(Side::Ours),
+            (Some(_), Some("|||||||")) => side = Some(Side::Base),
+            (Some(_), Some("=======")) => side = Some(Side::Theirs),
+            (Some(_), Some(">>>>>>>")) => side = None,
+            _ if side.is_none_or(|side| side == wanted) => text += line,
+            _ => {}
+        }
+    }
+    file.with_text(text)
+}
