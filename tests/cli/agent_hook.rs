@@ -46,10 +46,8 @@ fn a_new_error_is_told_each_turn_and_an_old_one_never() {
     insta::assert_snapshot!(reason(&project));
     assert!(reason(&project).contains("drift-status"));
     assert_eq!(project.read(MD), before);
-    assert_eq!(
-        reason(project.commit().write(MD, before + "\nA note.\n")),
-        ""
-    );
+    assert!(reason(project.commit()).contains("drift-status"));
+    assert_eq!(reason(project.write(MD, before + "\nA note.\n")), "");
 }
 
 #[test]
@@ -119,10 +117,12 @@ fn odd_input_and_no_git_are_no_obstacle() {
     let project = healthy();
     project.tick("1.2");
     for event in [&b""[..], b"not json", b"\xff\0", b"[1]", br#"{"cwd": 7}"#] {
-        assert!(reason_for(&project, "hook", event).contains("drift-status"));
+        let project = healthy();
+        assert!(reason_for(project.tick("1.2"), "hook", event).contains("drift-status"));
     }
-    assert!(reason_for(&project, "hook", r#"{"cwd": "gone"}"#).contains("`gone`"));
-    assert!(reason_for(&project, "hook --nonsense", "").contains("--nonsense"));
+    // The agent could mend neither.
+    assert_eq!(reason_for(&project, "hook", r#"{"cwd": "gone"}"#), "");
+    assert_eq!(reason_for(&healthy(), "hook --nonsense", ""), "");
     for event in ["", "{}"] {
         let mut command = project.taskdrift("hook");
         let mut child = command

@@ -1,28 +1,48 @@
 //! `install --agent` and `uninstall --agent`.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::harness::Project;
+use crate::harness::{Project, Ran};
 
 const COMMAND: &str = "taskdrift hook || true";
 const CLAUDE: &str = ".claude/settings.json";
 
 #[test]
 fn each_agent_gets_its_own_entry_and_nothing_else_changes() {
-    let group = |timeout: u32| json!([{"hooks": [{"type": "command", "command": COMMAND, "timeout": timeout}]}]);
-    let cursor = json!({"stop": [{"command": COMMAND, "timeout": 30}]});
-    let copilot = json!({"agentStop": [{"type": "command", "command": COMMAND, "timeoutSec": 30}]});
+    let each = |events: &[&str], entry: Value| -> Value {
+        events
+            .iter()
+            .map(|&event| (event, json!([entry])))
+            .collect()
+    };
+    let group = |command: &str, timeout: u32| json!({"hooks": [{"type": "command", "command": command, "timeout": timeout}]});
+    let (grouped, events) = (
+        format!("sh -c '{COMMAND}'"),
+        ["Stop", "SessionStart", "SubagentStop"],
+    );
+    let cursor = each(
+        &["stop", "sessionStart", "subagentStop"],
+        json!({"command": grouped, "timeout": 30}),
+    );
+    let copilot = each(
+        &["agentStop", "SessionStart", "SubagentStop"],
+        json!({"type": "command", "command": COMMAND, "timeoutSec": 30}),
+    );
     for (name, file, wanted) in [
-        ("claude", CLAUDE, json!({"hooks": {"Stop": group(30)}})),
+        (
+            "claude",
+            CLAUDE,
+            json!({"hooks": each(&events, group(&grouped, 30))}),
+        ),
         (
             "codex",
             ".codex/hooks.json",
-            json!({"hooks": {"Stop": group(30)}}),
+            json!({"hooks": each(&events, group(COMMAND, 30))}),
         ),
         (
             "gemini",
             ".gemini/settings.json",
-            json!({"hooks": {"AfterAgent": group(30_000)}}),
+            json!({"hooks": each(&["AfterAgent", "SessionStart"], group(COMMAND, 30_000))}),
         ),
         (
             "cursor",
@@ -73,9 +93,10 @@ fn a_hook_that_shares_its_group_goes_alone() {
         CLAUDE,
         settings(json!([{"command": COMMAND}, {"command": "make"}])).to_string(),
     );
-    project
-        .run("install --agent claude")
-        .says("Already installed");
+    project.run("install --agent claude").exits(0);
+    let upgraded =
+        json!([{"hooks": [{"command": format!("sh -c '{COMMAND}'")}, {"command": "make"}]}]);
+    assert_eq!(project.load(CLAUDE)["hooks"]["Stop"], upgraded);
     project.run("uninstall --agent claude").exits(0);
     assert_eq!(project.load(CLAUDE), settings(json!([{"command": "make"}])));
 }
@@ -111,4 +132,50 @@ fn settings_outside_the_project_are_not_written() {
         .exits(1)
         .says("leads out");
     assert!(!project.path(CLAUDE).exists());
+}
+
+#[test]
+fn a_file_that_hooks_only_the_stop_is_upgraded_or_removed() {
+    let stop = json!([{"hooks": [{"type": "command", "command": COMMAND, "timeout": 30}]}]);
+    let (project, old) = (
+        Project::new(),
+        format!("{:#}\n", json!({"hooks": {"Stop": stop}})),
+    );
+    project.run("install --agent claude").exits(0);
+    let fresh = project.read(CLAUDE);
+    project
+        .write(CLAUDE, &old)
+        .run("install --agent claude")
+        .exits(0);
+    assert_eq!(project.read(CLAUDE), fresh);
+    project
+        .write(CLAUDE, &old)
+        .run("uninstall --agent claude")
+        .exits(0);
+    assert!(!project.path(CLAUDE).exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn the_command_gets_a_here_document_and_holds_up_nobody() {
+    let project = crate::fixtures::committed();
+    project.tick("1.2").run("install --agent cursor").exits(0);
+    let command = project.load(".cursor/hooks.json")["hooks"]["stop"][0]["command"].take();
+    let script = |status: &str| {
+        format!(
+            "{} <<'E'\n{}\nE",
+            command.as_str().unwrap(),
+            json!({"status": status})
+        )
+    };
+    for (status, blocks) in [("aborted", false), ("completed", true)] {
+        let ran = Ran::of(project.command("sh").args(["-c", &script(status)])).exits(0);
+        assert_eq!(ran.stdout.contains("drift-status"), blocks);
+    }
+    Ran::of(
+        project
+            .command_without_taskdrift("sh")
+            .args(["-c", &script("completed")]),
+    )
+    .exits(0);
 }

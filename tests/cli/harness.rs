@@ -111,6 +111,7 @@ impl Project {
                 "GIT",
                 "RUNNER_",
                 "PRE_COMMIT",
+                "CLAUDE_",
                 "XDG_",
                 "CARGO_HOME",
                 "CLICOLOR",

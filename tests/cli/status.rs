@@ -25,7 +25,7 @@ fn the_json_has_every_documented_field() {
     let mut spec = project.run("status --format json").json()["specs"][0].take();
     assert_eq!(
         spec["tasks"].take()[1],
-        json!({"id": "1.1", "parent": "1", "status": "pass", "description": "Fetch a page in src/fetch.rs", "line": 5, "blocker": null, "withdrawn": false})
+        json!({"id": "1.1", "parent": "1", "status": "pass", "description": "Fetch a page in src/fetch.rs", "line": 5, "blocker": null, "withdrawn": false, "taken_by": null, "idle_seconds": null})
     );
     assert_eq!(spec["summary"].take(), project.load(JSON)["summary"]);
     let wanted = json!({

@@ -1,0 +1,354 @@
+//! Claims across worktrees and branches, and what `update` says and writes.
+
+use std::fs;
+use std::sync::Mutex;
+
+use serde_json::{Value, json};
+
+use crate::fixtures::{LIST, based};
+use crate::harness::{Project, Ran};
+
+const PARALLEL: [&str; 4] = [
+    "## Phase 1: Build",
+    "- [ ] T001 [P] Model",
+    "- [ ] T002 [P] View",
+    "- [ ] T003 Join",
+];
+
+fn add_worktree(project: &Project, name: &str) -> String {
+    project.git(&format!("worktree add -q ../{name} -b {name}"));
+    format!("../{name}")
+}
+
+/// The id, or nothing.
+fn claim(project: &Project, folder: &str, words: &str) -> String {
+    let ran = project.run_in(folder, &format!("claim a {words} --format json"));
+    ran.json()["task"]["id"]
+        .as_str()
+        .unwrap_or_default()
+        .to_owned()
+}
+
+fn holders(project: &Project) -> Value {
+    let tasks = project.standing()["tasks"].take();
+    tasks
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|task| task["taken_by"].clone())
+        .collect()
+}
+
+#[test]
+fn a_task_that_is_finished_elsewhere_holds_others_up_until_it_is_merged() {
+    let project = based(&PARALLEL);
+    let model = add_worktree(&project, "model");
+    project
+        .run_in(&model, "update a T001 --status pass")
+        .exits(0);
+    project
+        .git("-C ../model commit -qam model")
+        .git("worktree remove ../model");
+    assert_eq!(holders(&project), json!(["model", null, null]));
+    assert_eq!(claim(&project, "", ""), "T002");
+    project.run("update a T002 --status pass").exits(0);
+    project
+        .run("claim a")
+        .exits(1)
+        .says("T001 is finished in model");
+    project.run("install --merge-driver").exits(0);
+    project.commit().git("merge -q --no-edit model");
+    assert_eq!(claim(&project, "", ""), "T003");
+}
+
+#[test]
+fn a_claim_ends_with_its_worktree_or_by_force() {
+    let project = based(&PARALLEL);
+    let view = add_worktree(&project, "view");
+    assert_eq!(claim(&project, &view, "T002"), "T002");
+    project.git("-C ../view commit -qam claimed");
+    let theirs = project.read(&format!("{view}/{LIST}"));
+    project
+        .run("claim a T002")
+        .exits(1)
+        .says("started in view")
+        .says("taskdrift claim specs/a T002 --force");
+    project
+        .run("claim a T003 --force")
+        .exits(1)
+        .says("other tasks come first");
+    assert_eq!(claim(&project, "", "T002 --force"), "T002");
+    assert_eq!(project.read(&format!("{view}/{LIST}")), theirs);
+    project.git("restore .");
+    fs::remove_dir_all(project.path(&view)).unwrap();
+    assert_eq!(claim(&project, "", "T002"), "T002");
+}
+
+#[test]
+fn the_age_of_a_claim_goes_by_any_work_in_its_worktree() {
+    let project = based(&PARALLEL);
+    let view = add_worktree(&project, "view");
+    claim(&project, &view, "");
+    let now = std::time::SystemTime::now();
+    let hours = |count: u64| now + std::time::Duration::from_secs(count * 3600 + 60);
+    let says = |words: &str| {
+        let clock = hours(9)
+            .duration_since(std::time::UNIX_EPOCH)
+            .unwrap()
+            .as_secs();
+        Ran::of(
+            project
+                .taskdrift("status")
+                .env("SOURCE_DATE_EPOCH", clock.to_string()),
+        )
+        .says(words);
+    };
+    says("started in view, no change for 9 hours");
+    let file = fs::File::create(project.path("../view/src/new.py")).unwrap();
+    file.set_modified(hours(6)).unwrap();
+    says("no change for 3 hours");
+}
+
+#[test]
+fn tasks_are_paired_by_their_words_and_only_what_is_new_counts() {
+    let project = based(&[
+        "- [-] 1. Read the table",
+        "- [ ] 2. Draw the chart",
+        "- [ ] 3. Send the mail",
+    ]);
+    add_worktree(&project, "side");
+    let theirs = format!("../side/{LIST}");
+    project.write(&theirs, "- [-] 1. Read the table\n- [ ] 2. Pick a font\n- [-] 3. Draw the chart\n- [ ] 4. Send the mail\n");
+    project.replace(LIST, "[-]", "[ ]");
+    assert_eq!(holders(&project), json!([null, "side", null]));
+}
+
+#[test]
+fn a_worktree_in_any_state_gives_nothing_out_twice() {
+    let project = based(&PARALLEL);
+    let side = add_worktree(&project, "side");
+    project.git("worktree lock ../side");
+    let theirs = format!("{side}/{LIST}");
+    for text in [
+        "<<<<<<< HEAD\n- [-] T001 [P] Model\n- [ ] T002 [P] View\n=======\n- [ ] T001 [P] Model\n- [x] T002 [P] View\n>>>>>>> other\n",
+        "- [-] T001 [P] Model\n- [-] T002 [P] View\n- [ ] T002 A repeated id\n",
+        "- [ ] T001 [P] Model ⚠️ no key\n- [-] T002 [P] View\n",
+    ] {
+        assert_eq!(
+            holders(project.write(&theirs, text)),
+            json!(["side", "side", null]),
+            "{text}"
+        );
+    }
+    project
+        .write(&theirs, PARALLEL.join("\n").replace("[ ]", "[x]"))
+        .git("-C ../side commit -qam done");
+    assert_eq!(
+        holders(project.write(&theirs, b"\xff\0")),
+        json!(["side", "side", "side"])
+    );
+    project
+        .git("-C ../side restore .")
+        .git("-C ../side mv specs/a specs/2026-01-02-a")
+        .write("../side/specs/archive/x", "");
+    project
+        .git("-C ../side mv specs/2026-01-02-a specs/archive")
+        .git("-C ../side commit -qm archived");
+    assert_eq!(holders(&project), json!(["side", "side", "side"]));
+}
+
+#[test]
+fn a_claim_in_the_json_of_a_pair_holds_too() {
+    let project = Project::with_git();
+    project.pair(&["- [ ] 1. Read", "- [ ] 2. Draw"]).commit();
+    let side = add_worktree(&project, "side");
+    assert_eq!(
+        [
+            claim(&project, &side, ""),
+            claim(&project, "", ""),
+            claim(&project, "", "")
+        ],
+        ["1", "2", ""]
+    );
+}
+
+/// The recipe is taken from the manual.
+#[cfg(unix)]
+#[test]
+fn four_workers_finish_a_phased_list_though_one_is_killed() {
+    let manual = fs::read_to_string(crate::harness::in_checkout("docs/agents.md")).unwrap();
+    let section = manual.split_once("\n## A team\n").unwrap().1;
+    let blocks: Vec<&str> = section
+        .split("```sh\n")
+        .skip(1)
+        .map(|rest| rest.split_once("```").unwrap().0)
+        .collect();
+    let [set_up, add, take, finish, ..] = blocks[..] else {
+        panic!("the recipe has four steps");
+    };
+    let phases = [1..=1, 2..=6, 7..=7, 8..=11, 12..=12];
+    let mut list = String::new();
+    for (number, tasks) in phases.iter().enumerate() {
+        list += &format!("## Phase {number}: Part {number}\n");
+        let tag = if tasks.start() == tasks.end() {
+            ""
+        } else {
+            "[P] "
+        };
+        list.extend(
+            tasks
+                .clone()
+                .map(|task| format!("- [ ] T{task:03} {tag}Create src/t{task}.py\n")),
+        );
+    }
+    let project = based(&[&list]);
+    let shell = |folder: &str, script: &str| {
+        Ran::of(
+            project
+                .command("sh")
+                .current_dir(project.path(folder))
+                .args(["-ec", &script.replace("SPEC", "a")]),
+        )
+    };
+    shell("", set_up).exits(0);
+    let names = ["w0", "w1", "w2", "w3"];
+    for name in names {
+        shell("", &add.replace("NAME", name)).exits(0);
+    }
+    let (finished, abandoned) = (Mutex::new(Vec::new()), Mutex::new(None::<String>));
+    // Only one may move `main` at a time.
+    let landing = Mutex::new(());
+    let work = |name: &str| {
+        let folder = format!("../{name}");
+        for _ in 0..2000 {
+            let mut taken = shell(&folder, take).stdout;
+            // The dead worker's task is taken over once nothing else is left.
+            if !taken.contains("Claimed")
+                && let Some(id) = abandoned.lock().unwrap().take()
+            {
+                taken = project
+                    .run_in(&folder, &format!("claim a {id} --force"))
+                    .exits(0)
+                    .stdout;
+            }
+            let Some((_, rest)) = taken.split_once("Claimed T") else {
+                if taken.contains("it is finished") {
+                    return false;
+                }
+                continue;
+            };
+            let number: u32 = rest[..3].parse().unwrap();
+            let id = format!("T{number:03}");
+            if number == 3 && !project.path("../died").exists() {
+                project.write("../died", "");
+                *abandoned.lock().unwrap() = Some(id);
+                return true;
+            }
+            let first_of_phase = *phases
+                .iter()
+                .find(|tasks| tasks.contains(&number))
+                .unwrap()
+                .start();
+            assert!((1..first_of_phase).all(|earlier| {
+                project
+                    .path(&format!("{folder}/src/t{earlier}.py"))
+                    .exists()
+            }));
+            project.files(&[&format!("{folder}/src/t{number}.py")]);
+            finished.lock().unwrap().push(number);
+            let _turn = landing.lock().unwrap();
+            shell(
+                &folder,
+                &finish
+                    .replace("ID", &id)
+                    .replace("NAME", name)
+                    .replace("MAIN", project.path("").to_str().unwrap()),
+            )
+            .exits(0);
+        }
+        panic!("{name} never saw the list finished");
+    };
+    let deaths = std::thread::scope(|scope| {
+        names
+            .map(|name| scope.spawn(move || work(name)))
+            .map(|worker| worker.join().unwrap())
+    });
+    assert_eq!(deaths.iter().filter(|&&died| died).count(), 1);
+    let mut finished = finished.into_inner().unwrap();
+    finished.sort_unstable();
+    assert_eq!(finished, (1..=12).collect::<Vec<u32>>());
+    assert_eq!(project.read(LIST).matches("[x]").count(), 12);
+    project.finds("", &[]);
+}
+
+#[test]
+fn update_says_at_once_what_its_own_tick_lacks() {
+    let project = based(&[
+        "- [ ] 1. Create src/tide.py",
+        "- [ ] 2. Pay",
+        "  - [ ] Rejects an expired card",
+        "  - [x] Takes a good one",
+        "- [ ] 3. Draw",
+    ]);
+    let told = |id: u32| {
+        project
+            .run(&format!("update a {id} --status pass"))
+            .exits(0)
+            .stderr
+    };
+    assert!(told(1).contains("[unbacked-tick]"));
+    assert_eq!(
+        told(2),
+        "note: 2 is ticked, but its checklist still has \"Rejects an expired card\" open\n"
+    );
+    assert_eq!(told(3), "");
+}
+
+#[test]
+fn a_blocker_is_written_as_the_lists_own_tool_reads_it() {
+    for (folder, mark) in [(".spec-workflow/specs/a", "~"), ("docs/specs/a", " ")] {
+        for line_break in ["\n", "\r\n"] {
+            let (project, file) = (Project::new(), format!("{folder}/tasks.md"));
+            let lines = |box_and_note: [&str; 2]| {
+                let [mark, note] = box_and_note;
+                format!("- [ ] 1. Read\n  - [{mark}] 1.1 Fetch the\n    table{note}\n    - _Requirements: 1.1_\n").replace('\n', line_break)
+            };
+            project
+                .write("docs/specs/a/spec.json", r#"{"feature_name": "a"}"#)
+                .write(&file, lines([" ", ""]));
+            for reason in ["first", "API_KEY"] {
+                project
+                    .run(&format!("update {folder} 1.1 --blocker {reason}"))
+                    .exits(0);
+                assert_eq!(
+                    project.read(&file),
+                    lines([mark, &format!("\n    - _Blocked: {reason}_")])
+                );
+            }
+            project
+                .run(&format!("update {folder} 1.1 --status pending"))
+                .exits(0);
+            assert_eq!(project.read(&file), lines([" ", ""]));
+        }
+    }
+}
+
+#[test]
+fn cc_sdds_order_holds_in_any_folder() {
+    let project = Project::new();
+    project.list_at(
+        "docs/specs/a",
+        &[
+            "- [ ] 1. Read",
+            "- [ ] 1.1 Fetch",
+            "- [ ] 2. Draw",
+            "- [ ] 2.1 Axes",
+        ],
+    );
+    assert_eq!(project.standing()["available"], json!(["1.1", "2.1"]));
+    project.write(
+        "docs/specs/a/spec.json",
+        r#"{"feature_name": "a", "approvals": {}}"#,
+    );
+    assert_eq!(project.standing()["available"], json!(["1.1"]));
+}
