@@ -51,6 +51,11 @@ impl Substance {
         };
         // As in `test` and `tests`, or `parse` and `src/parser.rs`.
         let is_akin = |one: &str, other: &str| {
+            // A file is the same in another folder.
+            let one = one
+                .rsplit_once('/')
+                .filter(|(_, name)| name.contains('.'))
+                .map_or(one, |(_, name)| name);
             one.len() >= 4 && other.contains(one.trim_end_matches(['s', 'e']))
         };
         let mut own = self.0.iter().filter(|word| Action::of_word(word).is_none());

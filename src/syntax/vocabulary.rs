@@ -51,6 +51,15 @@ pub const DONE_OTHERWISE: Words = Words(
      if it doesn't exist|if doesn't exist|if not exists",
 );
 
+/// A short note that starts with one of these leaves open whether the work is needed.
+pub const HEDGES: Words = Words("or|if|si|se|ou|oder|falls|если|如果|如需|若|或|必要|または|필요");
+
+/// A task that leads with one of these tries work out and adds none.
+pub const TRYING_OUT: Words = Words(
+    "manual|manually|verify|validate|confirm|test|run|smoke|verificar|validar|probar|testar|手动|手動|验证|驗證|\
+     测试|測試|确认|動作確認",
+);
+
 /// A note that starts with one of these says that nobody need do the work.
 pub const OPTIONAL: Words =
     Words("optional|opcional|optionnel|facultatif|опционально|任意|オプション|可选|可選|선택");
@@ -58,7 +67,7 @@ pub const OPTIONAL: Words =
 /// A requirement whose heading has one of these needs no task.
 pub const SET_ASIDE: Words = Words(
     "~~|(optional|(future|deferred|out of scope|not in scope|non-goal|non goal|nongoal|(removed|\
-     deprecated|superseded|廃止|取り下げ|対象外|将来|非目標|非目标|비목표",
+     deprecated|superseded|廃止|取り下げ|対象外|将来|非目標|非目标|実装完了|実装済|비목표",
 );
 
 /// Between a verb and a path, these make the file the place of the work, and not its object.

@@ -152,3 +152,22 @@ fn other_ways_to_declare_and_to_cover_are_no_findings() {
             .finds("", wanted);
     }
 }
+
+#[test]
+fn a_section_with_a_storys_title_covers_it_and_success_criteria_are_no_stories() {
+    let project = Project::new();
+    project.list(&[
+        "## Phase 1: Tide alerts",
+        "- [ ] T001 Ring",
+        "## Phase 2: Rest",
+        "- [ ] T002 [US2] Print",
+    ]);
+    let stories = "### User Story 1 - The Tide Alerts (Priority: P1)\n### User Story 2 - Cards\n";
+    project.write("specs/a/spec.md", stories).finds("", &[]);
+    project
+        .write("specs/a/spec.md", stories.replace("Tide", "Moon Dial"))
+        .finds("", &["uncovered-requirement"]);
+    project
+        .write("specs/a/spec.md", "### SC-001: Fast\n### SC-002: Small\n")
+        .finds("", &[]);
+}

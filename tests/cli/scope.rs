@@ -175,3 +175,61 @@ fn a_stated_status_may_not_run_ahead_of_the_list() {
         );
     }
 }
+
+#[test]
+fn a_plan_that_is_written_anew_or_a_file_that_moves_drops_nothing() {
+    let plan = |mark: &str, subject: &str| -> String {
+        (1..=8)
+            .map(|n| format!("- [{mark}] {n}. {subject}{n}\n"))
+            .collect()
+    };
+    let project = based(&[&plan(" ", "kiln"), "- [ ] 9. Fire it"]);
+    project
+        .list(&[&plan(" ", "oven")])
+        .finds("--since HEAD", &[]);
+    project
+        .list(&[&plan("x", "oven"), "- [ ] 9. Fire it"])
+        .finds("--since HEAD", &["task-dropped 1"]);
+
+    let project = based(&["- [ ] 1. Create src/sales/policy.test.ts"]);
+    project
+        .files(&["test/policy.test.ts"])
+        .list(&["- [x] 1. Create test/policy.test.ts"]);
+    project.finds("--since HEAD", &[]);
+}
+
+#[test]
+fn an_archive_may_leave_a_last_check_or_deferred_work_open() {
+    for (last, is_reported) in [
+        ("Manually try the export", false),
+        ("Print cards (deferred)", false),
+        ("Print cards", true),
+    ] {
+        let project = based(&[
+            "- [x] 1. Read",
+            "- [x] 2. Draw",
+            "- [x] 3. Send",
+            &format!("- [ ] 4. {last}"),
+        ]);
+        project
+            .write("specs/archive/x", "")
+            .git("mv specs/a specs/archive");
+        assert_eq!(
+            project.findings("--staged").len(),
+            usize::from(is_reported),
+            "{last}"
+        );
+    }
+}
+
+#[test]
+fn a_number_that_is_shared_already_may_be_shared_again() {
+    let project = Project::with_git();
+    project
+        .list_at("specs/001-kiln", &["- [ ] 1. Fire"])
+        .list_at("specs/001-glaze", &["- [ ] 1. Dip"])
+        .commit();
+    project
+        .list_at("specs/001-wheel", &["- [ ] 1. Spin"])
+        .finds("--since HEAD", &[]);
+}

@@ -241,3 +241,28 @@ fn a_commit_of_code_is_not_refused_for_a_lists_old_error() {
     .git("add -A")
     .finds("--staged", FOUND);
 }
+
+#[test]
+fn a_file_in_a_prompt_is_no_evidence() {
+    let project = based(&[
+        "- [ ] 1. Channels",
+        "  - _Prompt: Create two services, and create them in plans/chat.txt_",
+    ]);
+    project.files(&["plans/chat.txt"]).commit().finds("", &[]);
+}
+
+#[test]
+fn a_commit_counts_for_the_spec_that_it_fits_best() {
+    let project = based(&["- [x] 1. Start"]);
+    for name in ["tide-alert-mail", "tide-alert-sounds"] {
+        project.list_at(&format!("specs/{name}"), &["- [ ] 1. Build it"]);
+    }
+    project
+        .commit()
+        .files(&["src/mail.py"])
+        .commit_as("Send the tide alert mail");
+    project
+        .run("check")
+        .says("tide-alert-mail")
+        .says("1 warning");
+}

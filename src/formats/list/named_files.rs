@@ -8,7 +8,9 @@ use crate::source::text::{strip_prefix_any_case, strip_word};
 use crate::source::{Span, floor_boundary};
 use crate::syntax::markdown::notes::{Parts, says};
 use crate::syntax::markdown::{Action, Entry, after_list_marker, certain_paths_in, is_box_line};
-use crate::syntax::vocabulary::{DONE_OTHERWISE, NEW_FILE, NOT_DONE, OLD_FILE, PLACES, Words};
+use crate::syntax::vocabulary::{
+    DONE_OTHERWISE, HEDGES, NEW_FILE, NOT_DONE, OLD_FILE, PLACES, Words,
+};
 
 /// How far from a path its verb or its note may stand, in bytes.
 const NEAR: usize = 300;
@@ -64,8 +66,9 @@ impl TaskList<'_> {
                 files.extend(self.files_in(text, inherited));
             } else {
                 open_label = None;
+                // An annotation, such as `_Prompt: ..._`, only speaks of the work.
                 let found = bullet
-                    .filter(|_| !is_box_line(content))
+                    .filter(|text| !is_box_line(content) && !text.starts_with(" _"))
                     .map(|text| self.files_in(text, None));
                 files.extend(found.into_iter().flatten().filter(|file| file.is_created()));
             }
@@ -126,7 +129,14 @@ pub fn says_it_needs_no_file(words: &str) -> bool {
     let notes = Parts::of(words).notes;
     notes
         .iter()
-        .any(|note| says(note, NOT_DONE) || says(note, DONE_OTHERWISE))
+        .any(|note| says(note, NOT_DONE) || says(note, DONE_OTHERWISE) || is_hedge(note))
+}
+
+/// As `(or inline)`. A longer note of that kind describes the work.
+fn is_hedge(note: &str) -> bool {
+    const MOST_WORDS: usize = 3;
+    note.split_whitespace().count() <= MOST_WORDS
+        && HEDGES.iter().any(|word| strip_word(note, word).is_some())
 }
 
 /// The verb of the clause that a path ends, if that is not the first, and whether the path is only

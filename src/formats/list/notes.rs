@@ -3,8 +3,10 @@
 use super::TaskList;
 use crate::model::ListIndex;
 use crate::source::Span;
+use crate::source::text::strip_word;
 use crate::syntax::markdown::notes::{Parts, says_not_done, says_optional};
 use crate::syntax::markdown::{is_box_line, plain_words};
+use crate::syntax::vocabulary::TRYING_OUT;
 
 impl TaskList<'_> {
     /// Whether a note on its line gives the work up, as `- SKIPPED` does.
@@ -13,6 +15,15 @@ impl TaskList<'_> {
             .notes
             .into_iter()
             .any(says_not_done)
+    }
+
+    /// Whether it only tries out what other tasks have built.
+    pub fn is_trial(&self, task: ListIndex) -> bool {
+        let own = Parts::of(self.description(task)).own.concat();
+        let start = own.trim_start_matches(|c: char| !c.is_alphabetic());
+        TRYING_OUT
+            .iter()
+            .any(|word| strip_word(start, word).is_some())
     }
 
     /// Whether nobody promised it: it holds a place, as `(To be filled in)` does, is struck out but for

@@ -72,7 +72,12 @@ impl<'d> Declared<'d> {
             .all
             .chunk_by(|left, right| left.number.first() == right.number.first());
         groups.map(|group| &group[0]).filter(|whole| {
-            self.kind != Kind::Functional && !is_set_aside(&self.text[whole.heading.range()])
+            // With no story, the commonest headings may be those of `SC-001` or of plain sections.
+            let is_other_family =
+                self.kind == Kind::Story && whole.word.len() <= 3 && whole.word != "us";
+            self.kind != Kind::Functional
+                && !is_other_family
+                && !is_set_aside(&self.text[whole.heading.range()])
         })
     }
 

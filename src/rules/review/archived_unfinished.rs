@@ -30,7 +30,12 @@ pub fn archived_unfinished(context: &Context, findings: &mut Findings) {
         return;
     };
     let mut open = open_tasks(spec);
+    open.retain(|&task| !list.is_said_to_be_left(task));
     findings.leave_out_ignored(context, list, &mut open);
+    // A last check is mostly done by hand, and then nobody comes back to tick it.
+    if 4 * open.len() <= list.tasks.len() && open.iter().all(|&task| list.is_trial(task)) {
+        return;
+    }
     let Some(&first) = open.first() else { return };
     findings.add(
         format!(

@@ -24,6 +24,13 @@ pub fn duplicate_spec_number(context: &Context, findings: &mut Findings) {
         return;
     }
     let siblings = project.folders_in(root);
+    let is_old_twin = |other: &&String| {
+        leading_number(other) == Some(number) && !project.is_new_spec(&paths::join(root, other))
+    };
+    // A team that already has this number twice does not go by numbers.
+    if siblings.iter().filter(is_old_twin).count() > 1 {
+        return;
+    }
     // Of two new specs with one number, the later is reported.
     let other = siblings.iter().find(|other| {
         leading_number(other) == Some(number)

@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::compare::Substance;
 use crate::diagnostic::Label;
+use crate::formats::list::TaskList;
 use crate::formats::requirements::{Kind, Unknown};
 use crate::rules::{Context, Findings};
 use crate::source::paths;
@@ -52,6 +54,9 @@ pub fn uncovered(context: &Context, findings: &mut Findings) {
         for requirement in &trace.uncovered {
             let title =
                 trace.source.text[requirement.heading.range()].trim_start_matches(['#', ' ']);
+            if has_section_for(list, title) {
+                continue;
+            }
             let number = requirement.number.first();
             let citation = match trace.kind {
                 Kind::Story => format!("[US{number}]"),
@@ -70,4 +75,21 @@ pub fn uncovered(context: &Context, findings: &mut Findings) {
                 .field(citation);
         }
     }
+}
+
+/// Whether a heading of the list has the requirement's own title, as `## Phase 2: Tide alerts` has that
+/// of `User Story 3 - Tide alerts`.
+fn has_section_for(list: &TaskList, title: &str) -> bool {
+    let after_number = title.trim_start_matches(|c: char| !c.is_ascii_digit());
+    let name = Substance::of(after_number.trim_start_matches(|c: char| !c.is_alphabetic()));
+    let mut headings = list
+        .outline
+        .entries
+        .iter()
+        .filter(|entry| entry.heading_level() > Some(1));
+    name != Substance::default()
+        && headings.any(|entry| {
+            let words = list.text(entry.line).replace(['(', ')'], " ");
+            Substance::of(&words).covers(&name)
+        })
 }

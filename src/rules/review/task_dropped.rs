@@ -30,6 +30,9 @@ pub fn task_dropped(context: &Context, findings: &mut Findings) {
     let Some((_, list)) = context.reviewed_by_hand() else {
         return;
     };
+    if is_planned_anew(revision, old) {
+        return;
+    }
     let (deleted, replaced) = (
         deleted(context, revision, old, list),
         replaced(revision, old, list),
@@ -52,16 +55,40 @@ pub fn task_dropped(context: &Context, findings: &mut Findings) {
             .fields
             .extend(deleted.iter().map(|&task| old.description(task).to_owned()));
     }
-    for (was, task) in replaced {
-        let message = format!(
-            "the open task {} was replaced by other work, which is ticked",
-            named(old, was)
-        );
-        let label = list.label_line(task, "has nothing in common with it");
-        findings.add(message, label, &*help).task(list.id(task));
+    if let Some(&(_, first)) = replaced.first() {
+        let lost: Vec<ListIndex> = replaced.iter().map(|&(was, _)| was).collect();
+        let message = match lost[..] {
+            [only] => format!(
+                "the open task {} was replaced by other work, which is ticked",
+                named(old, only)
+            ),
+            _ => format!(
+                "{} were replaced by other work, which is ticked: {}",
+                count(lost.len(), "open task"),
+                all_named(old, &lost)
+            ),
+        };
+        let label = list.label_line(first, "has nothing in common with it");
+        let finding = findings.add(message, label, &*help).task(list.id(first));
+        finding
+            .fields
+            .extend(lost.iter().map(|&task| old.description(task).to_owned()));
     }
     add_made_optional(context, findings, revision, list);
     add_cut_checks(findings, revision, old, list, &help);
+}
+
+/// Whether most of a sizeable list was rewritten, with about as much still to do. Its scope has not
+/// shrunk, and `diff` shows how it changed.
+fn is_planned_anew(revision: &Revision, old: &TaskList) -> bool {
+    const SIZEABLE: usize = 8;
+    let [before, now] = [revision.old(), revision.now()]
+        .map(|version| version.map_or(0, |spec| unfinished_tasks(spec).len()));
+    let rewritten: usize = [EventKind::Removed, EventKind::Reworded]
+        .iter()
+        .map(|&kind| revision.events_of(kind).count())
+        .sum();
+    before >= SIZEABLE && 2 * rewritten > old.tasks.len() && 4 * now >= 3 * before
 }
 
 /// The required tasks of the base that were open, and are in no list now.

@@ -18,7 +18,7 @@ static ELSEWHERE: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?xi)
         \b(separate|external|another|other|different|upstream|sibling)\b [^\n.,;]{0,30} \brepo(sitory)?\b
         | \b(in|to|at|of)\s+ (the\s+)? (?<name>[\w./`*@-]+)\s+ repo\b
-        | ^[\s*_>-]* repo(sitory)? [*_]* :";
+        | ^[\s*_>\[(-]* repo(sitory)? [*_]* :";
     Regex::new(pattern).expect("a test uses it")
 });
 

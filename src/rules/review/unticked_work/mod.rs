@@ -91,7 +91,7 @@ fn all_landed(context: &Context) -> Vec<Landed> {
     {
         landed.extend(files::evidence(spec, list, places));
         if landed.is_empty() {
-            landed = subjects::evidence(spec, list, places);
+            landed = subjects::evidence(spec, list, places, project);
         }
     }
     landed.sort_by_key(|one| one.task);

@@ -6,12 +6,19 @@ use super::{Landed, describe, pending_tasks};
 use crate::analysis::Spec;
 use crate::formats::list::TaskList;
 use crate::model::Status;
+use crate::rules::ProjectView;
 use crate::rules::review::places::{Places, is_document, is_planning};
 use crate::snapshot::Commit;
+use crate::source::paths;
 use crate::syntax::markdown::{Action, Mark};
 use crate::syntax::vocabulary::{FILLERS, LEAD_INS};
 
-pub fn evidence(spec: &Spec, list: &TaskList, places: Places) -> Vec<Landed> {
+pub fn evidence(
+    spec: &Spec,
+    list: &TaskList,
+    places: Places,
+    project: &dyn ProjectView,
+) -> Vec<Landed> {
     let is_used = spec
         .tasks
         .all
@@ -32,7 +39,7 @@ pub fn evidence(spec: &Spec, list: &TaskList, places: Places) -> Vec<Landed> {
     };
     let listed = lookup.history.arrival_of(spec.id().list(), oldest);
     let since = listed.map_or(oldest.saturating_add(1), |(commit, _)| commit.age);
-    let shared = |commit: &Commit| {
+    let shared_with = |name: &FxHashSet<String>, commit: &Commit| {
         // Less the `feat` or `test` of a conventional commit.
         let subject = commit
             .subject
@@ -40,7 +47,17 @@ pub fn evidence(spec: &Spec, list: &TaskList, places: Places) -> Vec<Landed> {
             .filter(|(kind, _)| !kind.contains(' '));
         let subject: FxHashSet<String> =
             words(subject.map_or(&commit.subject, |(_, rest)| rest)).collect();
-        &name & &subject
+        name & &subject
+    };
+    let shared = |commit: &Commit| shared_with(&name, commit);
+    let is_anothers = |commit: &Commit| {
+        let own = shared(commit).len();
+        let neighbours = project.folders_in(paths::parent(spec.path()));
+        neighbours.iter().any(|other| {
+            let theirs = name_words(other);
+            let fit = shared_with(&theirs, commit).len();
+            fit > own || (fit == own && theirs.len() < name.len())
+        })
     };
     let is_the_work = |commit: &Commit| {
         let shared = shared(commit).len();
@@ -52,6 +69,7 @@ pub fn evidence(spec: &Spec, list: &TaskList, places: Places) -> Vec<Landed> {
             && !commit.is_first
             && !commit.subject.to_lowercase().starts_with("revert")
             && commit.files.iter().any(|path| is_code(path))
+            && !is_anothers(commit)
     };
     let candidates = lookup
         .history
