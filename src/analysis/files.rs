@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::formats::Format;
+use crate::formats::tracker::Tracked;
 use crate::source::{Source, SpecId, paths};
 
 #[derive(Clone)]
@@ -10,6 +11,7 @@ pub struct SpecFiles {
     pub id: SpecId,
     /// Set if the list itself does not tell.
     pub format: Option<&'static dyn Format>,
+    pub tracked: Option<Tracked>,
     pub markdown: Option<Arc<Source>>,
     pub json: Option<Arc<Source>>,
     /// If not, a `tasks.json` of another shape is a broken one of ours.
@@ -22,6 +24,7 @@ impl SpecFiles {
         Self {
             id: SpecId::of_folder(""),
             format: None,
+            tracked: None,
             markdown: None,
             json: Some(Arc::clone(json)),
             may_be_foreign,

@@ -8,6 +8,8 @@ mod pair;
 mod prerequisites;
 mod revision;
 
+use std::sync::Arc;
+
 pub use assignments::AssignmentSet;
 use combine::Origins;
 pub use files::SpecFiles;
@@ -20,9 +22,10 @@ use crate::formats::agent_os::hierarchy::{self, HierarchyError};
 use crate::formats::agent_os::{Field, Ownership, TaskFile, Version};
 use crate::formats::list::TaskList;
 use crate::formats::schema::Schema;
+use crate::formats::tracker::{OwnStage, Stage};
 use crate::formats::{self, JsonFile, Steps};
 use crate::model::{JsonIndex, ListIndex, TaskIndex, Tasks};
-use crate::source::{Span, SpecId, TASK_LIMIT};
+use crate::source::{Source, Span, SpecId, TASK_LIMIT};
 use crate::syntax::json::{Node, ParseError};
 
 pub struct Spec<'a> {
@@ -73,7 +76,7 @@ impl<'a> Spec<'a> {
     }
 
     /// Its list alone, if that is not sound but [a lenient reading](TaskList::read_leniently) is.
-    fn read_leniently(&self) -> Option<Self> {
+    pub fn read_leniently(&self) -> Option<Self> {
         let list = self.list.as_ref().filter(|list| !list.is_sound())?;
         let mut spec = Self::empty(self.files);
         spec.list = Some(Some(list.read_leniently()).filter(TaskList::is_sound)?);
@@ -159,6 +162,23 @@ impl<'a> Spec<'a> {
 
     pub fn is_archived(&self) -> bool {
         formats::is_archived(self.id())
+    }
+
+    pub fn own_stage(&self) -> Option<OwnStage> {
+        let list = self.list.as_ref()?;
+        list.format.own_stage(&list.source.text)
+    }
+
+    /// Where a story or its tracker, or a track's registry, says that it is done.
+    pub fn marked_done(&self) -> Option<(&Arc<Source>, Span)> {
+        let own = self.own_stage().filter(|own| own.stage == Stage::Done);
+        let tracked = self
+            .files
+            .tracked
+            .as_ref()
+            .filter(|tracked| tracked.stage == Some(Stage::Done));
+        let in_list = self.files.markdown.as_ref().zip(own.map(|own| own.span));
+        in_list.or(tracked.map(|tracked| (&tracked.file, tracked.span)))
     }
 
     /// The order that the list implies, if it implies one.

@@ -29,7 +29,7 @@ impl<'m> Marks<'m> {
     pub fn set(&mut self, task: ListIndex, mark: Mark) {
         let written = match mark {
             Mark::Ticked => "[x]",
-            Mark::Started => "[-]",
+            Mark::Started => self.list.format.started_box(),
             Mark::Blocked => "[~]",
             _ => "[ ]",
         };

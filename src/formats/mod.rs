@@ -5,7 +5,9 @@
 
 pub mod agent_os;
 pub mod assignment;
+mod bmad;
 mod cc_sdd;
+mod conductor;
 pub mod github_event;
 mod json_file;
 mod kiro;
@@ -16,6 +18,7 @@ pub mod schema;
 mod spec_kit;
 mod spec_workflow;
 mod steps;
+pub mod tracker;
 
 use std::sync::Arc;
 
@@ -25,15 +28,18 @@ pub use steps::Steps;
 
 use crate::model::{JsonIndex, ListIndex, Status};
 use crate::source::{Source, SpecId, paths};
-use crate::syntax::markdown::{CommonGrammar, Grammar, Outline};
+use crate::syntax::markdown::{CommonGrammar, Grammar, Outline, Unnumbered};
 use agent_os::{JsonTask, TaskFile};
 use cc_sdd::CcSdd;
 use list::TaskList;
+use tracker::{OwnStage, Tracked, Tracker};
 
 const ARCHIVES: [&str; 4] = ["archive", "archived", "completed", "done"];
 
 /// A list is read by the first of these that recognises it.
-pub static ALL: [&dyn Format; 7] = [
+pub static ALL: [&dyn Format; 9] = [
+    &conductor::Conductor,
+    &bmad::Bmad,
     &agent_os::Generated,
     &agent_os::AgentOs,
     &openspec::OpenSpec,
@@ -68,8 +74,57 @@ pub trait Format: Sync {
         None
     }
 
+    /// Whether a file at such a path is a list only if [`Self::recognises`] says so.
+    fn needs_a_look(&self) -> bool {
+        false
+    }
+
+    /// For a tool with no spec root: the folders that its lists usually lie in.
+    fn usual_places(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// The same lists as git's patterns, for the merge driver.
+    fn list_patterns(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// For such a tool: its folder at the top of a project, if the path is one of its files.
+    fn home<'p>(&self, _path: &'p str) -> Option<&'p str> {
+        None
+    }
+
+    fn tracker(&self) -> Option<&dyn Tracker> {
+        None
+    }
+
+    fn own_stage(&self, _text: &str) -> Option<OwnStage> {
+        None
+    }
+
+    /// Whether the list is one section of a longer document, which may have no tasks yet, and may be
+    /// finished with a few checks left open.
+    fn is_part_of_document(&self) -> bool {
+        false
+    }
+
     fn grammar(&self) -> &dyn Grammar {
         &CommonGrammar
+    }
+
+    /// What boxes with no id are, in a list with no twin, if that does not depend on the other boxes.
+    fn unnumbered_boxes(&self) -> Option<Unnumbered> {
+        self.counts_every_box().then_some(Unnumbered::AreTasks)
+    }
+
+    /// What a claim writes.
+    fn started_box(&self) -> &'static str {
+        "[-]"
+    }
+
+    /// Whether a task is a check that the tool adds to every list.
+    fn is_routine(&self, _description: &str) -> bool {
+        false
     }
 
     /// Where the tool archives specs, other than in a folder below its root.
@@ -154,9 +209,18 @@ pub fn of(list: &Source) -> &'static dyn Format {
 /// The format of a list that only a file beside it gives away.
 pub fn of_neighbours(
     spec: &SpecId,
+    tracked: Option<&Tracked>,
     read: impl Fn(&str) -> Option<Arc<Source>>,
 ) -> Option<&'static dyn Format> {
-    if !spec.owns_folder() || agent_os::is_in_root(spec.folder()) {
+    if let Some(Tracked { file, .. }) = tracked {
+        let is_its_tool = |format: &&dyn Format| {
+            format
+                .tracker()
+                .is_some_and(|tracker| tracker.is_its_file(&file.path))
+        };
+        return ALL.into_iter().find(is_its_tool);
+    }
+    if spec.twin().is_none() || agent_os::is_in_root(spec.folder()) {
         return None;
     }
     let file = read(&paths::join(spec.folder(), CcSdd::FILE))?;
@@ -166,6 +230,16 @@ pub fn of_neighbours(
 /// The spec that a file would belong to, by its path alone.
 pub fn spec_of(path: &str) -> Option<SpecId> {
     ALL.iter().find_map(|format| format.spec_of(path))
+}
+
+/// The tool that must look into a file at this path to know whether it is a list.
+pub fn in_doubt_of(path: &str) -> Option<&'static dyn Format> {
+    ALL.into_iter()
+        .find(|format| format.needs_a_look() && format.spec_of(path).is_some())
+}
+
+pub fn home_of(path: &str) -> Option<&str> {
+    ALL.iter().find_map(|format| format.home(path))
 }
 
 pub fn spec_roots() -> impl Iterator<Item = &'static str> {
@@ -179,6 +253,9 @@ pub fn spec_root(folder: &str) -> Option<&str> {
 
 /// The folder that holds the spec's root, or its tool's folder. For a spec outside any, the top.
 pub fn project_of(spec: &SpecId) -> &str {
+    if let Some(home) = home_of(spec.list()) {
+        return paths::parent(home);
+    }
     let Some(root) = spec_root(spec.folder()) else {
         return "";
     };
@@ -200,12 +277,12 @@ pub fn archive_of(path: &str) -> Option<&str> {
 /// Where a spec folder would go if it were archived.
 pub fn archives_beside(spec: &SpecId) -> impl Iterator<Item = String> {
     let root = paths::parent(spec.path());
-    // spec-workflow's lies beside its root.
-    let outside = paths::join(paths::parent(root), "archive/specs");
+    // Those of spec-workflow and Conductor lie beside the root.
+    let outside = ["archive/specs", "archive"].map(|name| paths::join(paths::parent(root), name));
     ARCHIVES
         .iter()
         .map(move |name| paths::join(root, name))
-        .chain([outside])
+        .chain(outside)
 }
 
 /// A spec folder's archive lies below its root, or where its tool says.

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::{Log, set_config, unset_config, write};
 use crate::diagnostic::Error;
-use crate::formats::spec_roots;
+use crate::formats::{self, spec_roots};
 use crate::source::SpecId;
 use crate::source::paths::{self, TASKS_JSON, TASKS_MD};
 
@@ -29,6 +29,12 @@ fn attribute_lines(include: &[String]) -> Vec<String> {
         for name in [TASKS_MD, TASKS_JSON] {
             lines.push(format!("**/{root}/**/{name} merge=taskdrift"));
         }
+    }
+    for pattern in formats::ALL
+        .iter()
+        .flat_map(|format| format.list_patterns())
+    {
+        lines.push(format!("**/{pattern} merge=taskdrift"));
     }
     for pattern in include.iter().flat_map(|pattern| alternatives(pattern)) {
         let files = if paths::is_pair_file(&pattern) {

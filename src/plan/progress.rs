@@ -80,6 +80,12 @@ pub struct Progress {
     /// Whether its waves are more than the order of its lines.
     #[serde(skip)]
     pub has_stated_waves: bool,
+    /// By a story's own status, or by a tracker.
+    #[serde(skip)]
+    pub is_marked_done: bool,
+    /// Where its entry starts in its tracker.
+    #[serde(skip)]
+    pub place_in_tracker: Option<usize>,
     #[serde(skip)]
     pub has_drifted: bool,
 }
@@ -95,6 +101,8 @@ impl Progress {
             path: spec.path().to_owned(),
             summary: totals::summary(tasks),
             archived: spec.is_archived(),
+            is_marked_done: spec.marked_done().is_some(),
+            place_in_tracker: spec.files.tracked.as_ref().map(|entry| entry.span.start),
             has_drifted: spec.pair().is_some_and(|pair| pair.has_drifted()),
             ..Self::default()
         };
@@ -128,6 +136,11 @@ impl Progress {
     /// Whether nothing in it is open, or may be.
     pub fn is_finished(&self) -> bool {
         self.open.is_empty() && self.open_boxes == 0 && self.unread_lines == 0
+    }
+
+    /// Whether there is work in it that someone may take up.
+    pub fn is_active(&self) -> bool {
+        !(self.archived || self.is_marked_done || self.is_finished())
     }
 
     pub fn claims(&self) -> impl Iterator<Item = &TaskState> {

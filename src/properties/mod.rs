@@ -126,6 +126,7 @@ fn spec_files(markdown: impl Into<Vec<u8>>, json: Option<Vec<u8>>) -> SpecFiles 
     );
     SpecFiles {
         format: None,
+        tracked: None,
         id: crate::source::SpecId::of_folder("specs/a"),
         markdown,
         json,

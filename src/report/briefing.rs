@@ -23,11 +23,7 @@ pub struct Briefing {
 
 impl Briefing {
     pub fn add(&mut self, overview: &Overview, findings: &[Finding], printer: Printer) {
-        for spec in overview
-            .specs
-            .iter()
-            .filter(|spec| !spec.archived && !spec.is_finished())
-        {
+        for spec in overview.specs.iter().filter(|spec| spec.is_active()) {
             // A list that has no age has not been committed yet.
             self.specs
                 .push((spec.age.unwrap_or(i64::MIN), spec_line(spec, printer)));

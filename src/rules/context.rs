@@ -7,11 +7,11 @@ use super::Places;
 use super::ignores::Ignores;
 use crate::analysis::{AssignmentSet, Pair, Revision, Spec};
 use crate::diagnostic::{Command, Phrase, phrase};
-use crate::formats::JsonFile;
 use crate::formats::agent_os::TaskFile;
 use crate::formats::assignment::Assignment;
 use crate::formats::list::TaskList;
 use crate::formats::requirements::Trace;
+use crate::formats::{JsonFile, tracker};
 use crate::snapshot::Lookup;
 use crate::source::{Source, SpecId, paths};
 
@@ -25,6 +25,11 @@ pub enum Subject<'c> {
         base: &'c Spec<'c>,
         /// Where the list lies unread, if it is not deleted.
         now_at: Option<&'c Arc<Source>>,
+    },
+    /// A tracker whose entries should each lead to a spec, and those that do not.
+    Registry {
+        file: &'c Arc<Source>,
+        loose: &'c [tracker::Entry],
     },
     /// A folder that could not be listed, as a file that could not be read.
     Unlisted(&'c Arc<Source>),
@@ -231,7 +236,7 @@ impl<'c> Context<'c> {
     pub fn sources(&self) -> impl Iterator<Item = &'c Arc<Source>> {
         let other = match self.subject {
             Subject::Spec(spec) => spec.files.markdown.as_ref(),
-            Subject::Unlisted(folder) => Some(folder),
+            Subject::Unlisted(file) | Subject::Registry { file, .. } => Some(file),
             Subject::Assignments(_) | Subject::Misnamed(_) | Subject::Departed { .. } => None,
         };
         other

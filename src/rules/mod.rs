@@ -94,6 +94,7 @@ checks! {
     TICK_LOST: "tick-lost", Warning, review::tick_lost::tick_lost;
     ARCHIVED_UNFINISHED: "archived-unfinished", Warning, review::archived_unfinished::archived_unfinished;
     FINISHED_EARLY: "finished-early", Warning, review::finished_early::finished_early;
+    TRACKER_DRIFT: "tracker-drift", Warning, review::tracker_drift::tracker_drift;
     STALE_REFERENCE: "stale-reference", Warning, review::stale_reference::stale_reference;
     DUPLICATE_SPEC_NUMBER: "duplicate-spec-number", Warning, review::duplicate_spec_number::duplicate_spec_number;
     PLAN_LOST: "plan-lost", Warning, review::plan_lost::plan_lost;

@@ -92,7 +92,7 @@ fn may_be_listed(name: &[u8]) -> bool {
         let start = name.len().saturating_sub(extension.len());
         name[start..].eq_ignore_ascii_case(extension.as_bytes())
     };
-    [".md", ".json"].iter().any(has)
+    [".md", ".json", "-status.yaml"].iter().any(has)
 }
 
 fn not_a_file() -> ReadError {

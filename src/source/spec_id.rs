@@ -18,6 +18,14 @@ impl SpecId {
         }
     }
 
+    /// A folder that is a spec by a list of another name.
+    pub fn in_own_folder(list: &str) -> Self {
+        Self {
+            path: paths::parent(list).to_owned(),
+            list: list.to_owned(),
+        }
+    }
+
     /// A list of any other name, which has no twin.
     pub fn of_file(path: &str) -> Self {
         Self {

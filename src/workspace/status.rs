@@ -13,7 +13,7 @@ use crate::diagnostic::{Error, Phrase, ProjectPath, phrase};
 use crate::plan::{Progress, Queue};
 use crate::rules;
 use crate::snapshot::Lookup;
-use crate::source::{SpecId, time};
+use crate::source::{SpecId, paths, time};
 
 #[derive(Default)]
 pub struct Overview {
@@ -37,8 +37,8 @@ impl Workspace<'_> {
         let team = self.team()?;
         let results = in_parallel(&targets.specs, |id| {
             finder.with_spec(id, |spec| {
-                // An archive offers no work, so its faults can mislead nobody.
-                if !spec.is_archived() {
+                // The faults of what is over can mislead nobody.
+                if !spec.is_archived() && spec.marked_done().is_none() {
                     require_whole(spec)?;
                 }
                 let holders = team.as_ref().map(|team| team.holders(spec));
@@ -65,6 +65,12 @@ impl Workspace<'_> {
                 Ok(progress) => overview.specs.push(progress),
                 Err(error) => overview.left_out.push(error),
             }
+        }
+        let are_neighbours = |one: &Progress, other: &Progress| {
+            paths::parent(&one.path) == paths::parent(&other.path)
+        };
+        for neighbours in overview.specs.chunk_by_mut(are_neighbours) {
+            neighbours.sort_by_key(|spec| spec.place_in_tracker.unwrap_or(usize::MAX));
         }
         for (root, set) in &targets.sets {
             overview.queues.push(finder.with_set(root, set, Queue::new));

@@ -52,7 +52,7 @@ pub fn handle<'l>(list: &'l TaskList, task: ListIndex) -> &'l str {
 }
 
 fn with_words(list: &TaskList, words: &str) -> Vec<ListIndex> {
-    let words = key(words);
+    let words = key(list.format.grammar().own_words(words));
     list.indices()
         .filter(|&task| !words.is_empty() && key(list.description(task)) == words)
         .collect()

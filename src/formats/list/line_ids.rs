@@ -26,7 +26,7 @@ pub fn are_called_for(outline: &Outline) -> bool {
 pub fn tasks<'a>(entries: &[Entry], source: &Source) -> Vec<ListTask<'a>> {
     let mut tasks = Vec::new();
     for (index, entry) in entries.iter().enumerate() {
-        if entry.id.is_none() && entry.checkbox().is_some() {
+        if entry.id.is_none() && entry.checkbox().is_some_and(|checkbox| !checkbox.is_check) {
             let id = format!("L{}", source.position(entry.line.start).line);
             tasks.push(ListTask::new(id.into(), index, entry));
         }

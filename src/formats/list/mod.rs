@@ -100,12 +100,14 @@ impl<'a> TaskList<'a> {
     }
 
     pub fn parse_alone_as(source: &'a Arc<Source>, format: &'static dyn Format) -> Self {
-        if !format.counts_every_box() {
-            let list = Self::read(source, format, Unnumbered::AreChecks);
-            if !list.tasks.is_empty() || !line_ids::are_called_for(&list.outline) {
-                return list;
-            }
+        if let Some(unnumbered) = format.unnumbered_boxes() {
+            return Self::read(source, format, unnumbered);
         }
+        let list = Self::read(source, format, Unnumbered::AreChecks);
+        if !list.tasks.is_empty() || !line_ids::are_called_for(&list.outline) {
+            return list;
+        }
+
         Self::read(source, format, Unnumbered::AreTasks)
     }
 
@@ -132,8 +134,8 @@ impl<'a> TaskList<'a> {
     ) -> Self {
         let mut outline = markdown::outline(&source.text, format.grammar(), unnumbered);
         let line_tasks = match unnumbered {
-            Unnumbered::AreTasks => line_ids::tasks(&outline.entries, source),
             Unnumbered::AreChecks => Vec::new(),
+            _ => line_ids::tasks(&outline.entries, source),
         };
         let (mut tasks, mut duplicates) = declare(&outline.entries, line_tasks);
         let exceeded_limit = exceeded_limit(&outline, tasks.len() + duplicates.len());
@@ -171,7 +173,7 @@ impl<'a> TaskList<'a> {
         if is_lenient {
             declarations::prefer_nearest_parents(&tasks, &mut parents);
         }
-        if unnumbered == Unnumbered::AreTasks {
+        if unnumbered != Unnumbered::AreChecks {
             line_ids::set_parents(&outline.entries, &tasks, &mut parents);
         }
         let mut list = Self {
@@ -351,8 +353,7 @@ impl<'a> TaskList<'a> {
     /// The boxes that are checklist items, and not tasks.
     pub fn other_boxes(&self) -> impl Iterator<Item = &Entry<'a>> {
         let entries = self.outline.entries.iter();
-        let has_any = self.unnumbered == Unnumbered::AreChecks;
-        entries.filter(move |entry| has_any && entry.id.is_none() && entry.checkbox().is_some())
+        entries.filter(|entry| entry.checkbox().is_some_and(|checkbox| checkbox.is_check))
     }
 
     /// What follows the box of one of [`Self::other_boxes`].

@@ -27,7 +27,7 @@ impl TaskList<'_> {
     }
 
     /// Whether nobody promised it: it holds a place, as `(To be filled in)` does, is struck out but for
-    /// a note, or is called optional by a note or by its heading.
+    /// a note, or is called optional by a note or by its heading, or is its tool's routine check.
     pub fn is_no_commitment(&self, task: ListIndex) -> bool {
         let description = self.description(task);
         let parts = Parts::of(description);
@@ -42,6 +42,7 @@ impl TaskList<'_> {
         let heading = self.heading_above(task).to_lowercase();
         let title = heading.trim_start_matches(|c: char| !c.is_alphabetic());
         !unstruck.any(|words| words.contains(char::is_alphanumeric))
+            || self.format.is_routine(description)
             || parts.notes.into_iter().any(says_optional)
             || title.starts_with("optional")
             || title.contains("(optional")

@@ -51,8 +51,9 @@ impl<'a> TaskList<'a> {
     /// misses as well.
     pub fn unnumbered_boxes(&self) -> Vec<&Entry<'a>> {
         let mut boxes: Vec<&Entry> = self.other_boxes().collect();
-        if boxes.is_empty() {
-            return boxes;
+        // Where the tool decides what a box is, none is left over.
+        if boxes.is_empty() || self.format.unnumbered_boxes().is_some() {
+            return Vec::new();
         }
         let task_lists = self.lists_with_tasks();
         let near_misses: FxHashSet<_> = self.unread_lines().iter().map(|miss| miss.span).collect();

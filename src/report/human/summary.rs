@@ -106,7 +106,7 @@ fn nothing_to_check(report: &Report, printer: Printer) -> String {
     };
     format!(
         "Nothing to check in {place}: looked for tasks.md under specs/, .agent-os/ and \
-         openspec/changes/, for pairs of task files and for assignments. --verbose lists what was \
+         openspec/changes/, for BMAD stories, Conductor tracks, pairs of task files and assignments. --verbose lists what was \
          passed over."
     )
 }
@@ -133,7 +133,7 @@ fn asides(report: &Report) -> String {
         aside(
             report.archived_findings,
             "finding",
-            "in archives not shown (name the archive to see them)",
+            "in archives or finished stories not shown (name one to see them)",
         ),
         aside(
             report.uncompared_specs,

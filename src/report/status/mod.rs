@@ -14,6 +14,7 @@ use crate::workspace::Overview;
 
 const ARCHIVED: &str = "Archived";
 const NO_TASKS: &str = "No tasks recognised";
+const MARKED_DONE: &str = "Marked done, with boxes open";
 const FINISHED: &str = "Finished";
 const FINISHED_TODAY: &str = "Finished today";
 const LONGEST_FOLD: usize = 300;
@@ -68,7 +69,7 @@ pub fn human(overview: &Overview, is_verbose: bool, printer: Printer) -> String 
     // What is under way comes last, nearest the prompt.
     shown.sort_by_key(|spec| {
         (
-            is_active(spec),
+            spec.is_active(),
             spec.tasks.iter().any(|task| task.status != Status::Pending),
         )
     });
@@ -85,12 +86,8 @@ pub fn human(overview: &Overview, is_verbose: bool, printer: Printer) -> String 
     text
 }
 
-fn is_active(spec: &Progress) -> bool {
-    !spec.archived && !spec.is_finished()
-}
-
 fn closing_line(specs: &[Progress]) -> String {
-    let active: Vec<&Progress> = specs.iter().filter(|spec| is_active(spec)).collect();
+    let active: Vec<&Progress> = specs.iter().filter(|spec| spec.is_active()).collect();
     format!(
         "{}, {} unfinished: {} open, {} blocked.\n",
         count(specs.len(), "spec"),
@@ -103,7 +100,7 @@ fn closing_line(specs: &[Progress]) -> String {
 /// The specs that need no attention, by name alone.
 fn folds(specs: &[&Progress], printer: Printer) -> String {
     let mut text = String::new();
-    for label in [ARCHIVED, NO_TASKS, FINISHED, FINISHED_TODAY] {
+    for label in [ARCHIVED, NO_TASKS, MARKED_DONE, FINISHED, FINISHED_TODAY] {
         let members = specs.iter().filter(|spec| fold_label(spec) == Some(label));
         let names: Vec<String> = members
             .map(|spec| paths::name(&printer.path(&spec.path)).to_owned())
@@ -124,6 +121,8 @@ fn folds(specs: &[&Progress], printer: Printer) -> String {
 fn fold_label(spec: &Progress) -> Option<&'static str> {
     if spec.archived {
         Some(ARCHIVED)
+    } else if spec.is_marked_done && !spec.is_finished() {
+        Some(MARKED_DONE)
     } else if !spec.is_finished() || spec.has_drifted {
         None
     } else if spec.tasks.is_empty() {

@@ -11,15 +11,35 @@ use crate::syntax::json::{Document, Locator};
 const NOTE: &str = "said to be finished";
 
 pub fn finished_early(context: &Context, findings: &mut Findings) {
-    let (Some(spec), Some(list)) = (context.spec(), context.handwritten_list()) else {
+    let Some(spec) = context.spec().filter(|spec| !spec.is_archived()) else {
         return;
     };
-    let Some(statement) = statement(context, list).filter(|_| !spec.is_archived()) else {
+    let marked = spec
+        .marked_done()
+        .map(|(source, span)| Label::new(source, span, NOTE));
+    // The old typing of a finished story is only counted, so it must not turn this rule off.
+    let lenient = marked.as_ref().and_then(|_| spec.read_leniently());
+    let spec = lenient.as_ref().unwrap_or(spec);
+    let Some(list) = spec
+        .sound_list()
+        .filter(|list| list.format.is_written_by_hand())
+    else {
+        return;
+    };
+    let Some(statement) = marked.or_else(|| statement(context, list)) else {
         return;
     };
     let mut open = open_tasks(spec);
     open.retain(|&task| !list.is_said_to_be_left(task));
     findings.leave_out_ignored(context, list, &mut open);
+    let all = list
+        .indices()
+        .filter(|&task| list.tree.is_leaf(task))
+        .count();
+    // A few open boxes in a story are mostly checks that were done by hand.
+    if list.format.is_part_of_document() && 2 * open.len() <= all {
+        return;
+    }
     let Some(&first) = open.first() else { return };
     let words = quoted(statement.source.text[statement.span.range()].trim_matches('"'));
     let message = format!(

@@ -10,6 +10,7 @@ pub mod stale_reference;
 mod successors;
 pub mod task_dropped;
 pub mod tick_lost;
+pub mod tracker_drift;
 pub mod unbacked_tick;
 pub mod unticked_work;
 pub use places::Places;

@@ -76,5 +76,8 @@ pub fn is_planning(path: &str) -> bool {
         (name.starts_with('.') && name != ".github")
             || formats::spec_roots().any(|root| paths::parent(root) == name && !name.is_empty())
     };
-    formats::spec_root(path).is_some() || paths::ancestors(paths::parent(path)).any(is_tools)
+    formats::spec_root(path).is_some()
+        || formats::home_of(path).is_some()
+        || formats::tracker::at(path).is_some()
+        || paths::ancestors(paths::parent(path)).any(is_tools)
 }

@@ -14,6 +14,26 @@ pub struct Row<'a> {
 /// Lines come without their indentation. Whatever a method returns must be a slice of its
 /// argument, because spans are worked out from addresses.
 pub trait Grammar {
+    /// The runs of whole lines that are the list, where a file holds more than that.
+    fn parts<'a>(&self, text: &'a str) -> Vec<&'a str> {
+        vec![text]
+    }
+
+    /// If not, a number that starts a box or a heading is only one of its words.
+    fn reads_ids(&self) -> bool {
+        true
+    }
+
+    /// Whether the text after a box makes it a checklist item, wherever it stands.
+    fn is_check(&self, _text: &str) -> bool {
+        false
+    }
+
+    /// That text, less what the tool puts round a task with no id.
+    fn own_words<'a>(&self, text: &'a str) -> &'a str {
+        text
+    }
+
     /// Tried before the common heading shapes. Makes a [`super::HeadingForm::Task`].
     fn heading_lead<'a>(&self, _title: &'a str) -> Option<Lead<'a>> {
         None

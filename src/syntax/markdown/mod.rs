@@ -35,8 +35,8 @@ pub use directive::directives;
 pub use file_paths::{certain_paths_in, is_certain_path, paths_in};
 pub use finished::has_tick_sign;
 pub use grammar::{CommonGrammar, Grammar, Row};
-pub use heading::HeadingForm;
-pub use hidden::{before_comments, visible_lines};
+pub use heading::{HeadingForm, atx as heading};
+pub use hidden::{after_front_matter, before_comments, visible_lines};
 pub use id::Lead;
 pub use label::status_word;
 pub use near_miss::{NearMiss, NearMissKind};
@@ -109,6 +109,8 @@ pub struct Checkbox {
     /// With its brackets.
     pub span: Span,
     pub is_optional: bool,
+    /// Whether it is a checklist item, and no task.
+    pub is_check: bool,
     /// The same for all items of one list.
     pub list: usize,
     /// The entry of the task's box that this one is indented beneath.

@@ -15,22 +15,23 @@ use crate::source::{Span, is_conflict_marker, lines};
 pub enum Unnumbered {
     AreChecks,
     AreTasks,
+    /// Tasks, but for those beneath another box or a task's heading.
+    AreTasksAtTop,
 }
 
 pub fn outline<'a>(text: &'a str, grammar: &dyn Grammar, unnumbered: Unnumbered) -> Outline<'a> {
     let mut scanner = Scanner::new(text, grammar, unnumbered);
-    let body = hidden::after_front_matter(text);
-    let front_matter = &text[..text.len() - body.len()];
-    for line in lines(front_matter) {
-        scanner.note_conflict(line);
-    }
-    let mut rest = lines(body).peekable();
-    while let Some(line) = rest.next() {
-        scanner.read(line, rest.peek().copied());
-        if scanner.is_full() {
-            break;
+    let mut read_up_to = 0;
+    for part in grammar.parts(hidden::after_front_matter(text)) {
+        let span = Span::of(part, text);
+        scanner.pass_over(&text[read_up_to..span.start]);
+        let mut rest = lines(part).peekable();
+        while let Some(line) = rest.next().filter(|_| !scanner.is_full()) {
+            scanner.read(line, rest.peek().copied());
         }
+        read_up_to = span.end;
     }
+    scanner.pass_over(&text[read_up_to..]);
     scanner.finish()
 }
 
@@ -59,6 +60,8 @@ struct OpenItem {
     task: Option<usize>,
     /// The entry that a label beneath this item speaks of.
     owner: Option<usize>,
+    /// Whether it is any box, or stands beneath one.
+    is_in_box: bool,
 }
 
 struct OpenSection {
@@ -149,6 +152,14 @@ impl<'a, 'g> Scanner<'a, 'g> {
         self.outline
     }
 
+    /// Lines that are no part of the list.
+    fn pass_over(&mut self, text: &str) {
+        self.end_paragraph(Reading::Closed);
+        for line in lines(text) {
+            self.note_conflict(line);
+        }
+    }
+
     fn note_conflict(&mut self, line: &str) {
         if self.outline.conflict.is_none() && is_conflict_marker(line) {
             self.outline.conflict = Some(self.span(line));
@@ -186,7 +197,7 @@ impl<'a, 'g> Scanner<'a, 'g> {
             self.end_paragraph(Reading::Closed);
             Some(index)
         } else {
-            if let Some(id) = heading::resembles_task(title) {
+            if let Some(id) = heading::resembles_task(title).filter(|_| self.grammar.reads_ids()) {
                 self.near_miss(NearMissKind::OtherHeading, id, content);
             } else if let Some(last) = self.heading_ids[level]
                 && let Some(id) = heading::id_after_any_word(title)
@@ -215,6 +226,9 @@ impl<'a, 'g> Scanner<'a, 'g> {
     }
 
     fn task_heading(&mut self, level: usize, title: &'a str) -> Option<(Shape, Lead<'a>)> {
+        if !self.grammar.reads_ids() {
+            return None;
+        }
         if let Some(item) = heading::boxed_task(title) {
             self.lists += 1;
             let checkbox = Some(self.read_box(&item, self.lists, None));
@@ -256,6 +270,7 @@ impl<'a, 'g> Scanner<'a, 'g> {
             list,
             task: within,
             owner: self.owner(),
+            is_in_box: matches!(item, Item::Box(_)) || self.is_in_box(),
         };
         self.end_paragraph(Reading::Other);
         match item {
@@ -294,6 +309,7 @@ impl<'a, 'g> Scanner<'a, 'g> {
             mark: self.grammar.mark(item.brackets).unwrap_or(item.mark),
             span: self.span(item.brackets),
             is_optional: item.is_optional,
+            is_check: false,
             list,
             within,
         }
@@ -322,16 +338,26 @@ impl<'a, 'g> Scanner<'a, 'g> {
         within: Option<usize>,
         content: &'a str,
     ) -> Option<usize> {
-        let checkbox = self.read_box(&item, list, within);
+        let mut checkbox = self.read_box(&item, list, within);
         let common = item.lead.filter(|lead| !self.names_a_check(lead.id));
+        let is_check = self.grammar.is_check(item.text);
         let lead = self.grammar.box_lead(item.text).or(common);
-        let Some(lead) = lead else {
+        let Some(lead) = lead.filter(|_| self.grammar.reads_ids() && !is_check) else {
+            checkbox.is_check = is_check
+                || match self.unnumbered {
+                    Unnumbered::AreChecks => true,
+                    Unnumbered::AreTasks => false,
+                    Unnumbered::AreTasksAtTop => self.is_in_box() || self.is_in_task_section(),
+                };
             let index = self.push(Shape::Box(checkbox), None, content);
-            if self.unnumbered == Unnumbered::AreTasks {
-                self.start_task(index, hidden::before_comments(item.text), "");
+            if !checkbox.is_check {
+                let words = self.grammar.own_words(hidden::before_comments(item.text));
+                self.start_task(index, words, "");
                 return Some(index);
             }
-            if let Some(id) = near_miss::misplaced_id(item.text) {
+            if let Some(id) =
+                near_miss::misplaced_id(item.text).filter(|_| self.grammar.reads_ids() && !is_check)
+            {
                 self.near_miss(NearMissKind::MisplacedId, Some(id), content);
             }
             return None;
@@ -477,6 +503,23 @@ impl<'a, 'g> Scanner<'a, 'g> {
         list_of_sibling
     }
 
+    fn is_in_box(&self) -> bool {
+        self.items.last().is_some_and(|item| item.is_in_box)
+    }
+
+    fn is_in_task_section(&self) -> bool {
+        self.section_owner().is_some_and(|owner| {
+            let shape = self.outline.entries[owner].shape;
+            matches!(
+                shape,
+                Shape::Heading {
+                    form: HeadingForm::Task | HeadingForm::Group,
+                    ..
+                }
+            )
+        })
+    }
+
     fn owner(&self) -> Option<usize> {
         match self.items.last() {
             Some(item) => item.owner,
@@ -504,7 +547,7 @@ impl<'a, 'g> Scanner<'a, 'g> {
     /// Notes a line with no box that looks like a task. Returns whether it can be nothing else.
     fn is_near_miss(&mut self, content: &'a str, text: &'a str, list: Option<usize>) -> bool {
         let mut sighting = near_miss::in_line(content, text);
-        if self.unnumbered == Unnumbered::AreTasks {
+        if self.unnumbered != Unnumbered::AreChecks {
             sighting = sighting.or_else(|| near_miss::in_unnumbered_line(content));
         }
         let Some(near_miss::Sighting { kind, id, part }) = sighting else {

@@ -123,6 +123,17 @@ impl<'e> Engine<'e> {
         self.check_untouched(targets, &mut report);
         self.check_departures(targets, &mut report)?;
         self.check_sets(targets, &mut report);
+        for path in &targets.registries {
+            if let Some((file, loose)) = self.finder.loose_entries(path) {
+                let subject = Subject::Registry {
+                    file: &file,
+                    loose: &loose,
+                };
+                report
+                    .findings
+                    .extend(self.run_rules(rules::ALL, subject, None, path));
+            }
+        }
         for (path, why) in &targets.unreadable {
             let folder = Source::new(path.clone(), Err(why.clone()));
             report.findings.extend(self.run_rules(

@@ -1,39 +1,56 @@
-//! An archive is history: its findings are counted, and shown only to someone who goes there.
+//! An archive is history: its findings are counted, and shown only to someone who goes there. So
+//! is a story or a track that is marked done, but for the findings that call that mark into doubt.
 
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::Report;
-use crate::formats;
 use crate::source::{SpecId, paths};
 use crate::workspace::Workspace;
 use crate::workspace::discover::{Finder, Targets};
-use crate::workspace::snapshots::touches_spec;
+use crate::workspace::snapshots::touches_files;
+use crate::{formats, rules};
 
 impl Workspace<'_> {
     pub(super) fn hide_archived(&self, report: &mut Report, targets: &Targets, finder: &Finder) {
         let changes = self.snapshots.changes();
-        let mut hidden: FxHashSet<String> = report
+        let is_touched = |id| {
+            changes
+                .as_ref()
+                .is_some_and(|changes| touches_files(changes, id))
+        };
+        let scopes: FxHashSet<&str> = report
             .findings
             .iter()
-            .map(|finding| finding.scope.clone())
+            .map(|finding| &*finding.scope)
             .collect();
-        hidden.retain(|scope| {
-            let Some(id) = targets.spec(scope) else {
-                return false;
-            };
-            let is_history = formats::is_archived(id)
-                && !finder.has_json(id)
-                && finder.requirement_from_versions(id).is_none();
-            is_history
-                && !self.is_named_in_archive(id)
-                && !changes
-                    .as_ref()
-                    .is_some_and(|changes| touches_spec(changes, id))
-        });
+        let (mut archived, mut marked_done) = (FxHashSet::default(), FxHashSet::default());
+        for id in scopes.into_iter().filter_map(|scope| targets.spec(scope)) {
+            if formats::is_archived(id) {
+                let is_history =
+                    !finder.has_json(id) && finder.requirement_from_versions(id).is_none();
+                if is_history && !self.is_named_in_archive(id) && !is_touched(id) {
+                    archived.insert(id.path());
+                }
+            } else if id.twin().is_none()
+                && !self
+                    .project
+                    .named
+                    .iter()
+                    .any(|path| [id.path(), id.list()].contains(&&**path))
+                && !is_touched(id)
+                && finder.with_spec(id, |spec| spec.marked_done().is_some())
+            {
+                marked_done.insert(id.path());
+            }
+        }
         let before = report.findings.len();
-        report
-            .findings
-            .retain(|finding| !hidden.contains(&finding.scope));
+        report.findings.retain(|finding| {
+            let doubts_the_mark = [&rules::TRACKER_DRIFT, &rules::FINISHED_EARLY]
+                .iter()
+                .any(|check| check.rule.id == finding.rule.id);
+            !archived.contains(&*finding.scope)
+                && (doubts_the_mark || !marked_done.contains(&*finding.scope))
+        });
         report.archived_findings = before - report.findings.len();
     }
 

@@ -94,6 +94,9 @@ fn keep_touched(targets: &mut Targets, changes: &Changes, base: &Finder) -> Resu
     targets
         .untouched
         .retain(|id| may_bring_work && !formats::is_archived(id));
+    targets
+        .registries
+        .retain(|path| base.touches_registry(changes, path));
     targets.misnamed.retain(|path| {
         changes.contains(path) || touches_spec(changes, &SpecId::of_folder(paths::parent(path)))
     });

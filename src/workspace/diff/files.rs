@@ -79,6 +79,8 @@ pub fn note_bare_ticks(specs: &mut [SpecDiff], lookup: &Lookup) {
     let has_ticks = |spec: &SpecDiff| spec.changes.iter().any(|change| change.files.is_some());
     let is_of_spec = |path: &String| {
         formats::spec_root(path).is_some()
+            || formats::home_of(path).is_some()
+            || formats::tracker::at(path).is_some()
             || specs.iter().any(|spec| {
                 spec.id
                     .files()

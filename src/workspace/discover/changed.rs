@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::{Finder, Targets, assignments};
 use crate::diagnostic::Error;
-use crate::formats;
 use crate::formats::list::TaskList;
+use crate::formats::{self, tracker};
 use crate::snapshot::Changes;
-use crate::source::{Source, paths};
+use crate::source::{Source, SpecId, paths};
 
 impl Finder<'_> {
     /// At least all that the change touches.
@@ -16,6 +16,15 @@ impl Finder<'_> {
             return self.find(&[]);
         };
         let changed: Vec<&str> = changed.collect();
+        // Only a tracker knows its lists.
+        let has_tracker = |path: &&str| {
+            let id = self.spec_of(path).unwrap_or_else(|| SpecId::of_file(path));
+            let file = tracker::file_for(&id).filter(|_| path.ends_with(".md"));
+            tracker::at(path).is_some() || file.is_some_and(|file| self.has(&file))
+        };
+        if changed.iter().any(has_tracker) {
+            return self.find(&[]);
+        }
         let mut targets = self.around(changed.iter().copied())?;
         targets.specs.sort_unstable();
         // Only a walk finds the links to a file. A spec's own is looked for among its neighbours.

@@ -6,6 +6,7 @@ mod hints;
 pub mod places;
 mod requirement;
 mod specs;
+pub mod trackers;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
@@ -16,7 +17,7 @@ use rustc_hash::FxHashMap;
 use super::config::Config;
 use crate::analysis::SpecFiles;
 use crate::diagnostic::{Error, PathNote, Phrase, ProjectPath, phrase};
-use crate::formats::{self, agent_os};
+use crate::formats::{self, agent_os, tracker};
 use crate::rules::JsonRequirement;
 use crate::snapshot::{Kind, Snapshot};
 use crate::source::paths;
@@ -42,6 +43,8 @@ pub struct Targets {
     pub named_specs: BTreeSet<SpecId>,
     /// By the folder at the root of each.
     pub sets: BTreeMap<String, Set>,
+    /// The trackers whose entries should each lead to a spec.
+    pub registries: BTreeSet<String>,
     pub unreadable: Vec<(String, ReadError)>,
     /// Task files whose names are in the wrong case. Their folders are not among the specs.
     pub misnamed: Vec<String>,
@@ -57,6 +60,7 @@ impl Targets {
     pub fn is_empty(&self) -> bool {
         self.specs.is_empty()
             && self.sets.is_empty()
+            && self.registries.is_empty()
             && self.unreadable.is_empty()
             && self.misnamed.is_empty()
     }
@@ -81,6 +85,7 @@ impl Targets {
         for (root, set) in other.sets {
             self.set(&root).members.extend(set.members);
         }
+        self.registries.extend(other.registries);
         self.unreadable.extend(other.unreadable);
         self.misnamed.extend(other.misnamed);
         self.passed_over.extend(other.passed_over);
@@ -150,6 +155,7 @@ impl<'a> Finder<'a> {
             specs.cloned().collect(),
             other.sets.keys().map(String::as_str),
         )?;
+        targets.registries.clone_from(&other.registries);
         targets.misnamed.clone_from(&other.misnamed);
         targets
             .misnamed
@@ -174,9 +180,11 @@ impl<'a> Finder<'a> {
             let why = ReadError::Unreadable("its path is not valid UTF-8".to_owned());
             markdown = Some(Source::new(id.list().to_owned(), Err(why)));
         }
+        let tracked = self.tracked(id);
         SpecFiles {
             id: id.clone(),
-            format: formats::of_neighbours(id, |path| self.read_if_there(path)),
+            format: formats::of_neighbours(id, tracked.as_ref(), |path| self.read_if_there(path)),
+            tracked,
             markdown,
             json: id.twin().and_then(|twin| self.read_if_there(&twin)),
             may_be_foreign: !agent_os::is_in_root(id.folder()),
@@ -256,6 +264,7 @@ impl<'a> Finder<'a> {
                 ]));
             }
             Some(Kind::Folder) if !paths::is_pair_file(path) => self.named_folder(path)?,
+            Some(_) if tracker::at(path).is_some() => self.scan(paths::parent(path), None)?,
             Some(_) => self.named_file(path),
         };
         if found.is_empty() {

@@ -1,17 +1,18 @@
 //! Sorts the files of one tree into spec folders, assignment files and the rest.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 use super::requirement::ownership;
 use super::{Finder, Targets, places};
 use crate::diagnostic::Error;
-use crate::formats;
 use crate::formats::agent_os::{self, Ownership};
+use crate::formats::{self, tracker};
 use crate::snapshot::{Filter, Listing};
 use crate::source::paths::{self, TASKS_MD};
-use crate::source::{ReadError, SpecId};
+use crate::source::{ReadError, Source, SpecId};
 
 const EXCLUDED: &str = "excluded by the configuration";
 
@@ -24,6 +25,11 @@ impl Finder<'_> {
         let mut others = Vec::new();
         // In reverse, a folder's tasks.md comes first and settles the matter with no look at the disk.
         for path in files.iter().rev() {
+            if tracker::at(path).is_some() {
+                self.add_tracker(path, &mut targets);
+                specs.extend(targets.specs.drain(..));
+                continue;
+            }
             let Some(id) = self.spec_of(path) else {
                 others.push(path);
                 continue;
@@ -32,7 +38,7 @@ impl Finder<'_> {
             if specs.contains(&id) || self.qualifies(&id, is_list || self.has(id.list())) {
                 specs.insert(id);
             } else {
-                targets.stray_lists += usize::from(is_list);
+                targets.stray_lists += usize::from(is_list && id.owns_folder());
                 targets.pass_over(path, "not in a spec folder");
             }
         }
@@ -83,6 +89,10 @@ impl Finder<'_> {
                 && self.is_spec(id)
                 && !self.is_excluded(id.list())
         });
+        for path in files.iter().filter(|path| !self.is_excluded(path)) {
+            self.add_tracker(path, &mut targets);
+        }
+        specs.extend(targets.specs.drain(..));
         targets.specs.extend(specs);
         Ok(targets)
     }
@@ -143,6 +153,7 @@ impl Finder<'_> {
         // What git ignores of these holds someone's private plans.
         let include = &self.config.include;
         let mut private_places: Vec<&str> = formats::spec_roots().collect();
+        private_places.extend(formats::ALL.iter().flat_map(|format| format.usual_places()));
         private_places.extend(include.list_folders());
         let filter = Filter {
             barrier,
@@ -156,6 +167,7 @@ impl Finder<'_> {
     pub(super) fn may_be_task_file(&self, path: &str) -> bool {
         path.ends_with(".json")
             || self.spec_of(path).is_some()
+            || tracker::at(path).is_some()
             || paths::is_misnamed_pair_file(path)
     }
 
@@ -176,7 +188,7 @@ impl Finder<'_> {
     }
 
     /// Excluding either file of a pair excludes both.
-    fn is_excluded(&self, path: &str) -> bool {
+    pub(super) fn is_excluded(&self, path: &str) -> bool {
         let exclude = &self.config.exclude;
         if exclude.is_empty() || !paths::is_pair_file(path) {
             return exclude.is_match(path);
@@ -189,7 +201,12 @@ impl Finder<'_> {
     /// Whether files that are named as a spec's, of which at least one is there, make one.
     fn qualifies(&self, id: &SpecId, has_markdown: bool) -> bool {
         if id.twin().is_none() {
-            return true;
+            return formats::in_doubt_of(id.list()).is_none_or(|format| {
+                // What cannot be read may be a list.
+                let is_list = |file: Arc<Source>| file.error.is_some() || format.recognises(&file);
+                self.config.include.names_list(id.list())
+                    || self.read_if_there(id.list()).is_some_and(is_list)
+            });
         }
         let folder = id.folder();
         if (has_markdown && formats::spec_root(folder).is_some()) || agent_os::is_in_root(folder) {
