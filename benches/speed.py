@@ -190,6 +190,44 @@ def time_hook(scratch: Path, binary: Path) -> None:
     row("`hook` with nothing changed, 100,000 files", root, [binary, "hook"], ("`git status`", ["git", "status"]))
 
 
+def time_claim(scratch: Path, binary: Path) -> None:
+    """Each branch has ticked a task and each worktree has claimed one, so every one of them is read."""
+    root = new_repository(scratch)
+    tasks = [f"- [ ] T{n:03} [P] Build part {n}\n" for n in range(1, 601)]
+
+    def commit_on(branch: str, lines: list[str], parent: str) -> str:
+        text = "".join(lines)
+        header = f"commit refs/heads/{branch}\ncommitter bench <bench@example.invalid> 1700000000 +0000\ndata 0\n"
+        return f"{header}{parent}M 644 inline specs/a/tasks.md\ndata {len(text)}\n{text}\n"
+
+    commits = [commit_on("trunk", tasks, "")]
+    for n in range(500):
+        ticked = [*tasks[:n], tasks[n].replace("[ ]", "[x]"), *tasks[n + 1 :]]
+        commits.append(commit_on(f"done-{n}", ticked, "from refs/heads/trunk\n"))
+    run(root, "git", "fast-import", "--quiet", feed="".join(commits))
+    run(root, "git", "checkout", "trunk")
+    for n in range(20):
+        run(root, "git", "worktree", "add", scratch / f"worker-{n}")
+        run(scratch / f"worker-{n}", binary, "claim", "a")
+    row("`claim`, 600 tasks, 20 worktrees and 500 branches", root, [binary, "claim", "a"])
+
+
+def time_history(scratch: Path, binary: Path) -> None:
+    """The list comes in the second commit, and the file of its one task in the last."""
+    root = new_repository(scratch)
+    files = [(f"lib/{n % 25}/{n % 401}.c", f"{n}\n") for n in range(20_000)]
+    files[1], files[-1] = ("specs/a/tasks.md", "- [ ] 1. Create lib/late.c\n"), ("lib/late.c", "late\n")
+    commits = [
+        f"commit refs/heads/trunk\ncommitter bench <bench@example.invalid> {1_600_000_000 + n} +0000\ndata 0\n"
+        f"M 644 inline {path}\ndata {len(text)}\n{text}\n"
+        for n, (path, text) in enumerate(files)
+    ]
+    run(root, "git", "fast-import", "--quiet", feed="".join(commits))
+    run(root, "git", "checkout", "trunk")
+    assert "unticked-work" in run(root, binary, "check")
+    row("`check`, a first run over 20,000 commits", root, [binary, "check"], ("`git log`", ["git", "log", "--name-status"]))
+
+
 def time_validate(scratch: Path, binary: Path) -> None:
     root = new_repository(scratch)
     sample = json.loads((CHECKOUT / "examples/healthy/coordination/tasks/pending/task-002.json").read_text())
@@ -209,7 +247,8 @@ def main() -> None:
         subprocess.run(["cargo", "build", "--release", "--locked"], cwd=CHECKOUT, check=True)
     binary = (given or CHECKOUT / os.environ.get("CARGO_TARGET_DIR", "target") / "release/taskdrift").resolve()
     print("| Job | Time | Peak memory | Beside | Ratio |\n|---|---|---|---|---|")
-    for job in (time_specs, time_lists, time_large_specs, time_plans, time_staged, time_moves, time_hook, time_validate):
+    checks = (time_specs, time_lists, time_large_specs, time_staged, time_history, time_moves)
+    for job in (*checks, time_plans, time_hook, time_claim, time_validate):
         if arguments.only in job.__name__:
             with tempfile.TemporaryDirectory() as scratch:
                 job(Path(scratch), binary)

@@ -72,7 +72,7 @@ impl Event {
 
     /// Whether a start only takes up a session that has done work already.
     pub fn is_resumed(&self) -> bool {
-        self.source == "resume" || self.source == "compact"
+        matches!(self.source.as_str(), Some("resume" | "compact" | "fork"))
     }
 
     /// Whether some hook, perhaps not ours, has kept this turn going.

@@ -65,9 +65,13 @@ impl Agent {
         }
     }
 
-    fn entry(self, command: &str) -> Value {
+    fn entry(self, event: &str, command: &str) -> Value {
         let group = |timeout: u32| json!({"hooks": [{"type": "command", "command": command, "timeout": timeout}]});
         match self {
+            // Cursor passes over Claude's file unless some group in it has a matcher.
+            Self::Claude if event == "SessionStart" => {
+                json!({"matcher": "", "hooks": group(TIMEOUT_SECONDS)["hooks"]})
+            }
             Self::Claude | Self::Codex => group(TIMEOUT_SECONDS),
             Self::Gemini => group(1000 * TIMEOUT_SECONDS),
             Self::Cursor => json!({"command": command, "timeout": TIMEOUT_SECONDS}),

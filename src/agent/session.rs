@@ -25,8 +25,8 @@ struct Record {
     notes: BTreeMap<String, Note>,
     /// The findings that were there at the start.
     standing: BTreeSet<Key>,
-    /// Any other linked worktree was made while the session ran.
-    worktrees_at_start: Option<BTreeSet<String>>,
+    /// If so, a worktree that has no note was made while the session ran.
+    has_started: bool,
     agent: Listener,
     subagents: BTreeMap<String, Listener>,
 }
@@ -83,11 +83,15 @@ impl<'e> Session<'e> {
         };
         let record = &mut self.record;
         record.notes.insert(checkout(project), note);
-        record.worktrees_at_start.get_or_insert_with(|| {
-            let all = project.repository.iter();
-            all.flat_map(|repository| repository.linked_worktree_names())
-                .collect()
-        });
+        record.has_started = true;
+        // It may go on to work in one of these, or send a subagent there.
+        for (root, bookmark) in Bookmark::of_other_checkouts(project) {
+            let is_of_start = true;
+            record.notes.entry(digest(&root)).or_insert(Note {
+                bookmark,
+                is_of_start,
+            });
+        }
         // What stands in a resumed session may be its own doing.
         if !self.event.is_resumed() {
             record
@@ -101,8 +105,7 @@ impl<'e> Session<'e> {
         if let Some(note) = self.record.notes.get(&checkout(project)) {
             return Some(note.bookmark.clone());
         }
-        let name = project.repository.as_ref()?.worktree_name()?;
-        let is_new = !self.record.worktrees_at_start.as_ref()?.contains(&name);
+        let is_new = self.record.has_started && project.repository.as_ref()?.is_linked_worktree();
         is_new.then(|| Bookmark::first(project))?
     }
 

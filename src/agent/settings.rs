@@ -20,7 +20,7 @@ pub fn is_wholly_ours(agent: Agent, source: &Source) -> bool {
 }
 
 fn file_with(agent: Agent, events: &[&str], command: &str) -> String {
-    let entries = |&event: &&str| (event.to_owned(), json!([agent.entry(command)]));
+    let entries = |&event: &&str| (event.to_owned(), json!([agent.entry(event, command)]));
     let hooks: Map<String, Value> = events.iter().map(entries).collect();
     let settings = if agent.has_versioned_file() {
         json!({"version": 1, "hooks": hooks})
@@ -55,7 +55,7 @@ pub fn with_hook(agent: Agent, source: &Source) -> Result<Option<String>, String
             upgrade(&mut entry.value, agent.command());
         }
         if !entries.iter().any(|entry| runs_the_hook(&entry.value)) {
-            entries.push(Entry::element(agent.entry(agent.command()).into()));
+            entries.push(Entry::element(agent.entry(event, agent.command()).into()));
         }
     }
     Ok((file.root != before).then(|| file.print()))

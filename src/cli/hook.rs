@@ -171,7 +171,7 @@ fn project_around(inner: &Project) -> Option<Project> {
     let is_worktree = inner
         .repository
         .as_ref()
-        .is_some_and(|own| own.worktree_name().is_some());
+        .is_some_and(|own| own.is_linked_worktree());
     (inner.root.starts_with(&folder) && !is_worktree).then(|| Project::locate(&folder, &[]))
 }
 

@@ -1,6 +1,6 @@
 //! The findings that an agent's own work has brought, whether it committed that or not.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -10,7 +10,7 @@ use super::{CheckOptions, Project, Selection, Workspace};
 use crate::diagnostic::{Error, Finding, sort_findings};
 use crate::snapshot::{HeadMove, Repository};
 
-/// Each costs up to two checks, and a hook has only seconds.
+/// Each costs up to three checks, and a hook has only seconds.
 const MOST_STRETCHES: usize = 20;
 
 /// Where a checkout's `HEAD` stood at some time.
@@ -29,6 +29,25 @@ impl Bookmark {
             moves: repository.head_moves().len(),
         };
         project.repository.as_ref().map(of).unwrap_or_default()
+    }
+
+    /// By their roots. Their reflogs are not read, so each stands for the last visit to its commit.
+    pub fn of_other_checkouts(project: &Project) -> Vec<(PathBuf, Self)> {
+        let all = project
+            .repository
+            .iter()
+            .flat_map(Repository::other_checkouts)
+            .flatten();
+        all.map(|other| {
+            (
+                other.folder,
+                Self {
+                    commit: other.commit,
+                    moves: usize::MAX,
+                },
+            )
+        })
+        .collect()
     }
 
     /// Where the checkout was made.
@@ -59,10 +78,16 @@ impl Bookmark {
 
 /// The commits that were made here, parted by what came in from elsewhere.
 struct OwnWork {
-    /// Each stretch's base and its last commit.
-    earlier: Vec<(Option<String>, String)>,
+    earlier: Vec<Stretch>,
     /// Of the stretch that runs on into the work tree.
     base: Option<String>,
+}
+
+struct Stretch {
+    base: Option<String>,
+    /// For a merge or a rebase, its other side. Only what is new to both was brought by it.
+    other_base: Option<String>,
+    last: String,
 }
 
 impl OwnWork {
@@ -79,31 +104,57 @@ impl OwnWork {
         let ends_at_head = all.last().map(|last| &last.commit) == head.as_ref();
         let Some(moves) = bookmark.later_moves(&all).filter(|_| ends_at_head) else {
             // With no reflog, all that was built on the bookmark counts.
-            let is_ancestor = |commit: &String| {
-                let shared = head
-                    .as_ref()
-                    .map(|head| repository.merge_base(commit, head));
-                matches!(shared, Some(Ok(Some(shared))) if shared == *commit)
-            };
-            if bookmark.commit.as_ref().is_none_or(is_ancestor) {
+            if is_ancestor(repository, bookmark.commit.as_ref(), head.as_ref()) {
                 work.base.clone_from(&bookmark.commit);
             }
             return Ok(work);
         };
         work.base.clone_from(&bookmark.commit);
         let mut tip = bookmark.commit.clone();
+        let mut rebase = None;
         for step in moves {
             let before = tip.replace(step.commit.clone());
-            if step.is_own_commit() || before == tip {
+            if step.starts_rebase() {
+                rebase = Some((before.clone(), step.commit.clone()));
+            } else if let Some((base, onto)) = rebase.take_if(|_| step.ends_rebase()) {
+                work.add(base, Some(onto), &step.commit);
+            }
+            // Taking commits back brings nothing in.
+            let is_undoing =
+                step.is_reset() && is_ancestor(repository, tip.as_ref(), before.as_ref());
+            if step.is_own_commit() || before == tip || is_undoing {
                 continue;
             }
             let base = std::mem::replace(&mut work.base, tip.clone());
-            if let Some(last) = before.filter(|last| Some(last) != base.as_ref()) {
-                work.earlier.push((base, last));
+            if let Some(last) = &before {
+                work.add(base, None, last);
+            }
+            if step.makes_merge() {
+                let other = repository.resolve(&format!("{}^2", step.commit))?;
+                work.add(before, other, &step.commit);
             }
         }
         Ok(work)
     }
+
+    fn add(&mut self, base: Option<String>, other_base: Option<String>, last: &String) {
+        if base.as_ref() != Some(last) && other_base.as_ref() != Some(last) {
+            let last = last.clone();
+            self.earlier.push(Stretch {
+                base,
+                other_base,
+                last,
+            });
+        }
+    }
+}
+
+/// No commit at all is the ancestor of any.
+fn is_ancestor(repository: &Repository, commit: Option<&String>, of: Option<&String>) -> bool {
+    commit.is_none_or(|commit| {
+        let shared = of.map(|of| repository.merge_base(commit, of));
+        matches!(shared, Some(Ok(Some(shared))) if shared == *commit)
+    })
 }
 
 /// With no bookmark, what is new since `HEAD`. With no git, everything.
@@ -133,14 +184,19 @@ pub fn findings_since(
     }
     let work = OwnWork::since(project.require_repository("the hook")?, bookmark)?;
     let mut findings = check(Some(ExactBase(work.base)), None)?;
-    for (base, last) in work.earlier.iter().rev().take(MOST_STRETCHES) {
-        let base = || Some(ExactBase(base.clone()));
+    for stretch in work.earlier.iter().rev().take(MOST_STRETCHES) {
+        let against = |base: &Option<String>, rev| check(Some(ExactBase(base.clone())), rev);
         // A fault of that time, such as a broken configuration, is no longer anyone's to mend.
-        let brought = check(base(), Some(last)).unwrap_or_default();
+        let mut brought = against(&stretch.base, Some(&stretch.last)).unwrap_or_default();
+        if stretch.other_base.is_some() && !brought.is_empty() {
+            let also_new = against(&stretch.other_base, Some(&stretch.last)).unwrap_or_default();
+            let also_new = identities(&also_new);
+            brought.retain(|finding| finding.identities().any(|key| also_new.contains(&key)));
+        }
         if brought.is_empty() {
             continue;
         }
-        let mut standing = check(base(), None)?;
+        let mut standing = against(&stretch.base, None)?;
         let (brought, known) = (identities(&brought), identities(&findings));
         standing.retain(|finding| {
             finding

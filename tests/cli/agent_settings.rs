@@ -28,12 +28,10 @@ fn each_agent_gets_its_own_entry_and_nothing_else_changes() {
         &["agentStop", "SessionStart", "SubagentStop"],
         json!({"type": "command", "command": COMMAND, "timeoutSec": 30}),
     );
+    let mut claude = each(&events, group(&grouped, 30));
+    claude["SessionStart"][0]["matcher"] = json!("");
     for (name, file, wanted) in [
-        (
-            "claude",
-            CLAUDE,
-            json!({"hooks": each(&events, group(&grouped, 30))}),
-        ),
+        ("claude", CLAUDE, json!({"hooks": claude})),
         (
             "codex",
             ".codex/hooks.json",

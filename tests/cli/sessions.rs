@@ -290,3 +290,61 @@ fn a_damaged_or_an_old_memory_counts_as_none() {
     reason(&project, "Stop", json!({"session_id": "b"}));
     assert_eq!(sessions().count(), 1);
 }
+
+#[test]
+fn what_it_does_in_a_merge_or_a_rebase_is_its_own() {
+    for (begin, end) in [
+        ("merge side", "commit -q --no-edit"),
+        ("rebase side", "rebase --continue"),
+    ] {
+        let project = based(&["- [ ] 1. Draw"]);
+        project
+            .git("switch -qc side")
+            .list(&["- [ ] 1. Draw", "- [x] 2. Create src/moon.py"])
+            .commit();
+        start(project.git("switch -q main"));
+        project
+            .list(&["- [ ] 1. Draw", "- [ ] 2. Print"])
+            .commit()
+            .try_git(begin)
+            .exits(1);
+        project
+            .list(&[
+                "- [ ] 1. Draw",
+                "- [x] 2. Create src/moon.py",
+                "- [ ] 2. Print",
+            ])
+            .git("add -A")
+            .git(end);
+        let told = stop(&project);
+        assert!(
+            told.contains("duplicate-id") && !told.contains("unbacked-tick"),
+            "{begin}: {told}"
+        );
+    }
+}
+
+#[test]
+fn a_soft_reset_makes_no_old_fault_its_own() {
+    let project = based(&PLAN);
+    start(tick(&project, 1).commit());
+    assert_eq!(stop(project.git("reset -q --soft HEAD~")), "");
+}
+
+#[test]
+fn commits_count_in_a_worktree_that_was_there_before() {
+    let project = based(&PLAN);
+    start(project.git("worktree add -q ../sub -b sub"));
+    project
+        .run_in("../sub", "update a 3. --status pass")
+        .exits(0);
+    project.git("-C ../sub commit -qam moon");
+    assert!(
+        reason(
+            &project,
+            "SubagentStop",
+            json!({"cwd": project.path("../sub")})
+        )
+        .contains("moon.py")
+    );
+}

@@ -352,3 +352,26 @@ fn cc_sdds_order_holds_in_any_folder() {
     );
     assert_eq!(project.standing()["available"], json!(["1.1"]));
 }
+
+#[test]
+fn a_claim_holds_through_a_rebase_and_while_a_locked_worktree_is_away() {
+    let project = based(&PARALLEL);
+    let side = add_worktree(&project, "side");
+    project
+        .write("../side/src/main.py", "theirs")
+        .git("-C ../side commit -qam work");
+    claim(&project, &side, "");
+    project.git("-C ../side commit -qam claimed");
+    claim(&project, &side, "");
+    project
+        .write("src/main.py", "ours")
+        .commit()
+        .try_git("-C ../side rebase --autostash main")
+        .exits(1);
+    assert_eq!(holders(&project), json!(["side", "side", null]));
+    project
+        .git("-C ../side rebase --abort")
+        .git("worktree lock ../side");
+    fs::rename(project.path(&side), project.path("../away")).unwrap();
+    assert_eq!(holders(&project), json!(["side", null, null]));
+}

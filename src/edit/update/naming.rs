@@ -21,7 +21,10 @@ pub struct ClaimedLine {
 
 /// The task with this id, or else the only one with these words.
 pub fn find(list: &TaskList, name: &str) -> Result<ListIndex, Refusal> {
-    if let Some(task) = list.find(name) {
+    if let Some(task) = list
+        .find(name)
+        .or(list.find(name.trim_end_matches(['.', ':'])))
+    {
         return Ok(task);
     }
     match with_words(list, name)[..] {

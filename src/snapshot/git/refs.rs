@@ -14,14 +14,31 @@ pub struct HeadMove {
     pub commit: String,
     /// Such as `commit (amend)` or `pull --rebase (pick)`.
     action: String,
+    /// As against a fast-forward to a merge that someone else made.
+    is_new_merge: bool,
 }
 
 impl HeadMove {
+    pub fn makes_merge(&self) -> bool {
+        self.is_new_merge
+    }
+
+    pub fn is_reset(&self) -> bool {
+        self.action == "reset"
+    }
+
+    pub fn starts_rebase(&self) -> bool {
+        self.action.ends_with("(start)")
+    }
+
+    pub fn ends_rebase(&self) -> bool {
+        self.action.ends_with("(finish)")
+    }
+
     /// Whether it made a commit here, as against bringing commits in or going elsewhere.
     pub fn is_own_commit(&self) -> bool {
         let command = self.action.split(' ').next().unwrap_or_default();
-        matches!(command, "commit" | "cherry-pick" | "revert" | "am")
-            && !self.action.contains("(merge)")
+        matches!(command, "commit" | "cherry-pick" | "revert" | "am") && !self.is_new_merge
     }
 }
 
@@ -40,6 +57,8 @@ pub struct Checkout {
     pub branch: Option<String>,
     /// Nothing before the branch's first commit.
     pub commit: Option<String>,
+    /// Commits with work that it is about to put back.
+    pub set_aside: Vec<String>,
 }
 
 impl Checkout {
@@ -89,6 +108,8 @@ impl Repository {
             Some(HeadMove {
                 commit: commit.to_owned(),
                 action: subject.split(':').next()?.to_owned(),
+                is_new_merge: subject.starts_with("commit (merge)")
+                    || subject.contains(": Merge made by"),
             })
         };
         entries.rsplit_terminator('\0').filter_map(read).collect()
@@ -117,9 +138,9 @@ impl Repository {
             .collect())
     }
 
-    /// The other worktrees whose folders are still there.
+    /// The other worktrees whose folders are still there, or that are locked.
     pub fn other_checkouts(&self) -> Result<Vec<Checkout>, Error> {
-        if self.linked_worktree_names().is_empty() {
+        if !self.common_dir.join("worktrees").is_dir() {
             return Ok(Vec::new());
         }
         let listing = self.program.answer(&["worktree", "list", "--porcelain"])?;
@@ -129,33 +150,51 @@ impl Repository {
         Ok(checkouts)
     }
 
-    /// What git calls each in its own folder.
-    pub fn linked_worktree_names(&self) -> Vec<String> {
-        let entries = std::fs::read_dir(self.common_dir.join("worktrees"));
-        let entries = entries.into_iter().flatten().flatten();
-        entries
-            .map(|entry| entry.file_name().to_string_lossy().into_owned())
-            .collect()
-    }
-
-    /// The same for this one. Nothing in the main worktree.
-    pub fn worktree_name(&self) -> Option<String> {
-        let is_linked = self.git_dir.join("commondir").is_file();
-        let name = self.git_dir.file_name().filter(|_| is_linked)?;
-        Some(name.to_string_lossy().into_owned())
+    pub fn is_linked_worktree(&self) -> bool {
+        self.git_dir.join("commondir").is_file()
     }
 }
 
 fn read_checkout(record: &str) -> Option<Checkout> {
     let value = |key: &str| record.lines().find_map(|line| line.strip_prefix(key));
-    let folder = dunce::canonicalize(Path::new(value("worktree ")?)).ok()?;
     // A bare repository is listed too, with no `HEAD`.
-    let commit = value("HEAD ")?;
-    Some(Checkout {
+    let (listed, commit) = (Path::new(value("worktree ")?), value("HEAD ")?);
+    let mut folder = listed.to_owned();
+    // For a submodule, git names its own folder.
+    if listed.join("HEAD").is_file() && !listed.join(".git").exists() {
+        folder.push(run_in_other_checkout(listed, &["config", "core.worktree"])?);
+    }
+    let folder = dunce::canonicalize(&folder)
+        .ok()
+        .or(value("locked").map(|_| folder))?;
+    let mut checkout = Checkout {
         folder,
         branch: value("branch refs/heads/").map(str::to_owned),
         commit: commit
             .contains(|digit| digit != '0')
             .then(|| commit.to_owned()),
-    })
+        set_aside: Vec::new(),
+    };
+    checkout.note_unfinished_command();
+    Some(checkout)
+}
+
+impl Checkout {
+    /// A rebase, or a merge that stashes, takes work out of the files until it ends.
+    fn note_unfinished_command(&mut self) {
+        let dot_git = self.folder.join(".git");
+        let read = |file: &Path| Some(std::fs::read_to_string(file).ok()?.trim().to_owned());
+        let linked =
+            read(&dot_git).and_then(|text| Some(self.folder.join(text.strip_prefix("gitdir: ")?)));
+        let git_dir = linked.unwrap_or(dot_git);
+        self.set_aside
+            .extend(read(&git_dir.join("MERGE_AUTOSTASH")));
+        for state in ["rebase-merge", "rebase-apply"].map(|name| git_dir.join(name)) {
+            let commits = ["orig-head", "autostash"].map(|name| read(&state.join(name)));
+            self.set_aside.extend(commits.into_iter().flatten());
+            if let Some(branch) = read(&state.join("head-name")) {
+                self.branch = branch.strip_prefix("refs/heads/").map(str::to_owned);
+            }
+        }
+    }
 }

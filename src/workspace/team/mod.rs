@@ -32,6 +32,7 @@ struct Worktree<'r> {
     checkout: Checkout,
     name: String,
     peer: Peer<'r>,
+    set_aside: Vec<Peer<'r>>,
     last_change: OnceLock<Option<i64>>,
 }
 
@@ -50,6 +51,11 @@ impl<'r> Team<'r> {
                 name: checkout.branch.clone().unwrap_or_else(folder),
                 peer: Peer::new(repository, checkout.commit.as_deref())
                     .or_else(|_| Peer::new(repository, None))?,
+                set_aside: checkout
+                    .set_aside
+                    .iter()
+                    .flat_map(|commit| Peer::new(repository, Some(commit)))
+                    .collect(),
                 checkout,
                 last_change: OnceLock::new(),
             });
@@ -71,12 +77,17 @@ impl<'r> Team<'r> {
             checkout,
             name,
             peer,
+            set_aside,
             ..
         } in &self.worktrees
         {
             let on_disk = search.read(&WorkTree::new(&checkout.folder, None));
             let reaches = on_disk.or_else(|| search.read(&peer.tip));
             search.add(name, peer, reaches, Reach::Started);
+            for peer in set_aside {
+                let reaches = search.read(&peer.tip);
+                search.add(name, peer, reaches, Reach::Started);
+            }
         }
         for (branch, peer) in self.branches() {
             let reaches = search.read(&peer.tip);
