@@ -43,6 +43,8 @@ impl Substance {
 
     /// Whether they share more than a common verb. Two in different scripts may, for all we can tell.
     pub fn may_overlap(&self, other: &Self) -> bool {
+        // Words that start with this many of the same letters are forms of one.
+        const STEM: usize = 7;
         let is_latin = |words: &Self| {
             words
                 .0
@@ -56,7 +58,13 @@ impl Substance {
                 .rsplit_once('/')
                 .filter(|(_, name)| name.contains('.'))
                 .map_or(one, |(_, name)| name);
-            one.len() >= 4 && other.contains(one.trim_end_matches(['s', 'e']))
+            let shared_start = one
+                .chars()
+                .zip(other.chars())
+                .take_while(|(a, b)| a == b)
+                .count();
+            (one.len() >= 4 && other.contains(one.trim_end_matches(['s', 'e'])))
+                || (shared_start >= STEM && !other.contains('/'))
         };
         let mut own = self.0.iter().filter(|word| Action::of_word(word).is_none());
         is_latin(self) != is_latin(other)

@@ -54,9 +54,9 @@ pub const DONE_OTHERWISE: Words = Words(
 /// A short note that starts with one of these leaves open whether the work is needed.
 pub const HEDGES: Words = Words("or|if|si|se|ou|oder|falls|если|如果|如需|若|或|必要|または|필요");
 
-/// A task that leads with one of these tries work out and adds none.
+/// A task that leads with one of these tries work out or hands it over, and adds none.
 pub const TRYING_OUT: Words = Words(
-    "manual|manually|verify|validate|confirm|test|run|smoke|verificar|validar|probar|testar|手动|手動|验证|驗證|\
+    "manual|manually|verify|validate|confirm|test|run|smoke|archive|deploy|commit|push|归档|verificar|validar|probar|testar|手动|手動|验证|驗證|\
      测试|測試|确认|動作確認",
 );
 

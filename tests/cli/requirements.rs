@@ -171,3 +171,15 @@ fn a_section_with_a_storys_title_covers_it_and_success_criteria_are_no_stories()
         .write("specs/a/spec.md", "### SC-001: Fast\n### SC-002: Small\n")
         .finds("", &[]);
 }
+
+#[test]
+fn a_range_declares_each_of_its_ids() {
+    let project = Project::new();
+    project.write(
+        "specs/a/spec.md",
+        "| FR-001 | Reads |\n| FR-002–004 | Draws |\n",
+    );
+    project
+        .list(&["- [ ] T001 Read (FR-001, FR-003, FR-004, FR-005)"])
+        .finds("", &["unknown-requirement T001"]);
+}

@@ -233,3 +233,28 @@ fn a_number_that_is_shared_already_may_be_shared_again() {
         .list_at("specs/001-wheel", &["- [ ] 1. Spin"])
         .finds("--since HEAD", &[]);
 }
+
+#[test]
+fn a_share_is_not_finished_and_other_forms_of_a_word_are_no_other_work() {
+    for (share, findings) in [("95%", 0), ("100%", 1)] {
+        let project = Project::new();
+        project.list(&[
+            &format!("**Status**: {share} Complete"),
+            "",
+            "- [ ] 1. Rank",
+        ]);
+        assert_eq!(project.findings("").len(), findings, "{share}");
+    }
+    based(&["- [ ] 1. Umsetzen, archivieren"])
+        .list(&["- [x] 1. Umgesetzt, archiviert"])
+        .finds("--since HEAD", &[]);
+    let project = based(&[
+        "- [x] 1. Read",
+        "- [ ] 2. Examples (optional)",
+        "  - [ ] 2.1 One script",
+    ]);
+    project
+        .write("specs/archive/x", "")
+        .git("mv specs/a specs/archive")
+        .finds("--staged", &[]);
+}

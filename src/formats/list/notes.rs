@@ -17,7 +17,14 @@ impl TaskList<'_> {
             .any(says_not_done)
     }
 
-    /// Whether it only tries out what other tasks have built.
+    pub fn is_called_optional(&self, task: ListIndex) -> bool {
+        Parts::of(self.description(task))
+            .notes
+            .into_iter()
+            .any(says_optional)
+    }
+
+    /// Whether it only tries out or hands over what other tasks have built.
     pub fn is_trial(&self, task: ListIndex) -> bool {
         let own = Parts::of(self.description(task)).own.concat();
         let start = own.trim_start_matches(|c: char| !c.is_alphabetic());
@@ -43,7 +50,7 @@ impl TaskList<'_> {
         let title = heading.trim_start_matches(|c: char| !c.is_alphabetic());
         !unstruck.any(|words| words.contains(char::is_alphanumeric))
             || self.format.is_routine(description)
-            || parts.notes.into_iter().any(says_optional)
+            || self.is_called_optional(task)
             || title.starts_with("optional")
             || title.contains("(optional")
             || title.contains(": optional")

@@ -14,6 +14,7 @@ use crate::syntax::vocabulary::SET_ASIDE;
 
 /// In characters, of the words before a heading's number.
 const LONGEST_WORD: usize = 24;
+const LONGEST_RANGE: usize = 20;
 
 #[derive(Clone)]
 pub struct Requirement {
@@ -157,17 +158,33 @@ fn functional(text: &str) -> Vec<Requirement> {
             && !text[..start].ends_with(|c: char| c.is_ascii_alphanumeric())
         {
             let heading = Span::new(start, text.len() - after.len());
-            all.push(Requirement {
-                number,
-                word: String::new(),
-                heading,
-                section: heading,
-                criteria: 0,
-                numbers: OnceCell::new(),
-            });
+            let rest_of_range =
+                range_end(after).map_or(0..0, |last| number.first().saturating_add(1)..last + 1);
+            let others = rest_of_range
+                .take(LONGEST_RANGE)
+                .map(|other| Number(vec![other]));
+            for number in others.chain([number]) {
+                all.push(Requirement {
+                    number,
+                    word: String::new(),
+                    heading,
+                    section: heading,
+                    criteria: 0,
+                    numbers: OnceCell::new(),
+                });
+            }
         }
     }
     all
+}
+
+/// The 10 of `FR-008–010` or `FR-008..FR-010`, given what follows the first number.
+fn range_end(after: &str) -> Option<u32> {
+    let rest = ["–", "-", "..", "~"]
+        .iter()
+        .find_map(|sign| after.strip_prefix(sign))?;
+    let (last, _) = Number::split(rest.trim_start_matches("FR-"))?;
+    Some(last.first()).filter(|&last| last < 1000)
 }
 
 /// A numbered heading that is being read, with its level and the indentation of its first item.

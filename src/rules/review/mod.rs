@@ -43,6 +43,12 @@ pub fn unfinished_tasks(spec: &Spec) -> Vec<ListIndex> {
         .filter(|&task| standing.has_work(task) && spec.tasks.tree.is_leaf(task))
         .filter_map(|task| spec.markdown_task(task))
         .filter(|&task| !list.is_no_commitment(task))
+        .filter(|&task| {
+            !list
+                .tree
+                .ancestors(task)
+                .any(|parent| list.is_called_optional(parent))
+        })
         .collect()
 }
 

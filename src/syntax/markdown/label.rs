@@ -3,7 +3,8 @@
 
 use super::paragraph::Paragraph;
 use super::{EMPHASIS, blocker_opening, prerequisite};
-use crate::source::text::strip_prefix_any_case;
+use crate::source::text::{strip_prefix_any_case, strip_word};
+use crate::syntax::vocabulary::STATUS_PASS;
 
 const COLONS: [char; 2] = [':', '：'];
 
@@ -16,7 +17,19 @@ pub fn starts_note(text: &str) -> bool {
 pub fn status_word(line: &str) -> Option<&str> {
     let label = strip_prefix_any_case(line.trim_start_matches(EMPHASIS), "Status")?;
     let value = label.trim_start_matches(EMPHASIS).strip_prefix(COLONS)?;
-    let value = value.trim_start_matches(|c: char| c != '[' && !c.is_ascii_alphabetic());
+    let (before, value) = value.split_at(
+        value
+            .find(|c: char| c == '[' || c.is_ascii_alphabetic())
+            .unwrap_or(value.len()),
+    );
+    // `95% Complete` is not complete.
+    let share = before.split_whitespace().rfind(|word| word.contains('%'));
+    let says_complete = STATUS_PASS
+        .iter()
+        .any(|word| strip_word(value, word).is_some());
+    if let Some(share) = share.filter(|share| says_complete && !share.contains("100")) {
+        return Some(share);
+    }
     if value.starts_with("[ ]") {
         return Some(&value[..3]);
     }
