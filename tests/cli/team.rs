@@ -375,3 +375,11 @@ fn a_claim_holds_through_a_rebase_and_while_a_locked_worktree_is_away() {
     fs::rename(project.path(&side), project.path("../away")).unwrap();
     assert_eq!(holders(&project), json!(["side", null, null]));
 }
+
+#[test]
+fn words_that_repeat_are_told_apart_by_their_heading() {
+    let project = based(&["## API", "- [ ] Write tests", "## UI", "- [ ] Write tests"]);
+    claim(&project, &add_worktree(&project, "side"), "L4");
+    project.replace(LIST, "## API", "## DB\n- [ ] Write tests\n## API");
+    assert_eq!(holders(&project), json!([null, null, "side"]));
+}

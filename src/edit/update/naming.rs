@@ -150,11 +150,15 @@ pub fn require_unmoved(
                 claim.id,
                 list.name(task)
             ),
-            phrase![
-                "name your task by its words, as in `",
-                command,
-                "`; if the id is right, add --force"
-            ],
+            if handle(list, task) == list.id(task) {
+                phrase!["if that is your task, run `", command, " --force`"]
+            } else {
+                phrase![
+                    "name your task by its words, as in `",
+                    command,
+                    "`; if the id is right, add --force"
+                ]
+            },
         ));
     }
 

@@ -49,6 +49,13 @@ fn add(files: &SpecFiles, ours: &TaskList, reaches: &mut Reaches) -> bool {
         &Candidates::of_markdown(list),
         &Candidates::of_markdown(ours),
     );
+    let [theirs_by_place, ours_by_place] = [list, ours].map(unnumbered_by_place);
+    let mut own_of = matching.new_of;
+    for (place, task) in theirs_by_place {
+        if let (Some(task), Some(&Some(own))) = (task, ours_by_place.get(&place)) {
+            own_of[task] = Some(own);
+        }
+    }
     for task in list.indices() {
         let recorded = spec
             .file
@@ -57,13 +64,29 @@ fn add(files: &SpecFiles, ours: &TaskList, reaches: &mut Reaches) -> bool {
         let marked = (list.mark(task) == Some(Mark::Started)).then_some(Status::InProgress);
         let statuses = [list.tasks[task].status, recorded, marked];
         if let Some(reach) = statuses.into_iter().filter_map(reach_of).max()
-            && let Some(own) = matching.new_of[task]
+            && let Some(own) = own_of[task]
         {
             let known = reaches.entry(own).or_insert(reach);
             *known = reach.max(*known);
         }
     }
     !list.tasks.is_empty()
+}
+
+/// Words such as "Write the tests" repeat, and then only its heading tells which task one is. Nothing
+/// for those that repeat under one heading.
+fn unnumbered_by_place<'l>(list: &'l TaskList) -> FxHashMap<[&'l str; 2], Option<ListIndex>> {
+    let mut by_place = FxHashMap::default();
+    for task in list
+        .indices()
+        .filter(|&task| list.has_line_id(task) && list.tree.parent(task).is_none())
+    {
+        by_place
+            .entry([list.heading_above(task), list.description(task)])
+            .and_modify(|known| *known = None)
+            .or_insert(Some(task));
+    }
+    by_place
 }
 
 fn reach_of(status: Option<Status>) -> Option<Reach> {
