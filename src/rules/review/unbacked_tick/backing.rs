@@ -74,7 +74,9 @@ impl<'b> Backing<'b> {
         let anchors = inventory.folders_named(first).take(MOST_ANCHORS);
         let anchored: Vec<String> = anchors.map(|anchor| paths::join(anchor, rest)).collect();
         // It may start with the name of a library, or of the folder that the repository lies in.
-        let is_foreign = anchored.is_empty() && !CODE_FOLDERS.contains(first) && !file.is_created();
+        // An assignment does not say which repository its worker is in, so there any folder may be.
+        let is_usual = self.revision.is_some() && CODE_FOLDERS.contains(first);
+        let is_foreign = anchored.is_empty() && !is_usual && !file.is_created();
         let mut meanings = self.places.meanings(&file.path).into_iter().chain(anchored);
         // What a tool keeps in its own folder is mostly written when it runs.
         let is_output = is_planning(&file.path)
