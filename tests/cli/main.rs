@@ -40,6 +40,7 @@ mod status;
 mod status_lines;
 mod sync;
 mod team;
+mod trackers;
 mod unbacked;
 mod unticked;
 mod update;

@@ -14,7 +14,7 @@ use crate::workspace::Overview;
 
 const ARCHIVED: &str = "Archived";
 const NO_TASKS: &str = "No tasks recognised";
-const MARKED_DONE: &str = "Marked done, with boxes open";
+const MARKED_DONE: &str = "Marked done, though not all ticked";
 const FINISHED: &str = "Finished";
 const FINISHED_TODAY: &str = "Finished today";
 const LONGEST_FOLD: usize = 300;
@@ -121,7 +121,7 @@ fn folds(specs: &[&Progress], printer: Printer) -> String {
 fn fold_label(spec: &Progress) -> Option<&'static str> {
     if spec.archived {
         Some(ARCHIVED)
-    } else if spec.is_marked_done && !spec.is_finished() {
+    } else if spec.is_marked_done && (!spec.is_finished() || spec.tasks.is_empty()) {
         Some(MARKED_DONE)
     } else if !spec.is_finished() || spec.has_drifted {
         None

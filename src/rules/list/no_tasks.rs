@@ -9,7 +9,10 @@ pub fn no_tasks(context: &Context, findings: &mut Findings) {
     if !list.tasks.is_empty() {
         return;
     }
-    if list.format.is_part_of_document() && !lines(&list.source.text).any(is_box_line) {
+    let has_section = !list.outline.entries.is_empty();
+    if list.format.is_part_of_document()
+        && (has_section || !lines(&list.source.text).any(is_box_line))
+    {
         return;
     }
     let label = match list

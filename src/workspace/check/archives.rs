@@ -4,11 +4,12 @@
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::Report;
+use crate::formats;
+use crate::rules;
 use crate::source::{SpecId, paths};
 use crate::workspace::Workspace;
 use crate::workspace::discover::{Finder, Targets};
 use crate::workspace::snapshots::touches_files;
-use crate::{formats, rules};
 
 impl Workspace<'_> {
     pub(super) fn hide_archived(&self, report: &mut Report, targets: &Targets, finder: &Finder) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Finder, Targets};
 use crate::formats::tracker::{self, Entry, Tracked};
 use crate::snapshot::Changes;
-use crate::source::{Source, SourceError, SpecId};
+use crate::source::{Source, SourceError, SpecId, paths};
 
 impl Finder<'_> {
     pub fn tracked(&self, id: &SpecId) -> Option<Tracked> {
@@ -40,7 +40,11 @@ impl Finder<'_> {
     pub fn loose_entries(&self, path: &str) -> Option<(Arc<Source>, Vec<Entry>)> {
         let file = self.read_if_there(path)?;
         let mut entries = tracker::at(path)?.entries(&file);
-        entries.retain(|entry| entry.specs.iter().all(|id| !self.has(id.path())));
+        let is_there = |id: &SpecId| {
+            let beside = || self.snapshot.folders_in(paths::parent(id.path()));
+            self.has_spec(id) || beside().iter().any(|name| name == id.name())
+        };
+        entries.retain(|entry| !entry.specs.iter().any(is_there));
         Some((file, entries))
     }
 

@@ -29,7 +29,7 @@ pub fn evidence(
                 .checkbox()
                 .is_some_and(|checkbox| checkbox.mark == Mark::Ticked)
         });
-    let name = name_words(spec.id().name());
+    let name = name_words(spec.id().name().trim_end_matches(".story"));
     let lookup = places.lookup;
     if is_used || name.len() < 2 || !lookup.is_in_tip(spec.id().list()) {
         return Vec::new();
@@ -52,6 +52,15 @@ pub fn evidence(
     let shared = |commit: &Commit| shared_with(&name, commit);
     let is_anothers = |commit: &Commit| {
         let own = shared(commit).len();
+        // Stories are many and their names alike, so commits go by their numbers.
+        if list.format.is_part_of_document() {
+            let number = story_numbers(spec.id().name()).next();
+            let mut named = story_numbers(&commit.subject).peekable();
+            return match named.peek() {
+                Some(_) => named.all(|named| Some(named) != number),
+                None => own < name.len(),
+            };
+        }
         let neighbours = project.folders_in(paths::parent(spec.path()));
         neighbours.iter().any(|other| {
             let theirs = name_words(other);
@@ -119,4 +128,13 @@ fn words(text: &str) -> impl Iterator<Item = String> {
                 .filter(|stem| stem.len() > 2)
                 .map_or(word.clone(), str::to_owned)
         })
+}
+
+/// Each `3.1` or `3-1`.
+fn story_numbers(text: &str) -> impl Iterator<Item = (u32, u32)> {
+    let runs = text.split(|c: char| !c.is_ascii_digit() && c != '.' && c != '-');
+    runs.filter_map(|run| {
+        let mut parts = run.trim_matches(['.', '-']).split(['.', '-']);
+        Some((parts.next()?.parse().ok()?, parts.next()?.parse().ok()?))
+    })
 }
