@@ -46,9 +46,30 @@ jobs:
           path: dist
           if-no-files-found: error
 
+  extension:
+    name: Package the VS Code extension
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@9c091bb21b7c1c1d1991bb908d89e4e9dddfe3e0 # v7.0.0
+        with:
+          persist-credentials: false
+      - name: Package it with the version of the tag
+        working-directory: editors
+        run: |
+          npm ci
+          npm pkg set --workspace vscode "version=${GITHUB_REF_NAME#v}"
+          npm run package
+      - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
+        with:
+          name: extension
+          path: editors/vscode/*.vsix
+          if-no-files-found: error
+
   publish:
     name: Publish the release
-    needs: build
+    needs: [build, extension]
     runs-on: ubuntu-24.04
     permissions:
       contents: write # to create the release
