@@ -17,6 +17,7 @@ mod plan;
 mod properties;
 mod report;
 mod rules;
+mod server;
 mod snapshot;
 mod source;
 mod syntax;

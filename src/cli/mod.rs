@@ -83,6 +83,13 @@ enum Command {
     Hook(hook::Arguments),
     /// Merge two versions of a task file (git runs this)
     MergeDriver(merge_driver::Arguments),
+    /// Speak the Language Server Protocol on stdin and stdout (an editor runs this)
+    #[command(hide = true)]
+    Server {
+        // Some clients pass this unasked.
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print the base that a GitHub event names
     #[command(hide = true)]
     GithubBase { event: PathBuf },
@@ -142,6 +149,9 @@ fn run_command(Cli { command, common }: Cli) -> Exit {
         Command::Uninstall(arguments) => install::uninstall(&arguments, invocation),
         Command::Hook(arguments) => return hook::run(&arguments, invocation),
         Command::MergeDriver(arguments) => merge_driver::run(&arguments),
+        Command::Server { .. } => {
+            return Exit::failed_if(!crate::server::run(invocation.common.config.as_deref()));
+        }
         Command::GithubBase { event } => github_base::run(&event, &invocation.console),
         Command::Explain { rule } => reference::explain(rule.as_deref(), &invocation.console),
         Command::Schema { name } => reference::schema(name.as_deref(), &invocation.console),

@@ -116,6 +116,28 @@ impl Ignores {
     }
 }
 
+/// The comment that would accept a finding, at the end of its line in the markdown.
+pub fn accepting_comment(finding: &Finding) -> Option<Fix> {
+    let (id, spec) = (finding.rule.id, finding.spec.as_ref()?);
+    if is_among(id, READING) || id == UNUSED_IGNORE.rule.id {
+        return None;
+    }
+    let takes_comments = |path: &str| {
+        path == spec.list() || (path.ends_with(".md") && spec.siblings().any(|own| own == path))
+    };
+    let label = finding
+        .labels()
+        .find(|label| takes_comments(label.path()))?;
+    let line = label.source.line(label.start().line);
+    let end = line.start + label.source.text[line.range()].trim_end().len();
+    Some(Fix::replacing(
+        format!("Ignore `{id}` here, with a comment"),
+        &label.source,
+        Span::new(end, end),
+        format!(" <!-- taskdrift: ignore[{id}] -->"),
+    ))
+}
+
 fn is_among(id: &str, checks: &[&Check]) -> bool {
     checks.iter().any(|check| check.rule.id == id)
 }

@@ -10,6 +10,7 @@ mod review;
 mod twin;
 
 pub use context::{Context, JsonRequirement, ProjectView, Subject};
+pub use ignores::accepting_comment;
 pub use order::dependencies::cycle_path;
 pub use review::Places;
 pub use review::task_dropped::open_and_gone;

@@ -16,7 +16,7 @@ pub use history::{Commit, FileChange, History};
 pub use inventory::Inventory;
 pub use lookup::{Lookup, Versions};
 pub use stored::Stored;
-pub use work_tree::WorkTree;
+pub use work_tree::{Buffers, WorkTree};
 
 use crate::diagnostic::{Error, PathNote};
 use crate::source::ReadError;

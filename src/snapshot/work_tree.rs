@@ -1,11 +1,11 @@
-//! The files on disk.
+//! The files on disk, or as an editor holds them.
 
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ignores::Ignores;
 use super::walk::{IGNORED, Walk};
@@ -20,7 +20,11 @@ use crate::source::{ReadError, SIZE_LIMIT};
 /// Where assignment files usually live. It is read even if git ignores it.
 const USUAL_QUEUE: &str = "tmp/coordination/tasks";
 
+/// The text of each file that is open in an editor, by its project path.
+pub type Buffers = FxHashMap<String, Arc<str>>;
+
 pub struct WorkTree<'r> {
+    buffers: Option<&'r Buffers>,
     root: &'r Path,
     repository: Option<&'r Repository>,
     tracked: OnceLock<Result<Vec<String>, Error>>,
@@ -30,10 +34,23 @@ impl<'r> WorkTree<'r> {
     /// `root` must be canonical.
     pub fn new(root: &'r Path, repository: Option<&'r Repository>) -> Self {
         Self {
+            buffers: None,
             root,
             repository,
             tracked: OnceLock::new(),
         }
+    }
+
+    /// Each stands in for its file, which need not be saved yet.
+    pub fn with_buffers(self, buffers: &'r Buffers) -> Self {
+        Self {
+            buffers: Some(buffers),
+            ..self
+        }
+    }
+
+    fn buffer(&self, path: &str) -> Option<&str> {
+        Some(self.buffers?.get(path)?)
     }
 
     /// The file that a path leads to, once links are followed.
@@ -177,12 +194,25 @@ impl Snapshot for WorkTree<'_> {
                 self.walk(place, filter, &mut listing);
             }
         }
+        let open = self.buffers.into_iter().flat_map(Buffers::keys);
+        let is_unsaved =
+            |path: &&String| paths::parent(path) == folder && !self.root.join(path).exists();
+        listing.files.extend(
+            open.filter(is_unsaved)
+                .filter(|path| (filter.wants)(path))
+                .cloned(),
+        );
         listing.files.sort_unstable();
         listing.files.dedup();
         Ok(listing)
     }
 
     fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
+        match self.buffer(path) {
+            Some(text) if text.len() as u64 > SIZE_LIMIT => return Err(ReadError::TooLarge),
+            Some(text) => return Ok(text.into()),
+            None => {}
+        }
         // A spec's folder is known to be no link, so only the file itself needs a look.
         if paths::is_pair_file(path) {
             let native = self.root.join(path);
@@ -196,6 +226,9 @@ impl Snapshot for WorkTree<'_> {
     }
 
     fn is_empty(&self, path: &str) -> bool {
+        if let Some(text) = self.buffer(path) {
+            return text.is_empty();
+        }
         self.root
             .join(path)
             .symlink_metadata()
@@ -237,6 +270,9 @@ impl Snapshot for WorkTree<'_> {
     }
 
     fn kind(&self, path: &str) -> Option<Kind> {
+        if self.buffer(path).is_some() {
+            return Some(Kind::File);
+        }
         let metadata = self.root.join(path).symlink_metadata().ok()?;
         if metadata.is_dir() {
             Some(Kind::Folder)

@@ -6,7 +6,7 @@ use super::discover::places;
 use super::names::is_name;
 use crate::diagnostic::Error;
 use crate::formats;
-use crate::snapshot::Repository;
+use crate::snapshot::{Buffers, Repository};
 use crate::source::paths::{self, TASKS_JSON, TASKS_MD};
 
 pub struct Project {
@@ -19,6 +19,7 @@ pub struct Project {
     pub named: Vec<String>,
     /// Where the user stands, likewise.
     pub current: String,
+    pub buffers: Buffers,
 }
 
 impl Project {
@@ -41,6 +42,25 @@ impl Project {
         project.named = named.iter().map(|path| project.relative(path)).collect();
         project.current = project.relative(current);
         project
+    }
+
+    /// The repository that a file is in, or else the nearest of an editor's folders. Also gives the
+    /// file's project path.
+    pub fn of_file(file: &Path, folders: &[PathBuf]) -> (Self, String) {
+        let file = real_location(file);
+        let folder = file
+            .ancestors()
+            .skip(1)
+            .find(|above| above.is_dir())
+            .unwrap_or(&file);
+        let folders = folders.iter().map(|folder| real_location(folder));
+        let nearest = folders.filter(|folder| file.starts_with(folder)).max();
+        let project = Self::around(
+            folder,
+            nearest.as_deref().unwrap_or(above_known_places(folder)),
+        );
+        let path = project.relative(&file);
+        (project, path)
     }
 
     /// The paths to locate for a `SPEC` argument. A bare name is looked up in the whole project.
@@ -91,6 +111,7 @@ impl Project {
             git_error: None,
             named: Vec::new(),
             current: String::new(),
+            buffers: Buffers::default(),
         };
         let work_tree = match Repository::discover(folder) {
             Ok(repository) => {

@@ -77,7 +77,7 @@ impl<'p> Snapshots<'p> {
                 .help("check one of its commits with --rev"));
         }
         let mut snapshots = Self {
-            work_tree: WorkTree::new(&project.root, repository),
+            work_tree: WorkTree::new(&project.root, repository).with_buffers(&project.buffers),
             stored: None,
             head: None,
             named_base: None,

@@ -23,7 +23,9 @@ impl Engine<'_> {
         targets: &Targets,
         report: &mut Report,
     ) -> Result<(), Error> {
-        let Some(past) = self.past else { return Ok(()) };
+        let Some(past) = self.past.filter(|_| !targets.is_open_only) else {
+            return Ok(());
+        };
         let mut departed = past.departed(self.finder)?;
         departed.retain(|id| targets.is_asked_for(id));
         if departed.is_empty() {

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Workspace;
 use super::analyse::Engine;
-use super::discover::Targets;
+use super::discover::{Finder, Targets};
 use crate::diagnostic::{Error, Finding, PathNote, Report, sort_findings};
 use crate::rules;
 use crate::snapshot::{Changes, Lookup};
@@ -41,15 +41,24 @@ impl Workspace<'_> {
 
     pub fn check(&self, options: CheckOptions) -> Result<Report, Error> {
         let finder = self.finder();
-        let past = self.past();
         let targets = self.select(&finder, options)?;
+        self.check_targets(&finder, targets, options)
+    }
+
+    pub(super) fn check_targets(
+        &self,
+        finder: &Finder,
+        targets: Targets,
+        options: CheckOptions,
+    ) -> Result<Report, Error> {
+        let past = self.past();
         let lookup = self.lookup();
-        let mut report = Engine::new(&finder, past.as_ref(), lookup.as_ref()).check(&targets)?;
+        let mut report = Engine::new(finder, past.as_ref(), lookup.as_ref()).check(&targets)?;
         report
             .passed_over
             .extend(Self::missing_history(lookup.as_ref()));
 
-        self.hide_archived(&mut report, &targets, &finder);
+        self.hide_archived(&mut report, &targets, finder);
         let mut old_findings = Vec::new();
         if let Some(past) = &past
             && options

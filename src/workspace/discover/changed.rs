@@ -49,6 +49,36 @@ impl Finder<'_> {
         Ok(targets)
     }
 
+    /// The specs, sets and registries that these files are part of.
+    pub fn holding(&self, files: &[&str]) -> Result<Targets, Error> {
+        let mut targets = self.around(files.iter().copied())?;
+        for &path in files.iter().filter(|path| self.is_in_reach(path)) {
+            let beside = tracker::file_for(&SpecId::of_file(path))
+                .filter(|file| path.ends_with(".md") && self.has(file));
+            if let Some(file) = beside.or(tracker::at(path).map(|_| path.to_owned())) {
+                self.add_tracker(&file, &mut targets);
+                let tracker = tracker::at(&file).zip(self.read_if_there(&file));
+                let linked = tracker
+                    .into_iter()
+                    .flat_map(|(tracker, file)| tracker.entries(&file));
+                targets.specs.extend(
+                    linked
+                        .flat_map(|entry| entry.specs)
+                        .filter(|id| self.has_spec(id)),
+                );
+            }
+        }
+        targets.specs.retain(|id| {
+            let mut own = id.files().chain(id.siblings()).chain(tracker::file_for(id));
+            own.any(|file| files.contains(&&*file)) && self.is_in_reach(id.list())
+        });
+        targets.specs.sort_unstable();
+        targets.specs.dedup();
+        targets.registries.retain(|path| files.contains(&&**path));
+        targets.is_open_only = true;
+        Ok(targets)
+    }
+
     /// What changes at these paths could bear on, found without a walk of the whole project.
     fn around<'p>(&self, changed: impl Iterator<Item = &'p str>) -> Result<Targets, Error> {
         let is_spec = |folder: &str| self.is_spec_folder(folder);

@@ -52,6 +52,8 @@ pub struct Targets {
     pub stray_lists: usize,
     /// Whether what a change did not touch is left out.
     pub is_touched_only: bool,
+    /// Whether they are only what an editor has open, so that no other spec's fate matters.
+    pub is_open_only: bool,
     /// About the configuration, for the user.
     pub notes: Vec<Phrase>,
 }
