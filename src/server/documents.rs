@@ -1,5 +1,6 @@
 //! The open buffers, and the projects that they lie in.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -8,7 +9,7 @@ use gen_lsp_types::{Location, TextDocumentContentChangeEvent as Change, Uri};
 
 use super::positions::{Units, path_of, uri_of};
 use crate::diagnostic::Label;
-use crate::workspace::Project;
+use crate::workspace::{Project, Survey};
 
 pub struct Document {
     /// As the client spells it.
@@ -23,6 +24,8 @@ pub struct Documents {
     pub folders: Vec<PathBuf>,
     /// By their decoded paths, since clients escape URIs differently.
     pub open: BTreeMap<PathBuf, Document>,
+    /// By root. They are kept only while someone types.
+    pub surveys: RefCell<BTreeMap<PathBuf, Survey>>,
 }
 
 /// A project whose buffers stand in for their files. It is opened afresh for each question.
@@ -59,7 +62,14 @@ impl Documents {
     pub fn projects(&self) -> Vec<OpenProject<'_>> {
         let mut all: Vec<OpenProject> = Vec::new();
         for (file, document) in &self.open {
-            let (project, path) = Project::of_file(file, &self.folders);
+            let (mut project, path) = Project::of_file(file, &self.folders);
+            project.survey = Some(
+                self.surveys
+                    .borrow_mut()
+                    .entry(project.root.clone())
+                    .or_default()
+                    .clone(),
+            );
             let at = all
                 .iter()
                 .position(|known| known.project.root == project.root);

@@ -67,6 +67,9 @@ pub fn run(config_file: Option<&Path>) -> bool {
             Ok(Message::Response(_)) => {}
             Err(RecvTimeoutError::Timeout) => {
                 let start = Instant::now();
+                if !server.is_stale {
+                    server.documents.surveys.get_mut().clear();
+                }
                 guarded(|| server.publish());
                 rest = SHORTEST_REST.max(50 * start.elapsed());
             }
@@ -156,6 +159,9 @@ impl Server<'_> {
             }
             "textDocument/didSave" | "workspace/didChangeWatchedFiles" => {}
             _ => return None,
+        }
+        if method != "textDocument/didChange" {
+            documents.surveys.get_mut().clear();
         }
         self.is_stale = true;
         Some(())

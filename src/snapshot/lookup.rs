@@ -1,6 +1,6 @@
 //! What a rule may ask of the repository: about a path that a task names, and about the history.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -12,7 +12,7 @@ pub struct Lookup<'l> {
     repository: &'l Repository,
     pub versions: Versions<'l>,
     pub history: History<'l>,
-    inventory: OnceLock<Option<Inventory>>,
+    pub inventory: Arc<OnceLock<Option<Inventory>>>,
     /// Git's own lists of what to ignore, which lie outside the project.
     ignores: OnceLock<Ignores>,
     is_sparse: OnceLock<bool>,
@@ -40,7 +40,7 @@ impl<'l> Lookup<'l> {
             repository,
             versions,
             history: History::new(repository, commit(versions.tip), commit(versions.base)),
-            inventory: OnceLock::new(),
+            inventory: Arc::default(),
             ignores: OnceLock::new(),
             is_sparse: OnceLock::new(),
         }

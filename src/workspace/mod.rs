@@ -20,6 +20,7 @@ mod project;
 mod snapshots;
 mod status;
 pub mod store;
+mod survey;
 mod sync;
 mod team;
 mod turn;
@@ -41,6 +42,7 @@ pub use project::Project;
 use snapshots::Snapshots;
 pub use snapshots::{ManualRun, Selection};
 pub use status::Overview;
+pub use survey::Survey;
 pub use sync::Truth;
 pub use turn::{Bookmark, findings_since};
 pub use update::Aftermath;
@@ -97,7 +99,13 @@ impl<'p> Workspace<'p> {
     }
 
     fn finder(&self) -> Finder<'_> {
-        self.snapshots.finder(&self.config)
+        let mut finder = self.snapshots.finder(&self.config);
+        finder.roots_with_json = self.survey().roots_with_json;
+        finder
+    }
+
+    fn survey(&self) -> Survey {
+        self.project.survey.clone().unwrap_or_default()
     }
 
     /// What the command line names.

@@ -1,14 +1,13 @@
 //! The base of a run, and each spec's version in it, followed through moves.
 
 use std::collections::BTreeSet;
-use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 
-use super::Workspace;
 use super::analyse::in_parallel;
 use super::discover::Finder;
 use super::moves::{Fingerprint, Gone};
+use super::{Survey, Workspace};
 use crate::analysis::{Revision, Spec};
 use crate::diagnostic::Error;
 use crate::snapshot::{Changes, Lookup, Repository, Versions};
@@ -24,8 +23,7 @@ pub struct Past<'p> {
     /// For each branch that is being merged in, where it parted from the base, and its tip.
     pub merged: Vec<[Finder<'p>; 2]>,
     repository: &'p Repository,
-    gone: OnceLock<Result<Gone, Error>>,
-    new_tasks: OnceLock<FxHashSet<String>>,
+    survey: Survey,
 }
 
 impl Workspace<'_> {
@@ -44,17 +42,15 @@ impl Workspace<'_> {
                 })
                 .collect(),
             repository: self.project.repository.as_ref()?,
-            gone: OnceLock::new(),
-            new_tasks: OnceLock::new(),
+            survey: self.survey(),
         })
     }
 
     /// Nothing without git.
     pub(super) fn lookup(&self) -> Option<Lookup<'_>> {
-        Some(Lookup::new(
-            self.project.repository.as_ref()?,
-            self.snapshots.versions(),
-        ))
+        let mut lookup = Lookup::new(self.project.repository.as_ref()?, self.snapshots.versions());
+        lookup.inventory = self.survey().inventory;
+        Some(lookup)
     }
 
     /// The same for the files on disk.
@@ -129,7 +125,8 @@ impl Past<'_> {
             }
             new_tasks
         };
-        self.new_tasks
+        self.survey
+            .new_tasks
             .get_or_init(gather)
             .contains(&plain_words(description))
     }
@@ -164,7 +161,11 @@ impl Past<'_> {
             let read = |id: &SpecId| Fingerprint::read(self.changes.old, id);
             Ok(Gone::new(specs.iter().map(read).collect()))
         };
-        self.gone.get_or_init(find).as_ref().map_err(Error::clone)
+        self.survey
+            .gone
+            .get_or_init(find)
+            .as_ref()
+            .map_err(Error::clone)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use super::Survey;
 use super::discover::places;
 use super::names::is_name;
 use crate::diagnostic::Error;
@@ -20,6 +21,8 @@ pub struct Project {
     /// Where the user stands, likewise.
     pub current: String,
     pub buffers: Buffers,
+    /// Only for one base. With none, each question looks afresh.
+    pub survey: Option<Survey>,
 }
 
 impl Project {
@@ -112,6 +115,7 @@ impl Project {
             named: Vec::new(),
             current: String::new(),
             buffers: Buffers::default(),
+            survey: None,
         };
         let work_tree = match Repository::discover(folder) {
             Ok(repository) => {

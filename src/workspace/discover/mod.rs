@@ -113,7 +113,7 @@ pub struct Finder<'a> {
     /// Other snapshots whose `tasks.json` shows that this one should have it too.
     pub other_versions: Vec<(&'a dyn Snapshot, JsonRequirement)>,
     /// Whether each spec root keeps JSON, so that it is looked through only once.
-    roots_with_json: Mutex<FxHashMap<String, bool>>,
+    pub roots_with_json: Arc<Mutex<FxHashMap<String, bool>>>,
 }
 
 impl<'a> Finder<'a> {
@@ -122,7 +122,7 @@ impl<'a> Finder<'a> {
             snapshot,
             config,
             other_versions: Vec::new(),
-            roots_with_json: Mutex::default(),
+            roots_with_json: Arc::default(),
         }
     }
 
