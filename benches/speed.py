@@ -175,9 +175,10 @@ def time_moves(scratch: Path, binary: Path) -> None:
         row("`check --since HEAD` of the same", root, [binary, "check", "--since=HEAD", "--format=short"])
 
 
-def time_hook(scratch: Path, binary: Path) -> None:
+def large_checkout(scratch: Path, binary: Path, specs: int) -> Path:
+    """With 100,000 other files, all committed."""
     root = new_repository(scratch)
-    add_specs(root, binary, 20)
+    add_specs(root, binary, specs)
     for number in range(100_000):
         file = root / f"lib/{number // 100}/{number}.c"
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -186,6 +187,11 @@ def time_hook(scratch: Path, binary: Path) -> None:
     (root / "build").mkdir()
     run(root, "git", "add", ".")
     commit(root)
+    return root
+
+
+def time_hook(scratch: Path, binary: Path) -> None:
+    root = large_checkout(scratch, binary, 20)
     assert run(root, binary, "hook") == "{}\n"
     row("`hook` with nothing changed, 100,000 files", root, [binary, "hook"], ("`git status`", ["git", "status"]))
 
@@ -228,6 +234,46 @@ def time_history(scratch: Path, binary: Path) -> None:
     row("`check`, a first run over 20,000 commits", root, [binary, "check"], ("`git log`", ["git", "log", "--name-status"]))
 
 
+def time_server(scratch: Path, binary: Path) -> None:
+    """The open list has a tick whose file is missing, which is the finding that needs the most to be known."""
+    root = large_checkout(scratch, binary, 1_000)
+    file = root / "specs/typed/tasks.md"
+    file.parent.mkdir()
+    text = "".join(f"- [ ] T{n:03} Write step {n} in lib/new/step{n}.c\n" for n in range(100))
+    file.write_text(text)
+    run(root, "git", "add", ".")
+    commit(root)
+    with subprocess.Popen([binary, "server"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+        assert server.stdin and server.stdout
+        to_server, from_server = server.stdin, server.stdout
+
+        def exchange(message: dict[str, object]) -> bytes:
+            body = json.dumps({"jsonrpc": "2.0"} | message).encode()
+            to_server.write(f"Content-Length: {len(body)}\r\n\r\n".encode() + body)
+            to_server.flush()
+            length = int(from_server.readline().split()[1])
+            return from_server.read(len(b"\r\n") + length)
+
+        def megabytes() -> str:
+            return f"{int(run(root, 'ps', '-o', 'rss=', '-p', str(server.pid))) / 1000:.0f} MB"
+
+        exchange({"id": 0, "method": "initialize", "params": {"capabilities": {}}})
+        opened = {"uri": file.as_uri(), "languageId": "markdown", "version": 0, "text": text}
+        exchange({"method": "textDocument/didOpen", "params": {"textDocument": opened}})
+        times, sizes = [], []
+        for version in range(1, 10_001):
+            typed = text.replace("[ ]", "[x]", 1) + f"- [ ] T100 Typed {version}\n"
+            change = {"textDocument": {"uri": file.as_uri(), "version": version}, "contentChanges": [{"text": typed}]}
+            start = time.perf_counter()
+            assert b"unbacked-tick" in exchange({"method": "textDocument/didChange", "params": change})
+            times.append(1000 * (time.perf_counter() - start))
+            if version in (100, 10_000):
+                sizes.append(megabytes())
+    job = "`server`, a keystroke in 100 tasks, among 1,000 specs and 100,000 files"
+    print(f"| {job} | {statistics.median(times):.1f} ms | {sizes[0]} after 100, {sizes[1]} after 10,000 | | |")
+    print(f"| The first of them, which surveys the project | {times[0]:.1f} ms | | | |", flush=True)
+
+
 def time_validate(scratch: Path, binary: Path) -> None:
     root = new_repository(scratch)
     sample = json.loads((CHECKOUT / "examples/healthy/coordination/tasks/pending/task-002.json").read_text())
@@ -244,11 +290,11 @@ def main() -> None:
     arguments = parser.parse_args()
     given: Path | None = arguments.bin
     if not given:
-        subprocess.run(["cargo", "build", "--release", "--locked"], cwd=CHECKOUT, check=True)
-    binary = (given or CHECKOUT / os.environ.get("CARGO_TARGET_DIR", "target") / "release/taskdrift").resolve()
+        subprocess.run(["cargo", "build", "--profile=dist", "--locked"], cwd=CHECKOUT, check=True)
+    binary = (given or CHECKOUT / os.environ.get("CARGO_TARGET_DIR", "target") / "dist/taskdrift").resolve()
     print("| Job | Time | Peak memory | Beside | Ratio |\n|---|---|---|---|---|")
     checks = (time_specs, time_lists, time_large_specs, time_staged, time_history, time_moves)
-    for job in (*checks, time_plans, time_hook, time_claim, time_validate):
+    for job in (*checks, time_plans, time_hook, time_claim, time_server, time_validate):
         if arguments.only in job.__name__:
             with tempfile.TemporaryDirectory() as scratch:
                 job(Path(scratch), binary)

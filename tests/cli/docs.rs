@@ -5,11 +5,11 @@ use std::fs;
 
 use crate::harness::{Project, Ran, in_checkout};
 
-fn page(path: &str) -> String {
+pub fn page(path: &str) -> String {
     fs::read_to_string(in_checkout(path)).unwrap()
 }
 
-fn rule_ids() -> Vec<String> {
+pub fn rule_ids() -> Vec<String> {
     Project::new()
         .run("explain")
         .exits(0)
@@ -35,7 +35,7 @@ fn blocks(markdown: &str) -> Vec<(&str, &str, &str)> {
 
 /// Writes the files and runs the scripts of a page's section. Returns its command and the output that it claims.
 #[cfg(unix)]
-fn follow<'p>(project: &Project, section: &'p str) -> Option<(&'p str, &'p str)> {
+pub fn follow<'p>(project: &Project, section: &'p str) -> Option<(&'p str, &'p str)> {
     let mut claim = None;
     for (caption, language, text) in blocks(section) {
         match language {
