@@ -3,19 +3,19 @@ import { LanguageClient } from "vscode-languageclient/node";
 import { findBinary } from "./binary";
 
 const log = window.createOutputChannel("taskdrift", { log: true });
-let client: LanguageClient | undefined;
+let running: { command: string; client: LanguageClient } | undefined;
 // Starts and stops take turns, so that two servers never run at once.
 let pending = Promise.resolve();
 
 export function activate(context: ExtensionContext): void {
   context.subscriptions.push(
     commands.registerCommand("taskdrift.restart", restart),
-    workspace.onDidGrantWorkspaceTrust(restart),
+    workspace.onDidGrantWorkspaceTrust(refresh),
     workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration("taskdrift.path")) restart();
+      if (change.affectsConfiguration("taskdrift.path")) refresh();
     }),
   );
-  restart();
+  refresh();
 }
 
 export function deactivate(): Promise<void> {
@@ -23,7 +23,12 @@ export function deactivate(): Promise<void> {
 }
 
 function restart(): void {
-  pending = pending.then(stop).then(start).catch(report);
+  pending = pending.then(stop);
+  refresh();
+}
+
+function refresh(): void {
+  pending = pending.then(start).catch(stopAndReport);
 }
 
 async function start(): Promise<void> {
@@ -34,30 +39,36 @@ async function start(): Promise<void> {
     setting,
     trustedFolders.map((folder) => folder.uri.fsPath),
   );
+  // Granting trust can raise both events.
+  if (command === running?.command) return;
+  await stop();
   log.info(`Starting ${command} server`);
-  client = new LanguageClient(
+  const client = new LanguageClient(
     "taskdrift",
     { command, args: ["server"] },
     {
-      documentSelector: ["markdown", "json", "yaml"].map((language) => ({ scheme: "file", language })),
+      // To VS Code, any file named tasks.json is jsonc.
+      documentSelector: ["markdown", "json", "jsonc", "yaml"].map((language) => ({ scheme: "file", language })),
       outputChannel: log,
     },
   );
+  running = { command, client };
   // The client shows its own failures to the user.
   await client.start().catch(logError);
 }
 
 async function stop(): Promise<void> {
-  const old = client;
-  client = undefined;
-  if (old?.needsStop()) await old.dispose().catch(logError);
+  const client = running?.client;
+  running = undefined;
+  if (client?.needsStop()) await client.dispose().catch(logError);
 }
 
 function logError(error: unknown): void {
   log.error(String(error));
 }
 
-function report(error: unknown): void {
+async function stopAndReport(error: unknown): Promise<void> {
+  await stop();
   logError(error);
   const message = error instanceof Error ? error.message : String(error);
   void window.showWarningMessage(message, "Try Again", "Open Settings").then((choice) => {
