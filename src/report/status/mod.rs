@@ -1,15 +1,16 @@
-//! `status`: unfinished specs in full, finished ones in a line, and each set of assignments.
+//! `status`: what needs attention first, finished specs by name alone, and each set of assignments.
 
 mod section;
+
+use std::cmp::Reverse;
 
 use serde::Serialize;
 
 use super::human::likely_lists;
-use super::{CurrentFolder, DIM, Printer};
-use crate::model::Status;
+use super::{BOLD, CurrentFolder, DIM, Printer};
 use crate::plan::{Progress, Queue};
 use crate::source::paths;
-use crate::source::text::{clip_to, count, list};
+use crate::source::text::{clip_to, count, list, printable};
 use crate::workspace::Overview;
 
 const ARCHIVED: &str = "Archived";
@@ -18,6 +19,9 @@ const MARKED_DONE: &str = "Marked done, though not all ticked";
 const FINISHED: &str = "Finished";
 const FINISHED_TODAY: &str = "Finished today";
 const LONGEST_FOLD: usize = 300;
+const MOST_IN_FULL: usize = 8;
+const MOST_IN_TABLE: usize = 60;
+const WIDEST_NAME: usize = 44;
 
 #[derive(Serialize)]
 struct Output<'o> {
@@ -66,24 +70,75 @@ pub fn human(overview: &Overview, is_verbose: bool, printer: Printer) -> String 
     let (folded, mut shown): (Vec<&Progress>, Vec<&Progress>) = specs
         .iter()
         .partition(|spec| may_fold && fold_label(spec).is_some());
-    // What is under way comes last, nearest the prompt.
-    shown.sort_by_key(|spec| {
-        (
-            spec.is_active(),
-            spec.tasks.iter().any(|task| task.status != Status::Pending),
-        )
-    });
-    let mut text = folds(&folded, printer);
-    for spec in shown {
-        text += &section::of_spec(spec, printer);
-    }
+    shown.sort_by_key(|spec| Reverse(urgency(spec)));
+    let is_brief = !is_verbose && shown.len() > MOST_IN_FULL;
+    let mut text = if is_brief {
+        table(&shown, printer)
+    } else {
+        shown
+            .iter()
+            .map(|spec| section::of_spec(spec, printer))
+            .collect()
+    };
     for queue in queues {
         text += &section::of_queue(queue, printer);
     }
+    text += &folds(&folded, printer);
     if !specs.is_empty() {
         text += &closing_line(specs);
     }
+    if is_brief {
+        text += "`taskdrift status NAME` shows one in full, and --verbose all.\n";
+    }
     text
+}
+
+fn urgency(spec: &Progress) -> impl Ord + use<> {
+    [
+        spec.has_drifted,
+        spec.is_active(),
+        !spec.blocked.is_empty(),
+        !spec.likely_done.is_empty(),
+        spec.unread_lines > 0,
+        spec.claims().next().is_some(),
+        // A tracker's own order says what comes next.
+        spec.place_in_tracker.is_none() && spec.progress.done > 0,
+    ]
+}
+
+/// Each spec goes by its name, unless two share one.
+fn table(specs: &[&Progress], printer: Printer) -> String {
+    let (shown, rest) = specs.split_at(specs.len().min(MOST_IN_TABLE));
+    let shares_name = |spec: &Progress| {
+        specs
+            .iter()
+            .filter(|other| paths::name(&other.path) == paths::name(&spec.path))
+            .count()
+            > 1
+    };
+    let name = |spec: &&Progress| match printer.path(&spec.path) {
+        path if shares_name(spec) => path,
+        _ => printable(paths::name(&spec.path)).into_owned(),
+    };
+    let names: Vec<String> = shown.iter().map(name).collect();
+    let width = names
+        .iter()
+        .map(|name| name.chars().count())
+        .max()
+        .unwrap_or(0)
+        .min(WIDEST_NAME);
+    let mut text = String::new();
+    for (spec, name) in shown.iter().zip(names) {
+        text += &section::line_of_spec(
+            spec,
+            &printer.paint(BOLD, &format!("{name:<width$}")),
+            printer,
+        );
+    }
+    if !rest.is_empty() {
+        text += &format!("and {} more\n", rest.len());
+    }
+    text + "\n"
 }
 
 fn closing_line(specs: &[Progress]) -> String {

@@ -10,9 +10,10 @@ use crate::model::Status;
 use crate::plan::{Count, Progress, Queue, TaskState};
 use crate::report::claim::holding;
 use crate::report::{BOLD, DIM, GREEN, Printer, RED, YELLOW};
-use crate::source::text::{brief, clip, count, duration, list, printable};
+use crate::source::text::{brief, clip, clip_to, count, duration, list, printable};
 
 const BAR_WIDTH: usize = 20;
+const LONGEST_NOTE: usize = 56;
 /// For each kind of line under a spec.
 const MOST_LINES: usize = 3;
 const MOST_CLAIMS: usize = 20;
@@ -28,6 +29,41 @@ pub fn of_spec(spec: &Progress, printer: Printer) -> String {
     }
     section.add_doubts(spec);
     section.text + "\n"
+}
+
+/// One line, with what is most pressing.
+pub fn line_of_spec(spec: &Progress, name: &str, printer: Printer) -> String {
+    let Count { done, total } = spec.progress;
+    let task = |id: &String| spec.tasks.iter().find(|task| task.id == *id).map(describe);
+    let (label, style, text) = if spec.has_drifted {
+        ("drifted", RED, "`taskdrift check` shows where".to_owned())
+    } else if let Some(first) = spec.blocked.first().and_then(task) {
+        ("blocked", RED, first)
+    } else if !spec.likely_done.is_empty() {
+        ("look done", YELLOW, ids(&spec.likely_done))
+    } else if spec.unread_lines > 0 {
+        ("not read", YELLOW, count(spec.unread_lines, "line"))
+    } else if let Some(first) = spec.claims().next() {
+        (
+            "under way",
+            YELLOW,
+            format!("{} ({})", clip(&first.id), holding(first)),
+        )
+    } else if let Some(next) = spec.next.as_ref().and_then(task) {
+        ("next", BOLD, next)
+    } else {
+        (
+            "open",
+            BOLD,
+            count(spec.open.len() + spec.open_boxes, "item"),
+        )
+    };
+    let label = printer.paint(style, &format!("{label:<9}"));
+    format!(
+        "{name} {:>7}  {label} {}\n",
+        format!("{done}/{total}"),
+        printable(&clip_to(&text, LONGEST_NOTE))
+    )
 }
 
 pub fn of_queue(queue: &Queue, printer: Printer) -> String {
@@ -164,11 +200,10 @@ impl<'s> Section<'s> {
         } else {
             "is left"
         };
-        let mut standing = format!(
-            "{} of {} done",
-            spec.completed_waves,
-            count(spec.total_waves, "wave")
-        );
+        let mut standing = match spec.total_waves - spec.completed_waves - 1 {
+            0 => "the last wave".to_owned(),
+            later => format!("then {}", count(later, "more wave")),
+        };
         if spec.remaining_minutes > 0 {
             standing += &format!("; about {} min to go", spec.remaining_minutes);
         }
