@@ -14,7 +14,7 @@ pub struct Arguments {
     /// Also have git merge task files by task, through its configuration and .gitattributes
     #[arg(long)]
     merge_driver: bool,
-    /// Instead of the git hooks, add the end-of-turn hook to this coding agent's project file
+    /// Instead of the git hooks, add the hooks to this coding agent's project file
     #[arg(long, value_name = "NAME", conflicts_with = "merge_driver")]
     agent: Vec<Agent>,
 }

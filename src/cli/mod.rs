@@ -5,6 +5,7 @@ mod claim;
 mod console;
 mod diff;
 mod github_base;
+mod help;
 mod hook;
 mod install;
 mod invocation;
@@ -20,13 +21,11 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use console::{Colour, Console};
 use invocation::{Invocation, now};
 
-/// Checks task lists against their past, their code, their requirements and their tasks.json.
-///
-/// With no command, runs `check`.
+/// Checks task lists against their code, history and requirements. With no command, runs `check`.
 #[derive(Parser)]
 #[command(
     name = "taskdrift",
@@ -59,13 +58,13 @@ struct Common {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Check spec folders and assignment files
+    /// Check the task lists, and the files that go with them
     Check(check::Arguments),
     /// Show what a change did to the tasks
     Diff(diff::Arguments),
     /// Bring tasks.json in line with tasks.md
     Sync(sync::Arguments),
-    /// Change tasks in both files
+    /// Tick, start, block or reopen tasks
     Update(update::Arguments),
     /// Take the next available task, and mark it in progress
     Claim(claim::Arguments),
@@ -80,8 +79,10 @@ enum Command {
     /// Remove what `install` added
     Uninstall(install::UninstallArguments),
     /// Tell a coding agent what its turn left wrong (the agent runs this)
+    #[command(hide = true)]
     Hook(hook::Arguments),
     /// Merge two versions of a task file (git runs this)
+    #[command(hide = true)]
     MergeDriver(merge_driver::Arguments),
     /// Speak the Language Server Protocol on stdin and stdout (an editor runs this)
     #[command(hide = true)]
@@ -116,7 +117,9 @@ impl Exit {
 }
 
 pub fn run() -> ExitCode {
-    let exit = match Cli::try_parse_from(with_default_command(std::env::args_os().collect())) {
+    let arguments = with_default_command(std::env::args_os().collect());
+    let matches = help::grouped(Cli::command()).try_get_matches_from(arguments);
+    let exit = match matches.and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches)) {
         Ok(cli) => run_command(cli),
         Err(error) => {
             let _ = error.print();

@@ -2,7 +2,7 @@
 
 use super::Exit;
 use super::console::Console;
-use crate::diagnostic::Error;
+use crate::diagnostic::{Error, Rule};
 use crate::formats::schema::{EMBEDDED, Embedded};
 use crate::rules;
 use crate::source::text::list;
@@ -13,13 +13,21 @@ pub fn explain(id: Option<&str>, console: &Console) -> Result<Exit, Error> {
     if let Some(id) = id {
         console.print(find_rule(id, &rules)?.page);
     } else {
-        for rule in rules {
-            console.print(&format!(
-                "{:<21} {:<8} {}\n",
-                rule.id,
-                rule.level.name(),
-                rule.summary()
-            ));
+        let (for_json, for_all): (Vec<&Rule>, Vec<&Rule>) =
+            rules.into_iter().partition(|rule| rules::needs_json(rule));
+        for (title, group) in [
+            ("For every list:", for_all),
+            ("\nFor a tasks.json and assignments:", for_json),
+        ] {
+            console.print(&format!("{title}\n"));
+            for rule in group {
+                console.print(&format!(
+                    "{:<21} {:<8} {}\n",
+                    rule.id,
+                    rule.level.name(),
+                    rule.summary()
+                ));
+            }
         }
     }
     Ok(Exit::Fine)

@@ -21,7 +21,7 @@ pub struct Arguments {
     /// The new status
     #[arg(long, group = "change", value_parser = ["pending", "in_progress", "pass", "blocked"])]
     status: Option<String>,
-    /// Replace its notes in tasks.json
+    /// Replace its notes, in a spec that keeps them apart from its list
     #[arg(
         long,
         group = "change",

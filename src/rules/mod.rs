@@ -133,6 +133,42 @@ static NEED_A_PAST: &[&Check] = &[
     &PLAN_LOST,
 ];
 
+/// The rules that a team with no `tasks.json` and no assignments will not meet, but in Kiro's waves.
+static FOR_JSON: &[&Check] = &[
+    &JSON_SYNTAX,
+    &DUPLICATE_KEY,
+    &SCHEMA,
+    &UNKNOWN_KEY,
+    &LOOSE_TIMESTAMP,
+    &TIME_ORDER,
+    &JSON_MISSING,
+    &MARKDOWN_MISSING,
+    &FOREIGN_JSON,
+    &SPEC_NAME,
+    &DRIFT_MISSING,
+    &DRIFT_EXTRA,
+    &DRIFT_RENUMBERED,
+    &DRIFT_STATUS,
+    &DRIFT_DESCRIPTION,
+    &BROKEN_HIERARCHY,
+    &STALE_SUMMARY,
+    &STALE_PROGRESS,
+    &UNKNOWN_REFERENCE,
+    &DEPENDENCY_MIRROR,
+    &FAILED_DEPENDENCY,
+    &WAVE_ORDER,
+    &WAVE_MEMBERSHIP,
+    &FILE_CONFLICT,
+    &ASSIGNMENT_ID,
+    &ASSIGNMENT_STATE,
+    &STATUS_TRANSITION,
+    &PLAN_LOST,
+];
+
+pub fn needs_json(rule: &Rule) -> bool {
+    FOR_JSON.iter().any(|check| check.rule.id == rule.id)
+}
+
 /// Whether a finding is of a kind that keeps a spec's two files from being compared.
 pub fn hides_drift(finding: &Finding) -> bool {
     let mut checks = READING.iter().copied().chain([&MARKDOWN_MISSING]);

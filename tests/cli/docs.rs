@@ -9,12 +9,18 @@ pub fn page(path: &str) -> String {
     fs::read_to_string(in_checkout(path)).unwrap()
 }
 
+/// As against the title of a group.
+fn is_rule(line: &str) -> bool {
+    line.starts_with(char::is_lowercase)
+}
+
 pub fn rule_ids() -> Vec<String> {
     Project::new()
         .run("explain")
         .exits(0)
         .stdout
         .lines()
+        .filter(|line| is_rule(line))
         .map(|line| line.split(' ').next().unwrap().to_owned())
         .collect()
 }
@@ -75,7 +81,12 @@ fn each_rule_fires_on_its_example_and_not_after_its_fix() {
 #[test]
 fn each_rule_has_a_page_and_a_row_in_the_index() {
     let (project, index) = (Project::new(), page("docs/rules.md"));
-    for line in project.run("explain").stdout.lines() {
+    for line in project
+        .run("explain")
+        .stdout
+        .lines()
+        .filter(|line| is_rule(line))
+    {
         let (id, rest) = line.split_once(' ').unwrap();
         let (level, summary) = rest.trim_start().split_once(' ').unwrap();
         assert!(
