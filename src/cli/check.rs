@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
+use super::invocation::is_during_commit;
 use super::{Exit, Invocation, now};
 use crate::diagnostic::{Error, Report};
 use crate::report::{CurrentFolder, Printer, github, gitlab, human, json, junit, sarif, short};
@@ -111,6 +112,10 @@ pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Er
     for note in &report.notes {
         invocation.note(note);
     }
+    let has_news = !report.findings.is_empty() || report.deleted_open_tasks > 0;
+    if arguments.staged && !has_news {
+        invocation.hush_during_commit();
+    }
     print(
         &report,
         &workspace,
@@ -122,9 +127,8 @@ pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Er
     Ok(exit.max(Exit::failed_if(report.fails(arguments.strict))))
 }
 
-/// Git names the index to every hook that it runs for a commit.
 fn manual_run() -> Option<ManualRun> {
-    if std::env::var_os("GIT_INDEX_FILE").is_some() {
+    if is_during_commit() {
         return None;
     }
     let base = std::env::var("PRE_COMMIT_FROM_REF").ok();

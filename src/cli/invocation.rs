@@ -44,6 +44,11 @@ impl Invocation {
         self.open(project, &Selection::default())
     }
 
+    /// A commit with nothing wrong prints nothing, whichever hook manager runs us.
+    pub fn hush_during_commit(&mut self) {
+        self.common.quiet |= is_during_commit() && !self.common.verbose;
+    }
+
     /// Prints a line that `--quiet` leaves out.
     pub fn say(&self, text: &str) {
         if !self.common.quiet {
@@ -100,4 +105,9 @@ pub fn now() -> Result<Timestamp, Error> {
         "SOURCE_DATE_EPOCH must be seconds since 1970, not `{}`",
         text.display()
     )))
+}
+
+/// Git names the index to every hook that it runs for a commit.
+pub fn is_during_commit() -> bool {
+    std::env::var_os("GIT_INDEX_FILE").is_some()
 }

@@ -66,6 +66,9 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
         ));
         exit = exit.max(invocation.show_outcome(outcome, options));
     })?;
+    if arguments.staged && exit == Exit::Fine {
+        invocation.hush_during_commit();
+    }
     if !arguments.diff {
         invocation.say(&tally.closing_line());
     }

@@ -16,6 +16,8 @@ pub struct Report {
     pub assignments: usize,
     /// Specs with no `tasks.json` of ours to compare with.
     pub uncompared_specs: usize,
+    /// Whether any spec has a `tasks.json` of ours.
+    pub has_pairs: bool,
     /// Specs with both files, of which one is too broken to compare.
     pub broken_specs: Vec<String>,
     /// Specs whose list is too broken to hold against a base.

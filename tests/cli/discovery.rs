@@ -95,7 +95,7 @@ fn json_is_required_only_where_there_is_a_reason() {
         .write("specs/plain/tasks.md", "- [ ] 1. A\n")
         .run("")
         .exits(0)
-        .says("1 list with no JSON checked");
+        .says("no problems");
     project
         .spec_at("other/specs/recipe-import")
         .finds("", &[])

@@ -27,6 +27,7 @@ mod install;
 mod limits;
 mod line_ids;
 mod losses;
+mod manner;
 mod matching;
 mod merge;
 mod order;

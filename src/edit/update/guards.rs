@@ -18,7 +18,7 @@ pub fn require_no_json(
     task: ListIndex,
     request: &Request,
 ) -> Result<(), Refusal> {
-    const REASON: &str = "it has no tasks.json to record that in";
+    const REASON: &str = "the list has no place to record that";
     if request.notes.is_some() || (request.status.is_some() && !list.shows_status(task)) {
         return Err(if list.has_line_id(task) || spec.id().twin().is_none() {
             Refusal::new(
@@ -32,7 +32,7 @@ pub fn require_no_json(
     let lacks_reason = request.status == Some(Status::Blocked) && request.blocker.is_none();
     if lacks_reason && list.checkbox(task).is_some() {
         return Err(Refusal::new(
-            REASON,
+            "a blocked task needs a reason",
             "say why it is blocked, with --blocker",
         ));
     }

@@ -113,6 +113,13 @@ fn nothing_to_check(report: &Report, printer: Printer) -> String {
 
 /// A sentence for each thing that the outcome leaves out.
 fn asides(report: &Report) -> String {
+    // That is news only to a team that keeps some.
+    let keeps_json = report.has_pairs;
+    let uncompared = if keeps_json {
+        report.uncompared_specs
+    } else {
+        0
+    };
     let deleted = format!(
         "deleted, with {}",
         count(report.deleted_open_tasks, "open task")
@@ -135,11 +142,7 @@ fn asides(report: &Report) -> String {
             "finding",
             "in archives or finished stories not shown (name one to see them)",
         ),
-        aside(
-            report.uncompared_specs,
-            "list",
-            "with no JSON checked for ids, marks, order and requirements",
-        ),
+        aside(uncompared, "list", "with no tasks.json to compare"),
         aside(report.broken_specs.len(), "spec", "too broken to compare"),
         aside(
             report.stray_lists,

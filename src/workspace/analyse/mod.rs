@@ -201,6 +201,7 @@ impl<'e> Engine<'e> {
                 Pairing::NoJson if !lacks_json => report.uncompared_specs += 1,
                 _ => {}
             }
+            report.has_pairs |= pairing != Pairing::NoJson;
             if !is_reviewable {
                 report.unreviewed_specs.push(id.path().to_owned());
             }
