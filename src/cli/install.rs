@@ -21,7 +21,7 @@ pub struct Arguments {
 
 #[derive(clap::Args)]
 pub struct UninstallArguments {
-    /// Instead, take the end-of-turn hook out of this coding agent's project file
+    /// Instead, take the hooks out of this coding agent's project file
     #[arg(long, value_name = "NAME")]
     agent: Vec<Agent>,
 }

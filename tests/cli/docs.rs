@@ -141,8 +141,8 @@ fn with_examples() -> Project {
 #[test]
 fn the_readmes_examples_do_what_it_says() {
     let (project, readme, review) = (with_examples(), page("README.md"), page("docs/review.md"));
-    let [(.., finding), (.., cargo), (.., turn), (.., by_hand)] = blocks(&readme)[..] else {
-        panic!("the README has other examples than these four");
+    let [(.., finding), _, (.., cargo), (.., by_hand), (.., turn)] = blocks(&readme)[..] else {
+        panic!("the README has other examples than these five");
     };
     let first = cargo
         .strip_prefix("cargo run -- ")
