@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """Times whole taskdrift processes on generated repositories, and prints the table in docs/performance.md."""
 
+from __future__ import annotations
+
 import argparse
 import importlib.util
 import json
@@ -54,7 +56,7 @@ def measure(root: Path, commands: list[Command], exit_code: int) -> list[float]:
     for _ in range(ROUNDS + 1):
         for command, taken in zip(commands, samples):
             start = time.perf_counter()
-            code = subprocess.run(command, cwd=root, stdin=NOTHING, stdout=NOTHING, stderr=NOTHING).returncode
+            code = subprocess.run(command, cwd=root, stdin=NOTHING, stdout=NOTHING, stderr=NOTHING, check=False).returncode
             taken.append(1000 * (time.perf_counter() - start))
             assert code == exit_code, f"{command[:3]} exited with {code}"
     return [statistics.median(taken[1:]) for taken in samples]
@@ -64,7 +66,7 @@ def peak_megabytes(root: Path, command: Command) -> str:
     """From GNU time, since a child of this script would count the script's own memory."""
     if platform.system() != "Linux" or not Path("/usr/bin/time").exists():
         return ""
-    report = subprocess.run(["/usr/bin/time", "--format=%M", *command], cwd=root, input="", capture_output=True, text=True)
+    report = subprocess.run(["/usr/bin/time", "--format=%M", *command], cwd=root, input="", capture_output=True, text=True, check=False)
     return f"{int(report.stderr.split()[-1]) / 1000:.0f} MB"
 
 
@@ -95,7 +97,7 @@ def time_specs(scratch: Path, binary: Path) -> None:
     for count in (1, 100, 1_000, 10_000):
         root = new_repository(scratch)
         files = add_specs(root, binary, count)
-        other = ("peer", [peer, "validate", "--fast", schema, *files]) if peer else None
+        other: tuple[str, Command] | None = ("peer", [peer, "validate", "--fast", schema, *files]) if peer else None
         row(f"`check`, {count:,} spec{'s' * (count > 1)}", root, [binary, "check"], other)
 
 
