@@ -185,7 +185,13 @@ impl<'e> Session<'e> {
             .flat_map(|finding| keys(project, finding))
             .collect();
         let stands = |key: &Key| key.checkout != own || there.contains(key);
-        self.record.standing.retain(stands);
+        // Someone else's edit may only be in a stash for now.
+        let mut repository = project.repository.iter();
+        let may_come_back = !self.record.standing.iter().all(stands)
+            && repository.any(|repository| matches!(repository.resolve("refs/stash"), Ok(Some(_))));
+        if !may_come_back {
+            self.record.standing.retain(stands);
+        }
         let listener = self.listener();
         listener.told.retain(stands);
         listener.given_up.retain(stands);

@@ -116,10 +116,7 @@ fn uninstall_for_agents(agents: &[Agent], invocation: &mut Invocation) -> Result
 
 fn include_patterns(invocation: &mut Invocation) -> Result<Vec<String>, Error> {
     let project = invocation.locate(&[])?;
-    Ok(invocation
-        .open_work_tree(&project)?
-        .include_patterns()
-        .to_vec())
+    Ok(invocation.open_work_tree(&project)?.include_patterns())
 }
 
 fn print_steps(steps: &[String], invocation: &Invocation) {

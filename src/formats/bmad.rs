@@ -4,7 +4,7 @@ use super::list::TaskList;
 use super::tracker::{Entry, OwnStage, Stage, Tracker};
 use super::{Format, Steps};
 use crate::source::text::strip_prefix_any_case;
-use crate::source::{Source, Span, SpecId, lines, paths};
+use crate::source::{Source, Span, SpecId, is_conflict_marker, lines, paths};
 use crate::syntax::markdown::{
     Grammar, Unnumbered, after_front_matter, heading, is_box_line, plain_words, status_word,
     visible_lines,
@@ -106,10 +106,9 @@ impl Grammar for Bmad {
     fn parts<'a>(&self, text: &'a str) -> Vec<&'a str> {
         let mut rest = tasks_section(text);
         let mut parts = Vec::new();
-        while let Some(opening) = lines(rest).find(|line| line.trim_start().starts_with("<details"))
-        {
+        while let Some(opening) = shown(rest).find(|line| line.starts_with("<details")) {
             let (before, folded) = rest.split_at(Span::of(opening, rest).start);
-            let Some(closing) = lines(folded).find(|line| line.contains("</details>")) else {
+            let Some(closing) = shown(folded).find(|line| line.contains("</details>")) else {
                 break;
             };
             parts.push(before);
@@ -122,10 +121,14 @@ impl Grammar for Bmad {
     /// `[Review][Patch]`, `[AI-Review][High]` and the like.
     fn is_check(&self, text: &str) -> bool {
         let tag = text.trim_start_matches(['*', '~', '\\']);
-        ["[Review", "[AI-"]
+        ["[Review", "[AI-Review", "[AI-Audit"]
             .iter()
             .any(|start| strip_prefix_any_case(tag, start).is_some())
     }
+}
+
+fn shown(text: &str) -> impl Iterator<Item = &str> {
+    visible_lines(text).map(|(_, line)| line)
 }
 
 /// Each one's level, title and line.
@@ -224,7 +227,7 @@ impl Tracker for Bmad {
             let content = line.trim_start();
             let Some((key, value)) = content
                 .split_once(':')
-                .filter(|_| !content.starts_with('#'))
+                .filter(|_| !content.starts_with('#') && !is_conflict_marker(line))
             else {
                 continue;
             };

@@ -103,7 +103,10 @@ fn before_hashes(text: &str) -> &str {
                 .bytes()
                 .all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
             && (word.contains(|c: char| c.is_ascii_digit()) || last.starts_with(['[', '(']))
-            && !word.ends_with("000");
+            // As against a round number, a date or the curve.
+            && (word.len() == 7 || word.contains(char::is_alphabetic))
+            && !word.ends_with("000")
+            && word != "ed25519";
         let leads_to_hash = has_hash
             && (matches!(last, "-" | "–" | "—")
                 || (last != word && ["commit", "commits", "sha"].contains(&&*word.to_lowercase())));
@@ -167,7 +170,10 @@ impl Tracker for Conductor {
 impl Conductor {
     /// A link is from the registry or from the project, to a track's folder or a file in it.
     fn tracks_at(&self, link: &str, registry: &str) -> Option<Vec<SpecId>> {
-        let link = link.trim_matches([' ', '<', '>']).replace("%20", " ");
+        let before_title = link.split(" \"").next()?;
+        let link = before_title
+            .trim_matches([' ', '<', '>'])
+            .replace("%20", " ");
         let link = link.split('#').next()?.trim_start_matches('/');
         let is_file = link.ends_with(".md") || link.ends_with(".json");
         let plan = paths::join(if is_file { paths::parent(link) } else { link }, PLAN);

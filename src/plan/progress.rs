@@ -171,7 +171,7 @@ impl Progress {
             self.has_stated_waves = !tasks.waves.is_empty();
             ready = self.count_waves(&tasks.waves, standing);
         }
-        if !self.archived {
+        if !self.archived && !self.is_marked_done {
             self.available = ids(tasks, &available);
             self.next = next.map(|task| tasks.id(task).to_owned());
             self.ready = ids(tasks, &ready);

@@ -61,6 +61,7 @@ pub fn not_available(spec: &Progress, task: &TaskState, printer: Printer) -> Str
         _ if task.withdrawn => "it is withdrawn",
         Status::Pass | Status::Skipped => "it is finished",
         Status::Blocked => "it is blocked",
+        _ if spec.is_marked_done => "its list is marked done",
         _ if has_subtasks => "its subtasks are claimed one by one",
         _ => "other tasks come first",
     };
@@ -131,6 +132,8 @@ fn why(spec: &Progress) -> String {
     }
     if spec.archived {
         "it is archived".to_owned()
+    } else if spec.is_marked_done && !spec.is_finished() {
+        "it is marked done".to_owned()
     } else if spec.tasks.is_empty() {
         "no task was recognised in it".to_owned()
     } else if spec.is_finished() && started.is_empty() {

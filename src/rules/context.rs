@@ -26,7 +26,7 @@ pub enum Subject<'c> {
         /// Where the list lies unread, if it is not deleted.
         now_at: Option<&'c Arc<Source>>,
     },
-    /// A tracker whose entries should each lead to a spec, and those that do not.
+    /// A tracker, and its entries that should lead to a spec and do not.
     Registry {
         file: &'c Arc<Source>,
         loose: &'c [tracker::Entry],

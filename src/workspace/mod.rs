@@ -49,6 +49,7 @@ pub use update::Aftermath;
 pub use write::{Outcome, WriteOptions};
 
 use crate::diagnostic::{Error, ProjectPath, phrase};
+use crate::formats;
 use crate::rules;
 use crate::snapshot::WorkTree;
 use crate::source::{ReadError, Source, paths};
@@ -86,8 +87,20 @@ impl<'p> Workspace<'p> {
         })
     }
 
-    pub fn include_patterns(&self) -> &[String] {
-        &self.config.include.texts
+    /// Those of `include`, and one for each tracker's folder that is in no usual place.
+    pub fn include_patterns(&self) -> Vec<String> {
+        let trackers = self.finder().find(&[]).unwrap_or_default().registries;
+        let unusual = trackers
+            .iter()
+            .filter(|path| formats::home_of(path).is_none());
+        let stories = unusual.map(|path| paths::join(paths::parent(path), "[0-9]*.md"));
+        self.config
+            .include
+            .texts
+            .iter()
+            .cloned()
+            .chain(stories)
+            .collect()
     }
 
     /// Nothing without git.

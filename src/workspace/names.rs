@@ -63,7 +63,7 @@ pub fn is_name(argument: &Path) -> bool {
 /// The specs with this name, or else those that have it after a leading date or number, or else those
 /// with this number.
 fn answering_to(name: &str, mut specs: Vec<SpecId>) -> Vec<SpecId> {
-    let tests: [&dyn Fn(&SpecId) -> bool; 3] = [
+    let tests: [&dyn Fn(&SpecId) -> bool; 4] = [
         &|spec| spec.name() == name || paths::name(spec.path()) == name,
         &|spec| {
             spec.name()
@@ -74,6 +74,13 @@ fn answering_to(name: &str, mut specs: Vec<SpecId>) -> Vec<SpecId> {
             let own = spec.name().split(SEPARATORS).next().unwrap_or_default();
             own.parse::<u64>()
                 .is_ok_and(|number| name.parse() == Ok(number))
+        },
+        // A story's number has two parts.
+        &|spec| {
+            let rest = spec.name().strip_prefix(name).unwrap_or_default();
+            !spec.owns_folder()
+                && rest.starts_with(SEPARATORS)
+                && is_date_or_number(&format!("{name}-"))
         },
     ];
     match tests.into_iter().find(|test| specs.iter().any(test)) {

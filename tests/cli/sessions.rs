@@ -348,3 +348,16 @@ fn commits_count_in_a_worktree_that_was_there_before() {
         .contains("moon.py")
     );
 }
+
+#[test]
+fn a_stash_does_not_make_someone_elses_edit_its_own() {
+    let project = based(&PLAN);
+    start(tick(&project, 1));
+    assert_eq!(
+        [
+            stop(project.git("stash -q")),
+            stop(project.git("stash pop -q"))
+        ],
+        ["", ""]
+    );
+}

@@ -281,3 +281,75 @@ fn an_entry_must_lead_to_a_track() {
         .git("add -A")
         .finds("--staged", &[]);
 }
+
+#[test]
+fn a_conflict_in_a_tracker_is_an_error_and_hides_nothing() {
+    let project = story("Status: review", "done", DONE);
+    project.replace(
+        TRACKER,
+        "  epic-3: backlog\n",
+        "<<<<<<< HEAD\n=======\n>>>>>>> 4d5e6f7 (feat: a)\n",
+    );
+    project
+        .git("add -A")
+        .run("check --staged")
+        .exits(1)
+        .says("[conflict-marker]")
+        .says("[tracker-drift]");
+}
+
+#[test]
+fn words_that_only_look_like_a_hash_a_fold_or_a_tag_are_kept() {
+    let project = track(
+        "~",
+        &[
+            "- [ ] Task: Sign with ed25519",
+            "- [ ] Task: Run migration 20260219",
+        ],
+    );
+    let tasks = project.standing()["tasks"].take();
+    assert_eq!(
+        [&tasks[0]["description"], &tasks[1]["description"]],
+        ["Sign with ed25519", "Run migration 20260219"]
+    );
+    project
+        .replace(
+            REGISTRY,
+            "(./tracks/tides_20260104/)",
+            "(./tracks/gone/ \"Gone\")",
+        )
+        .finds("", &["tracker-drift"]);
+
+    let fenced = "- [ ] Open\n  ```\n  <details>\n  ```\n- [ ] [AI-Service] Close\n  ```\n  </details>\n  ```";
+    assert_eq!(
+        story("Status: review", "review", fenced).standing()["progress"]["total"],
+        2
+    );
+}
+
+#[test]
+fn a_story_goes_by_its_number_and_offers_no_work_once_it_is_done() {
+    story("Status: review", "review", OPEN)
+        .run("claim 3-1")
+        .exits(0);
+    story("Status: done", "done", OPEN)
+        .run("claim 3-1")
+        .exits(1)
+        .says("marked done");
+}
+
+#[test]
+fn the_merge_driver_covers_stories_in_any_folder() {
+    let project = story("Status: review", "review", OPEN);
+    project
+        .commit()
+        .git("mv _bmad-output plans")
+        .run("install --merge-driver")
+        .exits(0);
+    project
+        .try_git(&format!(
+            "check-attr merge {}",
+            STORY.replace("_bmad-output", "plans")
+        ))
+        .says("taskdrift");
+}

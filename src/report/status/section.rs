@@ -137,10 +137,11 @@ impl<'s> Section<'s> {
             self.printer.paint(GREEN, &"█".repeat(filled)),
             self.printer.paint(DIM, &"░".repeat(BAR_WIDTH - filled)),
             count(total, "task"),
-            age.map_or(String::new(), |age| format!(
-                ", last changed {} ago",
-                duration(age)
-            )),
+            match age {
+                Some(..60) => ", last changed just now".to_owned(),
+                Some(age) => format!(", last changed {} ago", duration(age)),
+                None => String::new(),
+            },
         );
     }
 

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use crate::diagnostic::{Finding, Label};
 use crate::formats::WaveBlock;
 use crate::formats::agent_os::Field;
+use crate::rules::Subject;
 use crate::rules::{Context, Findings};
+use crate::source::is_conflict_marker;
+use crate::source::lines;
 use crate::source::paths::{self, TASKS_JSON, TASKS_MD};
 use crate::source::text::clip;
 use crate::source::{ReadError, Source, SourceError, Span};
@@ -95,6 +98,10 @@ pub fn conflict_marker(context: &Context, findings: &mut Findings) {
         && let Some(marker) = list.outline.conflict
     {
         markers.push((list.source, marker));
+    }
+    if let Subject::Registry { file, .. } = context.subject {
+        let marker = lines(&file.text).find(|line| is_conflict_marker(line));
+        markers.extend(marker.map(|line| (file, Span::of(line, &file.text))));
     }
     for json in context.json_files() {
         if let Some(ParseError::Conflict(marker)) = json.parse_error {

@@ -43,7 +43,7 @@ pub struct Targets {
     pub named_specs: BTreeSet<SpecId>,
     /// By the folder at the root of each.
     pub sets: BTreeMap<String, Set>,
-    /// The trackers whose entries should each lead to a spec.
+    /// The trackers, which are checked by themselves too.
     pub registries: BTreeSet<String>,
     pub unreadable: Vec<(String, ReadError)>,
     /// Task files whose names are in the wrong case. Their folders are not among the specs.

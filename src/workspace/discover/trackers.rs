@@ -12,7 +12,7 @@ impl Finder<'_> {
         tracker::entry_for(id, self.read_if_there(&tracker::file_for(id)?)?)
     }
 
-    /// Adds the lists that a tracker declares, or else the tracker itself.
+    /// Adds a tracker, and the lists that it declares.
     pub(super) fn add_tracker(&self, path: &str, targets: &mut Targets) {
         let Some(tracker) = tracker::at(path) else {
             return;
@@ -20,8 +20,8 @@ impl Finder<'_> {
         let Some(file) = self.read_if_there(path) else {
             return;
         };
+        targets.registries.insert(path.to_owned());
         if !tracker.declares_lists() {
-            targets.registries.insert(path.to_owned());
             return;
         }
         if let Some(SourceError::Read(why)) = &file.error {
@@ -36,10 +36,14 @@ impl Finder<'_> {
             .extend(declared.filter(|id| self.has_spec(id) && !self.is_excluded(id.list())));
     }
 
-    /// A registry, and its entries that lead to no folder.
+    /// A tracker, and its entries that should lead to a folder and do not.
     pub fn loose_entries(&self, path: &str) -> Option<(Arc<Source>, Vec<Entry>)> {
         let file = self.read_if_there(path)?;
-        let mut entries = tracker::at(path)?.entries(&file);
+        let tracker = tracker::at(path)?;
+        if tracker.declares_lists() {
+            return Some((file, Vec::new()));
+        }
+        let mut entries = tracker.entries(&file);
         let is_there = |id: &SpecId| {
             let beside = || self.snapshot.folders_in(paths::parent(id.path()));
             self.has_spec(id) || beside().iter().any(|name| name == id.name())
