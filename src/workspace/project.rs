@@ -58,10 +58,14 @@ impl Project {
             .unwrap_or(&file);
         let folders = folders.iter().map(|folder| real_location(folder));
         let nearest = folders.filter(|folder| file.starts_with(folder)).max();
-        let project = Self::around(
+        let mut project = Self::around(
             folder,
             nearest.as_deref().unwrap_or(above_known_places(folder)),
         );
+        // A fetch runs what the repository's configuration names, and an editor may not trust that.
+        if let Some(repository) = &mut project.repository {
+            repository.never_fetch();
+        }
         let path = project.relative(&file);
         (project, path)
     }

@@ -239,3 +239,27 @@ fn nothing_ends_it_and_other_files_get_nothing() {
     assert!(!client.all_shown().contains_key("README.md"));
     client.stop();
 }
+
+#[cfg(unix)]
+#[test]
+fn it_fetches_nothing_in_a_partial_clone() {
+    let (origin, project) = (committed(), Project::new());
+    origin.git("config uploadpack.allowFilter true");
+    project.git(&format!(
+        "clone -q --no-checkout --filter=blob:none file://{} .",
+        origin.path("").display()
+    ));
+    let missing = || {
+        project
+            .try_git("rev-list --objects --missing=print HEAD")
+            .stdout
+            .matches('?')
+            .count()
+    };
+    let mut client = Client::start(project.spec(), json!({}));
+    assert_eq!(
+        client.open(MD, &ticked(&project)).codes(MD),
+        ["drift-status"]
+    );
+    assert_eq!(missing(), 2);
+}

@@ -5,13 +5,10 @@ use std::sync::Arc;
 use crate::diagnostic::{Finding, Label};
 use crate::formats::WaveBlock;
 use crate::formats::agent_os::Field;
-use crate::rules::Subject;
-use crate::rules::{Context, Findings};
-use crate::source::is_conflict_marker;
-use crate::source::lines;
+use crate::rules::{Context, Findings, Subject};
 use crate::source::paths::{self, TASKS_JSON, TASKS_MD};
 use crate::source::text::clip;
-use crate::source::{ReadError, Source, SourceError, Span};
+use crate::source::{ReadError, Source, SourceError, Span, is_conflict_marker, lines};
 use crate::syntax::json::{Cause, DEPTH_LIMIT, ParseError};
 
 pub fn unreadable(context: &Context, findings: &mut Findings) {

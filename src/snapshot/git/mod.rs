@@ -120,6 +120,11 @@ impl Repository {
         }))
     }
 
+    /// What a partial clone lacks then cannot be read.
+    pub fn never_fetch(&mut self) {
+        self.program.may_fetch = false;
+    }
+
     /// The commit that a revision names, if any.
     pub fn resolve(&self, revision: &str) -> Result<Option<String>, Error> {
         self.ask(

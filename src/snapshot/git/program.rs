@@ -11,11 +11,15 @@ use crate::snapshot::may_be_listed;
 use crate::source::text::fold_whitespace;
 use crate::source::{SIZE_LIMIT, io_reason};
 
+/// Git knows the first from 2.44 on.
+const NO_FETCH: [(&str, &str); 2] = [("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", "")];
+
 pub struct Program {
     git_dir: PathBuf,
     work_tree: Option<PathBuf>,
     index_file: PathBuf,
     batch: Mutex<Option<Batch>>,
+    pub may_fetch: bool,
 }
 
 /// Runs git in a folder and returns what it prints, or nothing for exit 1, which is git's "not
@@ -72,6 +76,7 @@ impl Program {
             work_tree: work_tree.map(Path::to_owned),
             index_file: index_file.to_owned(),
             batch: Mutex::new(None),
+            may_fetch: true,
         }
     }
 
@@ -213,17 +218,18 @@ impl Program {
         output(self.command().args(arguments))
     }
 
-    /// One that fails where a partial clone would fetch. Git knows the variable from 2.44 on.
+    /// One that fails where a partial clone would fetch.
     pub fn offline_command(&self) -> Command {
         let mut command = self.command();
-        command
-            .env("GIT_NO_LAZY_FETCH", "1")
-            .env("GIT_ALLOW_PROTOCOL", "");
+        command.envs(NO_FETCH);
         command
     }
 
     fn command(&self) -> Command {
         let mut command = Command::new("git");
+        if !self.may_fetch {
+            command.envs(NO_FETCH);
+        }
         command.current_dir(self.work_tree.as_ref().unwrap_or(&self.git_dir));
         command
             .env("GIT_OPTIONAL_LOCKS", "0")
