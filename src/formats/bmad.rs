@@ -93,7 +93,7 @@ impl Format for Bmad {
     }
 
     fn unnumbered_boxes(&self) -> Option<Unnumbered> {
-        Some(Unnumbered::AreTasksAtTop)
+        Some(Unnumbered::GoByDepth)
     }
 
     fn steps(&self, list: &TaskList) -> Option<Steps> {

@@ -55,7 +55,7 @@ impl Format for Conductor {
     }
 
     fn unnumbered_boxes(&self) -> Option<Unnumbered> {
-        Some(Unnumbered::AreTasksAtTop)
+        Some(Unnumbered::GoByDepth)
     }
 
     fn archives(&self) -> &'static [&'static str] {

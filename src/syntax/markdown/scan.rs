@@ -16,7 +16,7 @@ pub enum Unnumbered {
     AreChecks,
     AreTasks,
     /// Tasks, but for those beneath another box or a task's heading.
-    AreTasksAtTop,
+    GoByDepth,
 }
 
 pub fn outline<'a>(text: &'a str, grammar: &dyn Grammar, unnumbered: Unnumbered) -> Outline<'a> {
@@ -347,7 +347,7 @@ impl<'a, 'g> Scanner<'a, 'g> {
                 || match self.unnumbered {
                     Unnumbered::AreChecks => true,
                     Unnumbered::AreTasks => false,
-                    Unnumbered::AreTasksAtTop => self.is_in_box() || self.is_in_task_section(),
+                    Unnumbered::GoByDepth => self.is_in_box() || self.is_in_task_section(),
                 };
             let index = self.push(Shape::Box(checkbox), None, content);
             if !checkbox.is_check {
