@@ -108,7 +108,9 @@ fn remove_expired(sessions: &Path) {
             .or(session.metadata())
             .and_then(|metadata| metadata.modified());
         if used.is_ok_and(|used| used.elapsed().is_ok_and(|age| age > SESSION_LIFETIME)) {
-            let _ = fs::remove_dir_all(session.path());
+            // Nothing else goes, since a link in the temporary folder could lead anywhere.
+            let _ = fs::remove_file(file);
+            let _ = fs::remove_dir(session.path());
         }
     }
 }

@@ -361,3 +361,21 @@ fn a_stash_does_not_make_someone_elses_edit_its_own() {
         ["", ""]
     );
 }
+
+#[test]
+fn expiry_removes_nothing_but_its_own_notes() {
+    let project = based(&PLAN);
+    let [note, other] =
+        ["session.json", "other"].map(|name| format!(".git/taskdrift/sessions/old/{name}"));
+    project.write(&note, "{}").write(&other, "kept");
+    let last_month = SystemTime::now() - Duration::from_secs(30 * 24 * 60 * 60);
+    File::options()
+        .append(true)
+        .open(project.path(&note))
+        .unwrap()
+        .set_modified(last_month)
+        .unwrap();
+    stop(&project);
+    assert!(!project.path(&note).exists());
+    assert_eq!(project.read(&other), "kept");
+}
