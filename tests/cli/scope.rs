@@ -191,6 +191,11 @@ fn a_plan_that_is_written_anew_or_a_file_that_moves_drops_nothing() {
         .list(&[&plan("x", "oven"), "- [ ] 9. Fire it"])
         .finds("--since HEAD", &["task-dropped 1"]);
 
+    project
+        .list(&[&plan(" ", "oven"), "- [ ]* 9. Fire it"])
+        .run("check --since HEAD")
+        .says("made optional");
+
     let project = based(&["- [ ] 1. Create src/sales/policy.test.ts"]);
     project
         .files(&["test/policy.test.ts"])

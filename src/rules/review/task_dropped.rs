@@ -30,6 +30,7 @@ pub fn task_dropped(context: &Context, findings: &mut Findings) {
     let Some((_, list)) = context.reviewed_by_hand() else {
         return;
     };
+    add_made_optional(context, findings, revision, list);
     if is_planned_anew(revision, old) {
         return;
     }
@@ -74,7 +75,6 @@ pub fn task_dropped(context: &Context, findings: &mut Findings) {
             .fields
             .extend(lost.iter().map(|&task| old.description(task).to_owned()));
     }
-    add_made_optional(context, findings, revision, list);
     add_cut_checks(findings, revision, old, list, &help);
 }
 
