@@ -166,8 +166,14 @@ fn tasks_section(text: &str) -> &str {
     let section = &text[Span::of(line, text).start..];
     let next = headings(section)
         .skip(1)
-        .find(|&(other, ..)| other <= level);
+        .find(|&(other, title, _)| other <= level && !is_task_heading(title));
     &section[..next.map_or(section.len(), |(.., line)| Span::of(line, section).start)]
+}
+
+/// `Task 1: Fetch` is part of the section, whatever its level.
+fn is_task_heading(title: &str) -> bool {
+    let rest = strip_prefix_any_case(title.trim_start_matches('*'), "Task ");
+    rest.is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 /// From the value on, of `Status: x` or of the line after `## Status`.

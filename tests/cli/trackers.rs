@@ -353,3 +353,17 @@ fn the_merge_driver_covers_stories_in_any_folder() {
         ))
         .says("taskdrift");
 }
+
+#[test]
+fn a_story_whose_boxes_follow_its_section_does_not_look_finished() {
+    let level = story(
+        "Status: review",
+        "review",
+        "## Task 1: Fetch\n\n- [ ] Call it\n\n## Task 2: Draw\n\n- [ ] Axes",
+    );
+    assert_eq!(
+        level.finds("", &[]).standing()["progress"],
+        json!({"done": 0, "total": 2})
+    );
+    story("Status: review", "review", "## Backend\n\n- [ ] Call it").finds("", &["no-tasks"]);
+}

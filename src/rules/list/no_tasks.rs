@@ -9,9 +9,10 @@ pub fn no_tasks(context: &Context, findings: &mut Findings) {
     if !list.tasks.is_empty() {
         return;
     }
-    let has_section = !list.outline.entries.is_empty();
+    // A story may have no tasks yet, or only those of a review. Boxes elsewhere may be its tasks.
+    let has_checks = list.other_boxes().next().is_some();
     if list.format.is_part_of_document()
-        && (has_section || !lines(&list.source.text).any(is_box_line))
+        && (has_checks || !lines(&list.source.text).any(is_box_line))
     {
         return;
     }
