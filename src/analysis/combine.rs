@@ -155,8 +155,7 @@ fn markdown_task<'a>(list: &TaskList<'a>, index: ListIndex) -> Task<'a> {
             task.status
         },
         is_ticked: list.is_ticked(index),
-        is_optional: task.is_optional,
-        is_withdrawn: task.is_withdrawn,
+        duty: task.duty,
         blocker: list.blocker(index).map(|blocker| blocker.reason.clone()),
         completed_at: None,
     }

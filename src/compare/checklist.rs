@@ -81,7 +81,9 @@ fn checks(list: &TaskList) -> Vec<Check> {
             owner: list.task_at(entry.line.start),
             words: plain_words(list.words_of_check(entry)),
             is_ticked: checkbox.mark == Mark::Ticked,
-            is_optional: checkbox.is_optional || list.words_of_check(entry).starts_with("~~"),
+            is_optional: checkbox.is_optional
+                || checkbox.mark == Mark::NotApplicable
+                || list.words_of_check(entry).starts_with("~~"),
         })
     };
     list.other_boxes().filter_map(of).collect()
@@ -127,7 +129,7 @@ fn cut(
         let owner = owner_now(check);
         let was_promised = check.owner.is_none_or(|task| {
             let own = &old.tasks[task];
-            owner.is_some() && !own.is_optional && own.own_status != Some(Status::Pass)
+            owner.is_some() && own.duty.is_counted() && own.own_status != Some(Status::Pass)
         });
         if !was_promised
             || there.contains(&(owner, &check.words))

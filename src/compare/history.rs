@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 use super::checklist::ChecklistChanges;
 use super::{Candidates, Matching};
 use crate::formats::list::TaskList;
-use crate::model::{ListIndex, Status};
-use crate::syntax::markdown::{Mark, is_struck, same_words};
+use crate::model::{Duty, ListIndex, Status};
+use crate::syntax::markdown::{Mark, same_words, strike};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -54,9 +54,9 @@ impl State {
             is_ticked: own == Some(Status::Pass),
             is_started: own == Some(Status::InProgress) || list.mark(task) == Some(Mark::Started),
             is_blocked: own == Some(Status::Blocked),
-            // OpenSpec counts a struck task as open, so there it is ticked as well.
-            is_withdrawn: list.tasks[task].is_withdrawn
-                || is_struck(list.entry(task), &list.source.text),
+            // A reviewer should see a task that is struck through as it is ticked, too.
+            is_withdrawn: list.is_withdrawn(task)
+                || strike(list.entry(task), &list.source.text).is_some(),
         }
     }
 }
@@ -199,9 +199,8 @@ fn kinds(old: Option<Version>, new: Version) -> impl Iterator<Item = EventKind> 
 
 fn is_made_optional(old: Version, new: Version) -> bool {
     let is_open = |(list, task): Version| list.tasks[task].status != Some(Status::Pass);
-    let is_optional =
-        |(list, task): Version| list.tasks[task].is_optional || list.is_no_commitment(task);
-    is_open(old) && is_open(new) && is_optional(new) && !is_optional(old)
+    let duty = |(list, task): Version| list.tasks[task].duty;
+    is_open(old) && is_open(new) && duty(old).is_counted() && duty(new) == Duty::Optional
 }
 
 /// A heading that is given subtasks has none any longer.

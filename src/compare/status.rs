@@ -146,9 +146,12 @@ impl Parent {
         let mut by_markdown = Rollup::default();
         for child in list.tree.children(task) {
             let subtask = &list.tasks[child];
-            by_json.add(right[child], subtask.is_optional);
+            by_json.add(right[child], !subtask.counts_for_parent);
             by_json_alone.add(right[child], false);
-            by_markdown.add(subtask.status.unwrap_or(right[child]), subtask.is_optional);
+            by_markdown.add(
+                subtask.status.unwrap_or(right[child]),
+                !subtask.counts_for_parent,
+            );
         }
         Self {
             own_box: list.tasks[task].own_status,

@@ -1,5 +1,6 @@
 //! Tasks, their tree and the order between them, in no format's terms.
 
+mod duty;
 pub mod graph;
 mod index;
 mod status;
@@ -8,6 +9,7 @@ mod tree;
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
+pub use duty::Duty;
 use graph::{Cycles, Graph};
 pub use index::{JsonIndex, ListIndex, Numbered, TaskIndex};
 pub use status::{Rollup, Status};
@@ -23,9 +25,7 @@ pub struct Task<'a> {
     pub status: Option<Status>,
     /// Whether its own box is ticked, whatever its subtasks say.
     pub is_ticked: bool,
-    pub is_optional: bool,
-    /// Given up while it was open.
-    pub is_withdrawn: bool,
+    pub duty: Duty,
     pub blocker: Option<Cow<'a, str>>,
     pub completed_at: Option<Cow<'a, str>>,
 }
@@ -33,7 +33,11 @@ pub struct Task<'a> {
 impl Task<'_> {
     /// Whether nothing need wait for it any longer.
     pub fn is_done(&self) -> bool {
-        self.is_ticked || self.is_withdrawn || self.status.is_some_and(Status::is_done)
+        self.is_ticked || self.is_withdrawn() || self.status.is_some_and(Status::is_done)
+    }
+
+    pub fn is_withdrawn(&self) -> bool {
+        self.duty == Duty::Withdrawn
     }
 }
 

@@ -106,7 +106,7 @@ impl Progress {
             has_drifted: spec.pair().is_some_and(|pair| pair.has_drifted()),
             ..Self::default()
         };
-        (progress.progress, progress.open) = count(spec, &standing);
+        (progress.progress, progress.open) = count(spec);
         if let Some(list) = spec
             .sound_list()
             .filter(|list| list.format.is_written_by_hand())
@@ -121,7 +121,7 @@ impl Progress {
                 state.reach_there = Some(holder.reach);
                 state.is_claimed = true;
             }
-            if state.status == Status::Blocked && !task.is_withdrawn {
+            if state.status == Status::Blocked && !task.is_withdrawn() {
                 progress.blocked.push(state.id.clone());
             }
             if state.status == Status::Pass && is_recent(task, now_seconds) {
@@ -202,25 +202,32 @@ impl Progress {
 
 impl Count {
     pub fn of(spec: &Spec) -> Self {
-        count(spec, &Standing::new(&spec.tasks)).0
+        count(spec).0
     }
 }
 
 /// Also gives the tasks that are open and required.
-fn count(spec: &Spec, standing: &Standing) -> (Count, Vec<TaskIndex>) {
+fn count(spec: &Spec) -> (Count, Vec<TaskIndex>) {
     let alone: Option<&TaskList> = spec.sound_list().filter(|_| !spec.has_json_of_ours());
     let mut count = Count::default();
     let mut open = Vec::new();
     for (index, task) in spec.tasks.all.iter_enumerated() {
         let listed = alone.zip(spec.markdown_task(index));
         let has_box = listed.is_some_and(|(list, task)| list.checkbox(task).is_some());
-        let is_done = match alone {
-            Some(list) if has_box && list.format.counts_every_box() => task.is_ticked,
-            _ => task.status == Some(Status::Pass),
+        let goes_by_box = has_box && alone.is_some_and(|list| list.format.counts_every_box());
+        let is_done = if goes_by_box {
+            task.is_ticked
+        } else {
+            task.status == Some(Status::Pass)
         };
-        let is_excused = standing.is_optional(index) || task.status == Some(Status::Skipped);
+        let is_excused = !task.duty.is_counted() || task.status == Some(Status::Skipped);
         let is_section = !has_box && !spec.tasks.tree.is_leaf(index);
-        if alone.is_some() && (is_section || (is_excused && !is_done)) {
+        let is_left_out = if is_done {
+            task.is_withdrawn() && !goes_by_box
+        } else {
+            is_excused
+        };
+        if alone.is_some() && (is_section || is_left_out) {
             continue;
         }
         count.total += 1;
@@ -248,12 +255,12 @@ impl TaskState {
             description: task.description.to_string(),
             line: in_markdown.map(|(list, task)| list.line(task)),
             blocker: task.blocker.as_deref().map(str::to_owned),
-            withdrawn: task.is_withdrawn,
+            withdrawn: task.is_withdrawn(),
             taken_by: None,
             reach_there: None,
             idle_seconds: None,
             is_claimed: task.status == Some(Status::InProgress)
-                && !task.is_withdrawn
+                && !task.is_withdrawn()
                 && spec.tasks.tree.is_leaf(index),
         }
     }

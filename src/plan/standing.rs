@@ -14,8 +14,7 @@ pub struct Standing<'s> {
 /// What holds of a task, given its parents and subtasks.
 #[derive(Clone, Copy, Default)]
 struct State {
-    is_optional: bool,
-    /// Withdrawn or skipped.
+    /// Withdrawn, or skipped in the JSON.
     is_set_aside: bool,
     /// It is open and required, or a subtask is. Only such a task holds others up.
     has_work: bool,
@@ -35,19 +34,14 @@ impl<'s> Standing<'s> {
                 .parent(index)
                 .map(|parent| states[parent])
                 .unwrap_or_default();
-            states[index].is_optional = above.is_optional || task.is_optional;
             states[index].is_set_aside =
-                above.is_set_aside || task.is_withdrawn || task.status == Some(Status::Skipped);
+                above.is_set_aside || task.is_withdrawn() || task.status == Some(Status::Skipped);
         }
         for index in tree.bottom_up() {
-            let State {
-                is_optional,
-                is_set_aside,
-                ..
-            } = states[index];
+            let task = &tasks.all[index];
             if tree.is_leaf(index) {
                 states[index].has_work =
-                    !(tasks.all[index].is_done() || is_optional || is_set_aside);
+                    task.duty.is_counted() && !task.is_done() && !states[index].is_set_aside;
             }
             if let Some(parent) = tree.parent(index) {
                 states[parent].has_work |= states[index].has_work;
@@ -74,15 +68,14 @@ impl<'s> Standing<'s> {
         self.states[task].has_work
     }
 
-    pub fn is_optional(&self, task: TaskIndex) -> bool {
-        self.states[task].is_optional
-    }
-
     /// Why a task has no work left, if it has none.
     pub fn outcome(&self, task: TaskIndex) -> Option<&'static str> {
         let state = self.states[task];
         match self.tasks.all[task].status {
             _ if state.has_work => None,
+            _ if self.tasks.all[task].is_withdrawn() && self.tasks.all[task].is_ticked => {
+                Some("withdrawn")
+            }
             Some(Status::Pass) => Some("done"),
             Some(Status::Skipped) => Some("skipped"),
             _ if state.is_set_aside => Some("withdrawn"),

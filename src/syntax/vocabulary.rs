@@ -37,13 +37,31 @@ pub const PARTICLES: Words = Words("in|on");
 pub const FILLERS: Words =
     Words("and|or|is|are|be|it|its|that|this|all|each|when|if|not|no|new|up|using");
 
-/// A note with one of these says that the work was given up, or not done here.
-pub const NOT_DONE: Words = Words(
-    "skipped|deferred|postponed|cancelled|canceled|abandoned|withdrawn|obsolete|superseded|\
-     dropped|removed|deleted|moved|duplicate of|no longer|not needed|not required|not done|\
-     not implemented|not applicable|won't|n/a|out of scope|不要|取消|対象外|取り下げ|廃止|撤回|中止|\
-     延期|スキップ|未実装|跳过|跳過|废弃|未实现|생략|omitido|pulado",
+/// A note that starts with one of these gives its task up.
+pub const CALLED_OFF: Words = Words(
+    "skipped|deferred|postponed|cancelled|canceled|abandoned|withdrawn|not applicable|won't do|\
+     won't fix|won't implement|n/a|out of scope|取消|対象外|取り下げ|撤回|中止|延期|スキップ|跳过|跳過|\
+     생략|omitido|pulado",
 );
+
+/// So does one of these, unless it gives the reason why the task removes or moves something.
+pub const NOT_NEEDED: Words = Words(
+    "obsolete|superseded|dropped|removed|deleted|moved|duplicate of|no longer needed|\
+     no longer required|no longer relevant|no longer applicable|not needed|not required|不要|廃止|废弃",
+);
+
+/// These leave the task open, but speak against a tick.
+pub const NOT_YET: Words = Words("not done|not implemented|no longer|won't|未実装|未实现");
+
+/// After a word such as "skipped", these start its reason. Any other word is what it describes.
+pub const LINKS: Words =
+    Words("to|by|for|in|as|until|due|because|since|per|and|but|anymore|here|now|after|with");
+
+/// The whole title of a section whose tasks are given up.
+pub const OUT_OF_SCOPE: Words = Words("out of scope|out-of-scope|not in scope|対象外");
+
+/// What may follow "Optional" in such a title.
+pub const WORK: Words = Words("tasks|work|items|steps|extras|enhancements|improvements");
 
 /// A note with one of these says that the work may have needed no file of its own.
 pub const DONE_OTHERWISE: Words = Words(

@@ -15,6 +15,7 @@ mod config;
 mod diff;
 mod discovery;
 mod docs;
+mod duty;
 mod first_runs;
 mod fix;
 mod fixtures;

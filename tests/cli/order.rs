@@ -107,8 +107,8 @@ fn only_required_work_holds_others_up() {
     }
     for replaced in [
         "~~Start~~ Begin",
-        "~~Start~~ (begin instead)",
-        "~~Start~~ - add skip links",
+        "~~Start~~ (new) Begin",
+        "~~Start~~ -> Begin",
         "~~Start~~ Show cancelled orders",
     ] {
         offers(KIT, &PHASES.replace("Start", replaced), &["T001"]);

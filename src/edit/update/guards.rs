@@ -50,7 +50,8 @@ pub fn allowed_status(
         return Ok(request.status);
     };
     let mut subtasks = list.tree.children(task).map(|child| &list.tasks[child]);
-    let none_counts = subtasks.all(|child| child.is_optional && child.status != Some(Status::Pass));
+    let none_counts =
+        subtasks.all(|child| !child.counts_for_parent && child.status != Some(Status::Pass));
     if list.shows_status(task) && none_counts {
         return Ok(Some(wanted));
     }

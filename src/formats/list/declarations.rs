@@ -87,8 +87,7 @@ impl<'a> Declarations<'_, 'a> {
 
     fn add_task(&mut self, id: &'a str, entry: usize) {
         self.by_id.insert(id, self.tasks.next_key());
-        self.tasks
-            .push(ListTask::new(id.into(), entry, &self.entries[entry]));
+        self.tasks.push(ListTask::new(id.into(), entry));
     }
 
     /// Of two headings for one task, the one with a box, or with numbered boxes beneath it, is the

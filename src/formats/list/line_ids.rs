@@ -28,7 +28,7 @@ pub fn tasks<'a>(entries: &[Entry], source: &Source) -> Vec<ListTask<'a>> {
     for (index, entry) in entries.iter().enumerate() {
         if entry.id.is_none() && entry.checkbox().is_some_and(|checkbox| !checkbox.is_check) {
             let id = format!("L{}", source.position(entry.line.start).line);
-            tasks.push(ListTask::new(id.into(), index, entry));
+            tasks.push(ListTask::new(id.into(), index));
         }
     }
     tasks

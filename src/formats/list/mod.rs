@@ -1,6 +1,7 @@
 //! The tasks that a `tasks.md` declares.
 
 mod declarations;
+mod duty;
 mod ignored;
 mod line_ids;
 mod named_files;
@@ -22,7 +23,7 @@ use typed_index_collections::TiVec;
 
 use super::{Format, WaveBlock};
 use crate::diagnostic::Label;
-use crate::model::{ListIndex, Status, Tree};
+use crate::model::{Duty, ListIndex, Status, Tree};
 use crate::source::text::{clip, quoted};
 use crate::source::{Source, Span, TASK_LIMIT, lines, paths};
 use crate::syntax::markdown::{
@@ -41,24 +42,21 @@ pub struct ListTask<'a> {
     pub own_status: Option<Status>,
     /// What its subtasks give, or else its own.
     pub status: Option<Status>,
-    /// Whether nothing waits for it while it is open, which also holds if it is withdrawn.
-    pub is_optional: bool,
-    /// Open, and struck through or beneath a task that is.
-    pub is_withdrawn: bool,
+    pub duty: Duty,
+    /// Whether its parent is unfinished while it is open. The parent may be optional itself.
+    pub counts_for_parent: bool,
 }
 
 impl<'a> ListTask<'a> {
-    fn new(id: Cow<'a, str>, index: usize, entry: &Entry) -> Self {
+    fn new(id: Cow<'a, str>, entry: usize) -> Self {
         Self {
             id,
-            entry: index,
+            entry,
             heading: None,
             own_status: None,
             status: None,
-            is_optional: entry
-                .checkbox()
-                .is_some_and(|checkbox| checkbox.is_optional),
-            is_withdrawn: false,
+            duty: Duty::Required,
+            counts_for_parent: true,
         }
     }
 }
@@ -144,11 +142,7 @@ impl<'a> TaskList<'a> {
         }
         if is_lenient {
             for Duplicate { task, entry } in duplicates.drain(..) {
-                tasks.push(ListTask::new(
-                    tasks[task].id.clone(),
-                    entry,
-                    &outline.entries[entry],
-                ));
+                tasks.push(ListTask::new(tasks[task].id.clone(), entry));
             }
             tasks.sort_by_key(|task| task.entry);
             for miss in &mut outline.near_misses {
@@ -188,7 +182,8 @@ impl<'a> TaskList<'a> {
             by_id,
             unnumbered,
         };
-        list.mark_withdrawn();
+        list.read_own_statuses();
+        list.derive_duties();
         list.derive_statuses();
         list
     }
@@ -261,9 +256,20 @@ impl<'a> TaskList<'a> {
         self.mark(task) == Some(Mark::Ticked)
     }
 
+    pub fn is_withdrawn(&self, task: ListIndex) -> bool {
+        self.tasks[task].duty == Duty::Withdrawn
+    }
+
+    /// Whether the task with this id may stay open beneath a finished parent.
     pub fn is_optional(&self, id: &str) -> bool {
         self.find(id)
-            .is_some_and(|task| self.tasks[task].is_optional)
+            .is_some_and(|task| !self.tasks[task].counts_for_parent)
+    }
+
+    /// Whether it is work that someone promised, and that the list does not show as finished.
+    pub fn is_open(&self, task: ListIndex) -> bool {
+        let own = &self.tasks[task];
+        self.tree.is_leaf(task) && own.duty == Duty::Required && own.status != Some(Status::Pass)
     }
 
     pub fn description(&self, task: ListIndex) -> &str {

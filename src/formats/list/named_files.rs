@@ -6,11 +6,9 @@ use super::TaskList;
 use crate::model::ListIndex;
 use crate::source::text::{strip_prefix_any_case, strip_word};
 use crate::source::{Span, floor_boundary};
-use crate::syntax::markdown::notes::{Parts, says};
+use crate::syntax::markdown::notes::{Parts, says, says_not_done};
 use crate::syntax::markdown::{Action, Entry, after_list_marker, certain_paths_in, is_box_line};
-use crate::syntax::vocabulary::{
-    DONE_OTHERWISE, HEDGES, NEW_FILE, NOT_DONE, OLD_FILE, PLACES, Words,
-};
+use crate::syntax::vocabulary::{DONE_OTHERWISE, HEDGES, NEW_FILE, OLD_FILE, PLACES, Words};
 
 /// How far from a path its verb or its note may stand, in bytes.
 const NEAR: usize = 300;
@@ -129,7 +127,7 @@ pub fn says_it_needs_no_file(words: &str) -> bool {
     let notes = Parts::of(words).notes;
     notes
         .iter()
-        .any(|note| says(note, NOT_DONE) || says(note, DONE_OTHERWISE) || is_hedge(note))
+        .any(|note| says_not_done(note) || says(note, DONE_OTHERWISE) || is_hedge(note))
 }
 
 /// As `(or inline)`. A longer note of that kind describes the work.

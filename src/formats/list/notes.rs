@@ -4,24 +4,15 @@ use super::TaskList;
 use crate::model::ListIndex;
 use crate::source::Span;
 use crate::source::text::strip_word;
-use crate::syntax::markdown::notes::{Parts, says_not_done, says_optional};
+use crate::syntax::markdown::notes::{Parts, says_not_done};
 use crate::syntax::markdown::{is_box_line, plain_words};
 use crate::syntax::vocabulary::TRYING_OUT;
 
 impl TaskList<'_> {
-    /// Whether a note on its line gives the work up, as `- SKIPPED` does.
-    pub fn is_said_to_be_left(&self, task: ListIndex) -> bool {
-        Parts::of(self.description(task))
-            .notes
-            .into_iter()
-            .any(says_not_done)
-    }
-
-    pub fn is_called_optional(&self, task: ListIndex) -> bool {
-        Parts::of(self.description(task))
-            .notes
-            .into_iter()
-            .any(says_optional)
+    /// Whether a note on its line says that the work was not done, whatever its box says.
+    pub fn is_said_not_done(&self, task: ListIndex) -> bool {
+        let notes = Parts::of(self.description(task)).notes;
+        notes.into_iter().any(says_not_done)
     }
 
     /// Whether it only tries out or hands over what other tasks have built.
@@ -31,29 +22,6 @@ impl TaskList<'_> {
         TRYING_OUT
             .iter()
             .any(|word| strip_word(start, word).is_some())
-    }
-
-    /// Whether nobody promised it: it holds a place, as `(To be filled in)` does, is struck out but for
-    /// a note, or is called optional by a note or by its heading, or is its tool's routine check.
-    pub fn is_no_commitment(&self, task: ListIndex) -> bool {
-        let description = self.description(task);
-        let parts = Parts::of(description);
-        let own = parts.own.concat();
-        let opens_before_id = self.text(self.entry(task).line).contains("~~")
-            && description.matches("~~").count()
-                < self.text(self.entry(task).line).matches("~~").count();
-        let mut unstruck = own
-            .split("~~")
-            .skip(usize::from(opens_before_id))
-            .step_by(2);
-        let heading = self.heading_above(task).to_lowercase();
-        let title = heading.trim_start_matches(|c: char| !c.is_alphabetic());
-        !unstruck.any(|words| words.contains(char::is_alphanumeric))
-            || self.format.is_routine(description)
-            || self.is_called_optional(task)
-            || title.starts_with("optional")
-            || title.contains("(optional")
-            || title.contains(": optional")
     }
 
     /// Each note on its line, its blocker, and each line of prose beneath it, as plain words.

@@ -1,21 +1,24 @@
 //! The status that each task's box, checklist, status line or subtasks give it.
 
-use typed_index_collections::ti_vec;
-
 use super::TaskList;
 use super::declarations::beneath;
 use super::status_line::StatusLine;
 use crate::model::{ListIndex, Rollup, Status};
-use crate::syntax::markdown::{self, Mark};
+use crate::syntax::markdown::{self, Entry, Mark};
 
 impl TaskList<'_> {
-    /// The status line that decides a task's status. A box, subtasks or a checklist win over one.
+    /// The status line that gives a task its own status. Boxes beneath a heading tell how far it has
+    /// come, but only its line can say that it is held up or given up, or call a parent done.
     pub fn status_line(&self, task: ListIndex) -> Option<StatusLine> {
-        let word = self.entry(task).status_word?;
-        let decides = self.format.derives_parents()
-            && self.tree.is_leaf(task)
-            && self.checklist_status(task).is_none();
-        StatusLine::read(word, &self.source.text).filter(|_| decides)
+        let line = StatusLine::read(self.entry(task).status_word?, &self.source.text)?;
+        let is_set_aside = matches!(line.status, Status::Blocked | Status::Skipped);
+        let decides = if self.tree.is_leaf(task) {
+            self.checklist_status(task)
+                .is_none_or(|checklist| is_set_aside && !checklist.is_done())
+        } else {
+            is_set_aside || line.status == Status::Pass
+        };
+        (decides && self.format.derives_parents()).then_some(line)
     }
 
     /// Whether it has a box or a status line, in which a status can be written.
@@ -23,21 +26,9 @@ impl TaskList<'_> {
         self.checkbox(task).is_some() || self.status_line(task).is_some()
     }
 
-    pub(super) fn mark_withdrawn(&mut self) {
-        if !self.source.text.contains("~~") {
-            return;
-        }
-        let mut is_struck = ti_vec![false; self.tasks.len()];
-        for task in self.tree.top_down() {
-            is_struck[task] = markdown::is_struck(self.entry(task), &self.source.text)
-                || self
-                    .tree
-                    .parent(task)
-                    .is_some_and(|parent| is_struck[parent]);
-            if is_struck[task] && self.read_status(task) != Some(Status::Pass) {
-                self.tasks[task].is_withdrawn = true;
-                self.tasks[task].is_optional = true;
-            }
+    pub(super) fn read_own_statuses(&mut self) {
+        for task in self.indices() {
+            self.tasks[task].own_status = self.read_status(task);
         }
     }
 
@@ -49,17 +40,12 @@ impl TaskList<'_> {
                 for child in self.tree.children(task) {
                     let child = &self.tasks[child];
                     match child.status {
-                        Some(status) => subtasks.add(status, child.is_optional),
-                        None => has_silent_subtask |= !child.is_optional,
+                        Some(status) => subtasks.add(status, !child.counts_for_parent),
+                        None => has_silent_subtask |= child.counts_for_parent,
                     }
                 }
             }
-            let own = self.read_status(task);
-            self.tasks[task].own_status = own;
-            if own == Some(Status::Skipped) && self.format.is_written_by_hand() {
-                self.tasks[task].is_withdrawn = true;
-                self.tasks[task].is_optional = true;
-            }
+            let own = self.tasks[task].own_status;
             self.tasks[task].status = match subtasks.status() {
                 Some(Status::Pass) if has_silent_subtask && own.is_none() => {
                     Some(Status::InProgress)
@@ -72,41 +58,40 @@ impl TaskList<'_> {
     fn read_status(&self, task: ListIndex) -> Option<Status> {
         let entry = self.entry(task);
         if let Some(checkbox) = entry.checkbox() {
-            let is_blocked = checkbox.mark != Mark::Ticked && !entry.blockers.is_empty();
-            return Some(if is_blocked {
-                Status::Blocked
-            } else {
-                status_of(checkbox.mark)
-            });
+            let status = status_of(checkbox.mark);
+            let is_blocked = !status.is_done() && !entry.blockers.is_empty();
+            return Some(if is_blocked { Status::Blocked } else { status });
         }
         if !self.format.derives_parents() {
             return entry.status_word.and_then(Status::from_name);
         }
-        if self.tree.is_leaf(task) {
-            self.checklist_status(task)
-                .or_else(|| self.heading_status(task))
-        } else {
-            None
+        if let Some(line) = self.status_line(task) {
+            return Some(line.status);
         }
-    }
-
-    fn heading_status(&self, task: ListIndex) -> Option<Status> {
-        let entry = self.entry(task);
-        match entry.status_word {
-            Some(_) => self.status_line(task).map(|line| line.status),
-            None => markdown::has_tick_sign(self.text(entry.line)).then_some(Status::Pass),
+        if !self.tree.is_leaf(task) {
+            return None;
         }
+        let has_tick =
+            entry.status_word.is_none() && markdown::has_tick_sign(self.text(entry.line));
+        self.checklist_status(task)
+            .or(has_tick.then_some(Status::Pass))
     }
 
     /// A heading's checklist is to it what subtasks are to a parent.
     fn checklist_status(&self, task: ListIndex) -> Option<Status> {
+        let entries = beneath(&self.outline.entries, self.tasks[task].entry);
         let mut checklist = Rollup::default();
-        for entry in beneath(&self.outline.entries, self.tasks[task].entry) {
-            if let (None, Some(checkbox)) = (entry.id, entry.checkbox()) {
-                checklist.add(status_of(checkbox.mark), checkbox.is_optional);
-            }
+        let mut none_applies = None;
+        for checkbox in entries
+            .filter(|entry| entry.id.is_none())
+            .filter_map(Entry::checkbox)
+        {
+            checklist.add(status_of(checkbox.mark), checkbox.is_optional);
+            *none_applies.get_or_insert(true) &= checkbox.mark == Mark::NotApplicable;
         }
-        checklist.status()
+        checklist
+            .status()
+            .or((none_applies == Some(true)).then_some(Status::Skipped))
     }
 }
 
@@ -116,5 +101,6 @@ fn status_of(mark: Mark) -> Status {
         Mark::Ticked => Status::Pass,
         Mark::Started => Status::InProgress,
         Mark::Blocked => Status::Blocked,
+        Mark::NotApplicable => Status::Skipped,
     }
 }

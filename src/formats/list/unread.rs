@@ -82,7 +82,7 @@ impl<'a> TaskList<'a> {
         outside
             .filter_map(Entry::checkbox)
             .filter(|checkbox| checkbox.within.is_none() && !checkbox.is_optional)
-            .filter(|checkbox| checkbox.mark != Mark::Ticked)
+            .filter(|checkbox| !matches!(checkbox.mark, Mark::Ticked | Mark::NotApplicable))
             .count()
     }
 

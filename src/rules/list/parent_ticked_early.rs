@@ -17,7 +17,12 @@ pub fn parent_ticked_early(context: &Context, findings: &mut Findings) {
             .filter(|&child| is_open(context, list, child))
             .collect();
         let Some(&first) = open.first() else { continue };
-        let (state, help) = if list.format.is_written_by_hand() {
+        let (state, help) = if list.status_line(parent).is_some() {
+            (
+                "done",
+                "correct its status line, or tick the subtasks that are done",
+            )
+        } else if list.format.is_written_by_hand() {
             ("ticked", "untick it, or tick the subtasks that are done")
         } else {
             (
@@ -48,7 +53,6 @@ fn is_open(context: &Context, list: &TaskList, index: ListIndex) -> bool {
         status = pair.comparison.json_of[index].and_then(|json| pair.file.tasks[json].status);
     }
     status.is_some_and(|status| !status.is_done())
-        && !task.is_optional
+        && task.counts_for_parent
         && task.own_status != Some(Status::Pass)
-        && !list.is_said_to_be_left(index)
 }

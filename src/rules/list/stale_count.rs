@@ -28,7 +28,7 @@ pub fn stale_count(context: &Context, findings: &mut Findings) {
     let kept = ways.map(|is_counted| {
         tasks
             .clone()
-            .filter(|&task| is_counted(task) && !list.tasks[task].is_withdrawn)
+            .filter(|&task| is_counted(task) && !list.is_withdrawn(task))
             .count()
     });
     if stated > 0 && (counts.contains(&stated) || kept.contains(&stated)) {

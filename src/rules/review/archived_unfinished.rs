@@ -1,6 +1,6 @@
 //! A spec that enters an archive with work open.
 
-use super::{how_to_give_up, names, open_tasks};
+use super::{how_to_give_up, names, unticked_tasks};
 use crate::analysis::Spec;
 use crate::formats::{self};
 use crate::rules::{Context, Findings, Subject};
@@ -29,8 +29,7 @@ pub fn archived_unfinished(context: &Context, findings: &mut Findings) {
     else {
         return;
     };
-    let mut open = open_tasks(spec);
-    open.retain(|&task| !list.is_said_to_be_left(task));
+    let mut open = unticked_tasks(spec, list);
     findings.leave_out_ignored(context, list, &mut open);
     // A last check is mostly done by hand, and then nobody comes back to tick it.
     if 4 * open.len() <= list.tasks.len() && open.iter().all(|&task| list.is_trial(task)) {

@@ -1,6 +1,6 @@
 //! A spec that says it is finished, while its list has work open.
 
-use super::{how_to_give_up, names, open_tasks};
+use super::{how_to_give_up, names, unticked_tasks};
 use crate::diagnostic::Label;
 use crate::formats::list::{TaskList, says_finished, stated_finish};
 use crate::rules::{Context, Findings};
@@ -29,8 +29,7 @@ pub fn finished_early(context: &Context, findings: &mut Findings) {
     let Some(statement) = marked.or_else(|| statement(context, list)) else {
         return;
     };
-    let mut open = open_tasks(spec);
-    open.retain(|&task| !list.is_said_to_be_left(task));
+    let mut open = unticked_tasks(spec, list);
     findings.leave_out_ignored(context, list, &mut open);
     let all = list
         .indices()

@@ -21,35 +21,24 @@ use crate::model::ListIndex;
 use crate::plan::Standing;
 use crate::source::text::list as listed;
 
-/// The list's required tasks with no subtasks that it shows to be open.
-fn open_tasks(spec: &Spec) -> Vec<ListIndex> {
-    let mut open = unfinished_tasks(spec);
-    open.retain(|&task| {
-        spec.list
-            .as_ref()
-            .is_some_and(|list| list.tasks[task].status.is_some())
-    });
-    open
-}
-
-/// The same, and the headings that state no status.
-pub fn unfinished_tasks(spec: &Spec) -> Vec<ListIndex> {
+/// The [open](TaskList::is_open) tasks of the list, less those that the JSON alone has settled.
+pub fn open_tasks(spec: &Spec) -> Vec<ListIndex> {
     let Some(list) = spec.sound_list() else {
         return Vec::new();
     };
     let standing = Standing::new(&spec.tasks);
-    let tasks = spec.tasks.all.keys();
+    let tasks = spec.tasks.indices().filter(|&task| standing.has_work(task));
     tasks
-        .filter(|&task| standing.has_work(task) && spec.tasks.tree.is_leaf(task))
         .filter_map(|task| spec.markdown_task(task))
-        .filter(|&task| !list.is_no_commitment(task))
-        .filter(|&task| {
-            !list
-                .tree
-                .ancestors(task)
-                .any(|parent| list.is_called_optional(parent))
-        })
+        .filter(|&task| list.is_open(task))
         .collect()
+}
+
+/// The same, less the headings that state no status, of which nobody can say that they lag.
+fn unticked_tasks(spec: &Spec, list: &TaskList) -> Vec<ListIndex> {
+    let mut open = open_tasks(spec);
+    open.retain(|&task| list.tasks[task].status.is_some());
+    open
 }
 
 /// Where its tool counts a struck task as open, that must be ticked too.

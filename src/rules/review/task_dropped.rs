@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{how_to_give_up, successors, unfinished_tasks};
+use super::{how_to_give_up, open_tasks, successors};
 use crate::analysis::Revision;
 use crate::compare::Substance;
 use crate::compare::history::EventKind;
@@ -83,7 +83,7 @@ pub fn task_dropped(context: &Context, findings: &mut Findings) {
 fn is_planned_anew(revision: &Revision, old: &TaskList) -> bool {
     const SIZEABLE: usize = 8;
     let [before, now] = [revision.old(), revision.now()]
-        .map(|version| version.map_or(0, |spec| unfinished_tasks(spec).len()));
+        .map(|version| version.map_or(0, |spec| open_tasks(spec).len()));
     let rewritten: usize = [EventKind::Removed, EventKind::Reworded]
         .iter()
         .map(|&kind| revision.events_of(kind).count())
@@ -106,7 +106,7 @@ pub fn open_and_gone(context: &Context, revision: &Revision) -> Vec<ListIndex> {
             .project
             .is_some_and(|project| project.has_new_task(old.description(task)))
     };
-    let mut tasks = unfinished_tasks(base);
+    let mut tasks = open_tasks(base);
     tasks.retain(|&task| removed.contains(&task) && !has_moved(task));
     tasks
 }
@@ -158,7 +158,7 @@ fn replaced(revision: &Revision, old: &TaskList, list: &TaskList) -> Vec<(ListIn
         return Vec::new();
     };
     let suspects: FxHashSet<ListIndex> = pairs.iter().map(|&(was, _)| was).collect();
-    let mut lost = unfinished_tasks(base);
+    let mut lost = open_tasks(base);
     lost.retain(|task| suspects.contains(task));
     successors::keep_those_without(&mut lost, old, list, revision);
     pairs.retain(|(was, _)| lost.binary_search(was).is_ok());

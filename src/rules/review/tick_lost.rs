@@ -52,7 +52,7 @@ pub fn tick_lost(context: &Context, findings: &mut Findings) {
         if is_same_task
             && !follows
             && !is_explained
-            && !list.tasks[task].is_withdrawn
+            && !list.is_withdrawn(task)
             && !drifted.contains(&task)
         {
             lost.push(task);

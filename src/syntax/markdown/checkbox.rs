@@ -9,6 +9,8 @@ pub enum Mark {
     Ticked,
     Started,
     Blocked,
+    /// `[N/A]`
+    NotApplicable,
     Unknown,
 }
 
@@ -146,6 +148,7 @@ fn mark(inside: &str) -> Option<Mark> {
         "x" | "X" => Mark::Ticked,
         "-" => Mark::Started,
         "!" => Mark::Blocked,
+        "N/A" | "n/a" => Mark::NotApplicable,
         _ if is_one_symbol(inside) => Mark::Unknown,
         _ => return None,
     })

@@ -5,6 +5,8 @@ use super::id::{self, Lead};
 use super::{EMPHASIS, checkbox, line};
 use crate::source::text::{is_any_of, strip_prefix_any_case};
 
+const NUMBERING_WORDS: [&str; 5] = ["Task Group", "Task", "Phase", "Step", "Section"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HeadingForm {
     /// `Task 1: Title`, `T001: Title` or `[x] 1. Title`
@@ -127,11 +129,19 @@ fn starts_with_separator(text: &str) -> bool {
         .any(|separator| strip_prefix_any_case(text, separator).is_some())
 }
 
+/// The title on a heading's line, less any number such as `Phase 5:`.
+pub fn section_title(line: &str) -> &str {
+    let title = after_emoji(atx(line).map_or(line, |(_, title)| title));
+    let title = super::before_comments(title);
+    id::lead(title, &NUMBERING_WORDS).map_or(title, |(lead, _)| {
+        lead.rest.trim_start_matches([' ', '-', '–', '—'])
+    })
+}
+
 /// Whether the heading has a number of its own, so that what stands under it is not about the task
 /// above it.
 pub fn is_numbered(title: &str) -> bool {
-    let words = ["Task Group", "Task", "Phase", "Step", "Section"];
-    id::lead(after_emoji(title), &words).is_some_and(|(lead, _)| !id::is_tag(lead.id))
+    id::lead(after_emoji(title), &NUMBERING_WORDS).is_some_and(|(lead, _)| !id::is_tag(lead.id))
 }
 
 fn after_emoji(title: &str) -> &str {

@@ -35,7 +35,7 @@ pub use directive::directives;
 pub use file_paths::{certain_paths_in, is_certain_path, paths_in};
 pub use finished::has_tick_sign;
 pub use grammar::{CommonGrammar, Grammar, Row};
-pub use heading::{HeadingForm, atx as heading};
+pub use heading::{HeadingForm, atx as heading, section_title};
 pub use hidden::{after_front_matter, before_comments, visible_lines};
 pub use id::Lead;
 pub use label::status_word;
@@ -44,7 +44,7 @@ pub use preamble::preamble;
 pub use prerequisite::Prerequisite;
 pub use scan::{Unnumbered, outline};
 pub use sentence::ends_in_lead_in;
-pub use struck::is_struck;
+pub use struck::{Strike, strike};
 pub use wording::{plain_words, same_words};
 
 use crate::source::{Span, TASK_LIMIT};

@@ -2,7 +2,7 @@
 //! own words.
 
 use crate::source::text::{is_any_of, strip_prefix_any_case, strip_word};
-use crate::syntax::vocabulary::{NOT_DONE, OPTIONAL, Words};
+use crate::syntax::vocabulary::{CALLED_OFF, LINKS, NOT_NEEDED, NOT_YET, OPTIONAL, Words};
 
 /// What sets a closing remark off.
 const REMARK_SIGNS: [&str; 9] = [" - ", " -- ", " – ", "—", " → ", "; ", " **", "~~ ", " ⚠"];
@@ -46,34 +46,60 @@ impl<'t> Parts<'t> {
 
 /// Whether a note says that the work was given up, or not done here.
 pub fn says_not_done(note: &str) -> bool {
-    says(note, NOT_DONE)
+    [CALLED_OFF, NOT_NEEDED, NOT_YET]
+        .into_iter()
+        .any(|words| says(note, words))
+}
+
+/// Whether a note starts with one of these words, and uses it of the task.
+pub fn gives_up(note: &str, words: Words) -> bool {
+    let start = first_word_on(note);
+    words.iter().any(|word| {
+        strip_word(start, word).is_some_and(|rest| stands_alone(word, rest) && !lists_more(rest))
+    })
+}
+
+/// The note from its first word on. What follows a warning sign is a caution, and decides nothing.
+fn first_word_on(note: &str) -> &str {
+    note.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '⚠')
+}
+
+/// As in `(cancelled, paid or open)`, where the word is one of several names.
+fn lists_more(rest: &str) -> bool {
+    let Some(others) = rest.trim_start().strip_prefix(is_any_of(",|、")) else {
+        return false;
+    };
+    let next = others.split(is_any_of(",|、")).next().unwrap_or(others);
+    let mut words = next.split_whitespace();
+    matches!(words.nth(1), None | Some("or" | "and"))
+}
+
+/// In `- log skipped rows`, the word describes the work. `rest` is the text after the word.
+fn stands_alone(word: &str, rest: &str) -> bool {
+    let next = rest.strip_prefix(' ').unwrap_or_default();
+    let next = next
+        .split(|c: char| !c.is_alphabetic())
+        .next()
+        .unwrap_or_default();
+    let is_joined = rest
+        .strip_prefix(['/', '_', '-'])
+        .is_some_and(|more| more.starts_with(char::is_alphanumeric));
+    let is_linked = word.ends_with(" of") || LINKS.contains(&next.to_lowercase());
+    !is_joined && (!word.is_ascii() || next.is_empty() || is_linked)
 }
 
 /// Whether a note has one of these words, and uses it of the task.
 pub fn says(note: &str, words: Words) -> bool {
-    // In `- log skipped rows`, the word describes the work.
-    let stands_alone = |word: &str, rest: &str| {
-        let next = rest.strip_prefix(' ').unwrap_or_default();
-        let next = next.split(|c: char| !c.is_alphabetic()).next();
-        let is_link = |next| {
-            [
-                "", "to", "by", "for", "in", "as", "until", "due", "because", "since", "per",
-                "and", "but",
-            ]
-            .contains(&next)
-        };
-        !word.is_ascii() || word.contains([' ', '\'']) || next.is_none_or(is_link)
-    };
     word_starts(note).any(|from| {
         words.iter().any(|word| {
             strip_word(from, word)
-                .is_some_and(|rest| !rest.starts_with(['/', '_']) && stands_alone(word, rest))
+                .is_some_and(|rest| word.contains([' ', '\'']) || stands_alone(word, rest))
         })
     })
 }
 
 pub fn says_optional(note: &str) -> bool {
-    let note = note.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let note = first_word_on(note);
     OPTIONAL.iter().any(|word| {
         strip_prefix_any_case(note, word).is_some_and(|rest| {
             !word.is_ascii() || !rest.trim_start().starts_with(char::is_alphabetic)
@@ -141,8 +167,9 @@ fn next_aside(text: &str) -> Option<(&str, &str, &str)> {
 fn remark_start(text: &str) -> Option<usize> {
     // After a comma it takes more, as in `, deferred to v2`.
     let after_comma = text.rfind(", ").filter(|&at| {
-        let mut rests = NOT_DONE
+        let mut rests = CALLED_OFF
             .iter()
+            .chain(NOT_NEEDED.iter())
             .filter_map(|word| strip_word(&text[at + 2..], word));
         rests.any(|rest| {
             [" to ", " by ", " until "]

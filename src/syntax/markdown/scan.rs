@@ -293,7 +293,7 @@ impl<'a, 'g> Scanner<'a, 'g> {
 
     fn bullet(&mut self, indent: usize, text: &'a str) {
         self.prerequisite_indent = self.prerequisite_indent.filter(|&least| least <= indent);
-        self.read_status(text);
+        self.read_status(indent, text);
         self.start_detail(text);
         if prerequisite::announces_list(text) {
             self.prerequisite_indent = Some(indent + 1);
@@ -371,7 +371,7 @@ impl<'a, 'g> Scanner<'a, 'g> {
         if self.reading == Reading::Closed {
             self.close_items(indent);
         }
-        self.read_status(content);
+        self.read_status(indent, content);
         if self.read_table_line(content)
             || !self.reads_annotations
             || self.is_near_miss(content, content, None)
@@ -406,9 +406,13 @@ impl<'a, 'g> Scanner<'a, 'g> {
         }
     }
 
-    /// A status line speaks of its section's heading.
-    fn read_status(&mut self, text: &'a str) {
+    /// A status line speaks of its section's heading, unless it is indented beneath a box.
+    fn read_status(&mut self, indent: usize, text: &'a str) {
         if let Some(word) = label::status_word(text)
+            && !self
+                .items
+                .iter()
+                .any(|item| item.is_in_box && item.indent < indent)
             && let Some(owner) = self.section_owner()
             && self.outline.entries[owner].checkbox().is_none()
             && self.outline.entries[owner].status_word.is_none()

@@ -1,17 +1,24 @@
 //! Tasks that are struck through.
 
 use super::Entry;
-use crate::syntax::vocabulary::NOT_DONE;
+use crate::source::text::{is_any_of, strip_word};
+use crate::syntax::vocabulary::{CALLED_OFF, NOT_NEEDED, NOT_YET, STATUS_PASS, Words};
 
 const STRIKE: &str = "~~";
 
-/// Whether all of an entry's words are struck through. Tags such as `[P]` may stand before them, and
-/// a remark after them, but not words that take their place.
-pub fn is_struck(entry: &Entry, source: &str) -> bool {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Strike {
+    Bare,
+    WithReason,
+}
+
+/// Nothing unless all of an entry's words are struck through. Tags such as `[P]` may stand before
+/// them, and a remark after them, but not words that take their place.
+pub fn strike(entry: &Entry, source: &str) -> Option<Strike> {
     let description = entry.description.span;
     let whole = &source[entry.line.start..description.end.max(entry.line.start)];
     if memchr::memchr(b'~', whole.as_bytes()).is_none() {
-        return false;
+        return None;
     }
     let (lead, words) = whole.split_at(description.start - entry.line.start);
     let opens_before_id = lead.matches(STRIKE).count() % 2 == 1;
@@ -20,9 +27,7 @@ pub fn is_struck(entry: &Entry, source: &str) -> bool {
     } else {
         after_tags(words).strip_prefix(STRIKE)
     };
-    from_strike
-        .and_then(|text| text.split_once(STRIKE))
-        .is_some_and(|(_, after)| is_remark(after))
+    with_remark(from_strike?.split_once(STRIKE)?.1)
 }
 
 fn after_tags(mut text: &str) -> &str {
@@ -36,11 +41,24 @@ fn after_tags(mut text: &str) -> &str {
     }
 }
 
-/// Nothing, or a note that starts by giving the work up. Other words may be the work that replaces it,
-/// as in `~~Add OK button~~ Add cancel button`.
-fn is_remark(after: &str) -> bool {
-    let words = after
-        .trim_start_matches(|c: char| !c.is_alphanumeric())
-        .to_lowercase();
-    words.is_empty() || NOT_DONE.iter().any(|sign| words.starts_with(sign))
+/// A remark stands in brackets, in bold or after a dash, or gives the work up. Other words may be the work that
+/// replaces it, as in `~~Add OK button~~ Add cancel button`.
+fn with_remark(after: &str) -> Option<Strike> {
+    let words = after.trim_matches(|c: char| !c.is_alphanumeric());
+    let lead = after.trim_end_matches(|c: char| c.is_whitespace() || "*_.。".contains(c));
+    let lead =
+        lead.trim_start_matches(|c: char| !c.is_alphanumeric() && !is_any_of("-–—([【")(c));
+    let is_bold = after.trim_start().starts_with("**") && after.trim_end().ends_with("**");
+    let is_set_off = is_bold
+        || (lead.starts_with(['-', '–', '—']) && !lead.starts_with("->"))
+        || (lead.starts_with(is_any_of("([【")) && lead.ends_with(is_any_of(")]】")));
+    let mut giving_up = [CALLED_OFF, NOT_NEEDED, NOT_YET]
+        .into_iter()
+        .flat_map(Words::iter);
+    if words.is_empty() || (is_set_off && STATUS_PASS.contains(&words.to_lowercase())) {
+        Some(Strike::Bare)
+    } else {
+        (is_set_off || giving_up.any(|word| strip_word(words, word).is_some()))
+            .then_some(Strike::WithReason)
+    }
 }

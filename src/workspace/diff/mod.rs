@@ -14,7 +14,6 @@ use crate::analysis::{Revision, Spec};
 use crate::compare::history::{Event, EventKind};
 use crate::diagnostic::Error;
 use crate::formats::list::TaskList;
-use crate::model::Status;
 use crate::plan::Count;
 use crate::rules::{self, Places};
 use crate::snapshot::Lookup;
@@ -218,7 +217,6 @@ impl TaskChange {
             EventKind::Renumbered => Some(old.id(task)),
             _ => None,
         });
-        let own = &list.tasks[task];
         Some(Self {
             kind: event.kind,
             task: list.id(task).to_owned(),
@@ -227,11 +225,9 @@ impl TaskChange {
             was: was.map(str::to_owned),
             files: is_tick.then(|| files::of_task(list, task, places)),
             is_disowned: is_tick
-                && list.is_said_to_be_left(task)
-                && !old.is_some_and(|(old, was)| old.is_said_to_be_left(was)),
-            was_open: list.tree.is_leaf(task)
-                && !own.is_optional
-                && own.status != Some(Status::Pass),
+                && list.is_said_not_done(task)
+                && !old.is_some_and(|(old, was)| old.is_said_not_done(was)),
+            was_open: list.is_open(task),
         })
     }
 }

@@ -10,7 +10,7 @@ use crate::formats::list::{NamedFile, Role, TaskList, says_it_needs_no_file};
 use crate::model::ListIndex;
 use crate::source::{Span, lines, paths};
 use crate::syntax::markdown::notes::Parts;
-use crate::syntax::markdown::{Action, Entry, is_struck};
+use crate::syntax::markdown::{Action, Entry, strike};
 
 /// "A separate repository", "in the tap repo" or a `Repository:` label. A bare "repository" is as
 /// often a class.
@@ -44,7 +44,7 @@ impl<'e> Excuses<'e> {
 
     pub fn cover_task(&self, task: ListIndex, files: &[NamedFile]) -> bool {
         let entry = self.list.entry(task);
-        is_struck(entry, &self.list.source.text) || self.cover(entry, Some(task), files)
+        strike(entry, &self.list.source.text).is_some() || self.cover(entry, Some(task), files)
     }
 
     pub fn cover_check(

@@ -4,7 +4,7 @@ mod archive;
 mod files;
 mod subjects;
 
-use super::{names, open_tasks};
+use super::{names, unticked_tasks};
 use crate::analysis::Spec;
 use crate::diagnostic::Label;
 use crate::model::{ListIndex, Status};
@@ -111,12 +111,12 @@ fn pending_tasks(spec: &Spec) -> Vec<ListIndex> {
             .ancestors(task)
             .any(|parent| list.tasks[parent].own_status == Some(Status::Blocked))
     };
-    let mut tasks = open_tasks(spec);
+    let mut tasks = unticked_tasks(spec, list);
     tasks.retain(|&task| {
         list.tasks[task].status == Some(Status::Pending)
             && in_json(task).is_none_or(|status| status == Status::Pending)
             && !is_held_up(task)
-            && !list.is_said_to_be_left(task)
+            && !list.is_said_not_done(task)
     });
     tasks
 }
