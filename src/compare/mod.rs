@@ -6,13 +6,12 @@ pub mod checklist;
 pub mod history;
 mod matching;
 mod status;
-mod substance;
 pub mod words;
 
+pub use crate::syntax::Substance;
 pub use candidates::{Candidate, Candidates};
 pub use matching::Matching;
 pub use status::JsonStatus;
-pub use substance::Substance;
 
 use typed_index_collections::TiVec;
 

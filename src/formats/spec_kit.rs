@@ -1,7 +1,7 @@
 //! Spec Kit: `T001` ids in phases, with `[P]` on the tasks that may run beside their neighbours.
 
 use super::list::TaskList;
-use super::steps::{has_heading_between, is_marked_parallel};
+use super::steps::{has_heading_between, is_parallel};
 use super::{Format, Steps};
 use crate::source::Source;
 use crate::syntax::markdown::id;
@@ -23,10 +23,7 @@ impl Format for SpecKit {
             .filter(|&task| id::series(list.id(task)) == "T")
             .count();
         let is_ordered = 2 * t_ids > list.tasks.len()
-            && (has_phases(list)
-                || list
-                    .indices()
-                    .any(|task| is_marked_parallel(list.description(task))));
+            && (has_phases(list) || list.indices().any(|task| is_parallel(list, task)));
         is_ordered
             .then(|| Steps::in_sequence(list, |last, task| !has_heading_between(list, last, task)))
     }

@@ -22,7 +22,7 @@ impl Steps {
         let mut all: Vec<Wave> = Vec::new();
         let mut last_parallel = None;
         for task in list.indices().filter(|&task| list.tree.is_leaf(task)) {
-            let is_parallel = is_marked_parallel(list.description(task));
+            let is_parallel = is_parallel(list, task);
             let joins = is_parallel && last_parallel.is_some_and(|last| together(last, task));
             match all.last_mut() {
                 Some(step) if joins => step.tasks.push(task.combined()),
@@ -47,6 +47,11 @@ impl Steps {
                 && !(list.tree.parent(task).is_none() && has_heading_between(list, last, task))
         })
     }
+}
+
+/// Its mark may also stand before its id.
+pub fn is_parallel(list: &TaskList, task: ListIndex) -> bool {
+    is_marked_parallel(list.description(task)) || list.before_id(list.entry(task)).contains("(P)")
 }
 
 /// Whether `[P]` or `(P)` is among the tags that start the description, or ends it.

@@ -2,4 +2,7 @@
 
 pub mod json;
 pub mod markdown;
+mod substance;
 pub mod vocabulary;
+
+pub use substance::Substance;

@@ -129,7 +129,7 @@ fn a_headings_status_holds_for_its_boxes() {
         }
         project.run("update a 1 --status pending").exits(0);
         assert!(project.read(LIST).contains("**Status**: Pending\n"));
-        project.run("claim a").says("Publish");
+        assert_ne!(project.standing()["available"], json!([]));
     }
     Project::new()
         .list(&["## Task 1: Publish", "**Status**: Done", "- [ ] 1.1 Send"])

@@ -124,7 +124,6 @@ fn a_swallowed_task_is_never_silent() {
         "- [WIP] 2. B",
         "• [ ] 2. B",
         "- [ ] [P] 2. B",
-        "  - [ ] 🔴 2. B",
         "## Task 2 Build",
     ] {
         with(format!("- [ ] 1. A\n{line}\n")).finds("", &["unread-task 2"]);

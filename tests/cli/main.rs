@@ -33,6 +33,7 @@ mod matching;
 mod merge;
 mod order;
 mod plan;
+mod reading;
 mod reports;
 mod requirements;
 mod review;

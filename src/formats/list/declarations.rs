@@ -5,7 +5,9 @@ use typed_index_collections::{TiSlice, TiVec};
 
 use super::{Duplicate, ListTask};
 use crate::model::ListIndex;
-use crate::syntax::markdown::{Entry, HeadingForm, Shape, id};
+use crate::syntax::Substance;
+use crate::syntax::markdown::{Entry, HeadingForm, NearMiss, NearMissKind, Outline, Shape, id};
+use crate::syntax::vocabulary::STATUS_PASS;
 
 /// How strongly an entry lays claim to its id, strongest first.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,12 +32,16 @@ impl Precedence {
 
 /// The tasks in their order, the `unnumbered` ones among them, and the entries that repeat one.
 pub fn declare<'a>(
-    entries: &[Entry<'a>],
+    outline: &mut Outline<'a>,
+    text: &'a str,
     unnumbered: Vec<ListTask<'a>>,
 ) -> (TiVec<ListIndex, ListTask<'a>>, Vec<Duplicate>) {
+    let entries = &outline.entries;
     let zeros = zero_boxes(entries);
     let mut declarations = Declarations {
         entries,
+        text,
+        unread: &mut outline.near_misses,
         tasks: TiVec::with_capacity(entries.len()),
         by_id: FxHashMap::with_capacity_and_hasher(entries.len(), Default::default()),
         repeats: Vec::new(),
@@ -62,6 +68,8 @@ pub fn declare<'a>(
 
 struct Declarations<'e, 'a> {
     entries: &'e [Entry<'a>],
+    text: &'a str,
+    unread: &'e mut Vec<NearMiss<'a>>,
     tasks: TiVec<ListIndex, ListTask<'a>>,
     by_id: FxHashMap<&'a str, ListIndex>,
     /// Each with the entry that repeats it.
@@ -79,7 +87,7 @@ impl<'a> Declarations<'_, 'a> {
                 }
             }
             (None, _) => self.add_task(id, entry),
-            (Some(_), Precedence::Box) => self.repeats.push((id, entry)),
+            (Some(&task), Precedence::Box) => self.add_box(task, id, entry),
             (Some(&task), Precedence::TaskHeading) => self.add_heading(task, id, entry),
             (Some(_), Precedence::NumberedHeading) => {}
         }
@@ -88,6 +96,45 @@ impl<'a> Declarations<'_, 'a> {
     fn add_task(&mut self, id: &'a str, entry: usize) {
         self.by_id.insert(id, self.tasks.next_key());
         self.tasks.push(ListTask::new(id.into(), entry));
+    }
+
+    /// Of two boxes for one task, `Task 2.2: ...` is a recap if the other lacks that word.
+    fn add_box(&mut self, task: ListIndex, id: &'a str, entry: usize) {
+        let first = self.tasks[task].entry;
+        let says_task = |entry: usize| {
+            let lead = self.entries[entry].before_id(self.text);
+            lead.to_ascii_lowercase().contains("task")
+        };
+        match (says_task(first), says_task(entry)) {
+            (false, true) => self.add_recap(entry, first),
+            (true, false) => {
+                self.tasks[task].entry = entry;
+                self.add_recap(first, entry);
+            }
+            _ => self.repeats.push((id, entry)),
+        }
+    }
+
+    /// What shares no word with the task's title is other work, which must not vanish.
+    fn add_recap(&mut self, recap: usize, own: usize) {
+        let (recap, own) = (&self.entries[recap], &self.entries[own]);
+        let [said, title] = [recap, own].map(|entry| Substance::of(&entry.description.text));
+        let bare = recap
+            .description
+            .text
+            .trim_matches(|c: char| !c.is_alphanumeric());
+        let is_recap = title.is_empty()
+            || title.covers(&said)
+            || title.may_overlap(&said)
+            || STATUS_PASS.contains(&bare.to_lowercase());
+        if !is_recap {
+            self.unread.push(NearMiss {
+                kind: NearMissKind::RepeatedId,
+                id: recap.id,
+                span: recap.line,
+                list: None,
+            });
+        }
     }
 
     /// Of two headings for one task, the one with a box, or with numbered boxes beneath it, is the
@@ -102,12 +149,12 @@ impl<'a> Declarations<'_, 'a> {
         let first = if has_box { own_heading } else { Some(entry) };
         if let Some(first) = first {
             if !self.has_boxes(heading) {
-                return;
+                return self.add_recap(heading, first);
             }
             if self.has_boxes(first) {
-                self.repeats.push((id, heading));
-                return;
+                return self.repeats.push((id, heading));
             }
+            self.add_recap(first, heading);
         }
         if has_box {
             self.tasks[task].heading = Some(heading);

@@ -135,7 +135,7 @@ impl<'a> TaskList<'a> {
             Unnumbered::AreChecks => Vec::new(),
             _ => line_ids::tasks(&outline.entries, source),
         };
-        let (mut tasks, mut duplicates) = declare(&outline.entries, line_tasks);
+        let (mut tasks, mut duplicates) = declare(&mut outline, &source.text, line_tasks);
         let exceeded_limit = exceeded_limit(&outline, tasks.len() + duplicates.len());
         if exceeded_limit.is_some() {
             (outline, tasks, duplicates) = Default::default();
@@ -308,6 +308,11 @@ impl<'a> TaskList<'a> {
         self.outline.is_hidden(offset) || on_line.filter(|&&byte| byte == b'`').count() % 2 == 1
     }
 
+    /// What stands between an entry's box and its id.
+    pub fn before_id(&self, entry: &Entry) -> &'a str {
+        entry.before_id(&self.source.text)
+    }
+
     /// The line of the nearest heading above the task, or nothing.
     pub fn heading_above(&self, task: ListIndex) -> &'a str {
         let entries = &self.outline.entries[..self.tasks[task].entry];
@@ -351,9 +356,14 @@ impl<'a> TaskList<'a> {
             .find(|blocker| !blocker.reason.is_empty())
     }
 
+    /// Less the ids that are said to be another spec's.
     pub fn prerequisites(&self, task: ListIndex) -> impl Iterator<Item = &Prerequisite<'a>> {
+        let own = paths::name(paths::parent(&self.source.path));
+        let is_own =
+            move |spec: &str| own.split('-').next() == Some(spec) || own == paths::name(spec);
         self.own_entries(task)
             .flat_map(|entry| &self.outline.entries[entry].prerequisites)
+            .filter(move |prerequisite| prerequisite.spec.is_none_or(is_own))
     }
 
     /// The boxes that are checklist items, and not tasks.

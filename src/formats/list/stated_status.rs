@@ -4,18 +4,21 @@ use super::status_line::is_qualified;
 use crate::model::Status;
 use crate::source::text::strip_word;
 use crate::source::{Span, lines};
-use crate::syntax::markdown::{after_list_marker, is_box_line, status_word};
+use crate::syntax::markdown::{
+    after_front_matter, after_list_marker, before_comments, is_box_line, status_word, visible_lines,
+};
 use crate::syntax::vocabulary::{SPEC_FINISHED, STATUS_PASS};
 
 /// The words by which the first status line before any section or box says that all is finished.
 pub fn stated_finish(text: &str) -> Option<Span> {
     const MOST_LINES: usize = 40;
-    let top = lines(text)
-        .take(MOST_LINES)
-        .map(|line| line.trim_start_matches(['>', ' ']));
-    let top = top.take_while(|line| {
-        !line.starts_with("##") && !line.starts_with("```") && !is_box_line(line)
-    });
+    let front_matter = &text[..text.len() - after_front_matter(text).len()];
+    let body = visible_lines(text).map(|(_, line)| before_comments(line));
+    let top = lines(front_matter)
+        .map(str::trim)
+        .chain(body)
+        .take(MOST_LINES);
+    let top = top.take_while(|line| !line.starts_with("##") && !is_box_line(line));
     // Several labels may share a line.
     let mut labels = top.flat_map(|line| line.split(" | "));
     let (label, word) = labels.find_map(|label| {

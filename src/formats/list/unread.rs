@@ -25,7 +25,7 @@ impl<'a> TaskList<'a> {
             let is_known = miss.id.is_some_and(|id| self.find(id).is_some());
             let is_among_tasks = miss.list.is_some_and(|list| task_lists.contains(&list));
             let is_likely = match miss.kind {
-                NearMissKind::IdBeforeBox => true,
+                NearMissKind::IdBeforeBox | NearMissKind::RepeatedId => true,
                 _ if is_known => false,
                 NearMissKind::NoBox => is_among_tasks && !self.titles_subtasks(miss),
                 NearMissKind::TableRow => miss.id.is_some_and(|id| {

@@ -7,7 +7,7 @@ use crate::formats::list::TaskList;
 use crate::rules::{Context, Findings};
 use crate::source::Span;
 use crate::source::text::{clip, quoted};
-use crate::syntax::markdown::{NearMiss, NearMissKind, id};
+use crate::syntax::markdown::{NearMiss, NearMissKind, id, without_colours};
 
 pub fn malformed_task(context: &Context, findings: &mut Findings) {
     let Some(list) = context.spec().and_then(|spec| spec.list.as_ref()) else {
@@ -36,6 +36,8 @@ pub fn unread_task(context: &Context, findings: &mut Findings) {
         let finding = add_near_miss(findings, list, miss);
         if miss.kind == NearMissKind::IdBeforeBox {
             mender.offer_fix(finding, miss.span);
+        } else if miss.kind == NearMissKind::Coloured {
+            finding.replace_with(without_colours(list.text(miss.span)));
         }
     }
     for entry in list.unnumbered_boxes() {
@@ -164,6 +166,16 @@ fn add_near_miss<'f>(
             format!("{task} is a row of a table, so it was not read"),
             "has an id and a box",
             "if it is a task, write it as a list item: `- [ ] T002 Title`",
+        ),
+        NearMissKind::Coloured => (
+            "a terminal's colour codes keep this line from being read".to_owned(),
+            "has colour codes",
+            "take the codes out",
+        ),
+        NearMissKind::RepeatedId => (
+            format!("there is already a {task} with another title, so this one was not read"),
+            "taken for no task",
+            "if it is a task, give it an id that no other task has",
         ),
         NearMissKind::MisplacedId => (
             format!("{task} was read as a checklist item"),

@@ -1,6 +1,7 @@
 //! List items, and the box that may start one.
 
 use super::id::{self, Lead};
+use super::near_miss::without_emoji;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
@@ -48,13 +49,16 @@ pub fn item(content: &str) -> Option<Item<'_>> {
 /// Reads an item whose `text` starts with a box, well formed or not. `has_gap` is whether
 /// whitespace parts that text from the list marker.
 pub fn item_with_box<'a>(content: &'a str, text: &'a str, has_gap: bool) -> Option<Item<'a>> {
-    let (brackets, after_box) = split_brackets(text)?;
+    // A formatter that knows no boxes escapes their brackets.
+    let (_, after_box) = split_brackets(text.strip_prefix('\\').unwrap_or(text))?;
+    let brackets = &text[..text.len() - after_box.len()];
     let after_star = after_optional_star(after_box);
     let rest = after_star.unwrap_or(after_box);
     let is_spaced = has_gap && (rest.is_empty() || rest.starts_with(char::is_whitespace));
-    let inside = &brackets[1..brackets.len() - 1];
+    let inside = brackets.trim_start_matches('\\');
+    let inside = inside[1..inside.len() - 1].trim_end_matches('\\');
     let text = rest.trim_start();
-    match (mark(inside), task_lead(text)) {
+    match (mark(inside), task_lead(after_signs(text))) {
         // `[P]` in Spec Kit's legend, or `[1]` in a list of references.
         (Some(Mark::Unknown), None) if inside.starts_with(char::is_alphanumeric) => None,
         (Some(mark), lead) if is_spaced => {
@@ -77,6 +81,12 @@ pub fn item_with_box<'a>(content: &'a str, text: &'a str, has_gap: bool) -> Opti
         }
         _ => None,
     }
+}
+
+/// The text after any emoji or `(P)` that stands before an id.
+fn after_signs(text: &str) -> &str {
+    let text = without_emoji(text);
+    text.strip_prefix("(P)").map_or(text, without_emoji)
 }
 
 /// The text after the star of `[ ]* 2.`, which makes a task optional.

@@ -186,7 +186,7 @@ impl<'a> Hidden<'a> {
 }
 
 /// The id of the task that this line would declare if it were not hidden.
-fn task_id(content: &str) -> Option<&str> {
+pub fn task_id(content: &str) -> Option<&str> {
     let Some((_, title)) = heading::atx(content) else {
         return checkbox::numbered_box(content);
     };
@@ -248,6 +248,17 @@ pub fn before_comments(mut line: &str) -> &str {
         line = line[..start].trim_end();
     }
     line
+}
+
+/// The text without the codes by which a terminal colours it.
+pub fn without_colours(text: &str) -> String {
+    let mut pieces = text.split("\x1b[");
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let from_letter = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        plain += from_letter.strip_prefix(['m', 'K']).unwrap_or(piece);
+    }
+    plain
 }
 
 /// Each line that is in no hidden region, as the width of its indentation and the rest.

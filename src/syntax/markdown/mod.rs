@@ -9,6 +9,7 @@ mod blocker_opening;
 mod checkbox;
 mod description;
 mod directive;
+mod figures;
 mod file_paths;
 mod finished;
 mod grammar;
@@ -36,7 +37,7 @@ pub use file_paths::{certain_paths_in, is_certain_path, paths_in};
 pub use finished::has_tick_sign;
 pub use grammar::{CommonGrammar, Grammar, Row};
 pub use heading::{HeadingForm, atx as heading, section_title};
-pub use hidden::{after_front_matter, before_comments, visible_lines};
+pub use hidden::{after_front_matter, before_comments, visible_lines, without_colours};
 pub use id::Lead;
 pub use label::status_word;
 pub use near_miss::{NearMiss, NearMissKind};
@@ -124,6 +125,14 @@ impl Entry<'_> {
             Shape::Heading { checkbox, .. } => checkbox.as_ref(),
             Shape::Row => None,
         }
+    }
+
+    /// What stands between its box and its id.
+    pub fn before_id<'t>(&self, text: &'t str) -> &'t str {
+        let ends = self.checkbox().zip(self.id);
+        ends.map_or("", |(checkbox, id)| {
+            &text[checkbox.span.end..Span::of(id, text).start]
+        })
     }
 
     pub fn heading_level(&self) -> Option<usize> {

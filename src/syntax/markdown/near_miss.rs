@@ -2,7 +2,7 @@
 
 use super::checkbox::{self, split_brackets, task_lead};
 use super::line::is_ornament;
-use super::{HeadingForm, heading, id};
+use super::{HeadingForm, heading, hidden, id};
 use crate::source::Span;
 
 /// What people draw for a box.
@@ -45,6 +45,10 @@ pub enum NearMissKind {
     UnknownWord,
     /// `| T002 | Print cards | [ ] |`
     TableRow,
+    /// A task's heading or box, with a terminal's colour codes in its way.
+    Coloured,
+    /// A heading or a recap with the id of a task whose title is quite another.
+    RepeatedId,
 }
 
 impl NearMissKind {
@@ -93,6 +97,12 @@ pub fn in_line<'a>(content: &'a str, text: &'a str) -> Option<Sighting<'a>> {
         id: Some(id),
         part: content,
     })
+}
+
+/// Whether the line would be a task or a box, but for its colour codes.
+pub fn is_coloured_task(content: &str) -> bool {
+    let reading = |line: &str| (hidden::task_id(line).is_some(), checkbox::is_box_line(line));
+    content.contains('\x1b') && reading(hidden::without_colours(content).trim()) != reading(content)
 }
 
 /// The same where a task needs no id.
@@ -199,11 +209,10 @@ fn id_after_false_box(text: &str) -> Option<&str> {
     Some(lead.id)
 }
 
-/// An id that is not quite at the start of a box's text, or not quite an id: `[P] T002`, `🔴 3.`,
+/// An id that is not quite at the start of a box's text, or not quite an id: `[P] T002`,
 /// `[T003]`, `1.1A`.
 pub fn misplaced_id(text: &str) -> Option<&str> {
     id_in_brackets(text)
-        .or_else(|| id_after_emoji(text))
         .or_else(|| id_after_false_box(text))
         .or_else(|| id_with_capital(text))
         .filter(|id| !id::is_tag(id))
@@ -221,7 +230,7 @@ fn id_after_emoji(text: &str) -> Option<&str> {
     Some(task_lead(without_emoji(text))?.id)
 }
 
-fn without_emoji(text: &str) -> &str {
+pub fn without_emoji(text: &str) -> &str {
     text.trim_start_matches(|c| c == ' ' || is_ornament(c))
 }
 

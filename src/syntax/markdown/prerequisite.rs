@@ -24,6 +24,8 @@ pub struct Prerequisite<'a> {
     pub first: &'a str,
     pub last: Option<Cow<'a, str>>,
     pub span: Span,
+    /// The `001-mill` of `T003 of 001-mill`, which may be another spec.
+    pub spec: Option<&'a str>,
 }
 
 pub fn is_label(content: &str) -> bool {
@@ -53,18 +55,32 @@ pub fn read_bullet<'a>(paragraph: &Paragraph<'a>, found: &mut Vec<Prerequisite<'
     }
 }
 
-/// Reads the declarations in a task's own paragraph. Within a line, only brackets or emphasis set
-/// one apart from prose.
+/// Reads the declarations in a task's own paragraph. Within a line, brackets, emphasis or the end of
+/// a clause must set one apart from prose.
 pub fn read_in_task<'a>(paragraph: &Paragraph<'a>, found: &mut Vec<Prerequisite<'a>>) {
     let text = paragraph.text();
-    for (at, opener) in text.match_indices(['(', '（', '_', '*']) {
-        let needs_colon = matches!(opener, "_" | "*");
-        if let Some(list) = after_label(&text[at + opener.len()..], needs_colon) {
-            read_list(list, paragraph, found);
+    for at in memchr::memchr2_iter(b'd', b'D', text.as_bytes()) {
+        if strip_prefix_any_case(&text[at..], "depend").is_none() {
+            continue;
         }
-    }
-    for line in &paragraph.lines()[1..] {
-        if let Some(list) = after_label(&text[line.at..], true) {
+        let (before, label) = text.split_at(at);
+        let ends_clause = before.ends_with(['。', '；', '—'])
+            || before
+                .strip_suffix(' ')
+                .is_some_and(|clause| clause.ends_with(['.', ';', ',', '-', '–', '—']));
+        let list = if before.ends_with(['(', '（'])
+            || (ends_clause && strip_prefix_any_case(label, "depends on").is_some())
+        {
+            after_label(label, false)
+        } else if before.ends_with(['_', '*'])
+            || ends_clause
+            || (at > 0 && paragraph.line_starting_at(at).is_some())
+        {
+            after_label(label, true)
+        } else {
+            None
+        };
+        if let Some(list) = list {
             read_list(list, paragraph, found);
         }
     }
@@ -116,8 +132,19 @@ fn after_label(text: &str, needs_colon: bool) -> Option<&str> {
 
 fn read_list<'a>(mut list: &str, paragraph: &Paragraph<'a>, found: &mut Vec<Prerequisite<'a>>) {
     let mut is_of_tasks = false;
+    // A spec that is named after `T002 and T003` is that of both.
+    let mut joined_from = found.len();
     while let Some(first) = reference(list) {
+        // `001-mill/T003` starts with the name of a spec, and not with an id.
+        if first
+            .rest
+            .strip_prefix('-')
+            .is_some_and(|rest| rest.starts_with(char::is_lowercase))
+        {
+            return;
+        }
         let (prerequisite, rest) = id_or_range(&first, paragraph);
+        let (spec, rest) = named_spec(rest).map_or((None, rest), |(spec, rest)| (Some(spec), rest));
         let next = after_any(after_aside(rest), SEPARATORS);
         // `2 API keys` counts something.
         let is_quantity = next.is_none()
@@ -129,9 +156,48 @@ fn read_list<'a>(mut list: &str, paragraph: &Paragraph<'a>, found: &mut Vec<Prer
         }
         is_of_tasks = true;
         found.push(prerequisite);
+        for joined in found[joined_from..].iter_mut().filter(|_| spec.is_some()) {
+            joined.spec = spec.map(|spec| paragraph.as_written(spec));
+        }
+        if spec.is_some() || after_marks(rest).starts_with([',', ';']) {
+            joined_from = found.len();
+        }
         let Some(next) = next else { return };
         list = next;
     }
+}
+
+/// The spec in ` of 001-mill`, ` in specs/mill` or ` (spec 001)`, and the text after it.
+fn named_spec(text: &str) -> Option<(&str, &str)> {
+    let aside = after_any(text, &["("]);
+    let linked = after_any(aside.unwrap_or(text), &["of ", "in ", "from "]);
+    let words = linked.or(aside)?;
+    let words = after_any(words, &["the "]).unwrap_or(words);
+    let called = after_any(words, &["spec ", "feature ", "change "]);
+    let from_name = after_marks(called.unwrap_or(words));
+    let rest = from_name.trim_start_matches(|c: char| c.is_alphanumeric() || "-_/.".contains(c));
+    let name = from_name[..from_name.len() - rest.len()].trim_end_matches(['.', '/', '_']);
+    let name = name.strip_suffix("/tasks.md").unwrap_or(name);
+    let title = name
+        .trim_start_matches(|c: char| c.is_ascii_digit())
+        .strip_prefix('-');
+    let is_numbered = title.is_some_and(|title| title.starts_with(char::is_alphabetic));
+    let is_folder = !name.contains('.')
+        && name
+            .split('/')
+            .rev()
+            .skip(1)
+            .any(|folder| matches!(folder, "specs" | "changes"));
+    let is_called_one = called.is_some() || after_any(rest, &["spec", "change"]).is_some();
+    let is_spec = is_numbered || is_folder || (is_called_one && !name.is_empty() && name != "this");
+    is_spec.then(|| {
+        (
+            name,
+            rest.strip_prefix(')')
+                .filter(|_| aside.is_some())
+                .unwrap_or(rest),
+        )
+    })
 }
 
 /// The prerequisite that starts at `first`, and the text after it.
@@ -142,6 +208,7 @@ fn id_or_range<'a, 't>(
     let mut prerequisite = Prerequisite {
         first: paragraph.as_written(first.id),
         last: None,
+        spec: None,
         span: paragraph.span(first.id),
     };
     let last = match after_any(first.rest, RANGE_SIGNS).and_then(reference) {

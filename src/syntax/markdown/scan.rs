@@ -6,7 +6,7 @@ use super::near_miss;
 use super::paragraph::Paragraph;
 use super::{
     Blocker, Checkbox, Description, Entry, Grammar, HeadingForm, Lead, NearMiss, NearMissKind,
-    Outline, Row, Shape, annotate, heading, id, label, line, prerequisite,
+    Outline, Row, Shape, annotate, figures, heading, id, label, line, prerequisite,
 };
 use crate::source::{Span, is_conflict_marker, lines};
 
@@ -20,7 +20,20 @@ pub enum Unnumbered {
 }
 
 pub fn outline<'a>(text: &'a str, grammar: &dyn Grammar, unnumbered: Unnumbered) -> Outline<'a> {
-    let mut scanner = Scanner::new(text, grammar, unnumbered);
+    let outline = scan(Scanner::new(text, grammar, unnumbered));
+    // Only the rest of the list tells a figure from an id.
+    let figures = figures::find(&outline.entries, text);
+    if figures.is_empty() {
+        return outline;
+    }
+    scan(Scanner {
+        figures,
+        ..Scanner::new(text, grammar, unnumbered)
+    })
+}
+
+fn scan<'a>(mut scanner: Scanner<'a, '_>) -> Outline<'a> {
+    let (text, grammar) = (scanner.text, scanner.grammar);
     let mut read_up_to = 0;
     for part in grammar.parts(hidden::after_front_matter(text)) {
         let span = Span::of(part, text);
@@ -89,6 +102,8 @@ pub struct Scanner<'a, 'g> {
     prerequisite_indent: Option<usize>,
     /// For each level, the id of the last heading that is a task or continues their numbering.
     heading_ids: [Option<&'a str>; 7],
+    /// Where the boxes start whose number is no id.
+    figures: Vec<usize>,
 }
 
 impl<'a, 'g> Scanner<'a, 'g> {
@@ -109,6 +124,7 @@ impl<'a, 'g> Scanner<'a, 'g> {
             is_in_task_table: false,
             prerequisite_indent: None,
             heading_ids: [None; 7],
+            figures: Vec::new(),
         }
     }
 
@@ -170,7 +186,10 @@ impl<'a, 'g> Scanner<'a, 'g> {
         if !content.starts_with('|') {
             self.is_in_task_table = false;
         }
-        if let Some((level, title)) = heading::atx(content) {
+        if near_miss::is_coloured_task(content) {
+            self.end_paragraph(Reading::Closed);
+            self.near_miss(NearMissKind::Coloured, None, content);
+        } else if let Some((level, title)) = heading::atx(content) {
             self.heading(level, title, content);
         } else if let Some(item) = checkbox::item(content) {
             self.item(indent, item, content);
@@ -339,7 +358,13 @@ impl<'a, 'g> Scanner<'a, 'g> {
         content: &'a str,
     ) -> Option<usize> {
         let mut checkbox = self.read_box(&item, list, within);
-        let common = item.lead.filter(|lead| !self.names_a_check(lead.id));
+        let is_figure = self
+            .figures
+            .binary_search(&self.span(content).start)
+            .is_ok();
+        let common = item
+            .lead
+            .filter(|lead| !self.names_a_check(lead.id) && !is_figure);
         let is_check = self.grammar.is_check(item.text);
         let lead = self.grammar.box_lead(item.text).or(common);
         let Some(lead) = lead.filter(|_| self.grammar.reads_ids() && !is_check) else {
@@ -355,8 +380,8 @@ impl<'a, 'g> Scanner<'a, 'g> {
                 self.start_task(index, words, "");
                 return Some(index);
             }
-            if let Some(id) =
-                near_miss::misplaced_id(item.text).filter(|_| self.grammar.reads_ids() && !is_check)
+            if let Some(id) = near_miss::misplaced_id(item.text)
+                .filter(|_| self.grammar.reads_ids() && !is_check && !is_figure)
             {
                 self.near_miss(NearMissKind::MisplacedId, Some(id), content);
             }

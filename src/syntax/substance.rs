@@ -28,6 +28,10 @@ impl Substance {
         Self(words)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn shared_with(&self, other: &Self) -> usize {
         self.0.intersection(&other.0).count()
     }
