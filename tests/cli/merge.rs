@@ -37,12 +37,26 @@ fn neighbouring_ticks_merge_and_finish_their_parent() {
 }
 
 #[test]
-fn a_tick_merges_with_a_rewording_and_with_a_new_task() {
+fn a_tick_conflicts_with_any_new_words_in_both_files() {
+    let project = diverged(
+        updating("1.2 --status pass"),
+        editing("ingredient list\n", "ingredient list twice\n"),
+    );
+    project.try_git("merge side").exits(1);
+    assert!(
+        [MD, JSON]
+            .iter()
+            .all(|file| project.read(file).contains("<<<<<<<"))
+    );
+}
+
+#[test]
+fn a_tick_merges_with_new_formatting_and_with_a_new_task() {
     let project = diverged(
         updating("1.2 --status pass"),
         editing(
             "ingredient list\n",
-            "ingredients\n- [ ] 1.3 Keep the photo\n",
+            "*ingredient* list\n- [ ] 1.3 Keep the photo\n",
         ),
     );
     assert!(
@@ -50,7 +64,7 @@ fn a_tick_merges_with_a_rewording_and_with_a_new_task() {
             .git("merge side")
             .finds("", &[])
             .read(MD)
-            .contains("[x] 1.2 Extract the ingredients\n")
+            .contains("[x] 1.2 Extract the *ingredient* list\n")
     );
     assert_eq!(project.task("1")["status"], "in_progress");
 }

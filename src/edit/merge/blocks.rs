@@ -17,6 +17,8 @@ pub struct Block<'a> {
     /// Its parent task, or else the box or heading that it stands beneath.
     pub holder: Option<usize>,
     pub line: Line<'a>,
+    /// By its own box, or for a heading by its status line or checklist.
+    pub is_done: bool,
     /// The lines beneath it that have words and are no blocks, trimmed.
     pub details: Vec<&'a str>,
 }
@@ -169,6 +171,9 @@ impl<'a> Reader<'_, 'a> {
             task,
             holder,
             line,
+            is_done: task.map_or(line.is_finished, |task| {
+                self.list.tasks[task].own_status == Some(Status::Pass)
+            }),
             details: Vec::new(),
         });
     }

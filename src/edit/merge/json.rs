@@ -131,6 +131,7 @@ fn has_conflict(
         && lineage.conflicts(
             is_changed,
             is_passed.map(|is_now| is_now && !is_passed.base),
+            is_passed,
         )
 }
 

@@ -108,12 +108,17 @@ fn conflicts(lineage: &Lineage, versions: Sides<Option<&Block>>) -> bool {
     let work = versions.map(|block| block.map(|block| (block.line.state(), &block.details)));
     let words = versions.map(|block| block.map(|block| block.line.rest));
     let is_alike = work.ours == work.theirs && words.ours == words.theirs;
-    if is_alike && (lineage.is_equally_sure() || words.ours != words.base) {
+    if is_alike
+        && !lineage.has_own_words.ours
+        && !lineage.has_own_words.theirs
+        && (lineage.is_equally_sure() || words.ours != words.base)
+    {
         return false;
     }
     let has_work = work.as_ref().map(|own| own.is_some() && *own != work.base);
     let is_reworded = words.map(|own| own.is_some() && own != words.base);
-    lineage.conflicts(has_work.or(is_reworded), has_work)
+    let is_done = versions.map(|block| block.is_some_and(|block| block.is_done));
+    lineage.conflicts(has_work.or(is_reworded), has_work, is_done)
 }
 
 /// Whether one branch changed the lines beneath a block, and the other which block stands where.
@@ -148,7 +153,7 @@ fn names_moved_tasks(
     })
 }
 
-/// A tick merges with a rewording or a new number, and finishing with starting. A tick and a new
+/// A tick merges with new formatting or a new number, and finishing with starting. A tick and a new
 /// blocker do not, and are left to the text merge.
 fn merge_line(lines: Sides<Line>, edits: &mut Sides<Vec<(Span, String)>>) {
     let states = lines.map(Line::state);

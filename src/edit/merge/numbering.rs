@@ -7,6 +7,7 @@ use super::Sides;
 use crate::compare::words::keeps_most_words;
 use crate::compare::{Candidates, Matching};
 use crate::model::Numbered;
+use crate::syntax::markdown::same_words;
 
 /// A task of the base.
 pub struct Lineage<'c, I = usize> {
@@ -16,6 +17,8 @@ pub struct Lineage<'c, I = usize> {
     pub id: Option<&'c str>,
     /// On each branch: whether so little is left of its words that a tick would be for other work.
     pub is_rewritten: Sides<bool>,
+    /// On each branch: whether it has words that neither the base nor the other branch has.
+    pub has_own_words: Sides<bool>,
     /// On each branch: whether it may be another task there altogether.
     pub is_guess: Sides<bool>,
 }
@@ -55,6 +58,9 @@ where
                         !keeps_most_words(base.description, version.description)
                     })
                 }),
+                has_own_words: own_words(versions.map(|version| {
+                    version.map_or(base.description, |version| version.description)
+                })),
                 is_guess: matchings.as_ref().map(|matching| matching.is_guess(index)),
             });
         }
@@ -156,6 +162,11 @@ where
     }
 }
 
+fn own_words(words: Sides<&str>) -> Sides<bool> {
+    let are_alike = same_words(words.ours, words.theirs);
+    words.map(|own| !are_alike && !same_words(own, words.base))
+}
+
 impl<I: Numbered> Lineage<'_, I> {
     /// If not, the branches may agree only because one of them has another task in its place.
     pub fn is_equally_sure(&self) -> bool {
@@ -163,13 +174,25 @@ impl<I: Numbered> Lineage<'_, I> {
     }
 
     /// Whether the branches' changes to it cannot be put together. `is_changed` says whether each
-    /// changed it at all, and `has_work` whether each recorded work on it.
-    pub fn conflicts(&self, is_changed: Sides<bool>, has_work: Sides<bool>) -> bool {
+    /// changed it at all, `has_work` whether each recorded work on it, and `is_done` whether each side
+    /// has it finished.
+    pub fn conflicts(
+        &self,
+        is_changed: Sides<bool>,
+        has_work: Sides<bool>,
+        is_done: Sides<bool>,
+    ) -> bool {
         let is_deleted = self.task.map(|task| task.is_none());
         let clashes = |one: Sides<bool>, other: Sides<bool>| {
             (one.ours && other.theirs) || (one.theirs && other.ours)
         };
-        clashes(self.is_rewritten, has_work)
+        // A tick vouches only for the words that were ticked.
+        let is_ticked = is_done.map(|own| own && !is_done.base);
+        let are_both_reworded = self.has_own_words.ours && self.has_own_words.theirs;
+        let is_unvouched = (self.has_own_words.zip(is_done))
+            .map(|(own, is_done)| own && (!is_done || are_both_reworded));
+        clashes(is_unvouched, is_ticked)
+            || clashes(self.is_rewritten, has_work)
             || clashes(self.is_guess, is_changed)
             || clashes(is_deleted, is_changed)
     }
