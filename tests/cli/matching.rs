@@ -57,7 +57,7 @@ fn a_promoted_task_keeps_its_note() {
 fn a_rewording_in_place_keeps_its_note() {
     let project = with_a_note(&["- [ ] 1. Login", "- [ ] 2. Captcha"], "2");
     assert_eq!(
-        noted(project.pair(&["- [ ] 1. Login", "- [ ] 2. Keep robots out"])),
+        noted(project.pair(&["- [ ] 1. Login", "- [ ] 2. Keep robots out with a captcha"])),
         ["2"]
     );
 }

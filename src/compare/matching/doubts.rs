@@ -5,6 +5,9 @@
 //! the two tasks belong to another task in the other version. However alike its words, a reworded
 //! task is also a guess if one of the two may have moved instead, or is as like some third task.
 //!
+//! So is a task whose number passed to unrelated work, and one that seems to have moved while a light
+//! rewording of it stands in its old place.
+//!
 //! Siblings with the same words differ only in their subtasks and their places, so their pairing is a
 //! guess if a subtask seems to have changed parents, or if one with no number follows another task.
 
@@ -12,6 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::likeness::StemIndex;
 use super::{Extent, Matcher, Rank, Side};
+use crate::compare::Substance;
 use crate::compare::words::{is_light_rewording, keeps_most_words};
 
 pub struct Doubts<'d> {
@@ -76,6 +80,8 @@ impl<'d> Doubts<'d> {
             let rests_on_guess = tree.parent(old).is_some_and(|parent| is_guess[parent]);
             is_guess[old] = (rests_on_guess && !self.has_unique_words(old))
                 || self.matcher.only_alike.contains(&old)
+                || has_stand_in(&self.matcher.old, old, &self.matcher.new, new)
+                || has_stand_in(&self.matcher.new, new, &self.matcher.old, old)
                 || (self.matcher.inexact.contains(&old) && self.is_doubtful(old, new))
                 || (self.matcher.repeats.contains(&old)
                     && (self.trades_subtasks(old, new) || self.lost_its_place(old, new)));
@@ -110,6 +116,10 @@ impl<'d> Doubts<'d> {
         let is = new.list.tasks[new_task].description;
         if is_light_rewording(was, is) {
             return false;
+        }
+        let [before, now] = [was, is].map(Substance::of);
+        if !before.is_empty() && !now.is_empty() && before.shared_with(&now) == 0 {
+            return true;
         }
         // With the numbers before it on the move, it may have come by its own by chance.
         let elders_moved =
@@ -162,6 +172,39 @@ fn has_rival(side: &Side, task: usize, other: &Side, partner: usize, changed: &S
             with_own > shared || (is_tied && side.rank(own) == other.rank(rival))
         });
         rival != partner && shared >= with_partner && stems.resembles(rival_stems) && !is_spoken_for
+    })
+}
+
+/// Whether `task` is paired by its exact words with one in another place, while its own place in the
+/// other version holds those words with a few more or fewer.
+fn has_stand_in(side: &Side, task: usize, other: &Side, partner: usize) -> bool {
+    // Keeps the work linear.
+    const MOST_SIBLINGS: usize = 32;
+    let whole = Extent::Whole as usize;
+    let parent = side
+        .list
+        .tree
+        .parent(task)
+        .map(|parent| side.partners[parent]);
+    let has_same_parent =
+        parent.flatten() == other.list.tree.parent(partner) && parent != Some(None);
+    if side.words[task][whole] != other.words[partner][whole]
+        || (has_same_parent && side.rank(task) == other.rank(partner))
+    {
+        return false;
+    }
+    let own = &side.list.tasks[task];
+    let mut rivals: Vec<usize> = other.by_id.get(own.id).copied().into_iter().collect();
+    if let (false, Some(Some(parent))) = (has_same_parent, parent) {
+        rivals.extend(other.list.tree.children(parent).take(MOST_SIBLINGS));
+    }
+    rivals.into_iter().any(|rival| {
+        let words = other.list.tasks[rival].description;
+        let is_spoken_for = other.partners[rival]
+            .is_some_and(|own| is_light_rewording(side.list.tasks[own].description, words));
+        !is_spoken_for
+            && other.words[rival][whole] != side.words[task][whole]
+            && is_light_rewording(own.description, words)
     })
 }
 

@@ -85,6 +85,8 @@ struct Side<'s> {
     /// Empty for a task that the first two rules paired.
     stems: Vec<Stems>,
     partners: Vec<Option<usize>>,
+    /// Less the line ids.
+    by_id: FxHashMap<&'s str, usize>,
 }
 
 impl<'s> Side<'s> {
@@ -101,6 +103,10 @@ impl<'s> Side<'s> {
             words,
             stems: vec![Stems::default(); list.tasks.len()],
             partners: vec![None; list.tasks.len()],
+            by_id: (list.tasks.iter().enumerate())
+                .filter(|(_, task)| !task.has_line_id)
+                .map(|(index, task)| (task.id, index))
+                .collect(),
         }
     }
 
@@ -298,16 +304,8 @@ impl<'m> Matcher<'m> {
     /// The last two rules, from the top down.
     fn pair_changed(&mut self) {
         self.pair_changed_subtasks(None);
-        let new_by_id: FxHashMap<&str, usize> = self
-            .new
-            .list
-            .tasks
-            .iter()
-            .enumerate()
-            .map(|(index, task)| (task.id, index))
-            .collect();
         for old in self.old.list.tree.top_down() {
-            if let Some(&new) = new_by_id.get(self.old.list.tasks[old].id)
+            if let Some(&new) = self.new.by_id.get(self.old.list.tasks[old].id)
                 && self.lost_only_its_parent(old, new)
             {
                 let parents = self.pair(old, new);
