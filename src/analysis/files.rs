@@ -31,6 +31,7 @@ impl SpecFiles {
         }
     }
 
+    #[cfg(test)]
     pub fn with_markdown(&self, text: String) -> Self {
         let markdown = self.markdown.as_ref().map(|source| source.with_text(text));
         Self {

@@ -6,6 +6,7 @@ use super::{Exit, Invocation, now};
 use crate::diagnostic::Error;
 use crate::edit::claim::{Claim, Wish};
 use crate::report::claim;
+use crate::source::text::printable;
 use crate::workspace::{Project, WriteOptions};
 
 #[derive(clap::Args)]
@@ -45,13 +46,22 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
 
     if let Ok(Claim::Taken {
         task,
-        evidence: Some(evidence),
+        evidence,
+        reopened,
         ..
     }) = &claim
     {
         let console = &mut invocation.console;
         console.prints_to_stderr = arguments.format == Format::Json;
-        console.print(&claim::may_be_done(task, evidence, console.printer()));
+        if let Some(evidence) = evidence {
+            console.print(&claim::may_be_done(task, evidence, console.printer()));
+        }
+        for parent in reopened {
+            console.print(&format!(
+                "Unticked {}, since it has an open subtask.\n",
+                printable(parent)
+            ));
+        }
         console.prints_to_stderr = false;
     }
     if arguments.format == Format::Json {

@@ -62,10 +62,6 @@ pub struct Update {
 impl Comparison {
     /// Both files must be sound.
     pub fn new(list: &TaskList, file: &TaskFile) -> Self {
-        Self::with_updates(list, file, &[])
-    }
-
-    pub fn with_updates(list: &TaskList, file: &TaskFile, updates: &[Update]) -> Self {
         let json = Candidates::of_json(file, Some(list));
         let markdown = Candidates::of_markdown(list);
         let matching = Matching::new(&json, &markdown);
@@ -77,10 +73,26 @@ impl Comparison {
             guesses: matching.guesses,
         };
         comparison.compare_ids(&json, &markdown);
-        comparison.compare_tasks(list, file);
-        status::compare(&mut comparison, list, file, updates);
-        comparison.compare_words(list, file);
-        comparison
+        comparison.with_changes(list, file, &[])
+    }
+
+    /// For the same tasks with new marks. Their words may have grown, but each is still the same task.
+    pub fn after_updates(&self, list: &TaskList, file: &TaskFile, updates: &[Update]) -> Self {
+        let matched = Self {
+            json_of: self.json_of.clone(),
+            markdown_of: self.markdown_of.clone(),
+            right_status: TiVec::new(),
+            changes: Vec::new(),
+            guesses: self.guesses.clone(),
+        };
+        matched.with_changes(list, file, updates)
+    }
+
+    fn with_changes(mut self, list: &TaskList, file: &TaskFile, updates: &[Update]) -> Self {
+        self.compare_tasks(list, file);
+        status::compare(&mut self, list, file, updates);
+        self.compare_words(list, file);
+        self
     }
 
     pub fn matches(&self) -> impl Iterator<Item = Match> {

@@ -22,6 +22,8 @@ pub enum Claim {
         handle: String,
         /// Why its work may be there already.
         evidence: Option<String>,
+        /// The ticked tasks above it, which are open again.
+        reopened: Vec<String>,
     },
     NotAvailable {
         /// Where the spec stands, which says why.
@@ -71,6 +73,12 @@ pub fn claim(
     let in_list = spec.markdown_task(task);
     let taken = Claim::Taken {
         evidence: None,
+        reopened: in_list
+            .into_iter()
+            .flat_map(|task| list.tree.ancestors(task))
+            .filter(|&parent| list.tasks[parent].own_status == Some(Status::Pass))
+            .map(|parent| list.name(parent))
+            .collect(),
         task: Box::new(TaskState {
             idle_seconds: Some(0),
             ..TaskState::new(&Spec::parse(&edit.after, None), task)

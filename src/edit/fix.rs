@@ -6,7 +6,7 @@ use super::sync::sync;
 use super::{Edit, EditOptions};
 use crate::analysis::{Pair, Spec};
 use crate::compare::Change;
-use crate::diagnostic::{Finding, Fix, Level, TextEdit};
+use crate::diagnostic::{Finding, Fix, Level, TextEdit, phrase};
 use crate::formats::schema::Schema;
 use crate::model::{JsonIndex, Status};
 use crate::source::text::clip;
@@ -87,24 +87,33 @@ pub fn replace(
 }
 
 /// Gives each finding that a sync would mend the edit that it would make, unless it would refuse,
-/// change nothing, or undo any work.
+/// change nothing, or undo any work. Where it would refuse, the help says what to do instead.
 pub fn add_sync_fixes(spec: &Spec, findings: &mut [Finding], options: &EditOptions) {
-    let mut fix = None;
+    let mut outcome = None;
     for finding in findings.iter_mut().filter(|finding| finding.wants_sync) {
         // A warning is no ground for giving a team a file that it does not keep.
-        if spec.files.json.is_some() || finding.level == Level::Error {
-            finding.fix = fix.get_or_insert_with(|| sync_fix(spec, options)).clone();
+        if spec.files.json.is_none() && finding.level != Level::Error {
+            continue;
+        }
+        match outcome.get_or_insert_with(|| sync(spec, options).map(|edit| sync_fix(spec, edit))) {
+            Ok(fix) => finding.fix = fix.clone(),
+            Err(refusal)
+                if refusal.findings.is_empty() && spec.is_editable() && spec.pair().is_some() =>
+            {
+                finding.help = phrase![
+                    format!("a plain sync refuses, since {}: ", refusal.reason),
+                    refusal.help.clone()
+                ];
+            }
+            Err(_) => {}
         }
     }
 }
 
-fn sync_fix(spec: &Spec, options: &EditOptions) -> Option<Arc<Fix>> {
-    if spec.pair().is_some_and(undoes_work) {
+fn sync_fix(spec: &Spec, edit: Edit) -> Option<Arc<Fix>> {
+    if edit.changed_files().is_empty() || spec.pair().is_some_and(undoes_work) {
         return None;
     }
-    let edit = sync(spec, options)
-        .ok()
-        .filter(|edit| !edit.changed_files().is_empty())?;
     let new = edit.after.json?;
     let (title, old) = match edit.before.json {
         Some(old) => ("Bring tasks.json in line with tasks.md", old),

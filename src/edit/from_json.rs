@@ -1,15 +1,19 @@
 //! `sync --from json`: sets the boxes and status lines of `tasks.md` to what `tasks.json` says.
 
+use std::sync::Arc;
+
 use typed_index_collections::{TiVec, ti_vec};
 
 use super::losses::Committed;
 use super::marks::Marks;
 use super::{Edit, EditOptions, Refusal, readable_list};
 use crate::analysis::{Pair, Spec};
-use crate::compare::{Change, Comparison, Match};
+use crate::compare::{Change, Match};
 use crate::diagnostic::{Command, Phrase, phrase};
+use crate::formats::agent_os::{Document, Field};
 use crate::formats::list::TaskList;
 use crate::model::{ListIndex, Status};
+use crate::source::Source;
 use crate::source::text::{clip, list};
 use crate::syntax::markdown::Mark;
 
@@ -82,14 +86,47 @@ pub fn from_json(spec: &Spec, options: &EditOptions) -> Result<Edit, Refusal> {
             marks.tick(task.markdown);
         } else {
             marks.set(task.markdown, mark);
+            let is_blocked = pair.file.tasks[task.json].status == Some(Status::Blocked);
+            if pair.list.is_ticked(task.markdown) && !is_blocked {
+                marks.free(task.markdown);
+            }
         }
         edit.changes
             .push(format!("{}: {done}", clip(pair.list.id(task.markdown))));
     }
-    edit.after = spec.files.with_markdown(marks.text());
-    edit.changes.extend(marks.removed);
-    edit.remarks.extend(drift_left(&edit, pair));
+    let markdown = marks.finish(&mut edit.changes);
+    if let Some(json) = with_grown_descriptions(pair, &pair.list.parse_edited(&markdown), options) {
+        edit.after.json = Some(json);
+    }
+    edit.after.markdown = Some(markdown);
+    edit.remarks.extend(drift_left(&edit));
     Ok(edit)
+}
+
+/// A new mark makes the words after a bare sign part of a description, and the JSON must follow.
+fn with_grown_descriptions(
+    pair: Pair,
+    marked: &TaskList,
+    options: &EditOptions,
+) -> Option<Arc<Source>> {
+    let mut document = None;
+    for task in pair.comparison.matches() {
+        let (old, new) = (
+            pair.list.entry(task.markdown),
+            marked
+                .tasks
+                .get(task.markdown)
+                .map(|_| marked.description(task.markdown))?,
+        );
+        let in_json = pair.file.tasks[task.json].description.as_deref();
+        if old.description.text != new
+            && in_json.is_some_and(|words| old.description.agrees_with(words))
+        {
+            let document = document.get_or_insert_with(|| Document::open(pair.file));
+            document.task(task.json).set_text(Field::Description, new);
+        }
+    }
+    Some(document?.finish(&options.timestamp()))
 }
 
 fn is_on_other_work(pair: Pair, change: Change) -> bool {
@@ -129,15 +166,11 @@ fn new_mark(pair: Pair, task: Match) -> Option<Mark> {
     (new != old).then_some(new)
 }
 
-fn drift_left(edit: &Edit, old: Pair) -> Option<Phrase> {
-    let marked = TaskList::parse(edit.after.markdown.as_ref()?);
-    let comparison = Comparison::new(&marked, old.file);
-    let pair = Pair {
-        list: &marked,
-        file: old.file,
-        comparison: &comparison,
-    };
-    let mut ids: Vec<_> = comparison
+fn drift_left(edit: &Edit) -> Option<Phrase> {
+    let spec = Spec::parse(&edit.after, None);
+    let pair = spec.pair()?;
+    let mut ids: Vec<_> = pair
+        .comparison
         .changes
         .iter()
         .map(|&change| clip(pair.id_of(change)))
@@ -146,8 +179,16 @@ fn drift_left(edit: &Edit, old: Pair) -> Option<Phrase> {
     if ids.is_empty() {
         return None;
     }
-    let sync = Command::Sync {
-        spec: edit.after.id.path().to_owned(),
+    let spec = spec.path().to_owned();
+    let sync = if pair
+        .comparison
+        .changes
+        .iter()
+        .any(|&change| pair.reopens(change))
+    {
+        Command::ForceSync { spec }
+    } else {
+        Command::Sync { spec }
     };
     Some(phrase![
         "no box can settle ",

@@ -12,9 +12,10 @@ use crate::source::text::{clip, list, quoted};
 
 /// Refuses to delete tasks by what is probably a mistake, and to delete or misplace data that the
 /// markdown cannot give back.
-pub fn refuse(pair: Pair, document: &mut Document) -> Result<(), Refusal> {
+pub fn refusals(pair: Pair, document: &mut Document) -> Vec<Refusal> {
+    let mut refusals = Vec::new();
     if pair.list.tasks.is_empty() && !pair.file.tasks.is_empty() {
-        return Err(Refusal::new(
+        refusals.push(Refusal::new(
             format!(
                 "tasks.md has no tasks, and tasks.json has {}",
                 pair.file.tasks.len()
@@ -23,82 +24,83 @@ pub fn refuse(pair: Pair, document: &mut Document) -> Result<(), Refusal> {
         ));
     }
     let removed: Vec<JsonIndex> = pair.comparison.extra_tasks().collect();
-    for id in pair.list.unread_lines().iter().filter_map(|miss| miss.id) {
-        if pair
-            .file
+    let is_removed = |id: &&str| {
+        pair.file
             .find(id)
             .is_some_and(|task| removed.binary_search(&task).is_ok())
-        {
-            return Err(Refusal::new(
-                format!(
-                    "it would delete task {}, which tasks.md seems to have in a form that is not read",
-                    clip(id)
-                ),
-                "`taskdrift check` shows the line to mend; --force deletes the task",
-            ));
-        }
+    };
+    let unread = pair
+        .list
+        .unread_lines()
+        .into_iter()
+        .filter_map(|miss| miss.id);
+    let unread = list(
+        unread
+            .filter(is_removed)
+            .map(|id| format!("task {}", clip(id))),
+        "and",
+    );
+    if !unread.is_empty() {
+        refusals.push(Refusal::new(
+            format!(
+                "it would delete {unread}, which tasks.md seems to have in a form that is not read"
+            ),
+            "`taskdrift check` shows the line to mend; --force deletes the task",
+        ));
     }
-    if let Some(tasks) = with_their_data(pair, document, &removed) {
-        return Err(Refusal::new(
-            format!("it would delete {tasks}"),
+    let deleted = removed
+        .iter()
+        .filter_map(|&task| with_its_data(pair, document, task));
+    let deleted = list(deleted, "and");
+    if !deleted.is_empty() {
+        refusals.push(Refusal::new(
+            format!("it would delete {deleted}"),
             "put the task back in tasks.md, or delete it for good with --force; \
-             if it was moved and reworded, sync each change by itself",
+                 if it was moved and reworded, sync each change by itself",
         ));
     }
-    let guessed = with_their_data(pair, document, &pair.comparison.guesses)
-        .or_else(|| with_status_on_a_guess(pair));
-    if let Some(tasks) = guessed {
-        return Err(Refusal::new(
-            format!("it cannot tell which task of tasks.md is now {tasks}"),
-            "renumber and reword in two syncs, or with --force give that data to the task that now \
-             stands in its place (`--force --diff` shows which)",
-        ));
+    let guessed = pair.comparison.guesses.iter().filter_map(|&task| {
+        with_its_data(pair, document, task).or_else(|| with_its_status(pair, task))
+    });
+    let guessed = list(guessed, "and");
+    if !guessed.is_empty() {
+        refusals.push(Refusal::new(
+format!("it cannot tell which task of tasks.md is now {guessed}"),
+"renumber and reword in two syncs, and give new work an id of its own; or with --force give \
+                 that data to the task that now stands in its place (`--force --diff` shows which)",
+));
     }
-    Ok(())
+    refusals
 }
 
-/// Names the first guessed task whose status the markdown does not state, and would pass on.
-fn with_status_on_a_guess(pair: Pair) -> Option<String> {
-    pair.comparison.guesses.iter().find_map(|&task| {
-        let (record, heir) = (&pair.file.tasks[task], pair.comparison.markdown_of[task]?);
-        let status = record.status.filter(|&status| status != Status::Pending)?;
-        let is_passed_on = pair.comparison.right_status[heir] == status
-            && pair.list.tasks[heir].status != Some(status);
-        is_passed_on.then(|| {
-            format!(
-                "task {} with its status `{status}` ({})",
-                clip(pair.file.id(task)),
-                quoted(record.description.as_deref().unwrap_or_default())
-            )
-        })
+/// Names a guessed task whose status the markdown does not state, and would pass on.
+fn with_its_status(pair: Pair, task: JsonIndex) -> Option<String> {
+    let (record, heir) = (&pair.file.tasks[task], pair.comparison.markdown_of[task]?);
+    let status = record.status.filter(|&status| status != Status::Pending)?;
+    let is_passed_on = pair.comparison.right_status[heir] == status
+        && pair.list.tasks[heir].status != Some(status);
+    is_passed_on.then(|| {
+        format!(
+            "task {} with its status `{status}` ({})",
+            clip(pair.file.id(task)),
+            quoted(record.description.as_deref().unwrap_or_default())
+        )
     })
 }
 
-/// Names those of the JSON's tasks that hold something irreplaceable, if any does.
-fn with_their_data(pair: Pair, document: &mut Document, tasks: &[JsonIndex]) -> Option<String> {
-    let mut names = Vec::new();
-    for &task in tasks {
-        let record = document.task(task);
-        let keys = record.irreplaceable_keys();
-        if !keys.is_empty() {
-            let keys = list(keys.iter().map(|key| format!("`{}`", clip(key))), "and");
-            let description = quoted(
-                pair.file.tasks[task]
-                    .description
-                    .as_deref()
-                    .unwrap_or_default(),
-            );
-            names.push(format!(
-                "task {} with its {keys} ({description})",
-                clip(pair.file.id(task))
-            ));
-        }
-    }
-    if names.is_empty() {
-        None
-    } else {
-        Some(list(names, "and"))
-    }
+/// Names a task of the JSON, if it holds something irreplaceable.
+fn with_its_data(pair: Pair, document: &mut Document, task: JsonIndex) -> Option<String> {
+    let record = document.task(task);
+    let keys = record.irreplaceable_keys().into_iter();
+    let keys = list(keys.map(|key| format!("`{}`", clip(key))), "and");
+    let description = quoted(
+        pair.file.tasks[task]
+            .description
+            .as_deref()
+            .unwrap_or_default(),
+    );
+    let id = clip(pair.file.id(task));
+    (!keys.is_empty()).then(|| format!("task {id} with its {keys} ({description})"))
 }
 
 /// Asks git what it could give back.
@@ -190,8 +192,19 @@ impl<'c> Committed<'c> {
                 .map(|task| clip(pair.list.id(task.markdown))),
             "and",
         );
-        let from_json = Command::SyncFromJson {
-            spec: spec.path().to_owned(),
+        let if_done = if reopened
+            .iter()
+            .all(|task| pair.list.shows_status(task.markdown))
+        {
+            phrase![
+                "run `",
+                Command::SyncFromJson {
+                    spec: spec.path().to_owned()
+                },
+                "`"
+            ]
+        } else {
+            phrase!["tick its boxes in tasks.md"]
         };
         let force = Command::ForceSync {
             spec: spec.path().to_owned(),
@@ -199,9 +212,9 @@ impl<'c> Committed<'c> {
         Err(Refusal::new(
             format!("it would reopen {ids}, finished in tasks.json alone since the last commit"),
             phrase![
-                "if the work is done, run `",
-                from_json,
-                "`; if not, `",
+                "if the work is done, ",
+                if_done,
+                "; if not, run `",
                 force,
                 "`"
             ],

@@ -1,19 +1,23 @@
 //! The only edits that are ever made to a task in `tasks.md`: its box's mark or the word on its
-//! status line, and its blocker.
+//! status line, and its blocker. No other word is ever deleted.
+
+use std::sync::Arc;
 
 use crate::formats::BlockerStyle;
 use crate::formats::list::TaskList;
 use crate::model::{ListIndex, Status};
 use crate::source::text::clip;
-use crate::source::{Span, splice};
-use crate::syntax::markdown::{BLOCKER_SIGN, Mark, ends_in_lead_in};
+use crate::source::{Source, Span, splice};
+use crate::syntax::markdown::{BLOCKER_LABEL, BLOCKER_SIGN, Mark};
 
 /// Replacements in one list's text.
 pub struct Marks<'m> {
-    list: &'m TaskList<'m>,
+    pub list: &'m TaskList<'m>,
     edits: Vec<(Span, String)>,
-    /// A line for each blocker that is taken out, with its words, since they may have been a caution.
-    pub removed: Vec<String>,
+    /// The tasks that are to be open and not blocked.
+    freed: Vec<ListIndex>,
+    /// A line for each change that nobody asked for in so many words.
+    told: Vec<String>,
 }
 
 impl<'m> Marks<'m> {
@@ -21,7 +25,8 @@ impl<'m> Marks<'m> {
         Self {
             list,
             edits: Vec::new(),
-            removed: Vec::new(),
+            freed: Vec::new(),
+            told: Vec::new(),
         }
     }
 
@@ -40,9 +45,9 @@ impl<'m> Marks<'m> {
         }
     }
 
-    /// Does nothing to a task whose status no such line decides.
+    /// Does nothing to a task that has no such line.
     pub fn set_status_line(&mut self, task: ListIndex, status: Status) {
-        if let Some(line) = self.list.status_line(task)
+        if let Some(line) = self.list.stated_status(task)
             && line.status != status
         {
             self.edits
@@ -50,94 +55,136 @@ impl<'m> Marks<'m> {
         }
     }
 
-    /// A blocker goes with a tick, which would make it part of the description.
+    /// A labelled blocker goes with a tick, which would make it part of the description.
     pub fn tick(&mut self, task: ListIndex) {
         self.set(task, Mark::Ticked);
         self.remove_blockers(task);
     }
 
+    /// Sees to it that nothing reads as the task's blocker afterwards.
+    pub fn free(&mut self, task: ListIndex) {
+        self.remove_blockers(task);
+        self.freed.push(task);
+    }
+
+    /// What follows a bare sign may be the task's own words, so only labelled blockers go.
     pub fn remove_blockers(&mut self, task: ListIndex) {
-        for blocker in &self.list.entry(task).blockers {
+        let blockers = &self.list.entry(task).blockers;
+        for blocker in blockers.iter().filter(|blocker| blocker.has_label) {
             self.edits.push((blocker.extent, String::new()));
             if !blocker.reason.is_empty() {
-                let id = clip(self.list.id(task));
-                self.removed
-                    .push(format!("{id}: removed the blocker \"{}\"", blocker.reason));
+                self.tell(task, &format!("removed the blocker \"{}\"", blocker.reason));
             }
         }
     }
 
-    /// Puts the reason after the whole description, since it runs on over wrapped lines.
-    pub fn set_blocker(&mut self, task: ListIndex, reason: &str) {
-        if self.list.format.blocker_style() != BlockerStyle::Sign
-            && self.list.checkbox(task).is_some()
-        {
-            return self.set_blocker_note(task, reason);
-        }
-        let status_line = self.list.status_line(task);
-        let end = match (status_line, self.list.entry(task).blockers.first()) {
-            (Some(_), Some(old)) => old.extent.start,
-            (Some(line), None) => line.end,
-            (None, _) => self.list.entry(task).description.span.end,
+    /// The task must have no blocker yet. The reason goes after the whole description, since it runs
+    /// on over wrapped lines.
+    pub fn add_blocker(&mut self, task: ListIndex, reason: &str) {
+        let (list, text) = (self.list, &self.list.source.text);
+        let labelled = format!(" {BLOCKER_SIGN} {BLOCKER_LABEL}: {reason}");
+        let (end, written) = match list.stated_status(task) {
+            // The word "Blocked" is the label here.
+            Some(line) if line.is_one_word(text) => (line.end, format!(" {BLOCKER_SIGN} {reason}")),
+            Some(line) => (line.end, labelled),
+            None if list.format.blocker_style() == BlockerStyle::Sign => {
+                let end = list.entry(task).description.span.end;
+                (text[..end].trim_end().len(), labelled)
+            }
+            None => self.first_bullet(task, &format!("_Blocked: {reason}_")),
         };
-        let end = self.list.source.text[..end].trim_end().len();
-        self.remove_blockers(task);
-        // After "Log in", a bare sign would read as the next word.
-        let label = if status_line.is_none() && ends_in_lead_in(self.list.description(task)) {
-            "Blocking issue: "
-        } else {
-            ""
-        };
-        self.edits.push((
-            Span::new(end, end),
-            format!(" {BLOCKER_SIGN} {label}{reason}"),
-        ));
+        self.edits.push((Span::new(end, end), written));
     }
 
-    /// As the first bullet beneath the task.
-    fn set_blocker_note(&mut self, task: ListIndex, reason: &str) {
-        let (text, entry) = (&self.list.source.text, self.list.entry(task));
-        let line_end = |at: usize| {
-            text[at..]
-                .find(['\r', '\n'])
-                .map_or(text.len(), |length| at + length)
-        };
-        let mut end = line_end(entry.description.span.end);
-        // An old blocker may run on over wrapped lines.
-        for old in entry.blockers.iter().map(|blocker| blocker.extent) {
-            if old.start < end && end < old.end {
-                end = line_end(old.end);
-            }
-        }
-        let line_start = text[..entry.description.span.start]
-            .rfind(['\r', '\n'])
-            .map_or(0, |at| at + 1);
+    /// Where a first bullet beneath the task goes, and its text with the line break before it.
+    fn first_bullet(&self, task: ListIndex, words: &str) -> (usize, String) {
+        let (source, entry) = (self.list.source, self.list.entry(task));
+        let line_at = |offset| source.line(source.position(offset).line);
         let box_start = self
             .list
             .checkbox(task)
-            .map_or(line_start, |checkbox| checkbox.span.start);
-        let indent =
-            text[line_start.min(box_start)..box_start].replace(|c| c != '\t' && c != '>', " ");
-        let line_break = if text.contains("\r\n") { "\r\n" } else { "\n" };
-        self.remove_blockers(task);
-        let note = format!("{line_break}{indent}- _Blocked: {reason}_");
-        self.edits.push((Span::new(end, end), note));
+            .map_or(entry.line.start, |own| own.span.start);
+        let margin = &source.text[line_at(box_start).start..box_start];
+        let indent = margin.replace(|c| c != '\t' && c != '>', " ");
+        let line_break = if source.text.contains("\r\n") {
+            "\r\n"
+        } else {
+            "\n"
+        };
+        (
+            line_at(entry.description.span.end).end,
+            format!("{line_break}{indent}- {words}"),
+        )
     }
 
     /// Ticks a parent whose subtasks all pass, and unticks one whose subtasks do not.
     pub fn keep_in_step(&mut self, parent: ListIndex) {
-        let (Some(status), Some(mark)) = (self.list.tasks[parent].status, self.list.mark(parent))
-        else {
+        let task = &self.list.tasks[parent];
+        let Some(status) = task.status.filter(|_| self.list.shows_status(parent)) else {
             return;
         };
-        match (status == Status::Pass, mark == Mark::Ticked) {
-            (true, false) => self.tick(parent),
-            (false, true) => self.set(parent, Mark::Open),
+        match (
+            status == Status::Pass,
+            task.own_status == Some(Status::Pass),
+        ) {
+            (true, false) if self.list.checkbox(parent).is_some() => self.tick(parent),
+            (false, true) => {
+                self.set(parent, Mark::Open);
+                self.set_status_line(parent, status);
+                self.freed.push(parent);
+                self.tell(parent, "unticked, since it has an open subtask");
+            }
             _ => {}
         }
     }
 
+    fn tell(&mut self, task: ListIndex, what: &str) {
+        self.told
+            .push(format!("{}: {what}", clip(self.list.id(task))));
+    }
+
     pub fn text(&self) -> String {
         splice(&self.list.source.text, self.edits.clone())
+    }
+
+    /// The edited list. What the user should be told is added to `changes`.
+    pub fn finish(self, changes: &mut Vec<String>) -> Arc<Source> {
+        let source = self.list.source.with_text(self.text());
+        changes.extend(self.told);
+        if self.freed.is_empty() {
+            return source;
+        }
+        // A sign counts only on an open task, so it takes a second reading to find those that are left.
+        let edited = self.list.parse_edited(&source);
+        let mut marks = Marks::new(&edited);
+        for task in self
+            .freed
+            .into_iter()
+            .filter(|&task| task < edited.tasks.next_key())
+        {
+            marks.put_blockers_in_brackets(task);
+        }
+        changes.append(&mut marks.told);
+        source.with_text(marks.text())
+    }
+
+    /// A sign in brackets is plain text.
+    fn put_blockers_in_brackets(&mut self, task: ListIndex) {
+        let list = self.list;
+        for blocker in &list.entry(task).blockers {
+            let words = list.text(blocker.extent);
+            let words = words
+                .trim_start_matches(|c: char| c.is_whitespace() || c == '>')
+                .trim_end();
+            self.edits
+                .push((Span::of(words, &list.source.text), format!("({words})")));
+            self.tell(
+                task,
+                &format!(
+                    "put \"{}\" in brackets, where it blocks nothing",
+                    clip(words)
+                ),
+            );
+        }
     }
 }

@@ -105,6 +105,17 @@ impl Refusal {
         }
     }
 
+    /// One refusal for all the causes, since `--force` would override each of them.
+    pub fn of_all(refusals: impl IntoIterator<Item = Self>) -> Result<(), Self> {
+        let joined = refusals.into_iter().reduce(|all, next| {
+            Self::new(
+                format!("{}; and {}", all.reason, next.reason),
+                phrase![all.help, ". Also, ", next.help],
+            )
+        });
+        joined.map_or(Ok(()), Err)
+    }
+
     fn generated() -> Self {
         Self::new(
             "tasks.md is generated from tasks.json",

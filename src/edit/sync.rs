@@ -38,9 +38,10 @@ pub fn sync(spec: &Spec, options: &EditOptions) -> Result<Edit, Refusal> {
     };
     let mut reconciler = Reconciler::new(pair, options);
     if !options.force {
-        losses::refuse(pair, &mut reconciler.document)?;
-        status_lines::refuse_losses(spec, pair)?;
-        committed.refuse_reopening(spec, pair)?;
+        let mut refusals = losses::refusals(pair, &mut reconciler.document);
+        refusals.extend(status_lines::refuse_losses(spec, pair).err());
+        refusals.extend(committed.refuse_reopening(spec, pair).err());
+        Refusal::of_all(refusals)?;
     }
     let mut edit = Edit::new(spec);
     edit.remarks = blocked_in_json_only(spec, pair);

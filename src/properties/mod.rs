@@ -11,6 +11,7 @@ mod style;
 mod sync;
 mod versions;
 mod wording;
+mod words;
 
 use std::cell::Cell;
 use std::sync::LazyLock;

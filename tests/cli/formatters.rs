@@ -102,14 +102,20 @@ fn a_rewording_is_still_drift() {
 #[test]
 fn a_wrapped_reason_is_synced_and_removed_whole() {
     for (blocked, left) in [
-        (" ⚠️ No pan\n  or lid", ""),
-        ("\n  ⚠️ No pan or\n  lid", ""),
+        (" ⚠️ No pan\n  or lid", " (⚠️ No pan\n  or lid)"),
+        ("\n  ⚠️ No pan or\n  lid", "\n  (⚠️ No pan or\n  lid)"),
         ("\n  ⚠️ Blocking\n  issue: No pan\n  or lid", ""),
         (" _Blocked: No\n  pan or lid_", ""),
         ("\n  - _Blocked: No pan\n    or lid_", ""),
         ("\n\n  **Blocked:** No pan\r\n  or lid", "\n"),
-        (" ⚠️ No pan\n  or lid\n  **Why:** tea", "\n  **Why:** tea"),
-        (" ⚠️ No pan\n  or lid **Why:** tea", " **Why:** tea"),
+        (
+            " ⚠️ Blocking issue: No pan\n  or lid\n  **Why:** tea",
+            "\n  **Why:** tea",
+        ),
+        (
+            " ⚠️ No pan\n  or lid **Why:** tea",
+            " (⚠️ No pan\n  or lid) **Why:** tea",
+        ),
         (
             "\n  - _Blocked: No pan\n    or lid_ _Why: tea_",
             "\n  - _Why: tea_",
@@ -127,7 +133,7 @@ fn a_wrapped_reason_is_synced_and_removed_whole() {
 fn a_new_blocker_follows_the_whole_description() {
     let project = synced("> - [ ] 1. Boil\n>   it\n>   **Why:** tea\n");
     project.run("update ./specs/a 1 --blocker pan").exits(0);
-    let blocked = "> - [ ] 1. Boil\n>   it ⚠️ pan\n>   **Why:** tea\n";
+    let blocked = "> - [ ] 1. Boil\n>   it ⚠️ Blocking issue: pan\n>   **Why:** tea\n";
     assert_eq!(project.read(MD), blocked);
     project.finds("", &[]);
 }

@@ -67,7 +67,7 @@ fn a_comment_is_no_part_of_a_task_and_outlives_a_write() {
     project.run("update a 1 --blocker Late").exits(0);
     assert_eq!(
         project.read(LIST),
-        format!("- [ ] 1. Read ⚠️ Late {COMMENT}\n")
+        format!("- [ ] 1. Read ⚠️ Blocking issue: Late {COMMENT}\n")
     );
     assert_eq!(project.load(TWIN)["tasks"][0]["description"], json!("Read"));
 }

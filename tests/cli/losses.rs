@@ -64,7 +64,7 @@ fn the_teams_schema_holds_for_writes() {
 #[test]
 fn a_removed_blocker_is_printed() {
     let project = Project::new();
-    project.list(&["- [ ] T001 Drop the table ⚠️ back it up first"]);
+    project.list(&["- [ ] T001 Drop the table ⚠️ Blocking issue: back it up first"]);
     project
         .run("update a T001 --status pass")
         .exits(0)

@@ -51,3 +51,4 @@ mod unticked;
 mod update;
 mod validate;
 mod wording;
+mod writes;

@@ -39,7 +39,7 @@ fn a_blocker_stays_on_one_line_and_goes_with_the_next_status() {
         project
             .finds("", &[])
             .read(MD)
-            .contains("millilitres ⚠️ No table - [x] 9. Injected\n")
+            .contains("millilitres ⚠️ Blocking issue: No table - [x] 9. Injected\n")
     );
     project
         .run("update recipe-import 2.1 --status pending")

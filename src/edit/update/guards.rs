@@ -122,17 +122,24 @@ pub fn require_same_tasks(old: &TaskList, new: &TaskList, orders: &[Order]) -> R
     let has_same_tasks = new.is_sound()
         && new.tasks.len() == old.tasks.len()
         && old.indices().all(|task| {
+            // The words after a sign are in or out of the description by whether the task is open.
+            let has_sign =
+                !old.entry(task).blockers.is_empty() || old.description(task).contains('⚠');
             new.entry(task).id == old.entry(task).id
-                && new
-                    .entry(task)
-                    .description
-                    .agrees_with(old.description(task))
+                && (has_sign
+                    || new
+                        .entry(task)
+                        .description
+                        .agrees_with(old.description(task)))
         });
     let shows_blocker = |(task, request): &Order| match &request.blocker {
-        Some(reason) if old.shows_status(*task) => new
-            .blocker(*task)
-            .is_some_and(|shown| shown.reason == *reason),
-        _ => true,
+        Some(reason) => !old.shows_status(*task) || super::has_blocker(new, *task, reason),
+        None => {
+            request
+                .status
+                .is_none_or(|status| status == Status::Blocked)
+                || new.blocker(*task).is_none()
+        }
     };
     if has_same_tasks && orders.iter().all(shows_blocker) {
         return Ok(());

@@ -88,14 +88,14 @@ fn apply(spec: &Spec, asked: &[Order], options: &EditOptions) -> Result<Edit, Re
         guards::require_no_other_drift(spec, pair, &orders)?;
     }
 
+    let mut told = Vec::new();
     let mut marks = Marks::new(list);
     for ((task, request), (_, asked)) in orders.iter().zip(asked) {
         let is_start = asked.status == Some(Status::InProgress);
         mark(&mut marks, spec, *task, request, is_start);
     }
-    let markdown = list.source.with_text(marks.text());
-    let mut removed = marks.removed;
-    let markdown = with_parents_in_step(list, &markdown, &orders, &mut removed);
+    let markdown = marks.finish(&mut told);
+    let markdown = with_blockers_and_parents(list, &markdown, &orders, &mut told);
     let marked = list.parse_edited(&markdown);
     guards::require_same_tasks(list, &marked, &orders)?;
 
@@ -117,7 +117,7 @@ fn apply(spec: &Spec, asked: &[Order], options: &EditOptions) -> Result<Edit, Re
             }
         }
     }
-    edit.changes.extend(removed);
+    edit.changes.extend(told);
     Ok(edit)
 }
 
@@ -148,26 +148,43 @@ fn mark(marks: &mut Marks, spec: &Spec, task: ListIndex, request: &Request, is_s
         _ => Mark::Open,
     };
     marks.set(task, new_mark);
-    marks.set_status_line(task, status);
-    match &request.blocker {
-        Some(reason) if list.shows_status(task) => marks.set_blocker(task, reason),
-        _ if status != Status::Blocked => marks.remove_blockers(task),
-        _ => {}
+    let is_shown = list.status_line(task).is_some() || status == Status::Blocked;
+    if is_shown {
+        marks.set_status_line(task, status);
+    }
+    match (status, &request.blocker) {
+        (Status::Pass, _) => marks.remove_blockers(task),
+        (Status::Blocked, None) => {}
+        (Status::Blocked, Some(reason)) if has_blocker(list, task, reason) => {}
+        _ => marks.free(task),
     }
 }
 
-/// The blockers that it takes out are added to `removed`.
-fn with_parents_in_step(
+fn has_blocker(list: &TaskList, task: ListIndex, reason: &str) -> bool {
+    list.blocker(task)
+        .is_some_and(|shown| shown.reason == reason)
+}
+
+/// These follow from the marks, and so take a fresh reading of them.
+fn with_blockers_and_parents(
     old: &TaskList,
     markdown: &Arc<Source>,
     orders: &[Order],
-    removed: &mut Vec<String>,
+    told: &mut Vec<String>,
 ) -> Arc<Source> {
     let marked = old.parse_edited(markdown);
     let mut marks = Marks::new(&marked);
     let mut seen = FxHashSet::default();
     // If the tasks are no longer the same, the caller refuses.
     if marked.tasks.len() == old.tasks.len() {
+        for (task, request) in orders {
+            if let Some(reason) = &request.blocker
+                && marked.shows_status(*task)
+                && !has_blocker(&marked, *task, reason)
+            {
+                marks.add_blocker(*task, reason);
+            }
+        }
         for (task, _) in orders
             .iter()
             .filter(|(_, request)| request.status.is_some())
@@ -181,6 +198,5 @@ fn with_parents_in_step(
             }
         }
     }
-    removed.append(&mut marks.removed);
-    markdown.with_text(marks.text())
+    marks.finish(told)
 }

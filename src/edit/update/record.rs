@@ -2,7 +2,7 @@
 
 use super::{Order, Request};
 use crate::analysis::Pair;
-use crate::compare::{Comparison, JsonStatus, Update};
+use crate::compare::{JsonStatus, Update};
 use crate::edit::reconcile::Reconciler;
 use crate::edit::{Edit, EditOptions};
 use crate::formats::agent_os::{Field, Record};
@@ -26,7 +26,9 @@ pub fn record(edit: &mut Edit, pair: Pair, orders: &[Order], options: &EditOptio
         };
         updates.push(Update { task, json });
     }
-    let comparison = &Comparison::with_updates(pair.list, pair.file, &updates);
+    let comparison = &pair
+        .comparison
+        .after_updates(pair.list, pair.file, &updates);
     let mut reconciler = Reconciler::new(Pair { comparison, ..pair }, options);
     for &(task, ref request) in orders {
         let record = reconciler.document.task(reconciler.records[task]);

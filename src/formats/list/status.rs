@@ -10,7 +10,7 @@ impl TaskList<'_> {
     /// The status line that gives a task its own status. Boxes beneath a heading tell how far it has
     /// come, but only its line can say that it is held up or given up, or call a parent done.
     pub fn status_line(&self, task: ListIndex) -> Option<StatusLine> {
-        let line = StatusLine::read(self.entry(task).status_word?, &self.source.text)?;
+        let line = self.stated_status(task)?;
         let is_set_aside = matches!(line.status, Status::Blocked | Status::Skipped);
         let decides = if self.tree.is_leaf(task) {
             self.checklist_status(task)
@@ -18,7 +18,16 @@ impl TaskList<'_> {
         } else {
             is_set_aside || line.status == Status::Pass
         };
-        (decides && self.format.derives_parents()).then_some(line)
+        decides.then_some(line)
+    }
+
+    /// A heading's status line, whether or not it decides.
+    pub fn stated_status(&self, task: ListIndex) -> Option<StatusLine> {
+        let word = self
+            .entry(task)
+            .status_word
+            .filter(|_| self.format.derives_parents())?;
+        StatusLine::read(word, &self.source.text)
     }
 
     /// Whether it has a box or a status line, in which a status can be written.

@@ -3,7 +3,7 @@
 use crate::model::Status;
 use crate::source::text::{is_any_of, strip_word};
 use crate::source::{Span, lines};
-use crate::syntax::markdown::before_comments;
+use crate::syntax::markdown::{before_comments, before_next_label};
 use crate::syntax::vocabulary::{self, Words};
 
 const STATUSES: [(Words, Status); 5] = [
@@ -21,7 +21,7 @@ pub struct StatusLine {
     pub words: Span,
     /// The emoji or the box before them, which would contradict other words.
     sign: Span,
-    /// Where the line ends.
+    /// Where its value ends. Other labels may follow on the line.
     pub end: usize,
 }
 
@@ -48,12 +48,23 @@ impl StatusLine {
             status,
             words: Span::new(start, Span::of(rest, text).start),
             sign: sign_before(start, text),
-            end: start + value.len(),
+            end: start + before_next_label(value).len(),
         })
     }
 
+    /// Whether no remark follows the status.
+    pub fn is_one_word(self, text: &str) -> bool {
+        !self
+            .remark(text)
+            .contains(|c: char| c.is_alphanumeric() || c == '⚠')
+    }
+
+    fn remark(self, text: &str) -> &str {
+        text.get(self.words.end..self.end).unwrap_or_default()
+    }
+
     /// The replacements that make the line state another status, in the same case.
-    pub fn edits(self, status: Status, text: &str) -> [(Span, String); 2] {
+    pub fn edits(self, status: Status, text: &str) -> Vec<(Span, String)> {
         let old = &text[self.words.range()];
         let new = match status {
             Status::Pass => "Complete",
@@ -70,7 +81,15 @@ impl StatusLine {
             (false, true) => new.to_lowercase(),
             _ => new.to_owned(),
         };
-        [(self.sign, String::new()), (self.words, new)]
+        let mut edits = vec![(self.sign, String::new()), (self.words, new)];
+        // After "Blocked", a caution would pass for the blocker, and go with it.
+        let remark = self
+            .remark(text)
+            .trim_start_matches(|c: char| !c.is_alphanumeric() && !"(⚠".contains(c));
+        if status == Status::Blocked && remark.starts_with('⚠') {
+            edits.push((Span::of(remark, text), format!("({remark})")));
+        }
+        edits
     }
 }
 

@@ -131,10 +131,7 @@ pub fn status(context: &Context, findings: &mut Findings) {
         } else {
             (
                 format!("{shown} here"),
-                match list.status_line(task.markdown) {
-                    Some(_) if in_json == Status::Pass => status_line_help(context),
-                    _ => status_help(context, in_json, right),
-                },
+                status_help(context, in_json, right, list.shows_status(task.markdown)),
             )
         };
         let id = list.id(task.markdown);
@@ -152,8 +149,13 @@ pub fn status(context: &Context, findings: &mut Findings) {
     }
 }
 
-fn status_help(context: &Context, in_json: Status, right: Status) -> Phrase {
+fn status_help(context: &Context, in_json: Status, right: Status, has_box: bool) -> Phrase {
     match (in_json, right) {
+        (Status::Pass, _) if !has_box => phrase![
+            "if it is done, tick its checklist; if not, ",
+            context.run_sync(),
+            " to reopen it"
+        ],
         (Status::Pass, _) => phrase![
             "if it is done, tick it or run `",
             Command::SyncFromJson {
@@ -169,17 +171,6 @@ fn status_help(context: &Context, in_json: Status, right: Status) -> Phrase {
         ],
         _ => sync_to_update(context),
     }
-}
-
-fn status_line_help(context: &Context) -> Phrase {
-    let spec = || context.spec_path();
-    phrase![
-        "if it is done, run `",
-        Command::SyncFromJson { spec: spec() },
-        "`; if not, `",
-        Command::ForceSync { spec: spec() },
-        "` reopens it",
-    ]
 }
 
 fn sync_to_update(context: &Context) -> Phrase {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::blocker_opening::{Opening, after_sign, opening};
+use super::blocker_opening::{Opening, opening};
 use super::paragraph::Paragraph;
 use super::{EMPHASIS, label, sentence, wording};
 use crate::source::Span;
@@ -15,6 +15,8 @@ pub struct Blocker<'a> {
     pub reason: Cow<'a, str>,
     /// Of the reason.
     pub span: Span,
+    /// Whether words such as "Blocked" mark it. After a bare sign, the reason may be the task's own words.
+    pub has_label: bool,
     /// All that must go for the blocker to be gone.
     pub extent: Span,
     /// The reason and the notes after it, if there are any.
@@ -24,12 +26,18 @@ pub struct Blocker<'a> {
 impl<'a> Blocker<'a> {
     /// The `⚠️ reason` in the rest of a `**Status**: Blocked` line, which is a slice of `source`.
     pub(super) fn after_status(rest: &'a str, source: &str) -> Option<Self> {
-        let at = rest.find('⚠')?;
-        let reason = after_sign(&rest[at..])?;
+        let value = label::before_next_label(rest);
+        let mut signs = value
+            .match_indices('⚠')
+            .filter_map(|(at, _)| Some((at, opening(&value[at..])?)));
+        let labelled = signs.clone().find(|(_, opening)| opening.has_label);
+        let (at, opening) =
+            labelled.or_else(|| signs.find(|(at, _)| !sentence::is_enclosed(value, *at)))?;
         Some(Self {
-            reason: reason.into(),
-            span: Span::of(reason, source),
-            extent: Span::of(&rest[rest[..at].trim_end().len()..], source),
+            reason: opening.rest.into(),
+            span: Span::of(opening.rest, source),
+            has_label: opening.has_label || !value[..at].contains(char::is_alphanumeric),
+            extent: Span::of(&value[value[..at].trim_end().len()..], source),
             with_notes: None,
         })
     }
@@ -79,10 +87,7 @@ pub fn read<'a>(
         }
         let (reason, end) = reason(paragraph, &opening);
         // `Show the _Blocked: why_ badge` only speaks of one.
-        let is_mention = !is_own_line
-            && text[at..].starts_with(EMPHASIS)
-            && opening.has_label
-            && closes_early(reason, opening.open_marks);
+        let is_mention = !is_own_line && opening.has_label && goes_on_after(paragraph, end);
         if is_mention {
             continue;
         }
@@ -95,6 +100,7 @@ pub fn read<'a>(
         found.push(Blocker {
             reason: paragraph.keep(reason),
             span: paragraph.span(reason),
+            has_label: opening.has_label,
             extent,
             with_notes: has_notes.then(|| opening.rest.into()),
         });
@@ -117,7 +123,7 @@ fn possible_starts(text: &str) -> impl Iterator<Item = usize> {
         .filter(move |&at| at == 0 || bytes[at] == sign || bytes[at - 1].is_ascii_whitespace())
 }
 
-/// The reason, and where the blocker ends: before the next note, or where its emphasis ends a line.
+/// The reason, and where the blocker ends: before the next note, or where its emphasis closes.
 fn reason<'t>(paragraph: &'t Paragraph, opening: &Opening<'t>) -> (&'t str, usize) {
     let Opening {
         rest, open_marks, ..
@@ -130,15 +136,15 @@ fn reason<'t>(paragraph: &'t Paragraph, opening: &Opening<'t>) -> (&'t str, usiz
     }
     let mut written = rest;
     for at in label::later_words(rest) {
-        let is_closed = !open_marks.is_empty()
-            && rest[..at - 1].ends_with(open_marks)
-            && paragraph.ends_line(start + at - 1);
-        if is_closed || label::starts_note_at(paragraph, start + at) {
+        let is_closed =
+            !open_marks.is_empty() && without_stop(&rest[..at - 1]).ends_with(open_marks);
+        if is_closed || starts_other_words(paragraph, start + at) {
             written = rest[..at].trim_end();
             break;
         }
     }
-    let reason = written.strip_suffix(open_marks).unwrap_or(written);
+    let closed = without_stop(written).strip_suffix(open_marks);
+    let reason = closed.filter(|_| !open_marks.is_empty()).unwrap_or(written);
     (reason.trim_end(), start + written.len())
 }
 
@@ -157,11 +163,30 @@ fn extent(paragraph: &Paragraph, start: usize, end: usize) -> Span {
     }
 }
 
-/// Whether more text follows the emphasis that `open_marks` began.
-fn closes_early(reason: &str, open_marks: &str) -> bool {
-    let mut words = reason.split(' ');
-    !open_marks.is_empty()
-        && words.any(|word| word.trim_end_matches(['.', ',']).ends_with(open_marks))
+/// Whether a note starts at this word, or a line with a plain label such as `File:`.
+fn starts_other_words(paragraph: &Paragraph, at: usize) -> bool {
+    let is_label = |line: &str| {
+        ["File:", "Files:"]
+            .iter()
+            .any(|label| line.starts_with(label))
+    };
+    label::starts_note_at(paragraph, at)
+        || paragraph
+            .line_starting_at(at)
+            .is_some_and(|line| is_label(line.text))
+}
+
+fn without_stop(words: &str) -> &str {
+    words.trim_end_matches(['.', ',', ';'])
+}
+
+/// Whether the sentence goes on after this place, on the same line.
+fn goes_on_after(paragraph: &Paragraph, end: usize) -> bool {
+    let text = paragraph.text();
+    let next_word = text.len() - text[end..].trim_start().len();
+    next_word < text.len()
+        && !paragraph.ends_line(end)
+        && !label::starts_note_at(paragraph, next_word)
 }
 
 fn follows_text(before: &str) -> bool {

@@ -3,6 +3,8 @@
 use super::EMPHASIS;
 use crate::source::text::strip_prefix_any_case;
 
+pub const LABEL: &str = "Blocking issue";
+
 pub struct Opening<'t> {
     pub has_label: bool,
     /// Emphasis that closes after the reason.
@@ -20,7 +22,7 @@ pub fn opening(text: &str) -> Option<Opening<'_>> {
     let unmarked = text.trim_start_matches(EMPHASIS);
     let marks = &text[..text.len() - unmarked.len()];
     let (has_label, rest) = match after_sign(unmarked) {
-        Some(rest) => match after_label(rest, "Blocking issue") {
+        Some(rest) => match after_label(rest, LABEL) {
             Some(rest) => (true, rest),
             None => (false, rest),
         },
@@ -35,7 +37,7 @@ pub fn opening(text: &str) -> Option<Opening<'_>> {
     })
 }
 
-pub fn after_sign(text: &str) -> Option<&str> {
+fn after_sign(text: &str) -> Option<&str> {
     let rest = text.strip_prefix('⚠')?;
     Some(rest.trim_start_matches('\u{fe0f}').trim_start())
 }

@@ -40,6 +40,18 @@ pub fn status_word(line: &str) -> Option<&str> {
         .map(|word| word.trim_matches('_'))
 }
 
+/// A label's value, in a line such as `Blocked | **Priority**: High` that has several.
+pub fn before_next_label(value: &str) -> &str {
+    let is_label = |at: &usize| {
+        let rest = &value[*at..];
+        rest.starts_with("| ")
+            || (starts_emphasised(rest)
+                && emphasis_closes(rest)
+                && !blocker_opening::is_labelled(rest))
+    };
+    value[..later_words(value).find(is_label).unwrap_or(value.len())].trim_end()
+}
+
 /// Where the first line that starts a note stands, or else the end of the text.
 pub fn first_note(paragraph: &Paragraph) -> usize {
     let text = paragraph.text();

@@ -30,6 +30,7 @@ mod wording;
 
 pub use action::Action;
 pub use blocker::{Blocker, SIGN as BLOCKER_SIGN};
+pub use blocker_opening::LABEL as BLOCKER_LABEL;
 pub use checkbox::{Mark, after_list_marker, is_box_line};
 pub use description::Description;
 pub use directive::directives;
@@ -39,12 +40,11 @@ pub use grammar::{CommonGrammar, Grammar, Row};
 pub use heading::{HeadingForm, atx as heading, section_title};
 pub use hidden::{after_front_matter, before_comments, visible_lines, without_colours};
 pub use id::Lead;
-pub use label::status_word;
+pub use label::{before_next_label, status_word};
 pub use near_miss::{NearMiss, NearMissKind};
 pub use preamble::preamble;
 pub use prerequisite::Prerequisite;
 pub use scan::{Unnumbered, outline};
-pub use sentence::ends_in_lead_in;
 pub use struck::{Strike, strike};
 pub use wording::{plain_words, same_words};
 

@@ -19,11 +19,17 @@ const NEAR: usize = 400;
 
 /// Whether this place is within brackets or quotes.
 pub fn is_enclosed(text: &str, at: usize) -> bool {
+    if text[..at].trim_end_matches(super::EMPHASIS).ends_with('(') {
+        return true;
+    }
     let before = &text[floor_boundary(text, at.saturating_sub(NEAR))..at];
     let after = &text[at..floor_boundary(text, at + NEAR)];
-    let count = |text: &str, wanted| text.chars().filter(|&c| plain_char(c) == wanted).count();
+    // A closing mark that nothing opened, as in `:)`, closes nothing.
     let in_pair = PAIRS.iter().any(|&(open, close)| {
-        count(before, open) > count(before, close) && count(after, close) > 0
+        let depth = before.chars().map(plain_char).fold(0_usize, |depth, c| {
+            (depth + usize::from(c == open)).saturating_sub(usize::from(c == close))
+        });
+        depth > 0 && after.chars().any(|c| plain_char(c) == close)
     });
     // An apostrophe, or the mark of inches, follows a letter or a digit.
     let in_straight = |quote: char| {
@@ -48,7 +54,7 @@ pub fn is_word_of_sentence(before: &str, sign: &str, after: &str) -> bool {
 }
 
 /// Whether the last word is an article or a preposition. A capital is a name, as in `Plan A`.
-pub fn ends_in_lead_in(text: &str) -> bool {
+fn ends_in_lead_in(text: &str) -> bool {
     LEAD_INS.contains(last_word(text))
 }
 

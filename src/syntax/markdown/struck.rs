@@ -17,9 +17,7 @@ pub enum Strike {
 pub fn strike(entry: &Entry, source: &str) -> Option<Strike> {
     let description = entry.description.span;
     let whole = &source[entry.line.start..description.end.max(entry.line.start)];
-    if memchr::memchr(b'~', whole.as_bytes()).is_none() {
-        return None;
-    }
+    memchr::memchr(b'~', whole.as_bytes())?;
     let (lead, words) = whole.split_at(description.start - entry.line.start);
     let opens_before_id = lead.matches(STRIKE).count() % 2 == 1;
     let from_strike = if opens_before_id {

@@ -175,12 +175,16 @@ impl<'e> Engine<'e> {
                 finding.task_words = unnumbered.map(|task| list.description(task).to_owned());
             }
         }
-        // Git need not be asked, since all that it would be asked about is work that is undone.
+        let committed = || {
+            self.finder
+                .committed(spec.id())
+                .filter(|_| spec.files.json.is_some())
+        };
         let options = EditOptions {
             now: self.now,
             force: false,
             root_name: self.root_name,
-            committed: &|| None,
+            committed: &committed,
         };
         add_sync_fixes(spec, &mut findings, &options);
         findings

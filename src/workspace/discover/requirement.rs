@@ -38,6 +38,13 @@ impl Finder<'_> {
         None
     }
 
+    /// The spec as `HEAD` has it.
+    pub fn committed(&self, id: &SpecId) -> Option<crate::analysis::SpecFiles> {
+        let mut versions = self.other_versions.iter();
+        let &(head, _) = versions.find(|(_, why)| *why == JsonRequirement::Committed)?;
+        Some(Finder::new(head, self.config).read_spec(id))
+    }
+
     /// Whether `HEAD` or the base has a `tasks.json` of ours in this folder.
     pub fn was_ours(&self, id: &SpecId) -> bool {
         let mut commits = self

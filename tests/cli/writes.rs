@@ -1,0 +1,166 @@
+//! A write loses no word, and puts nothing of value on another task.
+
+use serde_json::json;
+
+use crate::fixtures::{LIST, TWIN};
+use crate::harness::Project;
+
+#[test]
+fn a_tick_leaves_the_words_after_a_bare_sign() {
+    let line = "- [ ] 1. Show warning ⚠️ when stock is low";
+    let project = Project::new();
+    project
+        .pair(&[line])
+        .run("update a 1 --status pass")
+        .exits(0);
+    assert_eq!(project.read(LIST).trim(), line.replace("[ ]", "[x]"));
+    assert_eq!(project.load(TWIN)["tasks"][0]["description"], line[9..]);
+
+    project
+        .run("update a 1 --status pending")
+        .says("in brackets");
+    assert_eq!(
+        project.read(LIST).trim(),
+        "- [ ] 1. Show warning (⚠️ when stock is low)"
+    );
+    assert_eq!(project.finds("", &[]).standing()["available"], json!(["1"]));
+}
+
+#[test]
+fn a_tick_from_the_json_leaves_them_too() {
+    let project = Project::new();
+    project.pair(&["- [ ] 1. Show warning ⚠️ when stock is low"]);
+    project.change(TWIN, |json| json["tasks"][0]["status"] = "pass".into());
+    project.run("sync --from json").exits(0);
+    assert!(
+        project
+            .read(LIST)
+            .contains("[x] 1. Show warning ⚠️ when stock is low")
+    );
+    project.finds("", &["stale-summary"]);
+}
+
+#[test]
+fn only_the_blocker_goes() {
+    for (blocked, free) in [
+        (
+            "## Task 1: Ship\n**Status**: Blocked ⚠️ keys | **Priority**: High",
+            "## Task 1: Ship\n**Status**: Pending | **Priority**: High",
+        ),
+        (
+            "- [ ] 1. Ship\n  - _Blocked: keys_ see docs/keys.md",
+            "- [ ] 1. Ship\n  - see docs/keys.md",
+        ),
+        (
+            "- [ ] 1. Ship ⚠️ Blocking issue: keys\n  File: a.sql",
+            "- [ ] 1. Ship\n  File: a.sql",
+        ),
+    ] {
+        let project = Project::new();
+        project
+            .list(&[blocked])
+            .run("update a 1 --status pending")
+            .says("removed the blocker \"keys\"");
+        assert_eq!(project.read(LIST).trim(), free);
+    }
+}
+
+#[test]
+fn an_unticked_parent_is_told() {
+    for command in ["claim a", "update a 1.1 --status in_progress"] {
+        let project = Project::new();
+        project.list(&["- [x] 1. Ship", "  - [ ] 1.1 Tag it"]);
+        project
+            .run(command)
+            .exits(0)
+            .says("since it has an open subtask");
+    }
+}
+
+#[test]
+fn a_replacement_inherits_nothing() {
+    let project = Project::new();
+    project
+        .pair(&["## Task 1: Draw the chart"])
+        .run("update a 1 --status pass")
+        .exits(0);
+    let stored = project.read(TWIN);
+    project.list(&["## Task 1: Encrypt the passwords"]);
+    project.run("check --fix").exits(1);
+    project.run("sync").exits(1).says("Draw the chart");
+    assert_eq!(project.read(TWIN), stored);
+}
+
+#[test]
+fn a_note_does_not_follow_its_words_to_a_new_task() {
+    let before = ["- [ ] 1. Parser", "  - [ ] 1.1 Write tests"];
+    let after = [
+        "- [ ] 1. Parser",
+        "  - [ ] 1.1 Write tests first",
+        "- [ ] 2. Exporter",
+        "  - [ ] 2.1 Write tests",
+    ];
+    let project = Project::new();
+    project
+        .pair(&before)
+        .run("update a 1.1 --notes parser")
+        .exits(0);
+    project
+        .list(&after)
+        .run("sync")
+        .exits(1)
+        .says("cannot tell");
+
+    let project = Project::with_git();
+    project.list(&before);
+    project
+        .merge(
+            |ours| {
+                ours.list(&after);
+            },
+            |theirs| {
+                theirs.replace(LIST, "[ ] 1.1", "[x] 1.1");
+            },
+        )
+        .exits(1);
+    assert!(!project.read(LIST).contains("[x] 2.1"));
+}
+
+#[test]
+fn a_refusal_names_all_that_force_would_do() {
+    let project = Project::new();
+    project.pair(&[
+        "- [ ] 1. Old spike",
+        "- [ ] 2. Keep this",
+        "- [ ] 3. Add the session endpoint",
+        "- [ ] 4. Last",
+    ]);
+    project.run("update a 1 3 --notes mine").exits(0);
+    project.list(&[
+        "- [ ] 1. Keep this",
+        "- [ ] 2. Add the report endpoint",
+        "- [ ] 3. Last",
+    ]);
+    project
+        .run("sync")
+        .exits(1)
+        .says("Old spike")
+        .says("session endpoint");
+}
+
+#[test]
+fn the_help_names_no_sync_that_would_refuse() {
+    let project = Project::with_git();
+    project.pair(&["- [ ] 1. Read"]).commit();
+    project.change(TWIN, |json| json["tasks"][0]["status"] = "pass".into());
+    let report = project
+        .run("check")
+        .exits(1)
+        .says("sync --from json specs/a")
+        .says("sync --force specs/a");
+    assert!(
+        !report.stdout.contains("`taskdrift sync specs/a`"),
+        "{}",
+        report.stdout
+    );
+}
