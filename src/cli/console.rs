@@ -8,7 +8,9 @@ use anstream::{AutoStream, ColorChoice};
 use super::Exit;
 use crate::diagnostic::Error;
 use crate::report::{CurrentFolder, Printer, github, human};
+use crate::snapshot::take_warnings;
 use crate::source::io_reason;
+use crate::source::text::printable;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Colour {
@@ -71,6 +73,13 @@ impl Console {
 
     pub fn report(&self, error: &Error) {
         self.print_error(&human::error(error, self.error_printer()));
+    }
+
+    /// Even with `--quiet`, since the result rests on less than it seems to.
+    pub fn print_warnings(&self) {
+        for warning in take_warnings() {
+            self.print_error(&format!("warning: {}\n", printable(&warning)));
+        }
     }
 
     /// Reports what kept the command from running, or its output from being written.

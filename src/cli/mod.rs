@@ -150,7 +150,11 @@ fn run_command(Cli { command, common }: Cli) -> Exit {
         Command::Validate(arguments) => validate::run(&arguments, invocation),
         Command::Install(arguments) => install::install(&arguments, invocation),
         Command::Uninstall(arguments) => install::uninstall(&arguments, invocation),
-        Command::Hook(arguments) => return hook::run(&arguments, invocation),
+        Command::Hook(arguments) => {
+            let exit = hook::run(&arguments, invocation);
+            invocation.console.print_warnings();
+            return exit;
+        }
         Command::MergeDriver(arguments) => merge_driver::run(&arguments),
         Command::Server { .. } => {
             return Exit::failed_if(!crate::server::run(invocation.common.config.as_deref()));
@@ -164,6 +168,7 @@ fn run_command(Cli { command, common }: Cli) -> Exit {
             &invocation.console,
         )),
     };
+    invocation.console.print_warnings();
     invocation.console.finish(result)
 }
 

@@ -24,6 +24,7 @@ use serde_json::{Value, from_value, json};
 
 use crate::diagnostic::Error;
 use crate::report::CurrentFolder;
+use crate::snapshot::take_warnings;
 use crate::source::text::printable;
 
 /// A client may send no file events, so an idle server looks again now and then. It rests at least this
@@ -39,6 +40,8 @@ struct Server<'c> {
     shown: BTreeMap<PathBuf, PublishDiagnosticsParams>,
     /// The roots whose trouble has been shown, and is not mended yet.
     troubled: BTreeSet<PathBuf>,
+    /// Each is shown once.
+    warnings: BTreeSet<String>,
     is_stale: bool,
     is_shut_down: bool,
 }
@@ -194,6 +197,11 @@ impl Server<'_> {
                 }));
             }
         }
+        for warning in take_warnings() {
+            if self.warnings.insert(warning.clone()) {
+                show_message(WARNING, &format!("taskdrift {warning}"));
+            }
+        }
         let publish = |params: &PublishDiagnosticsParams| {
             send(Notification::new(
                 "textDocument/publishDiagnostics".to_owned(),
@@ -229,8 +237,11 @@ fn folders(list: &Value) -> Vec<PathBuf> {
         .collect()
 }
 
+/// The protocol's types of message.
+const ERROR: u8 = 1;
+const WARNING: u8 = 2;
+
 fn show_trouble(error: &Error) {
-    const ERROR: u8 = 1;
     let place = error.label.as_ref().map_or(String::new(), |label| {
         format!("{}:{}: ", label.path(), label.start().line)
     });
@@ -238,8 +249,12 @@ fn show_trouble(error: &Error) {
         "taskdrift cannot run: {place}{}",
         CurrentFolder::default().phrase(&error.message)
     );
+    show_message(ERROR, &message);
+}
+
+fn show_message(kind: u8, message: &str) {
     send(Notification::new(
         "window/showMessage".to_owned(),
-        json!({"type": ERROR, "message": printable(&message)}),
+        json!({"type": kind, "message": printable(message)}),
     ));
 }

@@ -1,13 +1,14 @@
-//! The commits that led to what is checked, newest first. Git is started when the first question is
-//! asked, and read only as far as the answers need.
+//! The commits that led to what is checked, newest first by ancestry. Git is started when the first
+//! question is asked, and what the commits changed is read only as far as the answers need.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::Repository;
 pub use super::git::FileChange;
-use super::git::Log;
+use super::git::{Ancestry, Log, LoggedCommit};
+use super::{Repository, or_warn, warn};
+use crate::diagnostic::Error;
 use crate::source::paths;
 
 const MOST_COMMITS: usize = 5_000;
@@ -37,39 +38,31 @@ impl Commit {
 pub struct History<'h> {
     repository: &'h Repository,
     tip: Option<&'h str>,
+    base: Option<&'h str>,
+    /// Nothing if git failed.
+    ancestry: OnceLock<Option<Ancestry>>,
     read: Mutex<Read>,
 }
 
 #[derive(Default)]
 struct Read {
-    is_started: bool,
+    has_ended: bool,
     log: Option<Log>,
     commits: Vec<Arc<Commit>>,
     /// For each path, the age of each commit that changed it.
     changes: FxHashMap<Arc<str>, Vec<(usize, FileChange)>>,
     by_name: FxHashMap<String, Vec<Arc<str>>>,
     files: usize,
-    ids: FxHashSet<String>,
-    /// The commits that are still to come, by whether the base holds them.
-    old_ahead: FxHashSet<String>,
-    new_ahead: FxHashSet<String>,
 }
 
 impl<'h> History<'h> {
-    pub fn new(repository: &'h Repository, tip: Option<&'h str>, base: Option<&str>) -> Self {
-        let read = Read {
-            old_ahead: base.map(str::to_owned).into_iter().collect(),
-            new_ahead: tip
-                .filter(|_| tip != base)
-                .map(str::to_owned)
-                .into_iter()
-                .collect(),
-            ..Read::default()
-        };
+    pub fn new(repository: &'h Repository, tip: Option<&'h str>, base: Option<&'h str>) -> Self {
         Self {
             repository,
             tip,
-            read: Mutex::new(read),
+            base,
+            ancestry: OnceLock::new(),
+            read: Mutex::default(),
         }
     }
 
@@ -122,21 +115,35 @@ impl<'h> History<'h> {
             .find(|(_, change)| matches!(change, FileChange::Added | FileChange::Moved))
     }
 
+    /// The commit with the latest date among those that changed a path.
+    pub fn latest_change_to(&self, path: &str) -> Option<Arc<Commit>> {
+        let (newest, _) = self.changes_to(path, usize::MAX).next()?;
+        let all = &self.ancestry()?.commits;
+        let oldest = all.iter().rposition(|other| other.time > newest.time);
+        let others = self.changes_to(path, oldest.unwrap_or(0));
+        let later = others.filter(|(other, _)| other.time > newest.time);
+        let latest = later.map(|(other, _)| other).max_by_key(|other| other.time);
+        latest.or(Some(newest))
+    }
+
     /// The age of the oldest commit that the base lacks, if it lacks any.
     pub fn oldest_new(&self) -> Option<usize> {
-        let mut read = self.lock();
-        while !read.new_ahead.is_empty() && self.read_on(&mut read).is_some() {}
-        read.commits.iter().rposition(|commit| commit.is_new)
+        if self.tip == self.base {
+            return None;
+        }
+        let all = &self.ancestry()?.commits;
+        all.iter().rposition(|commit| commit.is_new)
     }
 
     /// Whether the questions so far have come to an end that is not the project's beginning.
     pub fn is_cut_off(&self) -> bool {
         let read = self.lock();
-        let has_ended = read.is_started && read.log.is_none();
-        let is_missing_some = !(read.new_ahead.is_empty() && read.old_ahead.is_empty());
-        (has_ended && is_missing_some)
-            || (read.commits.last().is_some_and(|commit| commit.is_first)
-                && self.repository.is_shallow())
+        match self.ancestry.get() {
+            None => false,
+            Some(None) => true,
+            Some(Some(all)) if read.commits.len() < all.commits.len() => read.has_ended,
+            Some(Some(all)) => all.has_more || self.repository.is_shallow(),
+        }
     }
 
     /// A file as a commit has it, unless a partial clone would have to fetch it.
@@ -144,33 +151,34 @@ impl<'h> History<'h> {
         self.repository.file_at_hand(&commit.id, path)
     }
 
+    fn ancestry(&self) -> Option<&Ancestry> {
+        let tip = self.tip?;
+        let ask = || self.repository.ancestry(tip, self.base, MOST_COMMITS);
+        self.ancestry
+            .get_or_init(|| or_warn("the history", ask()))
+            .as_ref()
+    }
+
     /// Reads one more commit, if there is one.
     fn read_on(&self, read: &mut Read) -> Option<()> {
-        if !std::mem::replace(&mut read.is_started, true) {
-            read.log = self.repository.log(self.tip?, MOST_COMMITS);
-        }
-        let has_room = read.files < MOST_FILES;
-        let Some(logged) = read.log.as_mut()?.next().filter(|_| has_room) else {
-            read.log = None;
-            return None;
-        };
+        let ancestry = self.ancestry()?;
         let age = read.commits.len();
-        let is_new = !read.old_ahead.remove(&logged.id);
-        read.new_ahead.remove(&logged.id);
-        read.ids.insert(logged.id.clone());
-        // Where dates are equal, git may print a parent before its last child.
-        for parent in logged
-            .parents
-            .iter()
-            .filter(|parent| !read.ids.contains(*parent))
-        {
-            if !is_new {
-                read.new_ahead.remove(parent);
-                read.old_ahead.insert(parent.clone());
-            } else if !read.old_ahead.contains(parent) {
-                read.new_ahead.insert(parent.clone());
-            }
+        let ancestor = ancestry.commits.get(age)?;
+        read.has_ended |= read.files >= MOST_FILES;
+        if read.has_ended {
+            return None;
         }
+        let logged = match self.next_logged(read, ancestry) {
+            Ok(logged) => logged,
+            Err(error) => {
+                read.has_ended = true;
+                // A partial clone may lack old trees, and we do not fetch them.
+                if !self.repository.is_partial() {
+                    warn(format!("cannot read the history: {}", error.message));
+                }
+                return None;
+            }
+        };
         let mut files = Vec::with_capacity(logged.files.len());
         for (path, change) in logged.files {
             let path: Arc<str> = path.into();
@@ -186,15 +194,27 @@ impl<'h> History<'h> {
         }
         read.files += files.len();
         read.commits.push(Arc::new(Commit {
-            id: logged.id,
+            id: ancestor.id.clone(),
             age,
-            time: logged.time,
+            time: ancestor.time,
             subject: logged.subject,
-            is_first: logged.parents.is_empty(),
-            is_new,
+            is_first: ancestor.is_first,
+            is_new: ancestor.is_new,
             files,
         }));
         Some(())
+    }
+
+    fn next_logged(&self, read: &mut Read, ancestry: &Ancestry) -> Result<LoggedCommit, Error> {
+        let mut log = match read.log.take() {
+            Some(log) => log,
+            None => self.repository.log(ancestry)?,
+        };
+        let Some(logged) = log.next() else {
+            return Err(log.failure());
+        };
+        read.log = Some(log);
+        Ok(logged)
     }
 
     fn lock(&self) -> MutexGuard<'_, Read> {

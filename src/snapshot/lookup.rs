@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use unicode_normalization::UnicodeNormalization;
 
 use super::ignores::Ignores;
-use super::{Changes, History, Inventory, Kind, Repository, Snapshot, Stored};
+use super::{Changes, History, Inventory, Kind, Repository, Snapshot, Stored, or_warn, warn};
 use crate::source::paths;
 
 pub struct Lookup<'l> {
@@ -85,9 +85,11 @@ impl<'l> Lookup<'l> {
             return Some(index.staged_paths().map(str::to_owned).collect());
         }
         let commit = tip?.commit.as_deref().filter(|_| is_commit);
-        self.repository
-            .changed_paths(base?.commit.as_deref()?, commit)
-            .ok()
+        let base = base?.commit.as_deref()?;
+        or_warn(
+            "what has changed",
+            self.repository.changed_paths(base, commit),
+        )
     }
 
     /// Before the first commit, nothing came after anything else.
@@ -148,7 +150,10 @@ impl<'l> Lookup<'l> {
         let take = || {
             let mut inventory = Inventory::default();
             for snapshot in self.views() {
-                snapshot.take_stock(&mut inventory).ok()?;
+                if let Err(why) = snapshot.take_stock(&mut inventory) {
+                    warn(format!("cannot list the project's files: {why}"));
+                    return None;
+                }
             }
             Some(inventory.finish())
         };

@@ -8,14 +8,16 @@ mod inventory;
 mod lookup;
 mod stored;
 mod walk;
+mod warnings;
 mod work_tree;
 
 pub use changes::Changes;
-pub use git::{Branch, Checkout, HeadMove, Repository, run_git};
+pub use git::{Branch, Checkout, CheckoutState, HeadMove, Repository, run_git};
 pub use history::{Commit, FileChange, History};
 pub use inventory::Inventory;
 pub use lookup::{Lookup, Versions};
 pub use stored::Stored;
+pub use warnings::{or_warn, take_warnings, warn};
 pub use work_tree::{Buffers, WorkTree};
 
 use crate::diagnostic::{Error, PathNote};

@@ -9,6 +9,7 @@ use crate::formats;
 use crate::formats::list::TaskList;
 use crate::formats::requirements::{Kind, statements};
 use crate::rules::Places;
+use crate::snapshot::or_warn;
 use crate::source::{Source, Span, paths};
 use crate::syntax::markdown::certain_paths_in;
 
@@ -30,7 +31,7 @@ impl<'p> Workspace<'p> {
         let head = project
             .repository
             .as_ref()
-            .and_then(|repository| repository.resolve("HEAD").ok()?);
+            .and_then(|repository| or_warn("HEAD", repository.resolve("HEAD"))?);
         let selection = Selection {
             needs_base: head.is_some(),
             ..Selection::default()

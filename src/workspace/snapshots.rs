@@ -6,7 +6,7 @@ use super::discover::Finder;
 use super::discover::trackers::touches_entry;
 use crate::diagnostic::Error;
 use crate::rules::JsonRequirement;
-use crate::snapshot::{Changes, Repository, Snapshot, Stored, Versions, WorkTree};
+use crate::snapshot::{Changes, Repository, Snapshot, Stored, Versions, WorkTree, or_warn};
 use crate::source::SpecId;
 
 /// By default, the work tree with no base.
@@ -282,8 +282,8 @@ pub fn touches_files(changes: &Changes, id: &SpecId) -> bool {
 
 /// A plain check only glances at `HEAD`, so a repository that has none is no error.
 fn head_if_readable(repository: &Repository) -> Option<Stored<'_>> {
-    let commit = repository.resolve("HEAD").ok()??;
-    Stored::commit(repository, Some(&commit)).ok()
+    let commit = or_warn("HEAD", repository.resolve("HEAD"))??;
+    or_warn("HEAD", Stored::commit(repository, Some(&commit)))
 }
 
 fn require_commit(repository: &Repository, revision: &str) -> Result<String, Error> {

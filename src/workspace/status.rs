@@ -124,7 +124,7 @@ impl Workspace<'_> {
         if lookup.is_uncommitted(list) {
             return self.modified(list);
         }
-        let (commit, _) = lookup.history.changes_to(list, usize::MAX).next()?;
+        let commit = lookup.history.latest_change_to(list)?;
         let is_edge = commit.is_first && lookup.history.is_cut_off();
         Timestamp::from_second(commit.time)
             .ok()

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::snapshots::ExactBase;
 use super::{CheckOptions, Project, Selection, Workspace};
 use crate::diagnostic::{Error, Finding, sort_findings};
-use crate::snapshot::{HeadMove, Repository};
+use crate::snapshot::{CheckoutState, HeadMove, Repository, or_warn};
 
 /// Each costs up to three checks, and a hook has only seconds.
 const MOST_STRETCHES: usize = 20;
@@ -36,8 +36,9 @@ impl Bookmark {
         let all = project
             .repository
             .iter()
-            .flat_map(Repository::other_checkouts)
-            .flatten();
+            .filter_map(|repository| or_warn("the other worktrees", repository.other_checkouts()))
+            .flatten()
+            .filter(|other| other.state == CheckoutState::InPlace);
         all.map(|other| {
             (
                 other.folder,

@@ -1,8 +1,10 @@
-//! Linked worktrees, partial clones and sparse checkouts.
+//! Linked worktrees, partial clones, sparse checkouts, and what git is configured to do.
+
+use std::fs;
 
 use serde_json::json;
 
-use crate::fixtures::{MD, committed};
+use crate::fixtures::{LIST, MD, based, committed};
 use crate::harness::{Project, Ran};
 
 /// Stages drift in another checkout, and tries to commit it there.
@@ -67,9 +69,106 @@ fn what_a_sparse_checkout_leaves_out_is_not_deleted() {
         .run("diff --since HEAD^")
         .exits(2)
         .says("--rev HEAD");
-    std::fs::remove_dir_all(project.path("specs")).unwrap();
+    fs::remove_dir_all(project.path("specs")).unwrap();
     assert_eq!(
         project.run("diff --format json").json()["specs"][0]["path"],
         "specs/a"
     );
+}
+
+#[test]
+fn a_worktree_that_was_copied_or_moved_is_read_and_written_where_it_is() {
+    let project = based(&["- [ ] 1. Read", "- [ ] 2. Draw"]);
+    project.git("worktree add -q ../side");
+    for file in [".git", LIST] {
+        project.write(
+            &format!("../copy/{file}"),
+            project.read(&format!("../side/{file}")),
+        );
+    }
+    project
+        .run_in("../copy/specs", "update a 1 --status pass")
+        .exits(0);
+    assert!(project.read(&format!("../copy/{LIST}")).contains("[x]"));
+    assert!(!project.read(&format!("../side/{LIST}")).contains("[x]"));
+
+    fs::rename(project.path("../side"), project.path("../moved")).unwrap();
+    assert_eq!(project.run_in("../moved", "claim a").exits(0).stderr, "");
+    project.write(
+        &format!("../moved/{LIST}"),
+        "- [ ] 1. Read\n- [ ] 1. Draw\n",
+    );
+    project
+        .run_in("../moved", "check")
+        .exits(1)
+        .says("duplicate-id");
+}
+
+#[test]
+fn the_hook_runs_in_a_moved_worktree_and_with_a_separate_git_folder() {
+    let project = committed();
+    project.git("init -q --separate-git-dir=../apart.git");
+    project.run("install").exits(0);
+    project.git("worktree add -q ../side");
+    fs::rename(project.path("../side"), project.path("../moved")).unwrap();
+    for checkout in [".", "../moved"] {
+        commit_drift(&project, checkout)
+            .exits(1)
+            .says(&format!("--> {}/tasks.", crate::fixtures::SPEC));
+    }
+}
+
+/// Git must then read the file to see that it has not changed.
+fn backdate(project: &Project, path: &str) {
+    let file = fs::File::options().write(true).open(project.path(path));
+    file.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+}
+
+#[test]
+fn reading_runs_no_configured_command_and_leaves_the_index_alone() {
+    let project = based(&["- [ ] 1. Mend src/tide.py", "- [ ] 2. Draw"]);
+    project.files(&["src/tide.py", "library/moon.py"]);
+    for step in ["init -q", "add -A", "commit -qm first"] {
+        project.git(&format!("-C library {step}"));
+    }
+    project.git("submodule add -q ./library library").commit();
+    project.git("worktree add -q ../side");
+    project.run_in("../side", "claim a 2").exits(0);
+    project.replace(LIST, "[ ] 1", "[x] 1");
+
+    let mark = format!("touch '{}'", project.path("../ran").display());
+    for (folder, filter) in [(".", "clean"), ("library", "process")] {
+        project.write(&format!("{folder}/.git/info/attributes"), "* filter=a.b\n");
+        for key in ["core.fsmonitor", &format!("filter.a.b.{filter}")] {
+            Ran::of(
+                project
+                    .command("git")
+                    .args(["-C", folder, "config", key, &mark]),
+            )
+            .exits(0);
+        }
+    }
+    project.git("config filter.a.b.required true");
+    for path in ["src/tide.py", "../side/src/tide.py", "library/moon.py"] {
+        backdate(&project, path);
+    }
+    let indexes = || {
+        [
+            ".git/index",
+            ".git/worktrees/side/index",
+            "library/.git/index",
+        ]
+        .map(|path| fs::read(project.path(path)).unwrap())
+    };
+    let before = indexes();
+    for command in ["diff", "status", "check --since HEAD", "check --staged"] {
+        let ran = project.run(command).exits(0);
+        assert!(!ran.stderr.contains("warning:"), "{command}: {ran:?}");
+        assert!(!project.path("../ran").exists(), "{command}");
+        assert!(indexes() == before, "{command}");
+    }
+    // Work in a submodule is work too.
+    let with_no_work = project.run("diff").stdout;
+    project.write("library/moon.py", "mended");
+    assert_ne!(project.run("diff").stdout, with_no_work);
 }

@@ -263,3 +263,41 @@ fn it_fetches_nothing_in_a_partial_clone() {
     );
     assert_eq!(missing(), 2);
 }
+
+#[test]
+fn it_runs_no_command_that_the_repository_names() {
+    let project = Project::new();
+    // libgit2 cannot read this format, so every question goes to the git program.
+    project.git("init -q --ref-format=reftable");
+    project
+        .write(".gitignore", "build/\n")
+        .files(&["src/main.py", "specs/build/out"])
+        .list(&["- [ ] 1. Create src/tide.py"])
+        .commit();
+    let mark = format!("touch '{}'", project.path("../ran").display());
+    crate::harness::Ran::of(
+        project
+            .command("git")
+            .args(["config", "core.fsmonitor", &mark]),
+    )
+    .exits(0);
+    let mut client = Client::start(&project, json!({}));
+    client.open(LIST, "- [x] 1. Create src/tide.py\n");
+    assert_eq!(client.codes(LIST), ["unbacked-tick"]);
+    assert!(!project.path("../ran").exists());
+}
+
+#[test]
+fn history_that_git_cannot_read_is_told_once() {
+    let project = based(&["- [ ] 1. Create src/tide.py"]);
+    project.files(&["src/tide.py"]).commit();
+    let id = project.try_git("rev-parse HEAD^").stdout;
+    let object = format!(".git/objects/{}/{}", &id[..2], id[2..].trim());
+    std::fs::remove_file(project.path(&object)).unwrap();
+    let mut client = Client::start(&project, json!({}));
+    let text = "- [ ] 1. Create src/tide.py\n- [x] 2. Create src/moon.py\n";
+    client.open(LIST, text).all_shown();
+    client.type_in(LIST, text).all_shown();
+    assert_eq!(client.messages.len(), 1);
+    assert!(client.messages[0].contains("cannot read the history"));
+}

@@ -1,18 +1,19 @@
-//! One `git log`, read as it is printed.
+//! What each of some commits changed, read as git prints it.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
+use std::thread::{self, JoinHandle};
 
 use rustc_hash::FxHashSet;
+
+use super::Ancestry;
+use super::command::{cannot_run, failure};
+use crate::diagnostic::Error;
 
 /// In bytes. What is left of a longer subject or path is passed over.
 const LONGEST_FIELD: u64 = 4096;
 
 pub struct LoggedCommit {
-    pub id: String,
-    pub parents: Vec<String>,
-    /// Seconds since the epoch.
-    pub time: i64,
     pub subject: String,
     /// Nothing for a merge.
     pub files: Vec<(String, FileChange)>,
@@ -30,43 +31,56 @@ pub enum FileChange {
 pub struct Log {
     child: Child,
     output: BufReader<ChildStdout>,
-    /// The field that ended the last commit's files.
-    next_id: Option<String>,
+    complaints: Option<JoinHandle<Vec<u8>>>,
+    /// Whether the last field that was read starts another commit.
+    has_next: bool,
 }
 
 impl Log {
-    pub(super) fn start(mut git: Command, tip: &str, most: usize) -> Option<Self> {
-        // Each flag overrides a setting that would change what is printed.
-        git.args([
-            "log",
-            "-z",
-            "--raw",
-            "--root",
-            "--no-abbrev",
-            "--no-renames",
-            "--no-color",
-        ])
-        .args([
-            "--no-show-signature",
-            "--encoding=UTF-8",
-            "--format=%H%x00%P%x00%ct%x00%s",
-        ])
-        .args([&format!("--max-count={most}"), tip, "--"])
-        .env("GIT_FLUSH", "0");
+    pub(super) fn start(mut git: Command, ancestry: &Ancestry) -> Result<Self, Error> {
+        git.args(["diff-tree", "--stdin", "--always", "--root", "-r", "-z"])
+            .args(["--raw", "--no-abbrev", "--ignore-submodules=none"])
+            .args(["--encoding=UTF-8", "--format=%H%x00%s"])
+            .env("GIT_FLUSH", "0");
+        let commits = ancestry.commits.iter();
+        let ids = commits.flat_map(|commit| [&commit.id, "\n"]).collect();
+        let mut log = Self::spawn(git, ids).map_err(|error| cannot_run(&error))?;
+        log.has_next = log.field().is_some();
+        Ok(log)
+    }
+
+    /// Each pipe has its own thread, so that git never waits on one that is full.
+    fn spawn(mut git: Command, input: String) -> io::Result<Self> {
         let mut child = git
-            .stdin(Stdio::null())
+            .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .ok()?;
-        let output = BufReader::new(child.stdout.take()?);
-        let mut log = Self {
-            child,
-            output,
-            next_id: None,
+            .stderr(Stdio::piped())
+            .spawn()?;
+        let (Some(mut stdin), Some(stdout), Some(mut stderr)) =
+            (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        else {
+            return Err(io::ErrorKind::BrokenPipe.into());
         };
-        log.next_id = log.field();
-        Some(log)
+        thread::Builder::new().spawn(move || stdin.write_all(input.as_bytes()))?;
+        let complaints = thread::Builder::new().spawn(move || {
+            let mut bytes = Vec::new();
+            let _ = stderr.read_to_end(&mut bytes);
+            bytes
+        })?;
+        Ok(Self {
+            child,
+            output: BufReader::new(stdout),
+            complaints: Some(complaints),
+            has_next: false,
+        })
+    }
+
+    /// Why it ended before the last commit.
+    pub fn failure(mut self) -> Error {
+        let complaints = self.complaints.take();
+        drop(self);
+        let complaints = complaints.and_then(|reader| reader.join().ok());
+        failure(&complaints.unwrap_or_default())
     }
 
     fn field(&mut self) -> Option<String> {
@@ -89,7 +103,7 @@ impl Log {
         let mut deleted = FxHashSet::default();
         while let Some(field) = self.field() {
             let Some(header) = field.trim_start().strip_prefix(':') else {
-                self.next_id = Some(field);
+                self.has_next = true;
                 break;
             };
             let [_, _, old, new, status] = header.split(' ').collect::<Vec<_>>()[..] else {
@@ -119,14 +133,8 @@ impl Iterator for Log {
     type Item = LoggedCommit;
 
     fn next(&mut self) -> Option<LoggedCommit> {
+        std::mem::take(&mut self.has_next).then_some(())?;
         Some(LoggedCommit {
-            id: self.next_id.take()?,
-            parents: self
-                .field()?
-                .split_whitespace()
-                .map(str::to_owned)
-                .collect(),
-            time: self.field()?.parse().unwrap_or(0),
             subject: self.field()?,
             files: self.files()?,
         })

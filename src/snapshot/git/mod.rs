@@ -2,20 +2,25 @@
 //! a split or sparse index, SHA-256, reftable, a partial clone, or a `safe.directory` that only git
 //! understands.
 
+mod ancestry;
+mod command;
 mod library;
 mod log;
 mod program;
 mod refs;
+mod uncommitted;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+pub use ancestry::Ancestry;
+pub use command::run_git;
 use library::Library;
-pub use log::{FileChange, Log};
+pub use log::{FileChange, Log, LoggedCommit};
 use program::Program;
-pub use program::run_git;
-pub use refs::{Branch, Checkout, HeadMove};
+pub use refs::{Branch, Checkout, CheckoutState, HeadMove};
 
+use super::or_warn;
 use crate::diagnostic::Error;
 use crate::source::ReadError;
 use crate::source::text::list;
@@ -70,6 +75,17 @@ struct Location {
     work_tree: Option<PathBuf>,
 }
 
+impl Location {
+    /// Whether it is bare, or its work tree is the nearest folder with a `.git`. Otherwise libgit2 may
+    /// disagree with git: for a worktree that was copied or moved, it gives the old folder.
+    fn is_plain(&self, folder: &Path) -> bool {
+        let nearest = folder.ancestors().find(|above| above.join(".git").exists());
+        self.work_tree
+            .as_ref()
+            .is_none_or(|top| dunce::canonicalize(top).is_ok_and(|top| Some(&*top) == nearest))
+    }
+}
+
 #[derive(Default)]
 pub struct Settings {
     pub excludes_file: Option<PathBuf>,
@@ -92,7 +108,10 @@ impl Repository {
     /// The repository that a folder is in, by git's own rules and environment.
     pub fn discover(folder: &Path) -> Result<Option<Self>, Error> {
         let (library, location) = match Library::open(folder) {
-            Ok((library, location)) => (Some(library), location),
+            Ok((library, location)) if location.is_plain(folder) => (Some(library), location),
+            Ok((library, location)) => {
+                (Some(library), Program::locate(folder)?.unwrap_or(location))
+            }
             Err(_) if !may_be_in_repository(folder) => return Ok(None),
             Err(_) => match Program::locate(folder)? {
                 Some(location) => (None, location),
@@ -140,9 +159,34 @@ impl Repository {
         )
     }
 
-    /// Nothing if git cannot be started.
-    pub fn log(&self, tip: &str, most: usize) -> Option<Log> {
-        Log::start(self.program.offline_command(), tip, most)
+    /// Of the newest commits that lead to `tip`.
+    pub fn ancestry(&self, tip: &str, base: Option<&str>, most: usize) -> Result<Ancestry, Error> {
+        let most = format!("--max-count={most}");
+        let list = ["rev-list", "--timestamp", "--parents", &most, tip, "--"];
+        let listing = command::answer(self.program.offline_command().args(list))?;
+        Ok(Ancestry::parse(&listing, base))
+    }
+
+    pub fn log(&self, ancestry: &Ancestry) -> Result<Log, Error> {
+        Log::start(self.program.offline_command(), ancestry)
+    }
+
+    /// The commits that `tip` has and `base` lacks, and that change one of the files. Oldest first.
+    pub fn commits_changing(
+        &self,
+        files: &[String],
+        base: &str,
+        tip: &str,
+    ) -> Result<Vec<String>, Error> {
+        let range = format!("{base}..{tip}");
+        let mut list = vec!["rev-list", "--topo-order", "--reverse", &range, "--"];
+        list.extend(files.iter().map(String::as_str));
+        let mut git = self.program.offline_command();
+        for style in ["GLOB", "NOGLOB", "ICASE"] {
+            git.env_remove(format!("GIT_{style}_PATHSPECS"));
+        }
+        let commits = command::answer(git.arg("--literal-pathspecs").args(list))?;
+        Ok(commits.lines().map(str::to_owned).collect())
     }
 
     /// Nothing unless the commit has the file, and this clone has its blob.
@@ -154,7 +198,7 @@ impl Repository {
         }
     }
 
-    /// The paths that differ from a commit: in another, or else in the work tree.
+    /// The paths that differ from a commit: in another, or else in `HEAD` or the work tree.
     pub fn changed_paths(&self, base: &str, commit: Option<&str>) -> Result<Vec<String>, Error> {
         self.program.changed_paths(base, commit)
     }
@@ -189,9 +233,16 @@ impl Repository {
         self.common_dir.join("shallow").exists()
     }
 
+    /// Whether it is a partial clone, which lacks objects by design.
+    pub fn is_partial(&self) -> bool {
+        let packs = std::fs::read_dir(self.common_dir.join("objects/pack"));
+        let mut files = packs.into_iter().flatten().flatten();
+        files.any(|file| file.path().extension().is_some_and(|end| end == "promisor"))
+    }
+
     pub fn settings(&self) -> Settings {
-        self.ask(Library::settings, Program::settings)
-            .unwrap_or_default()
+        let settings = self.ask(Library::settings, Program::settings);
+        or_warn("git's settings", settings).unwrap_or_default()
     }
 
     /// The index's files that a walk would list.

@@ -5,14 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 
-use super::{Entry, Location, Mode, Settings, Staged};
+use super::command::{NO_FETCH, answer, cannot_run, git_in, output, run_git};
+use super::{Entry, Location, Mode, Settings, Staged, uncommitted};
 use crate::diagnostic::Error;
 use crate::snapshot::may_be_listed;
-use crate::source::text::fold_whitespace;
-use crate::source::{SIZE_LIMIT, io_reason};
-
-/// Git knows the first from 2.44 on.
-const NO_FETCH: [(&str, &str); 2] = [("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", "")];
+use crate::source::SIZE_LIMIT;
 
 pub struct Program {
     git_dir: PathBuf,
@@ -20,53 +17,6 @@ pub struct Program {
     index_file: PathBuf,
     batch: Mutex<Option<Batch>>,
     pub may_fetch: bool,
-}
-
-/// Runs git in a folder and returns what it prints, or nothing for exit 1, which is git's "not
-/// found".
-pub fn run_git(folder: &Path, arguments: &[&str]) -> Result<Option<String>, Error> {
-    output(Command::new("git").current_dir(folder).args(arguments))
-}
-
-/// Under a git hook, the environment would point git back at this checkout.
-pub fn run_in_other_checkout(folder: &Path, arguments: &[&str]) -> Option<String> {
-    let mut git = Command::new("git");
-    for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
-        git.env_remove(name);
-    }
-    output(
-        git.env("GIT_OPTIONAL_LOCKS", "0")
-            .current_dir(folder)
-            .args(arguments),
-    )
-    .ok()?
-}
-
-fn output(command: &mut Command) -> Result<Option<String>, Error> {
-    let output = command
-        .env("LC_ALL", "C")
-        .stdin(Stdio::null())
-        .output()
-        .map_err(|error| cannot_run(&error))?;
-    match output.status.code() {
-        Some(0) => {
-            let printed = String::from_utf8_lossy(&output.stdout);
-            Ok(Some(printed.trim_end_matches('\n').to_owned()))
-        }
-        Some(1) => Ok(None),
-        // `rev-parse --quiet` fails without a word on a reflog that is too short.
-        Some(128) if output.stderr.is_empty() => Ok(None),
-        _ => {
-            let complaint = String::from_utf8_lossy(&output.stderr);
-            let complaint = fold_whitespace(complaint.trim_start_matches("fatal: "));
-            Err(Error::new(format!("git failed: {complaint}")))
-        }
-    }
-}
-
-fn cannot_run(error: &io::Error) -> Error {
-    Error::new(format!("cannot run git: {}", io_reason(error)))
-        .help("this needs the git program on the PATH")
 }
 
 impl Program {
@@ -128,19 +78,21 @@ impl Program {
     }
 
     pub fn changed_paths(&self, base: &str, commit: Option<&str>) -> Result<Vec<String>, Error> {
-        let diff = [
-            "diff",
+        let names = self.answer(&[
+            "diff-tree",
+            "-r",
             "--name-only",
-            "--no-renames",
-            "--no-ext-diff",
+            "--ignore-submodules=none",
             "-z",
             base,
-        ];
-        let mut names = self.answer(&[&diff[..], commit.as_slice(), &["--"]].concat())?;
-        if commit.is_none() {
-            names += &self.answer(&["ls-files", "--others", "--exclude-standard", "-z"])?;
+            commit.unwrap_or("HEAD"),
+            "--",
+        ])?;
+        let mut paths: Vec<String> = names.split_terminator('\0').map(str::to_owned).collect();
+        if let (None, Some(top)) = (commit, &self.work_tree) {
+            paths.extend(uncommitted::paths(top, &|| self.command())?);
         }
-        Ok(names.split_terminator('\0').map(str::to_owned).collect())
+        Ok(paths)
     }
 
     pub fn settings(&self) -> Result<Settings, Error> {
@@ -186,6 +138,7 @@ impl Program {
             "--cached",
             "-z",
             "--no-renames",
+            "--ignore-submodules=none",
             "--ita-invisible-in-index",
             &tree,
             "--",
@@ -210,8 +163,7 @@ impl Program {
     }
 
     pub fn answer(&self, arguments: &[&str]) -> Result<String, Error> {
-        self.run(arguments)?
-            .ok_or_else(|| Error::new(format!("git {} failed", arguments[0])))
+        answer(self.command().args(arguments))
     }
 
     fn run(&self, arguments: &[&str]) -> Result<Option<String>, Error> {
@@ -226,13 +178,11 @@ impl Program {
     }
 
     fn command(&self) -> Command {
-        let mut command = Command::new("git");
+        let mut command = git_in(self.work_tree.as_ref().unwrap_or(&self.git_dir));
         if !self.may_fetch {
             command.envs(NO_FETCH);
         }
-        command.current_dir(self.work_tree.as_ref().unwrap_or(&self.git_dir));
         command
-            .env("GIT_OPTIONAL_LOCKS", "0")
             .env("GIT_DIR", &self.git_dir)
             .env("GIT_INDEX_FILE", &self.index_file);
         if let Some(work_tree) = &self.work_tree {

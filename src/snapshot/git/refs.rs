@@ -4,9 +4,10 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::Repository;
-use super::program::run_in_other_checkout;
+use super::command::{answer, git_in_other_checkout, output};
+use super::{Repository, uncommitted};
 use crate::diagnostic::Error;
+use crate::snapshot::or_warn;
 
 /// One entry of `HEAD`'s reflog.
 pub struct HeadMove {
@@ -49,10 +50,22 @@ pub struct Branch {
     pub time: Option<i64>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, PartialEq)]
+pub enum CheckoutState {
+    InPlace,
+    /// Its folder is not there, but it is locked, as on a drive that is unplugged.
+    Away,
+    /// Its folder was deleted, or moved without telling git.
+    Gone,
+    /// The main worktree under `--separate-git-dir`, whose folder git does not record.
+    Unlocated,
+}
+
 pub struct Checkout {
-    /// Canonical.
+    /// Canonical, if it is in place.
     pub folder: PathBuf,
+    pub state: CheckoutState,
+    pub is_sparse: bool,
     /// Nothing if it is detached.
     pub branch: Option<String>,
     /// Nothing before the branch's first commit.
@@ -64,20 +77,18 @@ pub struct Checkout {
 impl Checkout {
     /// When it last got a commit or an edit, in seconds since 1970.
     pub fn last_change(&self) -> Option<i64> {
-        let ask =
-            |arguments: &[&str]| run_in_other_checkout(&self.folder, arguments).unwrap_or_default();
-        let committed = ask(&["log", "-1", "--no-show-signature", "--format=%ct"])
-            .parse()
-            .ok();
-        let status = ask(&[
-            "status",
-            "--porcelain",
-            "-z",
-            "--no-renames",
-            "--untracked-files=all",
-        ]);
-        let edited = status.split_terminator('\0').filter_map(|line| {
-            let file = self.folder.join(line.get("XY ".len()..)?);
+        if self.state != CheckoutState::InPlace {
+            return None;
+        }
+        let git = || git_in_other_checkout(&self.folder);
+        let committed = self.commit.as_ref().and_then(|commit| {
+            let line = answer(git().args(["rev-list", "-1", "--timestamp", commit, "--"]));
+            line.ok()?.split(' ').next()?.parse().ok()
+        });
+        let what = format!("what has changed in `{}`", self.folder.display());
+        let changed = or_warn(&what, uncommitted::paths(&self.folder, &git));
+        let edited = changed.into_iter().flatten().filter_map(|path| {
+            let file = self.folder.join(path);
             let modified = file.symlink_metadata().ok()?.modified().ok()?;
             modified
                 .duration_since(SystemTime::UNIX_EPOCH)
@@ -93,16 +104,20 @@ impl Checkout {
 impl Repository {
     /// Oldest first. Empty if git keeps no reflog here.
     pub fn head_moves(&self) -> Vec<HeadMove> {
+        if matches!(self.resolve("HEAD"), Ok(None)) {
+            return Vec::new();
+        }
         let log = [
             "log",
             "--walk-reflogs",
             "--no-show-signature",
+            "--encoding=UTF-8",
             "-z",
             "--format=%H %gs",
             "HEAD",
             "--",
         ];
-        let entries = self.program.answer(&log).unwrap_or_default();
+        let entries = or_warn("the reflog", self.program.answer(&log)).unwrap_or_default();
         let read = |entry: &str| {
             let (commit, subject) = entry.split_once(' ')?;
             Some(HeadMove {
@@ -138,7 +153,6 @@ impl Repository {
             .collect())
     }
 
-    /// The other worktrees whose folders are still there, or that are locked.
     pub fn other_checkouts(&self) -> Result<Vec<Checkout>, Error> {
         if !self.common_dir.join("worktrees").is_dir() {
             return Ok(Vec::new());
@@ -146,7 +160,13 @@ impl Repository {
         let listing = self.program.answer(&["worktree", "list", "--porcelain"])?;
         let mut checkouts: Vec<Checkout> =
             listing.split("\n\n").filter_map(read_checkout).collect();
-        checkouts.retain(|checkout| Some(&checkout.folder) != self.work_tree.as_ref());
+        // If this worktree has moved, git lists it under the folder that it had.
+        let recorded = read(&self.git_dir.join("gitdir")).unwrap_or_default();
+        checkouts.retain(|checkout| match checkout.state {
+            CheckoutState::InPlace => Some(&checkout.folder) != self.work_tree.as_ref(),
+            CheckoutState::Unlocated => self.is_linked_worktree(),
+            _ => checkout.folder.join(".git") != Path::new(&recorded),
+        });
         Ok(checkouts)
     }
 
@@ -159,34 +179,48 @@ fn read_checkout(record: &str) -> Option<Checkout> {
     let value = |key: &str| record.lines().find_map(|line| line.strip_prefix(key));
     // A bare repository is listed too, with no `HEAD`.
     let (listed, commit) = (Path::new(value("worktree ")?), value("HEAD ")?);
-    let mut folder = listed.to_owned();
-    // For a submodule, git names its own folder.
+    let (mut folder, mut state) = (listed.to_owned(), CheckoutState::InPlace);
+    // For a submodule, and under `--separate-git-dir`, git names its own folder.
     if listed.join("HEAD").is_file() && !listed.join(".git").exists() {
-        folder.push(run_in_other_checkout(listed, &["config", "core.worktree"])?);
+        let ask = ["--git-dir=.", "config", "core.worktree"];
+        match output(git_in_other_checkout(listed).args(ask)) {
+            Ok(Some(work_tree)) => folder.push(work_tree),
+            _ => state = CheckoutState::Unlocated,
+        }
     }
-    let folder = dunce::canonicalize(&folder)
-        .ok()
-        .or(value("locked").map(|_| folder))?;
+    match dunce::canonicalize(&folder) {
+        Ok(real) if state == CheckoutState::Unlocated || real.join(".git").exists() => {
+            folder = real
+        }
+        _ if value("locked").is_some() => state = CheckoutState::Away,
+        _ => state = CheckoutState::Gone,
+    }
     let mut checkout = Checkout {
         folder,
+        state,
+        is_sparse: false,
         branch: value("branch refs/heads/").map(str::to_owned),
         commit: commit
             .contains(|digit| digit != '0')
             .then(|| commit.to_owned()),
         set_aside: Vec::new(),
     };
-    checkout.note_unfinished_command();
+    let git_dir = checkout.git_dir();
+    checkout.is_sparse = git_dir.join("info/sparse-checkout").exists();
+    checkout.note_unfinished_command(&git_dir);
     Some(checkout)
 }
 
 impl Checkout {
-    /// A rebase, or a merge that stashes, takes work out of the files until it ends.
-    fn note_unfinished_command(&mut self) {
+    fn git_dir(&self) -> PathBuf {
         let dot_git = self.folder.join(".git");
-        let read = |file: &Path| Some(std::fs::read_to_string(file).ok()?.trim().to_owned());
         let linked =
             read(&dot_git).and_then(|text| Some(self.folder.join(text.strip_prefix("gitdir: ")?)));
-        let git_dir = linked.unwrap_or(dot_git);
+        linked.unwrap_or(dot_git)
+    }
+
+    /// A rebase, or a merge that stashes, takes work out of the files until it ends.
+    fn note_unfinished_command(&mut self, git_dir: &Path) {
         self.set_aside
             .extend(read(&git_dir.join("MERGE_AUTOSTASH")));
         for state in ["rebase-merge", "rebase-apply"].map(|name| git_dir.join(name)) {
@@ -197,4 +231,8 @@ impl Checkout {
             }
         }
     }
+}
+
+fn read(file: &Path) -> Option<String> {
+    Some(std::fs::read_to_string(file).ok()?.trim().to_owned())
 }
