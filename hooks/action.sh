@@ -128,15 +128,25 @@ has_merge_base() {
   git merge-base --end-of-options "$since" HEAD >/dev/null 2>&1
 }
 
-# Fetches the history that since needs; actions/checkout brings one commit. May change since.
+is_shallow() {
+  [ "$(git rev-parse --is-shallow-repository 2>/dev/null)" = true ]
+}
+
+# actions/checkout brings one commit by default. The review rules read the history even with no base, so
+# without this the verdict would depend on fetch-depth.
+deepen() {
+  local git_said="the remote is shallow too" fetch=(try_git fetch --quiet --no-tags --unshallow origin)
+  if is_shallow; then "${fetch[@]}" "$(git rev-parse HEAD)" || "${fetch[@]}" || true; fi
+  if is_shallow; then
+    annotate notice "cannot deepen the shallow checkout, so findings that need its history may be missing. Set 'fetch-depth: 0' on actions/checkout. git: $git_said"
+  fi
+}
+
+# Fetches the revision that since names, if the checkout lacks it. May change since.
 fetch_base() {
   if has_merge_base; then return 0; fi
   try_git rev-parse HEAD || return 1
   local branch=${since#origin/} fetch=(try_git fetch --quiet --no-tags)
-  if [ "$(git rev-parse --is-shallow-repository)" = true ]; then
-    "${fetch[@]}" --unshallow origin "$(git rev-parse HEAD)" || "${fetch[@]}" --unshallow origin || true
-    if has_merge_base; then return 0; fi
-  fi
   if "${fetch[@]}" origin "+refs/heads/$branch:refs/remotes/origin/$branch"; then
     since=origin/$branch
   elif "${fetch[@]}" --end-of-options origin "$since"; then
@@ -196,9 +206,10 @@ find_base() {
 
 # Runs the binary. Trouble with the run becomes an annotation too.
 run_binary() {
-  local status=0 complaints=$temporary/taskdrift-stderr
+  local status=0 line complaints=$temporary/taskdrift-stderr
   "$binary" "$@" 2>"$complaints" || status=$?
   cat "$complaints" >&2
+  sed -n 's/^warning: //p' "$complaints" | while read -r line; do annotate warning "$line"; done
   is_explained=true
   if [ "$status" -le 1 ]; then exit "$status"; fi
   fail "taskdrift could not run (exit $status)"$'\n'"$(sed '/^::/d; s/^error: //' "$complaints")"
@@ -213,6 +224,7 @@ check() {
   find_binary
   cd -- "${INPUT_WORKING_DIRECTORY:-.}" 2>/dev/null || fail "the working-directory '$INPUT_WORKING_DIRECTORY' does not exist"
   trust_checkout
+  deepen
   find_base
   if [ -n "$since" ]; then arguments+=("--since=$since"); fi
   if is_on new-only "${INPUT_NEW_ONLY:-}"; then

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::fixtures::{SPEC, committed};
+use crate::fixtures::{SPEC, based, committed};
 use crate::harness::{BINARY, Project, Ran, in_checkout};
 
 const TAG: &str = concat!("v", env!("CARGO_PKG_VERSION"));
@@ -334,4 +334,30 @@ fn a_pull_request_that_is_not_checked_out_fails_the_step() {
     check().exits(2).says("does not hold the pull request");
     project.git("switch -q side");
     check().exits(1).says("drift-status");
+}
+
+#[test]
+fn any_shallow_checkout_is_deepened_or_gets_a_notice() {
+    let project = based(&["- [ ] 1. Create src/tide.py"]);
+    project.files(&["src/tide.py"]).commit();
+    project.files(&["other"]).commit();
+    for (depth, since) in [(1, ""), (2, "HEAD^")] {
+        let clone = format!("../depth-{depth}");
+        project.git(&format!("clone -q --no-local --depth {depth} . {clone}"));
+        let check = || run(&project, &[("WORKING_DIRECTORY", &clone), ("SINCE", since)]).exits(0);
+        project.git(&format!("-C {clone} remote rename origin away"));
+        check().says("::notice title=taskdrift::cannot deepen");
+        project.git(&format!("-C {clone} remote rename away origin"));
+        assert!(!check().stdout.contains("::notice"));
+        project.run_in(&clone, "check").says("unticked-work");
+    }
+}
+
+#[test]
+fn what_could_not_be_read_is_an_annotation() {
+    let project = committed();
+    write_script(&project, "../tool", "echo 'warning: cannot read it' >&2");
+    Ran::of(&mut step(&project, &[("BINARY", "../tool")]))
+        .exits(0)
+        .says("::warning title=taskdrift::cannot read it");
 }
