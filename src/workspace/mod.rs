@@ -107,7 +107,7 @@ impl<'p> Workspace<'p> {
     fn team(&self) -> Result<Option<team::Team<'_>>, Error> {
         let repository = self.project.repository.as_ref();
         repository
-            .map(|repository| team::Team::new(repository, &self.config))
+            .map(|repository| team::Team::new(repository, &self.config, self.snapshots.current()))
             .transpose()
     }
 

@@ -383,3 +383,122 @@ fn words_that_repeat_are_told_apart_by_their_heading() {
     project.replace(LIST, "## API", "## DB\n- [ ] Write tests\n## API");
     assert_eq!(holders(&project), json!([null, null, "side"]));
 }
+
+#[test]
+fn claim_says_whose_claims_it_cannot_read() {
+    let project = Project::with_git();
+    project.pair(&["- [ ] 1. Read", "- [ ] 2. Draw"]).commit();
+    let side = add_worktree(&project, "side");
+    claim(&project, &side, "");
+    assert_eq!(project.run("status").stderr, "");
+    let [list, json] = ["md", "json"].map(|end| format!("{side}/specs/a/tasks.{end}"));
+    let warns = |why: &str| {
+        let said = project.git("restore .").run("claim a --quiet").stderr;
+        assert!(
+            said.starts_with("warning: cannot read the claims of side") && said.contains(why),
+            "{said}"
+        );
+    };
+    let sound = project.read(&json);
+    for broken in [
+        format!("{sound},"),
+        sound.replace("\"in_progress\"", "\"busy\""),
+        String::new(),
+    ] {
+        project.write(&json, broken);
+        warns("its tasks.json has errors");
+    }
+    project.write(&json, sound).write(&list, b"\xff\0");
+    warns("its list has no task");
+    fs::rename(project.path(&side), project.path("../moved")).unwrap();
+    warns("git worktree repair");
+}
+
+#[test]
+fn a_main_worktree_apart_from_its_git_folder_is_read_once_git_knows_it() {
+    let project = based(&PARALLEL);
+    project.git("init -q --separate-git-dir=../apart.git");
+    let side = add_worktree(&project, "side");
+    assert_eq!(project.run("claim a").exits(0).stderr, "");
+    project
+        .run_in(&side, "claim a")
+        .says("cannot read the claims of main")
+        .says("git config core.worktree");
+    project
+        .git("-C ../side restore .")
+        .git("config core.worktree ../project");
+    assert_eq!(claim(&project, &side, ""), "T002");
+}
+
+#[test]
+fn claims_follow_a_spec_that_was_renamed_on_either_side() {
+    for (folder, rename) in [
+        (".", "specs/a specs/b"),
+        (".", "specs docs/specs"),
+        ("../side", "specs/a specs/b"),
+    ] {
+        let project = based(&PARALLEL);
+        project
+            .git("switch -qc done")
+            .replace(LIST, "[ ] T002", "[x] T002");
+        project
+            .commit()
+            .git("switch -q main")
+            .files(&["docs/index"]);
+        claim(&project, &add_worktree(&project, "side"), "");
+        project.git(&format!("-C {folder} mv {rename}"));
+        assert_eq!(holders(&project), json!(["side", "done", null]), "{rename}");
+        project.git(&format!("-C {folder} commit -qam renamed"));
+        assert_eq!(holders(&project), json!(["side", "done", null]), "{rename}");
+    }
+}
+
+#[test]
+fn a_like_list_that_was_written_elsewhere_holds_nothing() {
+    let project = Project::with_git();
+    project.files(&["README"]).commit();
+    let side = add_worktree(&project, "side");
+    project
+        .list(&PARALLEL)
+        .list_at(&format!("{side}/specs/b"), &PARALLEL)
+        .run_in(&side, "claim b")
+        .exits(0);
+    assert_eq!(holders(&project), json!([null, null, null]));
+}
+
+#[test]
+fn a_task_that_is_reopened_after_a_squash_is_free() {
+    for merge in ["merge --squash side", "cherry-pick -n side"] {
+        let project = based(&PARALLEL);
+        let theirs = format!("{}/{LIST}", add_worktree(&project, "side"));
+        let mark = |old: &str, new: &str| {
+            project.replace(&theirs, old, new);
+            project
+                .git("-C ../side add -A")
+                .git("-C ../side commit -qm marked");
+        };
+        project.files(&["../side/src/model.py"]);
+        mark("[ ] T001", "[x] T001");
+        project.git(merge).commit();
+        project.replace(LIST, "[x]", "[ ]").commit();
+        assert_eq!(holders(&project), json!([null, null, null]));
+        mark("[ ] T002", "[x] T002");
+        assert_eq!(holders(&project), json!([null, "side", null]));
+        mark("[x] T001", "[ ] T001");
+        mark("[ ] T001", "[x] T001");
+        assert_eq!(holders(&project), json!(["side", "side", null]));
+    }
+}
+
+#[test]
+fn a_tick_that_was_taken_back_here_does_not_free_unmerged_work() {
+    let project = based(&PARALLEL);
+    project.git("switch -qc side").files(&["src/model.py"]);
+    project.replace(LIST, "[ ] T001", "[x] T001").commit();
+    project
+        .git("switch -q main")
+        .replace(LIST, "[ ] T001", "[x] T001")
+        .commit();
+    project.replace(LIST, "[x]", "[ ]").commit();
+    assert_eq!(holders(&project), json!(["side", null, null]));
+}

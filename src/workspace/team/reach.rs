@@ -6,43 +6,49 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::{Spec, SpecFiles};
 use crate::compare::{Candidates, Matching};
+use crate::formats::agent_os::TaskFile;
 use crate::formats::list::TaskList;
 use crate::model::{ListIndex, Status};
 use crate::plan::Reach;
 use crate::source::{Source, is_conflict_marker};
 use crate::syntax::markdown::Mark;
 
-/// By our task.
-pub type Reaches = FxHashMap<ListIndex, Reach>;
+#[derive(Default)]
+pub struct Version {
+    /// By our task.
+    pub reaches: FxHashMap<ListIndex, Reach>,
+    pub has_tasks: bool,
+    /// Why it may hold claims that are not among the reaches.
+    pub fault: Option<&'static str>,
+}
 
-/// Nothing if it has no task that can be read. In the middle of a merge, both sides count.
-pub fn of_version(files: &SpecFiles, ours: &TaskList) -> Option<Reaches> {
-    let mut reaches = Reaches::default();
+/// In the middle of a merge, both sides count.
+pub fn of_version(files: &SpecFiles, ours: &TaskList) -> Version {
+    let mut version = Version::default();
     let has_conflict = [&files.markdown, &files.json]
         .into_iter()
         .flatten()
         .any(|file| file.text.lines().any(is_conflict_marker));
     if !has_conflict {
-        return add(files, ours, &mut reaches).then_some(reaches);
+        add(files, ours, &mut version);
+        return version;
     }
-    let mut has_tasks = false;
     for side in [Side::Ours, Side::Theirs] {
         let files = SpecFiles {
             markdown: files.markdown.as_ref().map(|file| one_side(file, side)),
             json: files.json.as_ref().map(|file| one_side(file, side)),
             ..files.clone()
         };
-        has_tasks |= add(&files, ours, &mut reaches);
+        add(&files, ours, &mut version);
     }
-    has_tasks.then_some(reaches)
+    version
 }
 
 /// Whichever file says more counts, since the two may have drifted.
-fn add(files: &SpecFiles, ours: &TaskList, reaches: &mut Reaches) -> bool {
+fn add(files: &SpecFiles, ours: &TaskList, version: &mut Version) {
     let spec = Spec::parse(files, None);
-    let Some(list) = &spec.list else {
-        return false;
-    };
+    version.fault = version.fault.or(fault_of(&spec));
+    let Some(list) = &spec.list else { return };
     let lenient = (!list.is_sound()).then(|| list.read_leniently());
     let list = lenient.as_ref().unwrap_or(list);
     let matching = Matching::new(
@@ -66,11 +72,25 @@ fn add(files: &SpecFiles, ours: &TaskList, reaches: &mut Reaches) -> bool {
         if let Some(reach) = statuses.into_iter().filter_map(reach_of).max()
             && let Some(own) = own_of[task]
         {
-            let known = reaches.entry(own).or_insert(reach);
+            let known = version.reaches.entry(own).or_insert(reach);
             *known = reach.max(*known);
         }
     }
-    !list.tasks.is_empty()
+    version.has_tasks |= !list.tasks.is_empty();
+}
+
+fn fault_of(spec: &Spec) -> Option<&'static str> {
+    let is_whole =
+        |file: &TaskFile| file.is_complete && file.tasks.iter().all(|task| task.status.is_some());
+    if spec.list.as_ref().is_none_or(|list| list.tasks.is_empty()) {
+        Some("its list has no task that can be read")
+    } else if !spec.is_reviewable() {
+        Some("its list has errors")
+    } else if spec.has_json_of_ours() && !spec.sound_file().is_some_and(is_whole) {
+        Some("its tasks.json has errors")
+    } else {
+        None
+    }
 }
 
 /// Words such as "Write the tests" repeat, and then only its heading tells which task one is. Nothing
