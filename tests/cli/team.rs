@@ -502,3 +502,12 @@ fn a_tick_that_was_taken_back_here_does_not_free_unmerged_work() {
     project.replace(LIST, "[x]", "[ ]").commit();
     assert_eq!(holders(&project), json!(["side", null, null]));
 }
+
+#[test]
+fn a_worktrees_claim_follows_a_spec_into_another_root() {
+    let project = based(&PARALLEL);
+    project.files(&["docs/specs/README"]).commit();
+    claim(&project, &add_worktree(&project, "side"), "");
+    project.git("mv specs/a docs/specs/b");
+    assert_eq!(holders(&project), json!(["side", null, null]));
+}

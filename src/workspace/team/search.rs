@@ -83,7 +83,15 @@ impl<'s, 'r> Search<'s, 'r> {
         match checkout.state {
             CheckoutState::InPlace => {
                 let disk = WorkTree::new(&checkout.folder, None);
-                let on_disk = self.read(&disk, &folder, Range::Project);
+                // A walk of the disk would enter its build folders, so its last commit is searched instead.
+                let on_disk = self.read(&disk, &folder, Range::Neighbours).or_else(|| {
+                    let committed = self.read_commit(&worktree.peer.tip, Range::Project)?;
+                    let finder = Finder::new(&disk, self.team.config);
+                    finder.has_spec(&committed.id).then(|| Theirs {
+                        version: self.version(&finder, &committed.id),
+                        ..committed
+                    })
+                });
                 if let Some(theirs) = &on_disk {
                     self.add(claimant, theirs);
                 }
@@ -264,17 +272,23 @@ impl<'s, 'r> Search<'s, 'r> {
             let read = || Fingerprint::read(renames.ours, self.id);
             renames.find(self.fingerprint.get_or_init(read), &finder, name, range)
         })?;
-        let read = || Rc::new(reach::of_version(&finder.read_spec(&id), self.ours));
-        let blobs: Vec<Option<String>> = id.files().map(|file| snapshot.stored_id(&file)).collect();
-        let version = match blobs[0] {
-            Some(_) => Rc::clone(self.versions.entry(blobs).or_insert_with(read)),
-            None => read(),
-        };
         Some(Theirs {
+            version: self.version(&finder, &id),
             id,
             is_renamed,
-            version,
         })
+    }
+
+    fn version(&mut self, finder: &Finder, id: &SpecId) -> Rc<Version> {
+        let read = || Rc::new(reach::of_version(&finder.read_spec(id), self.ours));
+        let blobs: Vec<Option<String>> = id
+            .files()
+            .map(|file| finder.snapshot.stored_id(&file))
+            .collect();
+        match blobs[0] {
+            Some(_) => Rc::clone(self.versions.entry(blobs).or_insert_with(read)),
+            None => read(),
+        }
     }
 
     fn warn_unread(&self, name: &str, why: &str) {
