@@ -181,6 +181,12 @@ impl<'a> Spec<'a> {
         in_list.or(tracked.map(|tracked| (&tracked.file, tracked.span)))
     }
 
+    /// Whether a story or its tracker says that it is blocked.
+    pub fn is_marked_blocked(&self) -> bool {
+        let tracked = self.files.tracked.as_ref().and_then(|entry| entry.stage);
+        [self.own_stage().map(|own| own.stage), tracked].contains(&Some(Stage::Blocked))
+    }
+
     /// The order that the list implies, if it implies one.
     pub fn steps(&self) -> Option<Steps> {
         let list = self.sound_list()?;

@@ -12,7 +12,11 @@ use crate::syntax::markdown::{
 const HOME: &str = "conductor";
 const PLAN: &str = "plan.md";
 const REGISTRY: &str = "tracks.md";
-const ARCHIVES: [&str; 2] = ["conductor/archive", "conductor/tracks/archive"];
+const ARCHIVES: [&str; 3] = [
+    "conductor/archive",
+    "conductor/tracks/archive",
+    "conductor/tracks/_archive",
+];
 
 pub struct Conductor;
 
@@ -71,7 +75,9 @@ impl Format for Conductor {
     }
 
     fn is_routine(&self, description: &str) -> bool {
-        description.contains("User Manual Verification")
+        let words = description.to_lowercase().replace(" and ", " & ");
+        words.contains("user manual verification")
+            || words.contains("phase verification & checkpoint")
     }
 }
 
@@ -123,9 +129,15 @@ impl Tracker for Conductor {
         paths::name(path) == REGISTRY && paths::name(paths::parent(path)) == HOME
     }
 
-    fn file_for(&self, spec: &SpecId) -> Option<String> {
-        self.spec_of(spec.list())?;
-        Some(paths::join(self.home(spec.list())?, REGISTRY))
+    fn files_for(&self, spec: &SpecId) -> Vec<String> {
+        let home = self.spec_of(spec.list()).and(self.home(spec.list()));
+        home.map(|home| paths::join(home, REGISTRY))
+            .into_iter()
+            .collect()
+    }
+
+    fn key_of<'s>(&self, spec: &'s SpecId) -> &'s str {
+        spec.list()
     }
 
     /// Each is a box, with the first link to a track on its line or beneath it.
@@ -142,12 +154,13 @@ impl Tracker for Conductor {
                 .split("](")
                 .skip(1)
                 .filter_map(|rest| rest.split(')').next());
-            let link = links.find_map(|link| Some((link, self.tracks_at(link, &file.path)?)));
-            if let Some((link, specs)) = link
+            let link = links.find_map(|link| Some((link, self.plans_at(link, &file.path)?)));
+            if let Some((link, keys)) = link
                 && let Some(mark) = open.take()
             {
                 entries.push(Entry {
-                    specs,
+                    keys,
+                    number: None,
                     name: Span::of(link, &file.text),
                     stage: match mark {
                         "[ ]" => Some(Stage::Ready),
@@ -169,7 +182,7 @@ impl Tracker for Conductor {
 
 impl Conductor {
     /// A link is from the registry or from the project, to a track's folder or a file in it.
-    fn tracks_at(&self, link: &str, registry: &str) -> Option<Vec<SpecId>> {
+    fn plans_at(&self, link: &str, registry: &str) -> Option<Vec<String>> {
         let before_title = link.split(" \"").next()?;
         let link = before_title
             .trim_matches([' ', '<', '>'])
@@ -178,11 +191,12 @@ impl Conductor {
         let is_file = link.ends_with(".md") || link.ends_with(".json");
         let plan = paths::join(if is_file { paths::parent(link) } else { link }, PLAN);
         let home = paths::parent(registry);
-        let specs: Vec<SpecId> = [home, paths::parent(home)]
+        let plans: Vec<String> = [home, paths::parent(home)]
             .iter()
-            .filter_map(|from| self.spec_of(&paths::resolve(from, &plan)?))
+            .filter_map(|from| paths::resolve(from, &plan))
+            .filter(|path| self.spec_of(path).is_some())
             .collect();
-        (!specs.is_empty()).then_some(specs)
+        (!plans.is_empty()).then_some(plans)
     }
 }
 

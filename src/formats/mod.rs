@@ -22,6 +22,7 @@ pub mod tracker;
 
 use std::sync::Arc;
 
+pub use bmad::{story_name, story_number};
 pub use json_file::{ArrayItem, JsonFile};
 pub use kiro::{BlockWave, WaveBlock};
 pub use steps::Steps;

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::ALL;
 use crate::source::{Source, Span, SpecId};
 
@@ -13,12 +15,15 @@ pub enum Stage {
     InProgress,
     Review,
     Done,
+    Blocked,
 }
 
 pub struct Entry {
-    /// The specs that it may mean, of which one should be there.
-    pub specs: Vec<SpecId>,
-    /// Where it names them.
+    /// The [keys](Tracker::key_of) of the specs that it may mean.
+    pub keys: Vec<String>,
+    /// For a spec that goes by [its number](Tracker::number_of).
+    pub number: Option<String>,
+    /// Where it names its spec.
     pub name: Span,
     /// Nothing for a word that we do not know.
     pub stage: Option<Stage>,
@@ -37,10 +42,23 @@ pub struct OwnStage {
 pub trait Tracker: Sync {
     fn is_its_file(&self, path: &str) -> bool;
 
-    /// Where a spec's would lie.
-    fn file_for(&self, spec: &SpecId) -> Option<String>;
+    /// Where a spec's tracker may lie, nearest first.
+    fn files_for(&self, spec: &SpecId) -> Vec<String>;
 
     fn entries(&self, file: &Source) -> Vec<Entry>;
+
+    /// What an entry calls the spec.
+    fn key_of<'s>(&self, spec: &'s SpecId) -> &'s str;
+
+    /// If no entry has the spec's key, the only entry with this number is the spec's.
+    fn number_of(&self, _spec: &SpecId) -> Option<String> {
+        None
+    }
+
+    /// Whether a file of this name, near the tracker, may be a list with no entry of its own name.
+    fn may_lack_key(&self, _spec: &SpecId) -> bool {
+        false
+    }
 
     /// Whether an entry is all that makes a file a list. Then it may come before its file; otherwise
     /// it should lead somewhere.
@@ -51,6 +69,7 @@ pub trait Tracker: Sync {
 #[derive(Clone)]
 pub struct Tracked {
     pub file: Arc<Source>,
+    pub name: Span,
     pub stage: Option<Stage>,
     pub span: Span,
 }
@@ -63,15 +82,60 @@ pub fn at(path: &str) -> Option<&'static dyn Tracker> {
     all().find(|tracker| tracker.is_its_file(path))
 }
 
-pub fn file_for(spec: &SpecId) -> Option<String> {
-    all().find_map(|tracker| tracker.file_for(spec))
+pub fn files_for(spec: &SpecId) -> impl Iterator<Item = String> {
+    all().flat_map(|tracker| tracker.files_for(spec))
 }
 
-/// Of repeated entries the last counts, as for most YAML readers.
-pub fn entry_for(spec: &SpecId, file: Arc<Source>) -> Option<Tracked> {
-    let entries = at(&file.path)?.entries(&file);
-    let Entry { stage, span, .. } = entries
-        .into_iter()
-        .rfind(|entry| entry.specs.contains(spec))?;
-    Some(Tracked { file, stage, span })
+/// One tracker's file, read once for all its specs.
+pub struct Registry {
+    pub tracker: &'static dyn Tracker,
+    pub file: Arc<Source>,
+    pub entries: Vec<Entry>,
+    /// Of repeated entries the last counts, as for most YAML readers.
+    by_key: FxHashMap<String, usize>,
+    /// Nothing for a number that several keys share.
+    by_number: FxHashMap<String, Option<usize>>,
+}
+
+impl Registry {
+    pub fn new(tracker: &'static dyn Tracker, file: Arc<Source>) -> Self {
+        let entries = tracker.entries(&file);
+        let mut by_key = FxHashMap::default();
+        for (index, entry) in entries.iter().enumerate() {
+            by_key.extend(entry.keys.iter().map(|key| (key.clone(), index)));
+        }
+        let mut by_number = FxHashMap::default();
+        for &index in by_key.values() {
+            if let Some(number) = entries[index].number.clone() {
+                let slot = by_number.entry(number);
+                slot.and_modify(|only| *only = None).or_insert(Some(index));
+            }
+        }
+        Self {
+            tracker,
+            file,
+            entries,
+            by_key,
+            by_number,
+        }
+    }
+
+    pub fn has_key_of(&self, spec: &SpecId) -> bool {
+        self.by_key.contains_key(self.tracker.key_of(spec))
+    }
+
+    pub fn entry_for(&self, spec: &SpecId) -> Option<Tracked> {
+        let by_key = self.by_key.get(self.tracker.key_of(spec)).copied();
+        let index = by_key.or_else(|| *self.by_number.get(&self.tracker.number_of(spec)?)?)?;
+        let Entry {
+            name, stage, span, ..
+        } = self.entries[index];
+        let file = Arc::clone(&self.file);
+        Some(Tracked {
+            file,
+            name,
+            stage,
+            span,
+        })
+    }
 }

@@ -83,6 +83,8 @@ pub struct Progress {
     /// By a story's own status, or by a tracker.
     #[serde(skip)]
     pub is_marked_done: bool,
+    #[serde(skip)]
+    pub is_marked_blocked: bool,
     /// Where its entry starts in its tracker.
     #[serde(skip)]
     pub place_in_tracker: Option<usize>,
@@ -102,6 +104,7 @@ impl Progress {
             summary: totals::summary(tasks),
             archived: spec.is_archived(),
             is_marked_done: spec.marked_done().is_some(),
+            is_marked_blocked: spec.is_marked_blocked(),
             place_in_tracker: spec.files.tracked.as_ref().map(|entry| entry.span.start),
             has_drifted: spec.pair().is_some_and(|pair| pair.has_drifted()),
             ..Self::default()
@@ -171,7 +174,7 @@ impl Progress {
             self.has_stated_waves = !tasks.waves.is_empty();
             ready = self.count_waves(&tasks.waves, standing);
         }
-        if !self.archived && !self.is_marked_done {
+        if !self.archived && !self.is_marked_done && !self.is_marked_blocked {
             self.available = ids(tasks, &available);
             self.next = next.map(|task| tasks.id(task).to_owned());
             self.ready = ids(tasks, &ready);

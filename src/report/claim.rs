@@ -62,6 +62,7 @@ pub fn not_available(spec: &Progress, task: &TaskState, printer: Printer) -> Str
         Status::Pass | Status::Skipped => "it is finished",
         Status::Blocked => "it is blocked",
         _ if spec.is_marked_done => "its list is marked done",
+        _ if spec.is_marked_blocked => "its story is marked blocked",
         _ if has_subtasks => "its subtasks are claimed one by one",
         _ => "other tasks come first",
     };
@@ -134,6 +135,8 @@ fn why(spec: &Progress) -> String {
         "it is archived".to_owned()
     } else if spec.is_marked_done && !spec.is_finished() {
         "it is marked done".to_owned()
+    } else if spec.is_marked_blocked {
+        "it is marked blocked".to_owned()
     } else if spec.tasks.is_empty() {
         "no task was recognised in it".to_owned()
     } else if spec.is_finished() && started.is_empty() {

@@ -29,12 +29,27 @@ pub enum Subject<'c> {
     /// A tracker, and its entries that should lead to a spec and do not.
     Registry {
         file: &'c Arc<Source>,
-        loose: &'c [tracker::Entry],
+        loose: &'c [&'c tracker::Entry],
+    },
+    /// A tracker with no entry, and the lists that are left without one.
+    EmptyRegistry {
+        /// The base's version, if it is deleted.
+        file: &'c Arc<Source>,
+        cause: Emptiness,
+        lists: &'c [SpecId],
     },
     /// A folder that could not be listed, as a file that could not be read.
     Unlisted(&'c Arc<Source>),
     /// A task file whose name is in the wrong case. It is not read.
     Misnamed(&'c Arc<Source>),
+}
+
+/// Why a tracker has no entry.
+#[derive(Clone, Copy)]
+pub enum Emptiness {
+    NoEntry,
+    Emptied,
+    Deleted,
 }
 
 /// What lies beyond the subject. Nothing is read until a rule asks for it.
@@ -237,7 +252,10 @@ impl<'c> Context<'c> {
         let other = match self.subject {
             Subject::Spec(spec) => spec.files.markdown.as_ref(),
             Subject::Unlisted(file) | Subject::Registry { file, .. } => Some(file),
-            Subject::Assignments(_) | Subject::Misnamed(_) | Subject::Departed { .. } => None,
+            Subject::Assignments(_)
+            | Subject::Misnamed(_)
+            | Subject::Departed { .. }
+            | Subject::EmptyRegistry { .. } => None,
         };
         other
             .into_iter()

@@ -9,7 +9,7 @@ mod reading;
 mod review;
 mod twin;
 
-pub use context::{Context, JsonRequirement, ProjectView, Subject};
+pub use context::{Context, Emptiness, JsonRequirement, ProjectView, Subject};
 pub use ignores::accepting_comment;
 pub use order::dependencies::cycle_path;
 pub use review::Places;

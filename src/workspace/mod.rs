@@ -93,7 +93,10 @@ impl<'p> Workspace<'p> {
         let unusual = trackers
             .iter()
             .filter(|path| formats::home_of(path).is_none());
-        let stories = unusual.map(|path| paths::join(paths::parent(path), "[0-9]*.md"));
+        let stories = unusual.flat_map(|path| {
+            ["[0-9]*.md", "spec-*.md", "stories/**/*.md"]
+                .map(|story| paths::join(paths::parent(path), story))
+        });
         self.config
             .include
             .texts

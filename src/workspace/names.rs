@@ -25,7 +25,12 @@ impl Workspace<'_> {
     /// Of several with this name, the one in the project where the user stands.
     fn called(&self, name: &Path, all: Vec<SpecId>) -> Result<SpecId, Error> {
         let text = name.to_string_lossy();
-        let mut specs = answering_to(&text, all);
+        let finder = self.finder();
+        let has_key = |spec: &SpecId| {
+            let entry = finder.tracked(spec);
+            entry.is_some_and(|entry| entry.file.text[entry.name.range()] == *text)
+        };
+        let mut specs = answering_to(&text, all, &has_key);
         let here = &self.project.current;
         let projects = specs.iter().map(formats::project_of);
         if let Some(nearest) = projects
@@ -37,7 +42,7 @@ impl Workspace<'_> {
         }
         if specs.is_empty() {
             let file = paths::join(here, &format!("{text}.md"));
-            specs = self.finder().find(&[file]).unwrap_or_default().specs;
+            specs = finder.find(&[file]).unwrap_or_default().specs;
         }
         only(name, specs)
     }
@@ -60,13 +65,22 @@ pub fn is_name(argument: &Path) -> bool {
     argument.file_name() == Some(argument.as_os_str())
 }
 
-/// The specs with this name, or else those that have it after a leading date or number, or else those
-/// with this number.
-fn answering_to(name: &str, mut specs: Vec<SpecId>) -> Vec<SpecId> {
-    let tests: [&dyn Fn(&SpecId) -> bool; 4] = [
+/// The specs with this name or this key in a tracker, or else those that have the name after a leading
+/// date or number, or else those with this number.
+fn answering_to(
+    name: &str,
+    mut specs: Vec<SpecId>,
+    has_key: &dyn Fn(&SpecId) -> bool,
+) -> Vec<SpecId> {
+    let number = formats::story_number(name);
+    let is_story_number = number.len() > 1 && number.len() == name.split(SEPARATORS).count();
+    let is_story = |spec: &SpecId| is_story_number && !spec.owns_folder();
+    let tests: [&dyn Fn(&SpecId) -> bool; 7] = [
         &|spec| spec.name() == name || paths::name(spec.path()) == name,
+        has_key,
+        &|spec| !spec.owns_folder() && formats::story_name(spec.name()) == name,
         &|spec| {
-            spec.name()
+            formats::story_name(spec.name())
                 .strip_suffix(name)
                 .is_some_and(is_date_or_number)
         },
@@ -75,13 +89,9 @@ fn answering_to(name: &str, mut specs: Vec<SpecId>) -> Vec<SpecId> {
             own.parse::<u64>()
                 .is_ok_and(|number| name.parse() == Ok(number))
         },
-        // A story's number has two parts.
-        &|spec| {
-            let rest = spec.name().strip_prefix(name).unwrap_or_default();
-            !spec.owns_folder()
-                && rest.starts_with(SEPARATORS)
-                && is_date_or_number(&format!("{name}-"))
-        },
+        // `2-5` is story 2-5 if there is one, and else the stories of epic 2-5.
+        &|spec| is_story(spec) && formats::story_number(spec.name()) == number,
+        &|spec| is_story(spec) && formats::story_number(spec.name()).starts_with(&number),
     ];
     match tests.into_iter().find(|test| specs.iter().any(test)) {
         Some(test) => specs.retain(test),

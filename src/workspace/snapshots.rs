@@ -3,7 +3,6 @@
 use super::Project;
 use super::config::Config;
 use super::discover::Finder;
-use super::discover::trackers::touches_entry;
 use crate::diagnostic::Error;
 use crate::rules::JsonRequirement;
 use crate::snapshot::{Changes, Repository, Snapshot, Stored, Versions, WorkTree, or_warn};
@@ -270,10 +269,6 @@ impl<'p> Snapshots<'p> {
 }
 
 /// Whether the change reaches any of a spec's files, or its line in a tracker.
-pub fn touches_spec(changes: &Changes, id: &SpecId) -> bool {
-    touches_files(changes, id) || touches_entry(changes, id)
-}
-
 pub fn touches_files(changes: &Changes, id: &SpecId) -> bool {
     id.files()
         .chain(id.siblings())

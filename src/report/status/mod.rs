@@ -178,7 +178,7 @@ fn fold_label(spec: &Progress) -> Option<&'static str> {
         Some(ARCHIVED)
     } else if spec.is_marked_done && (!spec.is_finished() || spec.tasks.is_empty()) {
         Some(MARKED_DONE)
-    } else if !spec.is_finished() || spec.has_drifted {
+    } else if !spec.is_finished() || spec.has_drifted || spec.is_marked_blocked {
         None
     } else if spec.tasks.is_empty() {
         Some(NO_TASKS)

@@ -12,6 +12,7 @@ use crate::report::claim::holding;
 use crate::report::{BOLD, DIM, GREEN, Printer, RED, YELLOW};
 use crate::source::text::{brief, clip, clip_to, count, duration, list, printable};
 
+const MARKED_BLOCKED: &str = "the whole story, so no work is offered from it";
 const BAR_WIDTH: usize = 20;
 const LONGEST_NOTE: usize = 56;
 /// For each kind of line under a spec.
@@ -24,6 +25,9 @@ pub fn of_spec(spec: &Progress, printer: Printer) -> String {
     if spec.archived {
         section.add_line("archived", DIM, "no work is offered from it");
     } else {
+        if spec.is_marked_blocked {
+            section.add_line("blocked", RED, MARKED_BLOCKED);
+        }
         section.add_tasks(spec);
         section.add_wave(spec);
     }
@@ -37,6 +41,8 @@ pub fn line_of_spec(spec: &Progress, name: &str, printer: Printer) -> String {
     let task = |id: &String| spec.tasks.iter().find(|task| task.id == *id).map(describe);
     let (label, style, text) = if spec.has_drifted {
         ("drifted", RED, "`taskdrift check` shows where".to_owned())
+    } else if spec.is_marked_blocked {
+        ("blocked", RED, MARKED_BLOCKED.to_owned())
     } else if let Some(first) = spec.blocked.first().and_then(task) {
         ("blocked", RED, first)
     } else if !spec.likely_done.is_empty() {

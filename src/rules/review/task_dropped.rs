@@ -239,7 +239,9 @@ fn add_departed(context: &Context, findings: &mut Findings, old: &TaskList, now_
     };
     let open = open_and_gone(context, revision);
     let Some(&first) = open.first() else { return };
+    let is_in_place = now_at == Some(&old.source.path);
     let fate = match now_at {
+        _ if is_in_place => "is no longer read as a story,".to_owned(),
         Some(path) if archive_of(paths::parent(path)).is_some() => return,
         Some(path) => format!("was moved to `{path}`, where it is not read,"),
         None => "was deleted from its folder".to_owned(),
@@ -250,8 +252,11 @@ fn add_departed(context: &Context, findings: &mut Findings, old: &TaskList, now_
         count(open.len(), "task"),
         all_named(old, &open)
     );
-    let help =
-        "put it back, or archive the spec; if all its work is given up, delete the whole folder";
+    let help = if is_in_place {
+        "put back its tasks heading or its key in the tracker; if all its work is given up, delete the file"
+    } else {
+        "put it back, or archive the spec; if all its work is given up, delete the whole folder"
+    };
     findings.add(message, old.label_line(first, "open in the base"), help);
 }
 

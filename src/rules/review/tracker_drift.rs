@@ -4,9 +4,9 @@ use crate::analysis::Spec;
 use crate::diagnostic::Label;
 use crate::formats::tracker::{Stage, Tracked};
 use crate::plan::Standing;
-use crate::rules::{Context, Findings, Subject};
-use crate::source::paths;
-use crate::source::text::quoted;
+use crate::rules::{Context, Emptiness, Findings, Subject};
+use crate::source::text::{list as listed, quoted};
+use crate::source::{SpecId, paths};
 
 pub fn tracker_drift(context: &Context, findings: &mut Findings) {
     if let Subject::Registry { file, loose } = context.subject {
@@ -23,6 +23,7 @@ pub fn tracker_drift(context: &Context, findings: &mut Findings) {
                 .field(link);
         }
     }
+    add_empty(context, findings);
     let Some(spec) = context.spec().filter(|spec| !spec.is_archived()) else {
         return;
     };
@@ -40,7 +41,10 @@ pub fn tracker_drift(context: &Context, findings: &mut Findings) {
     let tracker = paths::name(&tracked.file.path);
     let said = &tracked.file.text[tracked.span.range()];
     if let Some(own) = spec.own_stage() {
-        if own.stage != *stage && own.also_fits != Some(*stage) {
+        // Only one side is usually told of a blocker, and a story may be blocked at any stage but the last.
+        let stages = [own.stage, *stage];
+        let is_held_up = stages.contains(&Stage::Blocked) && !stages.contains(&Stage::Done);
+        if own.stage != *stage && own.also_fits != Some(*stage) && !is_held_up {
             let message = format!(
                 "the story says {}, but {tracker} says {}",
                 quoted(list.text(own.span)),
@@ -71,6 +75,29 @@ pub fn tracker_drift(context: &Context, findings: &mut Findings) {
             )
             .against(Label::new(&tracked.file, tracked.span, "still open"));
     }
+}
+
+fn add_empty(context: &Context, findings: &mut Findings) {
+    let Subject::EmptyRegistry { file, cause, lists } = context.subject else {
+        return;
+    };
+    let restore = "put the entries back, or archive the lists with them";
+    let (fate, help) = match cause {
+        Emptiness::NoEntry => (
+            "has no entry that can be read",
+            "give each track a box and a link, as in `- [ ] [Title](./tracks/NAME/)`",
+        ),
+        Emptiness::Emptied => ("lost all its entries", restore),
+        Emptiness::Deleted => ("was deleted", restore),
+    };
+    let message = format!(
+        "{} {fate}, so nothing tracks {}",
+        paths::name(&file.path),
+        listed(lists.iter().map(SpecId::name), "and")
+    );
+    findings
+        .add(message, Label::new(file, file.line(1), ""), help)
+        .field(fate);
 }
 
 fn is_finished(spec: &Spec) -> bool {

@@ -1,6 +1,7 @@
 //! The engine: reads specs and sets of assignments, and runs the rules over them in parallel.
 
 mod departures;
+mod trackers;
 mod view;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -11,7 +12,6 @@ use rustc_hash::FxHashMap;
 
 use super::discover::{Finder, Set, Targets};
 use super::past::Past;
-use super::snapshots::touches_spec;
 use crate::analysis::{AssignmentSet, Revision, Spec, SpecFiles};
 use crate::diagnostic::{Error, Finding, PathNote, Report};
 use crate::edit::EditOptions;
@@ -123,17 +123,8 @@ impl<'e> Engine<'e> {
         self.check_untouched(targets, &mut report);
         self.check_departures(targets, &mut report)?;
         self.check_sets(targets, &mut report);
-        for path in &targets.registries {
-            if let Some((file, loose)) = self.finder.loose_entries(path) {
-                let subject = Subject::Registry {
-                    file: &file,
-                    loose: &loose,
-                };
-                report
-                    .findings
-                    .extend(self.run_rules(rules::ALL, subject, None, path));
-            }
-        }
+        self.check_trackers(targets, &mut report)?;
+        self.check_lost_stories(targets, &mut report)?;
         for (path, why) in &targets.unreadable {
             let folder = Source::new(path.clone(), Err(why.clone()));
             report.findings.extend(self.run_rules(
@@ -295,7 +286,7 @@ impl<'e> Engine<'e> {
     fn with_revision<T>(&self, spec: &Spec, work: impl FnOnce(Option<&Revision>) -> T) -> T {
         let Some(past) = self
             .past
-            .filter(|past| touches_spec(&past.changes, spec.id()))
+            .filter(|past| self.finder.touches_spec(&past.base, spec.id()))
         else {
             return work(None);
         };

@@ -13,7 +13,7 @@ use super::discover::{Finder, Targets};
 use crate::diagnostic::{Error, Finding, PathNote, Report, sort_findings};
 use crate::rules;
 use crate::snapshot::{Changes, Lookup};
-use crate::workspace::snapshots::touches_spec;
+use crate::source::SpecId;
 
 #[derive(Clone, Copy, Default)]
 pub struct CheckOptions {
@@ -68,7 +68,9 @@ impl Workspace<'_> {
             if !report.findings.is_empty() {
                 old_findings = baseline::old_findings(past, &targets)?;
             }
-            self.withdraw_excuses(&mut old_findings, &report, &targets);
+            withdraw_excuses(&mut old_findings, &report, &targets, |id| {
+                finder.touches_spec(&past.base, id)
+            });
             report.old_findings = Some(baseline::drop_old(&mut report.findings, &old_findings));
         }
         if let Some(changes) = self.snapshots.changes() {
@@ -108,29 +110,22 @@ impl Workspace<'_> {
             outcome,
         })
     }
+}
 
-    /// An error that keeps a pair from being compared, or a list from being reviewed, would hide
-    /// all that is new in it. So once the spec is touched, being old is no excuse.
-    fn withdraw_excuses(
-        &self,
-        old_findings: &mut Vec<Finding>,
-        report: &Report,
-        targets: &Targets,
-    ) {
-        let Some(changes) = self.snapshots.changes() else {
-            return;
-        };
-        let broken = report.broken_specs.iter().chain(&report.unreviewed_specs);
-        let touched: FxHashSet<&String> = broken
-            .filter(|path| {
-                targets
-                    .spec(path)
-                    .is_some_and(|id| touches_spec(&changes, id))
-            })
-            .collect();
-        old_findings
-            .retain(|finding| !(touched.contains(&finding.scope) && rules::hides_drift(finding)));
-    }
+/// An error that keeps a pair from being compared, or a list from being reviewed, would hide
+/// all that is new in it. So once the spec is touched, being old is no excuse.
+fn withdraw_excuses(
+    old_findings: &mut Vec<Finding>,
+    report: &Report,
+    targets: &Targets,
+    is_touched: impl Fn(&SpecId) -> bool,
+) {
+    let broken = report.broken_specs.iter().chain(&report.unreviewed_specs);
+    let touched: FxHashSet<&String> = broken
+        .filter(|path| targets.spec(path).is_some_and(&is_touched))
+        .collect();
+    old_findings
+        .retain(|finding| !(touched.contains(&finding.scope) && rules::hides_drift(finding)));
 }
 
 /// A pull request shows annotations only on the files that it changes.

@@ -6,7 +6,6 @@ use crate::formats;
 use crate::snapshot::Changes;
 use crate::source::{SpecId, paths};
 use crate::workspace::discover::{Finder, Targets};
-use crate::workspace::snapshots::touches_spec;
 use crate::workspace::{Workspace, config};
 
 impl Workspace<'_> {
@@ -32,7 +31,7 @@ impl Workspace<'_> {
             }
             _ => finder.find(named)?,
         };
-        if options.deny_empty && targets.is_empty() {
+        if options.deny_empty && targets.has_no_task_file() {
             return Err(
                 Error::new("there is no spec folder and no assignment file to check").help(
                     "list other spec folders and markdown files under `include` in taskdrift.toml; \
@@ -44,7 +43,7 @@ impl Workspace<'_> {
             return Ok(targets);
         };
         if let Some(changes) = &touched {
-            keep_touched(&mut targets, changes, &base)?;
+            keep_touched(&mut targets, changes, &base, finder)?;
         }
         self.require_checked_out(&base, finder)?;
         Ok(targets)
@@ -60,8 +59,14 @@ impl Workspace<'_> {
         let Some(head) = head.filter(|_| self.project.named.is_empty()) else {
             return Ok(());
         };
-        let mut touched = Finder::new(head, &self.config).find(&[])?;
-        keep_touched(&mut touched, &Changes::between(base.snapshot, head), base)?;
+        let committed = Finder::new(head, &self.config);
+        let mut touched = committed.find(&[])?;
+        keep_touched(
+            &mut touched,
+            &Changes::between(base.snapshot, head),
+            base,
+            &committed,
+        )?;
         let sets = touched.sets.keys().map(String::as_str);
         for folder in touched.specs.iter().map(SpecId::path).chain(sets) {
             if disk.snapshot.kind(folder).is_none() {
@@ -84,11 +89,16 @@ impl Workspace<'_> {
     }
 }
 
-fn keep_touched(targets: &mut Targets, changes: &Changes, base: &Finder) -> Result<(), Error> {
+fn keep_touched(
+    targets: &mut Targets,
+    changes: &Changes,
+    base: &Finder,
+    now: &Finder,
+) -> Result<(), Error> {
     targets.is_touched_only = true;
     targets.untouched = targets
         .specs
-        .extract_if(.., |id| !touches_spec(changes, id))
+        .extract_if(.., |id| !now.touches_spec(base, id))
         .collect();
     let may_bring_work = changes.may_bring_files();
     targets
@@ -96,9 +106,9 @@ fn keep_touched(targets: &mut Targets, changes: &Changes, base: &Finder) -> Resu
         .retain(|id| may_bring_work && !formats::is_archived(id));
     targets
         .registries
-        .retain(|path| base.touches_registry(changes, path));
+        .retain(|path| now.touches_registry(base, path));
     targets.misnamed.retain(|path| {
-        changes.contains(path) || touches_spec(changes, &SpecId::of_folder(paths::parent(path)))
+        changes.contains(path) || now.touches_spec(base, &SpecId::of_folder(paths::parent(path)))
     });
     for (root, set) in std::mem::take(&mut targets.sets) {
         let has_changed_member = set.members.iter().any(|path| changes.contains(path));

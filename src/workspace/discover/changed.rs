@@ -19,8 +19,8 @@ impl Finder<'_> {
         // Only a tracker knows its lists.
         let has_tracker = |path: &&str| {
             let id = self.spec_of(path).unwrap_or_else(|| SpecId::of_file(path));
-            let file = tracker::file_for(&id).filter(|_| path.ends_with(".md"));
-            tracker::at(path).is_some() || file.is_some_and(|file| self.has(&file))
+            tracker::at(path).is_some()
+                || (path.ends_with(".md") && self.registry_for(&id).is_some())
         };
         if changed.iter().any(has_tracker) {
             return self.find(&[]);
@@ -53,23 +53,19 @@ impl Finder<'_> {
     pub fn holding(&self, files: &[&str]) -> Result<Targets, Error> {
         let mut targets = self.around(files.iter().copied())?;
         for &path in files.iter().filter(|path| self.is_in_reach(path)) {
-            let beside = tracker::file_for(&SpecId::of_file(path))
-                .filter(|file| path.ends_with(".md") && self.has(file));
-            if let Some(file) = beside.or(tracker::at(path).map(|_| path.to_owned())) {
-                self.add_tracker(&file, &mut targets);
-                let tracker = tracker::at(&file).zip(self.read_if_there(&file));
-                let linked = tracker
-                    .into_iter()
-                    .flat_map(|(tracker, file)| tracker.entries(&file));
-                targets.specs.extend(
-                    linked
-                        .flat_map(|entry| entry.specs)
-                        .filter(|id| self.has_spec(id)),
-                );
+            let id = SpecId::of_file(path);
+            if let Some(registry) = self.registry(path) {
+                self.add_tracker(path, &mut targets)?;
+                targets.specs.extend(self.lists_of(&registry)?);
+            } else if path.ends_with(".md") && self.is_story(&id) {
+                targets.specs.push(id);
             }
         }
         targets.specs.retain(|id| {
-            let mut own = id.files().chain(id.siblings()).chain(tracker::file_for(id));
+            let mut own = id
+                .files()
+                .chain(id.siblings())
+                .chain(tracker::files_for(id));
             own.any(|file| files.contains(&&*file)) && self.is_in_reach(id.list())
         });
         targets.specs.sort_unstable();

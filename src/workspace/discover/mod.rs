@@ -6,7 +6,7 @@ mod hints;
 pub mod places;
 mod requirement;
 mod specs;
-pub mod trackers;
+mod trackers;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
@@ -17,7 +17,8 @@ use rustc_hash::FxHashMap;
 use super::config::Config;
 use crate::analysis::SpecFiles;
 use crate::diagnostic::{Error, PathNote, Phrase, ProjectPath, phrase};
-use crate::formats::{self, agent_os, tracker};
+use crate::formats::tracker::{self, Registry};
+use crate::formats::{self, agent_os};
 use crate::rules::JsonRequirement;
 use crate::snapshot::{Kind, Snapshot};
 use crate::source::paths;
@@ -60,9 +61,13 @@ pub struct Targets {
 
 impl Targets {
     pub fn is_empty(&self) -> bool {
+        self.has_no_task_file() && self.registries.is_empty()
+    }
+
+    /// There may still be a tracker.
+    pub fn has_no_task_file(&self) -> bool {
         self.specs.is_empty()
             && self.sets.is_empty()
-            && self.registries.is_empty()
             && self.unreadable.is_empty()
             && self.misnamed.is_empty()
     }
@@ -114,6 +119,8 @@ pub struct Finder<'a> {
     pub other_versions: Vec<(&'a dyn Snapshot, JsonRequirement)>,
     /// Whether each spec root keeps JSON, so that it is looked through only once.
     pub roots_with_json: Arc<Mutex<FxHashMap<String, bool>>>,
+    /// The trackers by path, so that each is read only once.
+    registries: Mutex<FxHashMap<String, Option<Arc<Registry>>>>,
 }
 
 impl<'a> Finder<'a> {
@@ -123,6 +130,7 @@ impl<'a> Finder<'a> {
             config,
             other_versions: Vec::new(),
             roots_with_json: Arc::default(),
+            registries: Mutex::default(),
         }
     }
 

@@ -22,11 +22,12 @@ impl Finder<'_> {
         let mut targets = Targets::default();
         let files = self.list_files(top, &mut targets)?;
         let mut specs: FxHashSet<SpecId> = named_spec.map(SpecId::of_folder).into_iter().collect();
+        specs.extend(self.declared_from_above(top)?);
         let mut others = Vec::new();
         // In reverse, a folder's tasks.md comes first and settles the matter with no look at the disk.
         for path in files.iter().rev() {
             if tracker::at(path).is_some() {
-                self.add_tracker(path, &mut targets);
+                self.add_tracker(path, &mut targets)?;
                 specs.extend(targets.specs.drain(..));
                 continue;
             }
@@ -90,9 +91,9 @@ impl Finder<'_> {
                 && !self.is_excluded(id.list())
         });
         for path in files.iter().filter(|path| !self.is_excluded(path)) {
-            self.add_tracker(path, &mut targets);
+            self.add_tracker(path, &mut targets)?;
         }
-        specs.extend(targets.specs.drain(..));
+        specs.extend(targets.specs.drain(..).filter(|id| id.folder() == folder));
         targets.specs.extend(specs);
         Ok(targets)
     }
@@ -175,7 +176,7 @@ impl Finder<'_> {
         self.is_spec(&SpecId::of_folder(folder))
     }
 
-    fn is_spec(&self, id: &SpecId) -> bool {
+    pub(super) fn is_spec(&self, id: &SpecId) -> bool {
         self.has_spec(id) && self.qualifies(id, self.has(id.list()))
     }
 
@@ -205,6 +206,7 @@ impl Finder<'_> {
                 // What cannot be read may be a list.
                 let is_list = |file: Arc<Source>| file.error.is_some() || format.recognises(&file);
                 self.config.include.names_list(id.list())
+                    || self.is_declared(id)
                     || self.read_if_there(id.list()).is_some_and(is_list)
             });
         }

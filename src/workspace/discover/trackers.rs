@@ -1,76 +1,197 @@
 //! The files in which a tool keeps the status of its lists, and the lists that they lead to.
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
+use std::sync::{Arc, PoisonError};
 
 use super::{Finder, Targets};
-use crate::formats::tracker::{self, Entry, Tracked};
-use crate::snapshot::Changes;
-use crate::source::{Source, SourceError, SpecId, paths};
+use crate::diagnostic::Error;
+use crate::formats;
+use crate::formats::tracker::{self, Entry, Registry, Tracked};
+use crate::snapshot::{Changes, Filter, Kind};
+use crate::source::{SourceError, SpecId, paths};
+use crate::workspace::snapshots::touches_files;
 
 impl Finder<'_> {
+    /// The tracker at this path, if there is one.
+    pub fn registry(&self, path: &str) -> Option<Arc<Registry>> {
+        let tracker = tracker::at(path)?;
+        let read = || Some(Arc::new(Registry::new(tracker, self.read_if_there(path)?)));
+        let mut known = self
+            .registries
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        known.entry(path.to_owned()).or_insert_with(read).clone()
+    }
+
+    /// The nearest tracker that could have an entry for the spec.
+    pub(super) fn registry_for(&self, id: &SpecId) -> Option<Arc<Registry>> {
+        tracker::files_for(id).find_map(|path| self.registry(&path))
+    }
+
     pub fn tracked(&self, id: &SpecId) -> Option<Tracked> {
-        tracker::entry_for(id, self.read_if_there(&tracker::file_for(id)?)?)
+        self.registry_for(id)?.entry_for(id)
+    }
+
+    /// Whether a file is a list for the sake of a tracker near it.
+    pub(super) fn is_declared(&self, id: &SpecId) -> bool {
+        self.registry_for(id).is_some_and(|registry| {
+            let looks_like_one = || {
+                let file = self.read_if_there(id.list());
+                file.is_some_and(|file| formats::of(&file).tracker().is_some())
+            };
+            registry.tracker.declares_lists()
+                && (registry.has_key_of(id)
+                    || (registry.tracker.may_lack_key(id) && looks_like_one()))
+        })
+    }
+
+    /// The lists that a tracker declares, or that its entries lead to.
+    pub fn lists_of(&self, registry: &Registry) -> Result<Vec<SpecId>, Error> {
+        let mut lists: Vec<SpecId>;
+        if registry.tracker.declares_lists() {
+            let path = &registry.file.path;
+            let is_served = |id: &SpecId| registry.tracker.files_for(id).contains(path);
+            let filter = Filter {
+                barrier: &|folder| (!is_served(&any_list_in(folder))).then_some("elsewhere"),
+                wants: &|path| path.ends_with(".md"),
+                private_places: &[],
+                is_private_file: &|path| registry.has_key_of(&SpecId::of_file(path)),
+            };
+            let files = self.snapshot.list(paths::parent(path), filter)?.files;
+            lists = files.iter().map(|path| SpecId::of_file(path)).collect();
+            lists.retain(|id| self.is_declared(id));
+        } else {
+            let keys = registry.entries.iter().flat_map(|entry| &entry.keys);
+            lists = keys.filter_map(|key| formats::spec_of(key)).collect();
+            lists.retain(|id| self.has_spec(id));
+        }
+        lists.retain(|id| {
+            let below_tracker = |path: &&str| path.len() > paths::parent(&registry.file.path).len();
+            !paths::ancestors(id.list())
+                .take_while(below_tracker)
+                .any(|path| self.is_excluded(path))
+        });
+        Ok(lists)
     }
 
     /// Adds a tracker, and the lists that it declares.
-    pub(super) fn add_tracker(&self, path: &str, targets: &mut Targets) {
-        let Some(tracker) = tracker::at(path) else {
-            return;
-        };
-        let Some(file) = self.read_if_there(path) else {
-            return;
+    pub(super) fn add_tracker(&self, path: &str, targets: &mut Targets) -> Result<(), Error> {
+        let Some(registry) = self.registry(path) else {
+            return Ok(());
         };
         targets.registries.insert(path.to_owned());
-        if !tracker.declares_lists() {
-            return;
+        if registry.tracker.declares_lists() {
+            if let Some(SourceError::Read(why)) = &registry.file.error {
+                targets.unreadable.push((path.to_owned(), why.clone()));
+            }
+            targets.specs.extend(self.lists_of(&registry)?);
         }
-        if let Some(SourceError::Read(why)) = &file.error {
-            targets.unreadable.push((path.to_owned(), why.clone()));
-        }
-        let declared = tracker
-            .entries(&file)
-            .into_iter()
-            .flat_map(|entry| entry.specs);
-        targets
-            .specs
-            .extend(declared.filter(|id| self.has_spec(id) && !self.is_excluded(id.list())));
+        Ok(())
     }
 
-    /// A tracker, and its entries that should lead to a folder and do not.
-    pub fn loose_entries(&self, path: &str) -> Option<(Arc<Source>, Vec<Entry>)> {
-        let file = self.read_if_there(path)?;
-        let tracker = tracker::at(path)?;
-        if tracker.declares_lists() {
-            return Some((file, Vec::new()));
-        }
-        let mut entries = tracker.entries(&file);
-        let is_there = |id: &SpecId| {
-            let beside = || self.snapshot.folders_in(paths::parent(id.path()));
-            self.has_spec(id) || beside().iter().any(|name| name == id.name())
+    /// The lists below a folder that a tracker above it declares.
+    pub(super) fn declared_from_above(&self, folder: &str) -> Result<Vec<SpecId>, Error> {
+        let registry = self.registry_for(&any_list_in(folder));
+        let Some(above) = registry.filter(|one| !paths::is_within(&one.file.path, folder)) else {
+            return Ok(Vec::new());
         };
-        entries.retain(|entry| !entry.specs.iter().any(is_there));
-        Some((file, entries))
+        let mut lists = self.lists_of(&above)?;
+        lists.retain(|id| paths::is_within(id.list(), folder));
+        Ok(lists)
     }
 
-    /// Whether the change edits a registry, or takes away what it leads to.
-    pub fn touches_registry(&self, changes: &Changes, path: &str) -> bool {
-        let count = |snapshot| {
-            Finder::new(snapshot, self.config)
-                .loose_entries(path)
-                .map(|(_, loose)| loose.len())
+    /// The entries that should lead to a folder and do not.
+    pub fn loose_entries<'r>(&self, registry: &'r Registry) -> Vec<&'r Entry> {
+        if registry.tracker.declares_lists() {
+            return Vec::new();
+        }
+        let is_there =
+            |list: &String| self.snapshot.kind(paths::parent(list)) == Some(Kind::Folder);
+        let entries = registry.entries.iter();
+        entries
+            .filter(|entry| !entry.keys.iter().any(is_there))
+            .collect()
+    }
+
+    /// The lists that should have an entry in a tracker in which none can be read.
+    pub fn unregistered(&self, registry: &Registry) -> Result<Vec<SpecId>, Error> {
+        let Registry {
+            tracker,
+            file,
+            entries,
+            ..
+        } = registry;
+        if tracker.declares_lists() || !entries.is_empty() || file.error.is_some() {
+            return Ok(Vec::new());
+        }
+        let mut lists = self.scan(paths::parent(&file.path), None)?.specs;
+        lists.retain(|id| tracker.files_for(id).contains(&file.path) && !formats::is_archived(id));
+        Ok(lists)
+    }
+
+    /// Whether the change from `base` edits a tracker, or alters what is wrong with it.
+    pub fn touches_registry(&self, base: &Finder, path: &str) -> bool {
+        let faults = |finder: &Finder| {
+            let registry = finder.registry(path)?;
+            Some((
+                finder.loose_entries(&registry).len(),
+                finder.unregistered(&registry).ok(),
+            ))
         };
-        changes.contains(path) || count(changes.old) != count(changes.new)
+        Changes::between(base.snapshot, self.snapshot).contains(path)
+            || faults(base) != faults(self)
+    }
+
+    /// Whether the change from `base` edits a spec's files, or gives it another status in its tracker.
+    pub fn touches_spec(&self, base: &Finder, id: &SpecId) -> bool {
+        let stage = |finder: &Finder| finder.tracked(id).map(|entry| entry.stage);
+        touches_files(&Changes::between(base.snapshot, self.snapshot), id)
+            || stage(base) != stage(self)
+    }
+
+    /// At least the trackers and the stories of this snapshot that a change from it bears on.
+    pub fn stories_near(
+        &self,
+        changes: &Changes,
+    ) -> Result<(Vec<Arc<Registry>>, BTreeSet<SpecId>), Error> {
+        let mut files: Vec<String> = match changes.listed() {
+            Some(paths) => paths.map(str::to_owned).collect(),
+            None => {
+                let filter = Filter {
+                    barrier: &super::places::barrier,
+                    wants: &|path| {
+                        tracker::at(path).is_some() || formats::in_doubt_of(path).is_some()
+                    },
+                    private_places: &[],
+                    is_private_file: &|_| false,
+                };
+                self.snapshot.list("", filter)?.files
+            }
+        };
+        files.retain(|path| {
+            (path.ends_with(".md") || tracker::at(path).is_some()) && self.is_in_reach(path)
+        });
+        let registries: Vec<_> = files
+            .iter()
+            .filter_map(|path| self.registry(path))
+            .collect();
+        let mut stories: BTreeSet<SpecId> =
+            files.iter().map(|path| SpecId::of_file(path)).collect();
+        stories.retain(|id| id.list().ends_with(".md") && self.is_story(id));
+        for registry in registries.iter().filter(|one| one.tracker.declares_lists()) {
+            stories.extend(self.lists_of(registry)?);
+        }
+        Ok((registries, stories))
+    }
+
+    /// Whether a file that shares its folder is there, and is read as a list.
+    pub fn is_story(&self, id: &SpecId) -> bool {
+        (self.is_declared(id) && self.has_spec(id))
+            || (self.spec_of(id.list()).as_ref() == Some(id) && self.is_spec(id))
     }
 }
 
-/// Whether the change gives a spec another status in its tracker.
-pub fn touches_entry(changes: &Changes, id: &SpecId) -> bool {
-    let Some(path) = tracker::file_for(id).filter(|path| changes.contains(path)) else {
-        return false;
-    };
-    let [old, new] = [changes.old, changes.new].map(|snapshot| {
-        let entry = tracker::entry_for(id, Source::new(path.clone(), snapshot.read(&path)));
-        entry.map(|entry| entry.stage)
-    });
-    old != new
+/// Stands for any list that shares this folder.
+fn any_list_in(folder: &str) -> SpecId {
+    SpecId::of_file(&paths::join(folder, "*.md"))
 }
