@@ -183,3 +183,23 @@ fn a_range_declares_each_of_its_ids() {
         .list(&["- [ ] T001 Read (FR-001, FR-003, FR-004, FR-005)"])
         .finds("", &["unknown-requirement T001"]);
 }
+
+#[test]
+fn only_a_story_is_declared_by_a_numbered_heading_of_a_spec() {
+    for (heading, declares) in [
+        ("Phase N: Build", false),
+        ("Milestone N", false),
+        ("N. Overview", false),
+        ("Historia de usuario N", true),
+        ("Szenario N - Gezeiten (Priorität: P1)", true),
+    ] {
+        let project = Project::new();
+        project
+            .list(&["- [ ] T001 [US1] Ring", "- [ ] T002 [US2] Print"])
+            .write(
+                "specs/a/spec.md",
+                format!("### {}\n", heading.replace('N', "1")),
+            )
+            .finds("", &["unknown-requirement T002"][..usize::from(declares)]);
+    }
+}

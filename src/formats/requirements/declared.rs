@@ -55,7 +55,12 @@ impl<'d> Declared<'d> {
     pub fn read(text: &'d str, kind: Kind) -> Option<Self> {
         let (mut all, rivals) = match kind {
             Kind::Functional => (functional(text), Vec::new()),
-            _ => of_one_word(numbered_sections(text), kind),
+            Kind::Requirement => of_one_word(numbered_sections(text), kind),
+            Kind::Story => {
+                let mut sections = numbered_sections(text);
+                sections.retain(|section| is_story(section, text));
+                of_one_word(sections, kind)
+            }
         };
         all.sort_by(|left, right| left.number.cmp(&right.number));
         (!all.is_empty()).then_some(Self {
@@ -73,12 +78,7 @@ impl<'d> Declared<'d> {
             .all
             .chunk_by(|left, right| left.number.first() == right.number.first());
         groups.map(|group| &group[0]).filter(|whole| {
-            // With no story, the commonest headings may be those of `SC-001` or of plain sections.
-            let is_other_family =
-                self.kind == Kind::Story && whole.word.len() <= 3 && whole.word != "us";
-            self.kind != Kind::Functional
-                && !is_other_family
-                && !is_set_aside(&self.text[whole.heading.range()])
+            self.kind != Kind::Functional && !is_set_aside(&self.text[whole.heading.range()])
         })
     }
 
@@ -149,6 +149,38 @@ impl<'d> Declared<'d> {
             count(before.criteria as usize, "numbered item")
         ))
     }
+}
+
+/// A `spec.md` also numbers its phases, steps and criteria. A story says that it is one, or, in any
+/// language, has the `(Priority: P1)` of Spec Kit's template.
+fn is_story(section: &Requirement, text: &str) -> bool {
+    const STEMS: [&str; 8] = [
+        "story",
+        "stori",
+        "stóri",
+        "histoire",
+        "истори",
+        "故事",
+        "ストーリー",
+        "스토리",
+    ];
+    let heading: String = text[section.heading.range()]
+        .chars()
+        .map(plain_char)
+        .collect();
+    let has_priority = heading.split('(').skip(1).any(|note| {
+        let value = note
+            .split(')')
+            .next()
+            .and_then(|note| note.rsplit(':').next());
+        matches!(
+            value.unwrap_or_default().trim().as_bytes(),
+            [b'P', b'0'..=b'9']
+        )
+    });
+    section.word == "us"
+        || STEMS.iter().any(|stem| section.word.contains(stem))
+        || (has_priority && section.word != "phase")
 }
 
 fn functional(text: &str) -> Vec<Requirement> {
