@@ -29,7 +29,7 @@ pub fn name(path: &str) -> &str {
 }
 
 /// The path, then each folder above it, ending with the root.
-pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> + Clone {
     std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| parent(path)))
 }
 

@@ -266,3 +266,33 @@ fn a_commit_counts_for_the_spec_that_it_fits_best() {
         .says("tide-alert-mail")
         .says("1 warning");
 }
+
+#[test]
+fn code_is_told_from_planning_files_and_placeholders() {
+    for (path, is_code) in [
+        ("src/routes/tables.$no.tsx", true),
+        ("app/routes/($lang).users.$id/route.tsx", true),
+        ("src/pages/[...slug].vue", true),
+        ("e2e/specs/auth/login.spec.ts", true),
+        ("docs/stories/Button.stories.tsx", true),
+        (".storybook/main.ts", true),
+        (".circleci/config.yml", true),
+        ("src/routes/$NAME.tsx", false),
+        ("out/$name.json", false),
+        ("specs/a/contracts/api.ts", false),
+        (".specify/scripts/plan.sh", false),
+        (".notes/plan.md", false),
+    ] {
+        let project = Project::with_git();
+        project
+            .list(&[&format!("- [ ] T001 Create `{path}`")])
+            .commit()
+            .files(&[path])
+            .commit();
+        assert_eq!(
+            project.findings(""),
+            ["unticked-work T001"][..usize::from(is_code)],
+            "{path}"
+        );
+    }
+}

@@ -3,8 +3,35 @@
 use crate::formats;
 use crate::snapshot::Lookup;
 use crate::source::SpecId;
-use crate::source::paths::{self, TASKS_MD};
+use crate::source::paths::{self, SPEC_MD, TASKS_MD};
 use crate::syntax::vocabulary::DOCUMENT_EXTENSIONS;
+
+/// The folders of coding agents and planning tools, other than those that hold a spec root. Any other
+/// hidden folder, such as `.storybook`, is the project's own.
+const AGENTS_FOLDERS: [&str; 22] = [
+    ".agent",
+    ".agents",
+    ".augment",
+    ".bmad",
+    ".bmad-core",
+    "_bmad",
+    "_bmad-output",
+    ".claude",
+    ".cline",
+    ".codex",
+    ".cursor",
+    ".gemini",
+    ".kilocode",
+    ".kiro",
+    ".opencode",
+    ".qwen",
+    ".roo",
+    ".serena",
+    ".spec-workflow",
+    ".specify",
+    ".taskmaster",
+    ".windsurf",
+];
 
 #[derive(Clone, Copy)]
 pub struct Places<'p> {
@@ -39,6 +66,25 @@ impl<'p> Places<'p> {
             .find_map(|path| self.lookup.find(path))
     }
 
+    /// Whether the file belongs to a plan, or to a tool for plans or agents, and so is not the work itself.
+    pub fn is_planning(self, path: &str) -> bool {
+        let mut folders = paths::ancestors(paths::parent(path));
+        if folders.clone().any(is_agents_folder) {
+            return true;
+        }
+        // Tests lie in folders named `specs` too, so code there is a plan's only if it is beside one.
+        let Some(root) = formats::spec_root(path).or(formats::home_of(path)) else {
+            return is_in_tools_folder(path)
+                && (is_document(path) || formats::tracker::at(path).is_some());
+        };
+        let holds_plan = |folder: &str| {
+            let mut files = [TASKS_MD, SPEC_MD, "plan.md"].into_iter();
+            folder.len() > root.len()
+                && files.any(|name| self.lookup.find(&paths::join(folder, name)).is_some())
+        };
+        is_document(path) || is_data(path) || folders.any(holds_plan)
+    }
+
     /// Whether the file lies in this project, and in none that lies within it. A folder such as `docs`
     /// may hold the specs of the whole repository.
     pub fn is_in_project(self, path: &str) -> bool {
@@ -69,12 +115,23 @@ pub fn is_document(path: &str) -> bool {
     DOCUMENT_EXTENSIONS.contains(&extension.to_lowercase())
 }
 
-/// Whether it belongs to a plan, or to a tool for plans or agents, and so is not the work itself.
-pub fn is_planning(path: &str) -> bool {
+pub fn is_data(path: &str) -> bool {
+    [".json", ".yaml", ".yml"]
+        .iter()
+        .any(|end| path.ends_with(end))
+}
+
+fn is_agents_folder(folder: &str) -> bool {
+    let name = paths::name(folder);
+    AGENTS_FOLDERS.contains(&name)
+        || formats::spec_roots().any(|root| paths::parent(root) == name && !name.is_empty())
+}
+
+/// Whether it lies where some tool may keep its own files.
+pub fn is_in_tools_folder(path: &str) -> bool {
     let is_tools = |folder: &str| {
         let name = paths::name(folder);
-        (name.starts_with('.') && name != ".github")
-            || formats::spec_roots().any(|root| paths::parent(root) == name && !name.is_empty())
+        (name.starts_with('.') && name != ".github") || is_agents_folder(folder)
     };
     formats::spec_root(path).is_some()
         || formats::home_of(path).is_some()

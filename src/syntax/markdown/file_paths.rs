@@ -59,6 +59,7 @@ fn without_backslashes(path: &str) -> String {
         path.replace("\\_", "_")
             .replace("\\[", "[")
             .replace("\\]", "]")
+            .replace("\\$", "$")
     } else {
         path.replace("\\\\", "/")
             .replace("\\_", "_")
@@ -82,6 +83,28 @@ fn bare_path(word: &str) -> &str {
     without_punctuation(word.split([':', '#']).next().unwrap_or(word))
 }
 
+/// Web frameworks name a route's file for its parameters, as in `routes/tables.$no.tsx` or
+/// `pages/[...slug].vue`. Elsewhere, or in capitals, those signs are a placeholder's.
+fn without_route_parameters(path: &str) -> String {
+    const EXTENSIONS: [&str; 8] = ["ts", "tsx", "js", "jsx", "vue", "svelte", "astro", "mdx"];
+    const SIGNS: [char; 5] = ['$', '[', ']', '(', ')'];
+    let start = ["routes/", "pages/"]
+        .iter()
+        .find_map(|folder| path.find(folder));
+    let (above, route) = path.split_at(start.unwrap_or(path.len()));
+    let is_route = EXTENSIONS.contains(&route.rsplit('.').next().unwrap_or_default())
+        && !route
+            .split(['$', '['])
+            .skip(1)
+            .any(|name| name.starts_with(char::is_uppercase));
+    let plain = if is_route {
+        [above, &route.replace("[...", "[").replace(SIGNS, "_")].concat()
+    } else {
+        path.to_owned()
+    };
+    plain.replace("[...", "[")
+}
+
 pub fn is_certain_path(path: &str) -> bool {
     const PLACEHOLDERS: [&str; 8] = [
         "..",
@@ -93,6 +116,7 @@ pub fn is_certain_path(path: &str) -> bool {
         "timestamp_",
         "//",
     ];
+    let path = &without_route_parameters(path);
     let name = path.rsplit('/').next().unwrap_or(path);
     let lowered = path.to_lowercase();
     // As in Go's `internal/store.Open`.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::analysis::Revision;
 use crate::formats;
 use crate::formats::list::NamedFile;
-use crate::rules::review::places::{Places, is_document, is_planning};
+use crate::rules::review::places::{Places, is_data, is_document, is_in_tools_folder};
 use crate::snapshot::{Commit, Inventory};
 use crate::source::paths;
 use crate::syntax::markdown::notes::Parts;
@@ -79,12 +79,9 @@ impl<'b> Backing<'b> {
         let is_foreign = anchored.is_empty() && !is_usual && !file.is_created();
         let mut meanings = self.places.meanings(&file.path).into_iter().chain(anchored);
         // What a tool keeps in its own folder is mostly written when it runs.
-        let is_output = is_planning(&file.path)
+        let is_output = is_in_tools_folder(&file.path)
             && !file.is_created()
-            && (is_document(&file.path)
-                || [".json", ".yaml", ".yml"]
-                    .iter()
-                    .any(|end| file.path.ends_with(end)));
+            && (is_document(&file.path) || is_data(&file.path));
         is_foreign
             || is_output
             || (rest.contains('/') && self.places.find(rest).is_some())

@@ -8,7 +8,7 @@ use super::{Landed, describe, pending_tasks};
 use crate::analysis::Spec;
 use crate::formats::list::{NamedFile, Role, TaskList};
 use crate::model::ListIndex;
-use crate::rules::review::places::{Places, is_planning};
+use crate::rules::review::places::Places;
 use crate::snapshot::{Commit, FileChange};
 use crate::source::Source;
 use crate::syntax::markdown::notes::Parts;
@@ -144,7 +144,7 @@ impl Dating<'_> {
         let Some(path) = self.places.find(&mention.file.path) else {
             return Arrival::Absent;
         };
-        if is_planning(&path) {
+        if self.places.is_planning(&path) {
             return Arrival::Earlier;
         }
         if lookup.versions.current.is_empty(&path) {

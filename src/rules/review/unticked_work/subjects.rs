@@ -7,7 +7,7 @@ use crate::analysis::Spec;
 use crate::formats::list::TaskList;
 use crate::model::Status;
 use crate::rules::ProjectView;
-use crate::rules::review::places::{Places, is_document, is_planning};
+use crate::rules::review::places::{Places, is_document};
 use crate::snapshot::Commit;
 use crate::source::paths;
 use crate::syntax::markdown::{Action, Mark};
@@ -70,8 +70,9 @@ pub fn evidence(
     };
     let is_the_work = |commit: &Commit| {
         let shared = shared(commit).len();
-        let is_code =
-            |path: &str| !is_document(path) && !is_planning(path) && places.is_in_project(path);
+        let is_code = |path: &str| {
+            !is_document(path) && !places.is_planning(path) && places.is_in_project(path)
+        };
         shared >= 2
             && 2 * shared >= name.len()
             && commit.is_new
