@@ -144,3 +144,26 @@ fn nothing_to_check_is_said_and_fails_only_when_it_was_asked_for() {
         project.run(&format!("check {arguments}")).exits(2);
     }
 }
+
+#[test]
+fn test_data_is_passed_over_unless_it_is_named_or_included() {
+    const BROKEN: &str = "- [ ] 1. A\n- [ ] 1. B\n";
+    for folder in ["test/fixtures/app/specs/a", "e2e/specs/testdata/specs/a"] {
+        let project = Project::with_git();
+        project
+            .write(&format!("{folder}/tasks.md"), BROKEN)
+            .write(
+                "test/fixtures/conductor/tracks.md",
+                "- [ ] [Gone](./tracks/gone/)\n",
+            )
+            .git("add -A")
+            .finds("", &[])
+            .finds("--staged", &[])
+            .finds(folder, &["duplicate-id 1"])
+            .write("taskdrift.toml", format!("include = [\"{folder}\"]\n"))
+            .finds("", &["duplicate-id 1"]);
+    }
+    Project::new()
+        .write("specs/fixtures/tasks.md", BROKEN)
+        .finds("", &["duplicate-id 1"]);
+}

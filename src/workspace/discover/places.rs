@@ -1,6 +1,6 @@
 //! What a path says by itself: queues, folders to stay out of, and names of assignment files.
 
-use crate::formats::{spec_root, spec_roots};
+use crate::formats::{home_of, spec_root, spec_roots};
 use crate::source::paths::{self, ancestors, ends_with};
 
 const QUEUE: &str = "coordination/tasks";
@@ -25,6 +25,13 @@ pub fn barrier(folder: &str) -> Option<&'static str> {
         "templates" if spec_root(folder).is_none() => Some("holds templates"),
         _ => None,
     }
+}
+
+/// The folder of test data that a list lies below. Within a spec root, such a name is only a spec's.
+pub fn test_data(path: &str) -> Option<&str> {
+    let folder = paths::parent(path);
+    let outside = spec_root(folder).or(home_of(path)).unwrap_or(folder);
+    ancestors(outside).find(|above| matches!(paths::name(above), "fixtures" | "testdata"))
 }
 
 pub fn has_assignment_name(path: &str) -> bool {

@@ -143,7 +143,28 @@ impl Finder<'_> {
         for path in listing.files.extract_if(.., |path| is_excluded(path)) {
             targets.pass_over(&path, EXCLUDED);
         }
+        // Naming a folder of test data, or one within it, asks for its lists.
+        let is_test_data = |path: &mut String| {
+            self.test_data(path)
+                .is_some_and(|folder| folder.len() > top.len())
+        };
+        for path in listing.files.extract_if(.., is_test_data) {
+            targets.pass_over(&path, "test data");
+        }
         Ok(listing.files)
+    }
+
+    /// The folder that makes a list or a tracker test data, unless the configuration includes it.
+    fn test_data<'p>(&self, path: &'p str) -> Option<&'p str> {
+        let folder = places::test_data(path)?;
+        let id = self.spec_of(path);
+        let is_assignment = id.is_none() && path.ends_with(".json");
+        let is_included = || {
+            self.config
+                .include
+                .covers(&id.unwrap_or_else(|| SpecId::of_file(path)))
+        };
+        (!is_assignment && !is_included()).then_some(folder)
     }
 
     fn list(
@@ -185,6 +206,7 @@ impl Finder<'_> {
         let is_barred =
             paths::ancestors(paths::parent(path)).any(|folder| places::barrier(folder).is_some());
         !is_barred
+            && self.test_data(path).is_none()
             && !paths::ancestors(path).any(|above| !above.is_empty() && self.is_excluded(above))
     }
 
