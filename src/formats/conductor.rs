@@ -6,7 +6,7 @@ use super::{Format, Steps};
 use crate::source::text::strip_prefix_any_case;
 use crate::source::{Source, Span, SpecId, paths};
 use crate::syntax::markdown::{
-    Grammar, Mark, Unnumbered, after_list_marker, heading, visible_lines,
+    BoxPlace, Grammar, Lead, Mark, Unnumbered, after_list_marker, heading, id, visible_lines,
 };
 
 const HOME: &str = "conductor";
@@ -90,13 +90,33 @@ impl Grammar for Conductor {
         (brackets == "[~]").then_some(Mark::Started)
     }
 
-    fn own_words<'a>(&self, text: &'a str) -> &'a str {
-        let labels = ["**Task:**", "**Task**:", "Task:"];
-        let after_label = labels
-            .iter()
-            .find_map(|label| strip_prefix_any_case(text, label));
-        before_hashes(after_label.unwrap_or(text).trim())
+    /// `Task 1.1 — Title` or `Task 1.1: Title`, perhaps after a box.
+    fn heading_lead<'a>(&self, title: &'a str) -> Option<Lead<'a>> {
+        let unboxed = box_at_start(title).map_or(title, |mark| title[mark.len()..].trim_start());
+        let (lead, word) = id::lead(unboxed, &["Task"])?;
+        let after_dash = lead.rest.trim_start().strip_prefix(['—', '–', '-']);
+        let rest = after_dash.or(lead.punctuation.map(|_| lead.rest))?;
+        word.map(|_| Lead {
+            rest: before_hashes(rest),
+            ..lead
+        })
     }
+
+    /// The boxes beneath a task's heading are its subtasks, so that they can be claimed. Those in a
+    /// section such as "Final verification" are a checklist, unless they are labelled as tasks.
+    fn is_check_at(&self, text: &str, place: BoxPlace) -> bool {
+        place == BoxPlace::AfterTaskSection && after_label(text).is_none()
+    }
+
+    fn own_words<'a>(&self, text: &'a str) -> &'a str {
+        before_hashes(after_label(text).unwrap_or(text).trim())
+    }
+}
+
+fn after_label(text: &str) -> Option<&str> {
+    ["**Task:**", "**Task**:", "Task:"]
+        .iter()
+        .find_map(|label| strip_prefix_any_case(text, label))
 }
 
 /// Less the commits that close a finished task: `4d5e6f7`, `[4d5e6f7]` or `(commit: 4d5e6f7, 0a1b2c3)`.
@@ -205,7 +225,10 @@ fn leading_box(line: &str) -> Option<&str> {
     let text = heading(line)
         .map(|(_, title)| title)
         .or(after_list_marker(line))?;
-    text.trim_start()
-        .get(..3)
+    box_at_start(text.trim_start())
+}
+
+fn box_at_start(text: &str) -> Option<&str> {
+    text.get(..3)
         .filter(|mark| mark.starts_with('[') && mark.ends_with(']'))
 }

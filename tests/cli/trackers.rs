@@ -367,3 +367,59 @@ fn a_story_whose_boxes_follow_its_section_does_not_look_finished() {
     );
     story("Status: review", "review", "## Backend\n\n- [ ] Call it").finds("", &["no-tasks"]);
 }
+
+#[test]
+fn conductors_newer_routine_task_is_no_open_work() {
+    let routine = "- [ ] Task: Phase Verification & Checkpoint (Refer to workflow.md)";
+    track("x", &["- [x] Task: Fetch", routine]).finds("", &[]);
+}
+
+#[test]
+fn a_plans_task_headings_are_read_and_its_closing_checklist_is_not() {
+    for separator in [" —", " -", ":"] {
+        let [first, second] =
+            ["1.1", "1.2"].map(|id| format!("### Task {id}{separator} Fetch part {id}"));
+        let standing = track(
+            "~",
+            &[&first, &second, "## Track completion", "- [ ] All is green"],
+        )
+        .finds("", &[])
+        .standing();
+        assert_eq!(
+            json!([
+                standing["next"],
+                standing["tasks"][0]["description"],
+                standing["progress"]["total"],
+                standing["open_boxes"]
+            ]),
+            json!(["1.1", "Fetch part 1.1", 2, 1])
+        );
+    }
+    let lines = [
+        "### [x] Task 1.1 — Fetch",
+        "### Task 1.2 — Draw",
+        "- [ ] Label the axes",
+        VERIFY,
+    ];
+    track("~", &lines)
+        .finds("", &[])
+        .run("claim tides_20260104")
+        .says("Claimed L4 Label the axes");
+}
+
+#[test]
+fn a_registry_with_no_entry_is_reported_while_a_track_is_there() {
+    let project = track("~", &["- [ ] Task: Fetch"]);
+    project
+        .commit()
+        .git(&format!("rm -q {REGISTRY}"))
+        .finds("--staged", &["tracker-drift"]);
+    project
+        .write(REGISTRY, "| [ ] | tides_20260104 |\n")
+        .git("add -A")
+        .finds("--staged", &["tracker-drift"]);
+    project.commit().finds("", &["tracker-drift"]);
+    project
+        .git("mv conductor/tracks conductor/archive")
+        .finds("", &[]);
+}

@@ -83,13 +83,18 @@ impl TaskList<'_> {
 
     /// `words` is a slice of the list. If it has no verb, that of `inherited` counts.
     fn files_in(&self, words: &str, inherited: Option<&str>) -> Vec<NamedFile> {
+        let is_left = || says_it_needs_no_file(words);
+        let (words, inherited) = match files_and_action(words) {
+            Some((files, action)) => (files, Some(action)),
+            None => (words, inherited),
+        };
         let mut paths = certain_paths_in(words).peekable();
         if paths.peek().is_none() {
             return Vec::new();
         }
         let own = Action::of(words);
         let main = own.or_else(|| Action::of(inherited?));
-        let is_left = says_it_needs_no_file(words);
+        let is_left = is_left();
         let mut files: Vec<NamedFile> = Vec::new();
         for (written, path) in paths {
             let at = Span::of(written, words);
@@ -120,6 +125,11 @@ impl NamedFile {
     pub fn is_created(&self) -> bool {
         matches!(self.role, Role::Created | Role::CreatedIn)
     }
+}
+
+/// The two sides of BMAD's `` `src/a.ts` -- what to do ``. Paths on the right are only spoken of.
+fn files_and_action(words: &str) -> Option<(&str, &str)> {
+    words.split_once(" -- ").filter(|_| words.starts_with('`'))
 }
 
 /// Whether a note says that the work was left, or was done in another way.

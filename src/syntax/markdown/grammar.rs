@@ -9,6 +9,14 @@ pub struct Row<'a> {
     pub status: &'a str,
 }
 
+/// Where a box stands among the headings that are tasks.
+#[derive(Clone, Copy, PartialEq)]
+pub enum BoxPlace {
+    BeforeAnyTaskSection,
+    InTaskSection,
+    AfterTaskSection,
+}
+
 /// What one tool adds to the common way of writing a list.
 ///
 /// Lines come without their indentation. Whatever a method returns must be a slice of its
@@ -19,7 +27,8 @@ pub trait Grammar {
         vec![text]
     }
 
-    /// If not, a number that starts a box or a heading is only one of its words.
+    /// If not, a number that starts a box or a heading is only one of its words, unless
+    /// [`Self::heading_lead`] reads it.
     fn reads_ids(&self) -> bool {
         true
     }
@@ -27,6 +36,11 @@ pub trait Grammar {
     /// Whether the text after a box makes it a checklist item, wherever it stands.
     fn is_check(&self, _text: &str) -> bool {
         false
+    }
+
+    /// The same for a box that has no id and is beneath no other, where boxes go by their depth.
+    fn is_check_at(&self, _text: &str, place: BoxPlace) -> bool {
+        place == BoxPlace::InTaskSection
     }
 
     /// That text, less what the tool puts round a task with no id.

@@ -36,7 +36,7 @@ pub use description::Description;
 pub use directive::directives;
 pub use file_paths::{certain_paths_in, is_certain_path, paths_in};
 pub use finished::has_tick_sign;
-pub use grammar::{CommonGrammar, Grammar, Row};
+pub use grammar::{BoxPlace, CommonGrammar, Grammar, Row};
 pub use heading::{HeadingForm, atx as heading, section_title};
 pub use hidden::{after_front_matter, before_comments, visible_lines, without_colours};
 pub use id::Lead;

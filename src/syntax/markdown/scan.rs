@@ -5,8 +5,8 @@ use super::hidden::{self, Hidden};
 use super::near_miss;
 use super::paragraph::Paragraph;
 use super::{
-    Blocker, Checkbox, Description, Entry, Grammar, HeadingForm, Lead, NearMiss, NearMissKind,
-    Outline, Row, Shape, annotate, figures, heading, id, label, line, prerequisite,
+    Blocker, BoxPlace, Checkbox, Description, Entry, Grammar, HeadingForm, Lead, NearMiss,
+    NearMissKind, Outline, Row, Shape, annotate, figures, heading, id, label, line, prerequisite,
 };
 use crate::source::{Span, is_conflict_marker, lines};
 
@@ -245,7 +245,7 @@ impl<'a, 'g> Scanner<'a, 'g> {
     }
 
     fn task_heading(&mut self, level: usize, title: &'a str) -> Option<(Shape, Lead<'a>)> {
-        if !self.grammar.reads_ids() {
+        if !self.grammar.reads_ids() && self.grammar.heading_lead(title).is_none() {
             return None;
         }
         if let Some(item) = heading::boxed_task(title) {
@@ -372,7 +372,9 @@ impl<'a, 'g> Scanner<'a, 'g> {
                 || match self.unnumbered {
                     Unnumbered::AreChecks => true,
                     Unnumbered::AreTasks => false,
-                    Unnumbered::GoByDepth => self.is_in_box() || self.is_in_task_section(),
+                    Unnumbered::GoByDepth => {
+                        self.is_in_box() || self.grammar.is_check_at(item.text, self.box_place())
+                    }
                 };
             let index = self.push(Shape::Box(checkbox), None, content);
             if !checkbox.is_check {
@@ -534,6 +536,16 @@ impl<'a, 'g> Scanner<'a, 'g> {
 
     fn is_in_box(&self) -> bool {
         self.items.last().is_some_and(|item| item.is_in_box)
+    }
+
+    fn box_place(&self) -> BoxPlace {
+        if self.is_in_task_section() {
+            BoxPlace::InTaskSection
+        } else if self.heading_ids.iter().any(Option::is_some) {
+            BoxPlace::AfterTaskSection
+        } else {
+            BoxPlace::BeforeAnyTaskSection
+        }
     }
 
     fn is_in_task_section(&self) -> bool {

@@ -7,7 +7,7 @@ use super::{Finder, Targets};
 use crate::diagnostic::Error;
 use crate::formats;
 use crate::formats::tracker::{self, Entry, Registry, Tracked};
-use crate::snapshot::{Changes, Filter, Kind};
+use crate::snapshot::{Changes, Filter};
 use crate::source::{SourceError, SpecId, paths};
 use crate::workspace::snapshots::touches_files;
 
@@ -105,8 +105,11 @@ impl Finder<'_> {
         if registry.tracker.declares_lists() {
             return Vec::new();
         }
-        let is_there =
-            |list: &String| self.snapshot.kind(paths::parent(list)) == Some(Kind::Folder);
+        let is_there = |list: &String| {
+            let track = paths::parent(list);
+            let beside = || self.snapshot.folders_in(paths::parent(track));
+            self.has(list) || beside().iter().any(|name| name == paths::name(track))
+        };
         let entries = registry.entries.iter();
         entries
             .filter(|entry| !entry.keys.iter().any(is_there))
