@@ -17,7 +17,8 @@ use rustc_hash::FxHashMap;
 use super::config::Config;
 use crate::analysis::SpecFiles;
 use crate::diagnostic::{Error, PathNote, Phrase, ProjectPath, phrase};
-use crate::formats::tracker::{self, Registry};
+use crate::formats::list::TaskList;
+use crate::formats::tracker::{self, Registry, Tracked};
 use crate::formats::{self, agent_os};
 use crate::rules::JsonRequirement;
 use crate::snapshot::{Kind, Snapshot};
@@ -182,15 +183,27 @@ impl<'a> Finder<'a> {
             .members)
     }
 
-    /// Both files are read whatever git or the configuration says of one of them.
     pub fn read_spec(&self, id: &SpecId) -> SpecFiles {
+        self.read_files(id, self.tracked(id))
+    }
+
+    /// Another version of our list, without its tracker, which is long and shared by many lists.
+    pub fn read_version(&self, id: &SpecId, ours: &TaskList) -> SpecFiles {
+        let mut files = self.read_files(id, None);
+        if ours.format.tracker().is_some() {
+            files.format = Some(ours.format);
+        }
+        files
+    }
+
+    /// Both files are read whatever git or the configuration says of one of them.
+    fn read_files(&self, id: &SpecId, tracked: Option<Tracked>) -> SpecFiles {
         let mut markdown = self.read_if_there(id.list());
         // The walk saw the file, but under a name that cannot be opened again.
         if markdown.is_none() && id.path().contains(char::REPLACEMENT_CHARACTER) {
             let why = ReadError::Unreadable("its path is not valid UTF-8".to_owned());
             markdown = Some(Source::new(id.list().to_owned(), Err(why)));
         }
-        let tracked = self.tracked(id);
         SpecFiles {
             id: id.clone(),
             format: formats::of_neighbours(id, tracked.as_ref(), |path| self.read_if_there(path)),

@@ -280,7 +280,12 @@ impl<'s, 'r> Search<'s, 'r> {
     }
 
     fn version(&mut self, finder: &Finder, id: &SpecId) -> Rc<Version> {
-        let read = || Rc::new(reach::of_version(&finder.read_spec(id), self.ours));
+        let read = || {
+            Rc::new(reach::of_version(
+                &finder.read_version(id, self.ours),
+                self.ours,
+            ))
+        };
         let blobs: Vec<Option<String>> = id
             .files()
             .map(|file| finder.snapshot.stored_id(&file))
