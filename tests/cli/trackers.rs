@@ -336,6 +336,9 @@ fn a_story_goes_by_its_number_and_offers_no_work_once_it_is_done() {
         .run("claim 3-1")
         .exits(1)
         .says("marked done");
+    story("Status: done", "done", OPEN)
+        .run("status")
+        .says("no work is offered");
 }
 
 #[test]

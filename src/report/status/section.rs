@@ -27,6 +27,12 @@ pub fn of_spec(spec: &Progress, printer: Printer) -> String {
     } else {
         if spec.is_marked_blocked {
             section.add_line("blocked", RED, MARKED_BLOCKED);
+        } else if spec.is_marked_done && !spec.is_finished() {
+            section.add_line(
+                "done",
+                DIM,
+                "it is marked so, and no work is offered from it",
+            );
         }
         section.add_tasks(spec);
         section.add_wave(spec);
