@@ -69,7 +69,6 @@ pub trait Tracker: Sync {
 #[derive(Clone)]
 pub struct Tracked {
     pub file: Arc<Source>,
-    pub name: Span,
     pub stage: Option<Stage>,
     pub span: Span,
 }
@@ -124,18 +123,9 @@ impl Registry {
         self.by_key.contains_key(self.tracker.key_of(spec))
     }
 
-    pub fn entry_for(&self, spec: &SpecId) -> Option<Tracked> {
+    pub fn entry_for(&self, spec: &SpecId) -> Option<&Entry> {
         let by_key = self.by_key.get(self.tracker.key_of(spec)).copied();
         let index = by_key.or_else(|| *self.by_number.get(&self.tracker.number_of(spec)?)?)?;
-        let Entry {
-            name, stage, span, ..
-        } = self.entries[index];
-        let file = Arc::clone(&self.file);
-        Some(Tracked {
-            file,
-            name,
-            stage,
-            span,
-        })
+        Some(&self.entries[index])
     }
 }

@@ -26,10 +26,7 @@ impl Workspace<'_> {
     fn called(&self, name: &Path, all: Vec<SpecId>) -> Result<SpecId, Error> {
         let text = name.to_string_lossy();
         let finder = self.finder();
-        let has_key = |spec: &SpecId| {
-            let entry = finder.tracked(spec);
-            entry.is_some_and(|entry| entry.file.text[entry.name.range()] == *text)
-        };
+        let has_key = |spec: &SpecId| finder.tracker_key(spec).is_some_and(|key| key == text);
         let mut specs = answering_to(&text, all, &has_key);
         let here = &self.project.current;
         let projects = specs.iter().map(formats::project_of);

@@ -29,7 +29,15 @@ impl Finder<'_> {
     }
 
     pub fn tracked(&self, id: &SpecId) -> Option<Tracked> {
-        self.registry_for(id)?.entry_for(id)
+        let registry = self.registry_for(id)?;
+        let &Entry { stage, span, .. } = registry.entry_for(id)?;
+        let file = Arc::clone(&registry.file);
+        Some(Tracked { file, stage, span })
+    }
+
+    /// What the spec's tracker calls it.
+    pub fn tracker_key(&self, id: &SpecId) -> Option<String> {
+        self.registry_for(id)?.entry_for(id)?.keys.first().cloned()
     }
 
     /// Whether a file is a list for the sake of a tracker near it.
