@@ -12,7 +12,7 @@ pub struct Row<'a> {
 /// Where a box stands among the headings that are tasks.
 #[derive(Clone, Copy, PartialEq)]
 pub enum BoxPlace {
-    BeforeAnyTaskSection,
+    BeforeTasks,
     InTaskSection,
     AfterTaskSection,
 }

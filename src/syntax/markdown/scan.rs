@@ -544,7 +544,7 @@ impl<'a, 'g> Scanner<'a, 'g> {
         } else if self.heading_ids.iter().any(Option::is_some) {
             BoxPlace::AfterTaskSection
         } else {
-            BoxPlace::BeforeAnyTaskSection
+            BoxPlace::BeforeTasks
         }
     }
 
