@@ -160,3 +160,15 @@ fn a_heading_is_withdrawn_only_if_no_box_applies() {
     ]);
     assert_eq!(project.standing()["available"], json!(["2"]));
 }
+
+#[test]
+fn a_struck_path_is_never_unbacked() {
+    for ticked in [
+        "~~Create `src/a.py`~~ Use the console",
+        "Create ~~`src/a.py`~~ a log",
+    ] {
+        based(&["- [ ] 1. Create `src/a.py`"])
+            .list(&[&format!("- [x] 1. {ticked}")])
+            .finds("--since HEAD", &[]);
+    }
+}

@@ -100,6 +100,10 @@ impl TaskList<'_> {
             let at = Span::of(written, words);
             let before = &words[floor_boundary(words, at.start.saturating_sub(NEAR))..at.start];
             let after = &words[at.end..floor_boundary(words, at.end + NEAR)];
+            // What is struck through is no longer meant.
+            if before.matches("~~").count() % 2 == 1 && after.contains("~~") {
+                continue;
+            }
             let (clause, is_place) = last_clause(before, after);
             let role = match clause.or(main) {
                 _ if is_left || main == Some(Action::Remove) => Role::NotExpected,
