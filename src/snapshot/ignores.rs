@@ -57,18 +57,14 @@ impl Ignores {
             let _ = builder.add_line(None, &pattern.replace('{', "[{]").replace('}', "[}]"));
         }
         if let Ok(patterns) = builder.build() {
+            self.leave_others(folder);
             self.layers.push((folder.to_owned(), patterns));
         }
     }
 
     /// Paths must come in the order of a depth-first walk.
     pub fn matches(&mut self, path: &str, is_folder: bool) -> bool {
-        // Forget the folders that the walk has left.
-        while let Some((folder, _)) = self.layers.last()
-            && !paths::is_within(path, folder)
-        {
-            self.layers.pop();
-        }
+        self.leave_others(paths::parent(path));
         for (folder, patterns) in self.layers.iter().rev() {
             let relative = path[folder.len()..].trim_start_matches('/');
             let verdict = patterns.matched(relative, is_folder);
@@ -77,6 +73,12 @@ impl Ignores {
             }
         }
         false
+    }
+
+    /// Forgets the folders that the walk has left.
+    fn leave_others(&mut self, current: &str) {
+        self.layers
+            .retain(|(folder, _)| paths::is_within(current, folder));
     }
 }
 

@@ -1,64 +1,74 @@
-//! The paths of all the files and folders in a project, to be searched by name.
+//! All the files and folders of a project, to be searched by name.
 
 use std::hash::Hasher;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use unicode_normalization::UnicodeNormalization;
 
+use super::folder::Folder;
+use super::git::Mode;
+use super::walk::OTHER_REPOSITORY;
+use super::{Filter, Snapshot};
+use crate::diagnostic::Error;
 use crate::source::paths;
 
 #[derive(Default)]
 pub struct Inventory {
-    folders: Vec<String>,
-    /// Every file's name, one after the other, since there may be a million.
-    names: Vec<u8>,
-    /// For each file, its folder and where its name ends.
-    files: Vec<(u32, u32)>,
-    /// The hash of a stem, and its file. Sorted once all are in.
-    stems: Vec<(u32, u32)>,
+    folders: Vec<(String, Arc<Folder>)>,
+    /// The hash of a stem, its file's folder, and the file's place there. Sorted.
+    stems: Vec<(u32, u32, u32)>,
     by_name: FxHashMap<String, Vec<usize>>,
+    /// Submodules, and clones that lie in the work tree.
     other_repositories: FxHashSet<String>,
 }
 
 impl Inventory {
-    /// Returns what `add_file` knows it by.
-    pub(super) fn add_folder(&mut self, path: &str) -> usize {
-        let index = self.folders.len();
-        self.by_name
-            .entry(paths::name(path).to_owned())
-            .or_default()
-            .push(index);
-        self.folders.push(path.to_owned());
-        index
-    }
-
-    pub(super) fn add_file(&mut self, folder: usize, name: &[u8]) {
-        let file = self.files.len() as u32;
-        self.names.extend_from_slice(name);
-        self.files.push((folder as u32, self.names.len() as u32));
-        let whole = stem_hash(name, |start| self.stems.push((start, file)));
-        self.stems.push((whole, file));
-    }
-
-    /// A submodule, or a clone that lies in the work tree.
-    pub(super) fn add_other_repository(&mut self, path: &str) {
-        self.other_repositories.insert(path.to_owned());
-    }
-
-    pub(super) fn finish(mut self) -> Self {
-        self.stems.sort_unstable_by_key(|&(hash, _)| hash);
-        self
+    /// Of every folder that git does not ignore.
+    pub(super) fn of<'s>(snapshots: impl Iterator<Item = &'s dyn Snapshot>) -> Result<Self, Error> {
+        let mut inventory = Self::default();
+        let barrier = |folder: &str| (paths::name(folder) == ".git").then_some("git's own");
+        for snapshot in snapshots {
+            let listing = snapshot.walk("", Filter::new(&barrier, &|_| false))?;
+            let others = listing
+                .skipped
+                .into_iter()
+                .filter(|note| note.outcome == OTHER_REPOSITORY);
+            inventory
+                .other_repositories
+                .extend(others.map(|note| note.path));
+            inventory.folders.extend(listing.folders);
+        }
+        for (index, (path, folder)) in inventory.folders.iter().enumerate() {
+            inventory
+                .by_name
+                .entry(paths::name(path).to_owned())
+                .or_default()
+                .push(index);
+            for (place, entry) in folder.entries().enumerate() {
+                if matches!(entry.mode, Mode::File | Mode::Link) {
+                    let mut add = |hash| inventory.stems.push((hash, index as u32, place as u32));
+                    let whole = stem_hash(entry.name.as_bytes(), &mut add);
+                    add(whole);
+                }
+            }
+        }
+        inventory.stems.sort_unstable_by_key(|&(hash, ..)| hash);
+        Ok(inventory)
     }
 
     /// The files with this name, whatever its extension, case, `-` and `_`. A name of several words
     /// may be the start of a longer one.
     pub fn namesakes(&self, name: &str) -> impl Iterator<Item = String> {
         let wanted = stem_hash(name.as_bytes(), |_| ());
-        let first = self.stems.partition_point(|&(hash, _)| hash < wanted);
+        let first = self.stems.partition_point(|&(hash, ..)| hash < wanted);
         let found = self.stems[first..]
             .iter()
-            .take_while(move |&&(hash, _)| hash == wanted);
-        found.map(|&(_, file)| self.path(file as usize))
+            .take_while(move |&&(hash, ..)| hash == wanted);
+        found.map(|&(_, folder, place)| {
+            let (path, folder) = &self.folders[folder as usize];
+            paths::join(path, folder.nth(place as usize).name)
+        })
     }
 
     pub fn folders_named(&self, name: &str) -> impl Iterator<Item = &str> {
@@ -66,18 +76,11 @@ impl Inventory {
             .get(name)
             .into_iter()
             .flatten()
-            .map(|&index| &*self.folders[index])
+            .map(|&index| &*self.folders[index].0)
     }
 
     pub fn is_in_other_repository(&self, path: &str) -> bool {
         paths::ancestors(path).any(|above| self.other_repositories.contains(above))
-    }
-
-    fn path(&self, file: usize) -> String {
-        let start = file.checked_sub(1).map_or(0, |before| self.files[before].1);
-        let (folder, end) = self.files[file];
-        let name = String::from_utf8_lossy(&self.names[start as usize..end as usize]);
-        paths::join(&self.folders[folder as usize], &name)
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use unicode_normalization::UnicodeNormalization;
 
 use super::ignores::Ignores;
-use super::{Changes, History, Inventory, Kind, Repository, Snapshot, Stored, or_warn, warn};
+use super::{Changes, History, Inventory, PathKind, Repository, Snapshot, Stored, or_warn};
 use crate::source::paths;
 
 pub struct Lookup<'l> {
@@ -48,20 +48,26 @@ impl<'l> Lookup<'l> {
 
     /// The path as the project spells it, if a file is there. macOS may decompose the accents of a name.
     pub fn find(&self, path: &str) -> Option<String> {
-        let mut spellings = vec![path.to_owned()];
-        if !path.is_ascii() {
-            spellings.extend([path.nfd().collect(), path.nfc().collect()]);
-        }
-        let mut snapshots = self.views();
-        snapshots.find_map(|snapshot| spellings.iter().find(|path| has(snapshot, path)).cloned())
+        let find = |path: &str| {
+            self.views()
+                .any(|view| view.has(path))
+                .then(|| path.to_owned())
+        };
+        find(path).or_else(|| {
+            let mut others = (!path.is_ascii())
+                .then(|| [path.nfd().collect::<String>(), path.nfc().collect()])
+                .into_iter()
+                .flatten();
+            others.find_map(|spelling| find(&spelling))
+        })
     }
 
     pub fn is_in_base(&self, path: &str) -> bool {
-        self.versions.base.is_some_and(|base| has(base, path))
+        self.versions.base.is_some_and(|base| base.has(path))
     }
 
     pub fn is_in_tip(&self, path: &str) -> bool {
-        self.versions.tip.is_some_and(|tip| has(tip, path))
+        self.versions.tip.is_some_and(|tip| tip.has(path))
     }
 
     /// Whether git ignores the file, so that no commit can be held against it.
@@ -101,7 +107,7 @@ impl<'l> Lookup<'l> {
     pub fn may_be_new(&self, path: &str) -> bool {
         self.versions
             .base
-            .is_none_or(|base| !has(base, path) || base.is_empty(path))
+            .is_none_or(|base| !base.has(path) || base.is_empty(path))
     }
 
     /// The age of the oldest commit that the base lacks. With no base, any.
@@ -115,7 +121,7 @@ impl<'l> Lookup<'l> {
     /// Whether the file differs from the last commit's.
     pub fn is_uncommitted(&self, path: &str) -> bool {
         let Versions { current, tip, .. } = self.versions;
-        has(current, path) && tip.is_none_or(|tip| Changes::between(tip, current).contains(path))
+        current.has(path) && tip.is_none_or(|tip| Changes::between(tip, current).contains(path))
     }
 
     /// Whether the commit that is being made leaves out a file that `git add` would take.
@@ -125,7 +131,8 @@ impl<'l> Lookup<'l> {
         };
         let is_other_repository =
             |folder: &str| !folder.is_empty() && disk.kind(&paths::join(folder, ".git")).is_some();
-        kind_without_links(disk, path) == Some(Kind::File)
+        disk.has(path)
+            && disk.kind(path) == Some(PathKind::File)
             && self.find(path).is_none()
             && !paths::ancestors(paths::parent(path)).any(is_other_repository)
             && !self.is_ignored(path)
@@ -135,7 +142,7 @@ impl<'l> Lookup<'l> {
     pub fn is_out_of_sight(&self, path: &str) -> bool {
         let folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
         let mut kinds = folders.map(|folder| self.versions.current.kind(folder));
-        kinds.find(|&kind| kind != Some(Kind::Folder)) == Some(Some(Kind::File))
+        kinds.find(|&kind| kind != Some(PathKind::Folder)) == Some(Some(PathKind::File))
     }
 
     pub fn is_ignored(&self, path: &str) -> bool {
@@ -147,16 +154,7 @@ impl<'l> Lookup<'l> {
 
     /// Taken on first use. Nothing if the project cannot be listed.
     pub fn inventory(&self) -> Option<&Inventory> {
-        let take = || {
-            let mut inventory = Inventory::default();
-            for snapshot in self.views() {
-                if let Err(why) = snapshot.take_stock(&mut inventory) {
-                    warn(format!("cannot list the project's files: {why}"));
-                    return None;
-                }
-            }
-            Some(inventory.finish())
-        };
+        let take = || or_warn("the project's files", Inventory::of(self.views()));
         self.inventory.get_or_init(take).as_ref()
     }
 
@@ -192,19 +190,5 @@ impl<'l> Lookup<'l> {
             }
         }
         false
-    }
-}
-
-fn has(snapshot: &dyn Snapshot, path: &str) -> bool {
-    kind_without_links(snapshot, path).is_some()
-}
-
-/// Goes down a name at a time, since a link on the way could lead out of the repository.
-fn kind_without_links(snapshot: &dyn Snapshot, path: &str) -> Option<Kind> {
-    let mut folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
-    if folders.all(|folder| snapshot.kind(folder) == Some(Kind::Folder)) {
-        snapshot.kind(path)
-    } else {
-        None
     }
 }

@@ -1,6 +1,7 @@
 //! One read-only view of a project's files: the work tree, the index or a commit.
 
 mod changes;
+mod folder;
 mod git;
 mod history;
 mod ignores;
@@ -11,7 +12,11 @@ mod walk;
 mod warnings;
 mod work_tree;
 
+use std::sync::Arc;
+
 pub use changes::Changes;
+use folder::Folder;
+use git::Mode;
 pub use git::{Branch, Checkout, CheckoutState, HeadMove, Repository, run_git};
 pub use history::{Commit, FileChange, History};
 pub use inventory::Inventory;
@@ -21,19 +26,33 @@ pub use warnings::{or_warn, take_warnings, warn};
 pub use work_tree::{Buffers, WorkTree};
 
 use crate::diagnostic::{Error, PathNote};
-use crate::source::ReadError;
+use crate::source::{ReadError, paths};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum PathKind {
     Folder,
     /// Anything else, links included.
     File,
 }
 
-#[derive(Debug, Default)]
+impl From<Mode> for PathKind {
+    fn from(mode: Mode) -> Self {
+        if mode == Mode::Folder {
+            Self::Folder
+        } else {
+            Self::File
+        }
+    }
+}
+
+#[derive(Default)]
 pub struct Listing {
     /// Sorted.
     pub files: Vec<String>,
+    /// Every link that was met, wanted or not.
+    pub links: Vec<String>,
+    /// Those that were entered.
+    folders: Vec<(String, Arc<Folder>)>,
     pub skipped: Vec<PathNote>,
     /// Folders that could not be listed, and why.
     pub unreadable: Vec<(String, ReadError)>,
@@ -58,10 +77,33 @@ pub struct Filter<'f> {
     pub is_private_file: &'f (dyn Fn(&str) -> bool + Sync),
 }
 
+impl<'f> Filter<'f> {
+    /// One that keeps to what git does not ignore.
+    pub fn new(
+        barrier: &'f (dyn Fn(&str) -> Option<&'static str> + Sync),
+        wants: &'f (dyn Fn(&str) -> bool + Sync),
+    ) -> Self {
+        Self {
+            barrier,
+            wants,
+            private_places: &[],
+            is_private_file: &|_| false,
+        }
+    }
+}
+
 pub trait Snapshot: Sync {
+    /// The entries of one folder. No link is followed on the way to it, so behind one it is empty.
+    fn folder(&self, path: &str) -> Result<Arc<Folder>, ReadError>;
+
     /// Lists a folder's whole tree. The folder itself is entered whatever the barrier or git says
     /// of it.
-    fn list(&self, folder: &str, filter: Filter) -> Result<Listing, Error>;
+    fn walk(&self, folder: &str, filter: Filter) -> Result<Listing, Error>;
+
+    /// The same, with the files that count although git's patterns ignore them.
+    fn list(&self, folder: &str, filter: Filter) -> Result<Listing, Error> {
+        self.walk(folder, filter)
+    }
 
     /// Follows links, but never out of the project.
     fn read(&self, path: &str) -> Result<Vec<u8>, ReadError>;
@@ -76,16 +118,39 @@ pub trait Snapshot: Sync {
         self.stored_id(path)
     }
 
-    fn kind(&self, path: &str) -> Option<Kind>;
+    /// What cannot be looked up counts as a file, so that reading it reports the cause.
+    fn kind(&self, path: &str) -> Option<PathKind> {
+        match self.folder(paths::parent(path)) {
+            _ if path.is_empty() => Some(PathKind::Folder),
+            Ok(folder) => Some(folder.get(paths::name(path))?.mode.into()),
+            Err(_) => Some(PathKind::File),
+        }
+    }
+
+    /// Whether anything is at the path, with no link on the way that could lead out of the project.
+    fn has(&self, path: &str) -> bool {
+        let folder = self.folder(paths::parent(path));
+        folder.is_ok_and(|folder| folder.get(paths::name(path)).is_some())
+    }
 
     /// Whether it is a file with nothing in it. It is not opened.
     fn is_empty(&self, path: &str) -> bool;
 
-    /// The names of the folders directly in this one.
-    fn folders_in(&self, folder: &str) -> Vec<String>;
+    /// The names of the folders directly in this one. Git leaves empty folders behind, and they are no
+    /// part of any commit.
+    fn folders_in(&self, path: &str) -> Vec<String> {
+        let folder = self.folder(path).unwrap_or_default();
+        let names = folder
+            .entries()
+            .filter(|entry| entry.mode == Mode::Folder)
+            .map(|entry| entry.name);
+        names
+            .filter(|name| self.has_files(&paths::join(path, name)))
+            .map(str::to_owned)
+            .collect()
+    }
 
-    /// Adds every file and folder that git does not ignore.
-    fn take_stock(&self, inventory: &mut Inventory) -> Result<(), ReadError>;
+    fn has_files(&self, folder: &str) -> bool;
 }
 
 /// A first look by extension, which spares most files of a large project any other.

@@ -7,11 +7,12 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::folder::{Folder, FolderCache, FolderEntry};
+use super::git::Mode;
 use super::ignores::Ignores;
-use super::walk::{IGNORED, Walk};
+use super::walk::{IGNORED, walk};
 use super::{
-    Filter, Inventory, Kind, Listing, Repository, Snapshot, dangling_link, escaping_link,
-    not_a_file,
+    Filter, Listing, PathKind, Repository, Snapshot, dangling_link, escaping_link, not_a_file,
 };
 use crate::diagnostic::{Error, PathNote};
 use crate::source::paths;
@@ -28,6 +29,7 @@ pub struct WorkTree<'r> {
     root: &'r Path,
     repository: Option<&'r Repository>,
     tracked: OnceLock<Result<Vec<String>, Error>>,
+    folders: FolderCache,
 }
 
 impl<'r> WorkTree<'r> {
@@ -38,6 +40,7 @@ impl<'r> WorkTree<'r> {
             root,
             repository,
             tracked: OnceLock::new(),
+            folders: FolderCache::default(),
         }
     }
 
@@ -47,6 +50,49 @@ impl<'r> WorkTree<'r> {
             buffers: Some(buffers),
             ..self
         }
+    }
+
+    /// What was listed may be out of date once a lock is taken, or a file written.
+    pub fn look_afresh(&self) {
+        self.folders.clear();
+    }
+
+    /// The mode of what is at the path, if its folder has been listed. That spares a call to the system.
+    fn known_mode(&self, path: &str) -> Option<Option<Mode>> {
+        let folder = self
+            .folders
+            .get(paths::parent(path))
+            .filter(|_| !path.is_empty())?;
+        Some(folder.get(paths::name(path)).map(|entry| entry.mode))
+    }
+
+    fn read_folder(&self, path: &str) -> Result<Arc<Folder>, ReadError> {
+        let mut folder = Folder::default();
+        for entry in fs::read_dir(self.root.join(path))? {
+            let entry = entry?;
+            let mode = match entry.file_type() {
+                Ok(kind) if kind.is_dir() => Mode::Folder,
+                Ok(kind) if kind.is_file() => Mode::File,
+                // A pipe needs the same closer look as a link.
+                _ => Mode::Link,
+            };
+            folder.push(FolderEntry {
+                name: &entry.file_name().to_string_lossy(),
+                mode,
+                hash: &[],
+            });
+        }
+        let open = self.buffers.into_iter().flat_map(Buffers::keys);
+        for file in
+            open.filter(|file| paths::parent(file) == path && !self.root.join(file).exists())
+        {
+            folder.push(FolderEntry {
+                name: paths::name(file),
+                mode: Mode::File,
+                hash: &[],
+            });
+        }
+        Ok(folder.sorted())
     }
 
     fn buffer(&self, path: &str) -> Option<&str> {
@@ -71,16 +117,18 @@ impl<'r> WorkTree<'r> {
         if !metadata.is_file() {
             return Err(not_a_file());
         }
-        if metadata.len() > SIZE_LIMIT {
+        Self::read_open(File::open(file)?, metadata.len())
+    }
+
+    fn read_open(mut file: File, size: u64) -> Result<Vec<u8>, ReadError> {
+        if size > SIZE_LIMIT {
             return Err(ReadError::TooLarge);
         }
-        let mut file = File::open(file)?;
-        let expected = metadata.len() as usize;
         // The spare byte lets a single read show that the file has not grown.
-        let mut bytes = vec![0; expected + 1];
+        let mut bytes = vec![0; size as usize + 1];
         let length = file.read(&mut bytes)?;
         bytes.truncate(length);
-        if length != expected {
+        if length as u64 != size {
             file.take(SIZE_LIMIT + 1).read_to_end(&mut bytes)?;
         }
         if bytes.len() as u64 > SIZE_LIMIT {
@@ -119,10 +167,6 @@ impl<'r> WorkTree<'r> {
             }
         }
         Some(ignores)
-    }
-
-    fn walk(&self, folder: &str, filter: Filter, listing: &mut Listing) {
-        Walk::new(self.ignores_at(folder, filter), filter).run(self.root, folder, listing);
     }
 
     /// A tracked file is never ignored.
@@ -164,7 +208,7 @@ impl<'r> WorkTree<'r> {
         folder != place
             && paths::is_within(place, folder)
             && ancestors_below(place, folder).all(|above| {
-                self.kind(above) == Some(Kind::Folder) && (filter.barrier)(above).is_none()
+                self.kind(above) == Some(PathKind::Folder) && (filter.barrier)(above).is_none()
             })
     }
 }
@@ -175,9 +219,43 @@ fn ancestors_below<'p>(path: &'p str, top: &str) -> impl Iterator<Item = &'p str
 }
 
 impl Snapshot for WorkTree<'_> {
-    fn list(&self, folder: &str, filter: Filter) -> Result<Listing, Error> {
+    fn folder(&self, path: &str) -> Result<Arc<Folder>, ReadError> {
+        if let Some(folder) = self.folders.get(path) {
+            return Ok(folder);
+        }
+        // A folder may be open to us although the one above it cannot be listed.
+        let is_in_reach = path.is_empty()
+            || match self.folder(paths::parent(path)) {
+                Ok(above) => above
+                    .get(paths::name(path))
+                    .is_some_and(|own| own.mode == Mode::Folder && own.name != ".git"),
+                Err(_) => self.kind(path) == Some(PathKind::Folder),
+            };
+        if !is_in_reach {
+            return Ok(Arc::default());
+        }
+        self.folders.get_or_list(path, || self.read_folder(path))
+    }
+
+    fn has_files(&self, path: &str) -> bool {
+        self.folder(path)
+            .is_ok_and(|folder| folder.entries().next().is_some())
+    }
+
+    fn walk(&self, folder: &str, filter: Filter) -> Result<Listing, Error> {
         let mut listing = Listing::default();
-        self.walk(folder, filter, &mut listing);
+        walk(
+            self,
+            folder,
+            self.ignores_at(folder, filter),
+            filter,
+            &mut listing,
+        );
+        Ok(listing)
+    }
+
+    fn list(&self, folder: &str, filter: Filter) -> Result<Listing, Error> {
+        let mut listing = self.walk(folder, filter)?;
         self.add_tracked(folder, filter, &mut listing)?;
         for place in filter.private_places.iter().copied().chain([USUAL_QUEUE]) {
             let is_skipped = |note: &PathNote| {
@@ -191,17 +269,14 @@ impl Snapshot for WorkTree<'_> {
                 listing
                     .skipped
                     .retain(|note| !paths::is_within(&note.path, place));
-                self.walk(place, filter, &mut listing);
+                walk(self, place, None, filter, &mut listing);
             }
         }
-        let open = self.buffers.into_iter().flat_map(Buffers::keys);
-        let is_unsaved =
-            |path: &&String| paths::parent(path) == folder && !self.root.join(path).exists();
-        listing.files.extend(
-            open.filter(is_unsaved)
-                .filter(|path| (filter.wants)(path))
-                .cloned(),
-        );
+        for link in listing.links.clone() {
+            if self.root.join(&link).is_dir() && !listing.files.contains(&link) {
+                listing.skip(link, "a link to a folder");
+            }
+        }
         listing.files.sort_unstable();
         listing.files.dedup();
         Ok(listing)
@@ -212,6 +287,15 @@ impl Snapshot for WorkTree<'_> {
             Some(text) if text.len() as u64 > SIZE_LIMIT => return Err(ReadError::TooLarge),
             Some(text) => return Ok(text.into()),
             None => {}
+        }
+        match self.known_mode(path) {
+            Some(None) => return Err(ReadError::Missing),
+            Some(Some(Mode::File)) => {
+                let file = File::open(self.root.join(path))?;
+                let size = file.metadata()?.len();
+                return Self::read_open(file, size);
+            }
+            _ => {}
         }
         // A spec's folder is known to be no link, so only the file itself needs a look.
         if paths::is_pair_file(path) {
@@ -241,43 +325,18 @@ impl Snapshot for WorkTree<'_> {
         Some(id.to_string())
     }
 
-    /// Git leaves empty folders behind, and they are no part of any commit.
-    fn folders_in(&self, folder: &str) -> Vec<String> {
-        let entries = fs::read_dir(self.root.join(folder))
-            .into_iter()
-            .flatten()
-            .flatten();
-        let mut names = Vec::new();
-        for entry in entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())) {
-            if fs::read_dir(entry.path()).is_ok_and(|mut inside| inside.next().is_some()) {
-                names.push(entry.file_name().to_string_lossy().into_owned());
-            }
-        }
-        names.sort_unstable();
-        names
-    }
-
-    fn take_stock(&self, inventory: &mut Inventory) -> Result<(), ReadError> {
-        let barrier = |folder: &str| (paths::name(folder) == ".git").then_some("git's own");
-        let filter = Filter {
-            barrier: &barrier,
-            wants: &|_| false,
-            private_places: &[],
-            is_private_file: &|_| false,
-        };
-        Walk::new(self.ignores_at("", filter), filter).take_stock(self.root, inventory);
-        Ok(())
-    }
-
-    fn kind(&self, path: &str) -> Option<Kind> {
+    fn kind(&self, path: &str) -> Option<PathKind> {
         if self.buffer(path).is_some() {
-            return Some(Kind::File);
+            return Some(PathKind::File);
+        }
+        if let Some(mode) = self.known_mode(path) {
+            return mode.map(PathKind::from);
         }
         let metadata = self.root.join(path).symlink_metadata().ok()?;
         if metadata.is_dir() {
-            Some(Kind::Folder)
+            Some(PathKind::Folder)
         } else {
-            Some(Kind::File)
+            Some(PathKind::File)
         }
     }
 }

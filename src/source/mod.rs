@@ -2,6 +2,7 @@
 
 mod encoding;
 mod lines;
+mod parallel;
 pub mod paths;
 mod spec_id;
 pub mod text;
@@ -13,6 +14,7 @@ use std::sync::{Arc, OnceLock};
 pub use encoding::Encoding;
 use lines::LineIndex;
 pub use lines::{Position, lines};
+pub use parallel::in_parallel;
 pub use spec_id::SpecId;
 
 pub const SIZE_LIMIT: u64 = 16 << 20;

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use super::analyse::in_parallel;
 use super::discover::Finder;
 use super::moves::{Fingerprint, Gone};
 use super::{Survey, Workspace};
@@ -12,6 +11,7 @@ use crate::analysis::{Revision, Spec};
 use crate::diagnostic::Error;
 use crate::snapshot::{Changes, Lookup, Repository, Versions};
 use crate::source::SpecId;
+use crate::source::in_parallel;
 use crate::syntax::markdown::plain_words;
 
 pub struct Past<'p> {

@@ -6,13 +6,14 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 
 use super::Workspace;
-use super::analyse::{Engine, in_parallel};
+use super::analyse::Engine;
 use super::team::Team;
 use crate::analysis::Spec;
 use crate::diagnostic::{Error, Phrase, ProjectPath, phrase};
 use crate::plan::{Progress, Queue};
 use crate::rules;
 use crate::snapshot::Lookup;
+use crate::source::in_parallel;
 use crate::source::{SpecId, paths, time};
 
 #[derive(Default)]

@@ -77,6 +77,7 @@ impl Workspace<'_> {
             match Lock::acquire(&on_disk) {
                 Ok(lock) => {
                     store::remove_leftovers(&on_disk);
+                    self.snapshots.work_tree.look_afresh();
                     Some(lock)
                 }
                 Err(error) => return failure(id.path(), &error),
@@ -124,6 +125,7 @@ impl Workspace<'_> {
         for file in edit.changed_files() {
             replacements.push(self.replacement(file)?);
         }
+        self.snapshots.work_tree.look_afresh();
         store::replace(&replacements)
     }
 

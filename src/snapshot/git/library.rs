@@ -5,15 +5,19 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use git2::{
-    Delta, DiffDelta, DiffOptions, Error, ErrorCode, Index, IndexEntryExtendedFlag, Oid,
+    Delta, DiffDelta, DiffOptions, Error, ErrorCode, Index, IndexEntryExtendedFlag, Odb, Oid,
     RepositoryOpenFlags,
 };
 
-use super::{Entry, Location, Mode, Settings, Staged};
+use super::{Location, Mode, Settings, Staged, StagedFile};
 use crate::snapshot::may_be_listed;
 use crate::source::SIZE_LIMIT;
 
-pub struct Library(Mutex<git2::Repository>);
+pub struct Library {
+    repository: Mutex<git2::Repository>,
+    /// The same objects, for any number of threads at once.
+    objects: Odb<'static>,
+}
 
 impl Library {
     pub fn open(folder: &Path) -> Result<(Self, Location), Error> {
@@ -33,7 +37,16 @@ impl Library {
             common_dir: repository.commondir().to_owned(),
             work_tree: repository.workdir().map(Path::to_owned),
         };
-        Ok((Self(Mutex::new(repository)), location))
+        let objects = Odb::new()?;
+        objects.add_disk_alternate(&location.common_dir.join("objects").to_string_lossy())?;
+        let repository = Mutex::new(repository);
+        Ok((
+            Self {
+                repository,
+                objects,
+            },
+            location,
+        ))
     }
 
     /// An unknown revision is an error here, so that git has the last word on it.
@@ -102,13 +115,11 @@ impl Library {
     /// Nothing if it is too large.
     pub fn object(&self, id: &str) -> Result<Option<Vec<u8>>, Error> {
         let id: Oid = id.parse()?;
-        let repository = self.repository();
-        let objects = repository.odb()?;
-        let (size, kind) = objects.read_header(id)?;
+        let (size, kind) = self.objects.read_header(id)?;
         if kind == git2::ObjectType::Blob && size as u64 > SIZE_LIMIT {
             return Ok(None);
         }
-        Ok(Some(objects.read(id)?.data().to_vec()))
+        Ok(Some(self.objects.read(id)?.data().to_vec()))
     }
 
     /// By a name such as `HEAD:README.md`.
@@ -118,12 +129,13 @@ impl Library {
     }
 
     pub fn tree(&self, id: &str) -> Result<Option<Vec<u8>>, Error> {
-        let repository = self.repository();
-        Ok(Some(repository.odb()?.read(id.parse()?)?.data().to_vec()))
+        Ok(Some(self.objects.read(id.parse()?)?.data().to_vec()))
     }
 
     fn repository(&self) -> MutexGuard<'_, git2::Repository> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.repository
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -141,8 +153,8 @@ fn staged_change(delta: &DiffDelta, index: &Index) -> Staged {
     if IndexEntryExtendedFlag::from_bits_truncate(entry.flags_extended).is_intent_to_add() {
         return Staged::Removed;
     }
-    Staged::Written(Entry {
+    Staged::Written(StagedFile {
         mode: Mode::from_bits(entry.mode),
-        id: entry.id.to_string(),
+        hash: entry.id.as_bytes().to_vec(),
     })
 }

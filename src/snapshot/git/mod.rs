@@ -10,8 +10,8 @@ mod program;
 mod refs;
 mod uncommitted;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use ancestry::Ancestry;
 pub use command::run_git;
@@ -20,6 +20,7 @@ pub use log::{FileChange, Log, LoggedCommit};
 use program::Program;
 pub use refs::{Branch, Checkout, CheckoutState, HeadMove};
 
+use super::folder::{Folder, FolderCache, FolderEntry};
 use super::or_warn;
 use crate::diagnostic::Error;
 use crate::source::ReadError;
@@ -58,13 +59,13 @@ impl Mode {
 }
 
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct StagedFile {
     pub mode: Mode,
-    pub id: String,
+    pub hash: Vec<u8>,
 }
 
 enum Staged {
-    Written(Entry),
+    Written(StagedFile),
     Removed,
     Unmerged,
 }
@@ -102,6 +103,8 @@ pub struct Repository {
     index_file: PathBuf,
     library: Option<Library>,
     program: Program,
+    /// Most of them are the same in the index, in `HEAD` and in the base.
+    trees: FolderCache,
 }
 
 impl Repository {
@@ -136,6 +139,7 @@ impl Repository {
             index_file,
             library,
             program,
+            trees: FolderCache::default(),
         }))
     }
 
@@ -256,7 +260,7 @@ impl Repository {
     pub fn staged_changes(
         &self,
         tree: Option<&str>,
-    ) -> Result<Vec<(String, Option<Entry>)>, Error> {
+    ) -> Result<Vec<(String, Option<StagedFile>)>, Error> {
         if std::env::var_os("GIT_INDEX_FILE").is_some() && !self.index_file.exists() {
             return Err(Error::new(format!(
                 "GIT_INDEX_FILE names `{}`, which does not exist",
@@ -315,29 +319,11 @@ impl Repository {
         Err(Error::new(format!("commit {commit} is damaged")))
     }
 
-    pub fn tree_entries(&self, id: &str) -> Result<BTreeMap<String, Entry>, ReadError> {
-        let mut entries = Vec::new();
-        self.visit_tree(id, |mode, name, hash| {
-            entries.push((
-                String::from_utf8_lossy(name).into_owned(),
-                Entry {
-                    mode,
-                    id: hex(hash),
-                },
-            ));
-        })?;
-        // The names are all but sorted, so building the map at once beats inserting each.
-        Ok(entries.into_iter().collect())
-    }
-
-    /// Hands over each entry's mode, name and hash as they are stored.
-    pub fn visit_tree(
-        &self,
-        id: &str,
-        visit: impl FnMut(Mode, &[u8], &[u8]),
-    ) -> Result<(), ReadError> {
-        parse_tree(&self.read(id, Library::tree)?, id.len() / 2, visit)
-            .ok_or_else(|| ReadError::Unreadable(format!("git tree {id} is damaged")))
+    pub fn tree(&self, id: &str) -> Result<Arc<Folder>, ReadError> {
+        self.trees.get_or_list(id, || {
+            parse_tree(&self.read(id, Library::tree)?, id.len() / 2)
+                .ok_or_else(|| ReadError::Unreadable(format!("git tree {id} is damaged")))
+        })
     }
 
     fn ask<T>(
@@ -379,19 +365,20 @@ fn looks_like_repository(folder: &Path) -> bool {
 }
 
 /// A tree object is `MODE NAME\0HASH`, over and over.
-fn parse_tree(
-    mut rest: &[u8],
-    hash_bytes: usize,
-    mut visit: impl FnMut(Mode, &[u8], &[u8]),
-) -> Option<()> {
+fn parse_tree(mut rest: &[u8], hash_bytes: usize) -> Option<Arc<Folder>> {
+    let mut folder = Folder::default();
     while !rest.is_empty() {
         let head = &rest[..memchr::memchr(0, rest)?];
         let space = head.iter().position(|&byte| byte == b' ')?;
         let (hash, tail) = rest[head.len() + 1..].split_at_checked(hash_bytes)?;
-        visit(Mode::from_octal(&head[..space])?, &head[space + 1..], hash);
+        let (mode, name) = (
+            Mode::from_octal(&head[..space])?,
+            &String::from_utf8_lossy(&head[space + 1..]),
+        );
+        folder.push(FolderEntry { name, mode, hash });
         rest = tail;
     }
-    Some(())
+    Some(folder.sorted())
 }
 
 /// By SHA-1 or by SHA-256.

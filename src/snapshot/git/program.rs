@@ -6,7 +6,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 
 use super::command::{NO_FETCH, answer, cannot_run, git_in, output, run_git};
-use super::{Entry, Location, Mode, Settings, Staged, uncommitted};
+use super::{Location, Mode, Settings, Staged, StagedFile, uncommitted};
 use crate::diagnostic::Error;
 use crate::snapshot::may_be_listed;
 use crate::source::SIZE_LIMIT;
@@ -205,9 +205,12 @@ fn parse_raw_diff(raw: &str) -> Option<Vec<(String, Staged)>> {
         let change = match status {
             "U" => Staged::Unmerged,
             "D" => Staged::Removed,
-            _ => Staged::Written(Entry {
+            _ => Staged::Written(StagedFile {
                 mode: Mode::from_octal(mode.as_bytes())?,
-                id: id.to_owned(),
+                hash: (0..id.len())
+                    .step_by(2)
+                    .map(|at| u8::from_str_radix(id.get(at..at + 2)?, 16).ok())
+                    .collect::<Option<_>>()?,
             }),
         };
         changes.push((path.to_owned(), change));

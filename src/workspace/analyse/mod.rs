@@ -7,7 +7,6 @@ mod view;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::discover::{Finder, Set, Targets};
@@ -19,21 +18,7 @@ use crate::edit::fix::add_sync_fixes;
 use crate::formats::assignment::Assignment;
 use crate::rules::{self, Check, Context, Landed, ProjectView, Subject};
 use crate::snapshot::Lookup;
-use crate::source::{Source, SpecId, paths};
-
-/// Fewer items than this are done before a pool of threads could start.
-const PARALLEL_FROM: usize = 8;
-
-pub fn in_parallel<'t, T: Sync, U: Send>(
-    items: &'t [T],
-    work: impl Fn(&'t T) -> U + Sync + Send,
-) -> Vec<U> {
-    if items.len() < PARALLEL_FROM {
-        items.iter().map(work).collect()
-    } else {
-        items.par_iter().map(work).collect()
-    }
-}
+use crate::source::{Source, SpecId, in_parallel, paths};
 
 impl Finder<'_> {
     /// Reads and parses a spec for the length of one call, since it borrows from its files' text.

@@ -7,7 +7,6 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::Workspace;
-use super::analyse::in_parallel;
 use super::discover::Finder;
 use super::past::Past;
 use crate::analysis::{Revision, Spec};
@@ -17,6 +16,7 @@ use crate::formats::list::TaskList;
 use crate::plan::Count;
 use crate::rules::{self, Places};
 use crate::snapshot::Lookup;
+use crate::source::in_parallel;
 use crate::source::{Span, SpecId, paths};
 
 pub struct SpecDiff {

@@ -21,7 +21,7 @@ use crate::formats::list::TaskList;
 use crate::formats::tracker::{self, Registry, Tracked};
 use crate::formats::{self, agent_os};
 use crate::rules::JsonRequirement;
-use crate::snapshot::{Kind, Snapshot};
+use crate::snapshot::{PathKind, Snapshot};
 use crate::source::paths;
 use crate::source::{ReadError, Source, SpecId};
 
@@ -286,7 +286,7 @@ impl<'a> Finder<'a> {
                     "` does not exist"
                 ]));
             }
-            Some(Kind::Folder) if !paths::is_pair_file(path) => self.named_folder(path)?,
+            Some(PathKind::Folder) if !paths::is_pair_file(path) => self.named_folder(path)?,
             Some(_) if tracker::at(path).is_some() => self.scan(paths::parent(path), None)?,
             Some(_) => self.named_file(path),
         };
