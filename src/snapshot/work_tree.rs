@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -30,6 +30,8 @@ pub struct WorkTree<'r> {
     repository: Option<&'r Repository>,
     tracked: OnceLock<Result<Vec<String>, Error>>,
     folders: FolderCache,
+    /// Where those lie whose path is not UTF-8, so that a list in one is found and reported.
+    odd_folders: Mutex<FxHashMap<String, PathBuf>>,
 }
 
 impl<'r> WorkTree<'r> {
@@ -41,6 +43,7 @@ impl<'r> WorkTree<'r> {
             repository,
             tracked: OnceLock::new(),
             folders: FolderCache::default(),
+            odd_folders: Mutex::default(),
         }
     }
 
@@ -68,8 +71,19 @@ impl<'r> WorkTree<'r> {
 
     fn read_folder(&self, path: &str) -> Result<Arc<Folder>, ReadError> {
         let mut folder = Folder::default();
-        for entry in fs::read_dir(self.root.join(path))? {
+        let odd_folders = || {
+            self.odd_folders
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
+        let is_odd = path.contains(char::REPLACEMENT_CHARACTER);
+        let native = is_odd.then(|| odd_folders().get(path).cloned()).flatten();
+        for entry in fs::read_dir(native.unwrap_or_else(|| self.root.join(path)))? {
             let entry = entry?;
+            let name = entry.file_name();
+            if is_odd || name.to_str().is_none() {
+                odd_folders().insert(paths::join(path, &name.to_string_lossy()), entry.path());
+            }
             let mode = match entry.file_type() {
                 Ok(kind) if kind.is_dir() => Mode::Folder,
                 Ok(kind) if kind.is_file() => Mode::File,
@@ -77,7 +91,7 @@ impl<'r> WorkTree<'r> {
                 _ => Mode::Link,
             };
             folder.push(FolderEntry {
-                name: &entry.file_name().to_string_lossy(),
+                name: &name.to_string_lossy(),
                 mode,
                 hash: &[],
             });
