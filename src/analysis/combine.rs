@@ -156,6 +156,7 @@ fn markdown_task<'a>(list: &TaskList<'a>, index: ListIndex) -> Task<'a> {
         },
         is_ticked: list.is_ticked(index),
         duty: task.duty,
+        is_held_up: task.is_held_up,
         blocker: list.blocker(index).map(|blocker| blocker.reason.clone()),
         completed_at: None,
     }

@@ -6,7 +6,7 @@ use super::checklist::ChecklistChanges;
 use super::{Candidates, Matching};
 use crate::formats::list::TaskList;
 use crate::model::{Duty, ListIndex, Status};
-use crate::syntax::markdown::{Mark, same_words, strike};
+use crate::syntax::markdown::{Mark, strike};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -213,11 +213,10 @@ fn is_reworded((old, old_task): Version, (new, new_task): Version) -> bool {
         &old.entry(old_task).description,
         &new.entry(new_task).description,
     );
-    // That sign is a heading's tick.
-    let without_tick = |text: &str| text.replace('✅', "");
+    let words = |list: &TaskList, task| list.words(task).replace('¬', "");
     !(was.text == now.text
         || was.is_same_paragraph(now)
-        || same_words(&without_tick(&was.text), &without_tick(&now.text)))
+        || words(old, old_task) == words(new, new_task))
 }
 
 fn is_renumbered((old, old_task): Version, (new, new_task): Version) -> bool {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::formats::BlockerStyle;
 use crate::formats::list::TaskList;
 use crate::model::{ListIndex, Status};
-use crate::source::text::clip;
+use crate::source::text::{clip, fold_whitespace};
 use crate::source::{Source, Span, splice};
 use crate::syntax::markdown::{BLOCKER_LABEL, BLOCKER_SIGN, Mark};
 
@@ -71,9 +71,12 @@ impl<'m> Marks<'m> {
     pub fn remove_blockers(&mut self, task: ListIndex) {
         let blockers = &self.list.entry(task).blockers;
         for blocker in blockers.iter().filter(|blocker| blocker.has_label) {
-            self.edits.push((blocker.extent, String::new()));
+            let extent = blocker.sure_extent(&self.list.source.text);
+            self.edits.push((extent, String::new()));
+            let reason = Span::new(blocker.span.start, blocker.span.end.min(extent.end));
             if !blocker.reason.is_empty() {
-                self.tell(task, &format!("removed the blocker \"{}\"", blocker.reason));
+                let words = fold_whitespace(self.list.text(reason));
+                self.tell(task, &format!("removed the blocker \"{words}\""));
             }
         }
     }
@@ -85,7 +88,9 @@ impl<'m> Marks<'m> {
         let labelled = format!(" {BLOCKER_SIGN} {BLOCKER_LABEL}: {reason}");
         let (end, written) = match list.stated_status(task) {
             // The word "Blocked" is the label here.
-            Some(line) if line.is_one_word(text) => (line.end, format!(" {BLOCKER_SIGN} {reason}")),
+            Some(line) if line.is_one_word(text) && !reason.contains(". ") => {
+                (line.end, format!(" {BLOCKER_SIGN} {reason}"))
+            }
             Some(line) => (line.end, labelled),
             None if list.format.blocker_style() == BlockerStyle::Sign => {
                 let end = list.entry(task).description.span.end;

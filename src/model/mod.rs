@@ -26,6 +26,8 @@ pub struct Task<'a> {
     /// Whether its own box is ticked, whatever its subtasks say.
     pub is_ticked: bool,
     pub duty: Duty,
+    /// By the section that it stands in, whatever its own status.
+    pub is_held_up: bool,
     pub blocker: Option<Cow<'a, str>>,
     pub completed_at: Option<Cow<'a, str>>,
 }

@@ -124,7 +124,9 @@ impl Progress {
                 state.reach_there = Some(holder.reach);
                 state.is_claimed = true;
             }
-            if state.status == Status::Blocked && !task.is_withdrawn() {
+            let is_held_up =
+                task.is_held_up && standing.has_work(index) && tasks.tree.is_leaf(index);
+            if is_held_up || (state.status == Status::Blocked && !task.is_withdrawn()) {
                 progress.blocked.push(state.id.clone());
             }
             if state.status == Status::Pass && is_recent(task, now_seconds) {

@@ -39,6 +39,7 @@ impl<'s> Standing<'s> {
         }
         for index in tree.bottom_up() {
             let task = &tasks.all[index];
+            states[index].must_wait = task.is_held_up;
             if tree.is_leaf(index) {
                 states[index].has_work =
                     task.duty.is_counted() && !task.is_done() && !states[index].is_set_aside;
@@ -171,7 +172,8 @@ impl<'s> Standing<'s> {
     fn is_anything_taken_or_blocked(&self) -> bool {
         let mut with_work = self.tasks.indices().filter(|&task| self.has_work(task));
         with_work.any(|task| {
-            self.is_under_way(task) || self.tasks.all[task].status == Some(Status::Blocked)
+            let own = &self.tasks.all[task];
+            self.is_under_way(task) || own.is_held_up || own.status == Some(Status::Blocked)
         })
     }
 }

@@ -58,6 +58,7 @@ fn other_notes_and_titles_leave_a_task_required() {
         "- [ ] 2. Add the states (pending, paid, cancelled)",
         "- [ ] 2. Add the states (cancelled, paid or pending)",
         "- [ ] 2. Add the states (cancelled/paid)",
+        "- [ ] 2. Count the tests (skipped and failed)",
         "- [ ] 2. Import - skipped rows are logged",
         "- [ ] 2. Delete the flag (no longer needed)",
         "- [ ] 2. Fix the parser - no longer throws",
@@ -170,5 +171,24 @@ fn a_struck_path_is_never_unbacked() {
         based(&["- [ ] 1. Create `src/a.py`"])
             .list(&[&format!("- [x] 1. {ticked}")])
             .finds("--since HEAD", &[]);
+    }
+}
+
+#[test]
+fn so_does_the_status_of_a_section_that_is_no_task() {
+    for heading in ["## Phase 1: Publish", "## Publishing"] {
+        for (status, why) in [
+            ("**Status**: Skipped", "finished"),
+            (
+                "**Priority**: High | **Status**: Blocked",
+                "T001 is blocked",
+            ),
+        ] {
+            Project::new()
+                .list(&[heading, status, "- [ ] T001 Copy"])
+                .run("claim a")
+                .exits(1)
+                .says(why);
+        }
     }
 }

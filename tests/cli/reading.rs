@@ -15,6 +15,7 @@ fn ids(project: &Project) -> Value {
 fn a_repeated_heading_with_another_title_is_reported() {
     for second in [
         "## Task 1: Export to PDF",
+        "## Task 1: Remove login\n**Status**: Pending",
         "## Task 1: Add export\n- [ ] 1.1 Save",
     ] {
         let project = Project::new();
@@ -116,9 +117,9 @@ fn a_figure_is_no_id() {
         "- [ ] 1.1 read",
         "- [ ] Draw",
         "- [ ] 1.3 Send",
-        "- [ ] 1.4 ship",
+        "- [ ] 1.6 ship",
     ]);
-    assert_eq!(ids(&project), json!(["1.1", "1.3", "1.4"]));
+    assert_eq!(ids(&project), json!(["1.1", "1.3", "1.6"]));
 }
 
 fn available_with(words: &str) -> Value {
@@ -154,6 +155,7 @@ fn another_specs_id_is_not_ours() {
         " (depends on T001 (spec 004))",
         " (depends on T001 from the mill spec)",
         " (depends on 001-mill/T001)",
+        " (depends on T001 in ../mill/tasks.md)",
         " that depends on T001",
     ] {
         assert_eq!(available_with(words), json!(["T001", "T002"]), "{words}");

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::fixtures::{LIST, TWIN};
+use crate::fixtures::{LIST, TWIN, based};
 use crate::harness::Project;
 
 #[test]
@@ -81,13 +81,13 @@ fn an_unticked_parent_is_told() {
 fn a_replacement_inherits_nothing() {
     let project = Project::new();
     project
-        .pair(&["## Task 1: Draw the chart"])
+        .pair(&["## Task 1: Add the chart"])
         .run("update a 1 --status pass")
         .exits(0);
     let stored = project.read(TWIN);
-    project.list(&["## Task 1: Encrypt the passwords"]);
+    project.list(&["## Task 1: Add the password reset"]);
     project.run("check --fix").exits(1);
-    project.run("sync").exits(1).says("Draw the chart");
+    project.run("sync").exits(1).says("Add the chart");
     assert_eq!(project.read(TWIN), stored);
 }
 
@@ -96,7 +96,7 @@ fn a_note_does_not_follow_its_words_to_a_new_task() {
     let before = ["- [ ] 1. Parser", "  - [ ] 1.1 Write tests"];
     let after = [
         "- [ ] 1. Parser",
-        "  - [ ] 1.1 Write tests first",
+        "  - [ ] 1.1 Write unit tests for the whole grammar",
         "- [ ] 2. Exporter",
         "  - [ ] 2.1 Write tests",
     ];
@@ -163,4 +163,70 @@ fn the_help_names_no_sync_that_would_refuse() {
         "{}",
         report.stdout
     );
+}
+
+#[test]
+fn what_follows_a_labelled_blocker_may_be_the_tasks_own() {
+    for (blocked, free) in [
+        (
+            "- [ ] 1. Ship\n  ⚠️ Blocking issue: keys\n  Keep the old table.",
+            "- [ ] 1. Ship\n  Keep the old table.",
+        ),
+        (
+            "- [ ] 1. Ship ⚠️ Blocking issue: keys (depends on 2)\n- [x] 2. Tag",
+            "- [ ] 1. Ship (depends on 2)\n- [x] 2. Tag",
+        ),
+        (
+            "## Task 1: Ship\nStatus: Blocked ⚠️ keys. Never on Fridays",
+            "## Task 1: Ship\nStatus: Pending. Never on Fridays",
+        ),
+    ] {
+        let project = Project::new();
+        project
+            .list(&[blocked])
+            .run("update a 1 --status pending")
+            .says("removed the blocker \"keys\"");
+        assert_eq!(project.read(LIST).trim(), free);
+    }
+}
+
+#[test]
+fn a_reason_may_have_emphasis_of_its_own() {
+    let project = Project::new();
+    project.list(&["- [ ] 1. Ship", "  - _Blocked: need the _secret_ now_"]);
+    assert_eq!(
+        project.standing()["tasks"][0]["blocker"],
+        "need the _secret_ now"
+    );
+}
+
+#[test]
+fn a_tick_vouches_for_the_words_after_a_sign_and_for_a_strike() {
+    for (before, after) in [
+        ("Warn ⚠️ when low", "Warn ⚠️ when high"),
+        ("Add login ~~and reset~~", "Add login and reset"),
+        ("Add login", "~~Add login~~"),
+    ] {
+        let project = Project::with_git();
+        project.list(&[&format!("- [ ] 1. {before}")]);
+        project
+            .merge(
+                |ours| {
+                    ours.replace(LIST, before, after);
+                },
+                |theirs| {
+                    theirs.replace(LIST, "[ ]", "[x]");
+                },
+            )
+            .exits(1);
+    }
+}
+
+#[test]
+fn a_tick_beside_a_bare_sign_is_only_a_tick() {
+    let project = based(&["- [ ] 1. Migrate ⚠️ needs the key"]);
+    project
+        .replace(LIST, "[ ]", "[x]")
+        .finds("--since HEAD", &[]);
+    assert!(!project.run("diff").stdout.contains("reworded"));
 }

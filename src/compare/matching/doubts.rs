@@ -118,7 +118,7 @@ impl<'d> Doubts<'d> {
             return false;
         }
         let [before, now] = [was, is].map(Substance::of);
-        if !before.is_empty() && !now.is_empty() && before.shared_with(&now) == 0 {
+        if !before.is_empty() && !now.is_empty() && !before.may_overlap(&now) {
             return true;
         }
         // With the numbers before it on the move, it may have come by its own by chance.
@@ -204,7 +204,8 @@ fn has_stand_in(side: &Side, task: usize, other: &Side, partner: usize) -> bool 
             .is_some_and(|own| is_light_rewording(side.list.tasks[own].description, words));
         !is_spoken_for
             && other.words[rival][whole] != side.words[task][whole]
-            && is_light_rewording(own.description, words)
+            && (is_light_rewording(own.description, words)
+                || (!has_same_parent && keeps_most_words(own.description, words)))
     })
 }
 

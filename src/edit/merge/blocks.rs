@@ -19,6 +19,8 @@ pub struct Block<'a> {
     pub line: Line<'a>,
     /// By its own box, or for a heading by its status line or checklist.
     pub is_done: bool,
+    /// What a tick of it vouches for.
+    pub words: String,
     /// The lines beneath it that have words and are no blocks, trimmed.
     pub details: Vec<&'a str>,
 }
@@ -174,6 +176,10 @@ impl<'a> Reader<'_, 'a> {
             is_done: task.map_or(line.is_finished, |task| {
                 self.list.tasks[task].own_status == Some(Status::Pass)
             }),
+            words: task.map_or_else(
+                || line.rest.replace("~~", "¬"),
+                |task| self.list.words(task),
+            ),
             details: Vec::new(),
         });
     }

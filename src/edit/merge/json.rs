@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::numbering::{Lineage, Numbering};
+use super::numbering::{Lineage, Numbering, ticks_other_words};
 use super::values::{Favour, Merger};
 use super::{MarkerSize, Merged, Sides, text};
 use crate::analysis::{Spec, SpecFiles};
@@ -126,13 +126,16 @@ fn has_conflict(
     let is_rewritten_alike =
         descriptions.ours == descriptions.theirs && descriptions.ours != descriptions.base;
     let is_changed_alike = records.ours == records.theirs && lineage.is_equally_sure();
-    !is_rewritten_alike
-        && !is_changed_alike
-        && lineage.conflicts(
-            is_changed,
-            is_passed.map(|is_now| is_now && !is_passed.base),
-            is_passed,
-        )
+    let versions = descriptions
+        .zip(is_passed)
+        .map(|(words, is_done)| Some((&**words?, is_done)));
+    ticks_other_words(versions)
+        || (!is_rewritten_alike
+            && !is_changed_alike
+            && lineage.conflicts(
+                is_changed,
+                is_passed.map(|is_now| is_now && !is_passed.base),
+            ))
 }
 
 /// One branch made a plan and the other added a task: it gets a last wave, as `sync` would give it.

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use super::blocks::{self, Block, Line};
-use super::numbering::{Lineage, Numbering};
+use super::numbering::{Lineage, Numbering, ticks_other_words};
 use super::{MarkerSize, Merged, Sides, placement, text};
 use crate::compare::{Candidates, Matching};
 use crate::edit::marks::Marks;
@@ -108,17 +108,15 @@ fn conflicts(lineage: &Lineage, versions: Sides<Option<&Block>>) -> bool {
     let work = versions.map(|block| block.map(|block| (block.line.state(), &block.details)));
     let words = versions.map(|block| block.map(|block| block.line.rest));
     let is_alike = work.ours == work.theirs && words.ours == words.theirs;
-    if is_alike
-        && !lineage.has_own_words.ours
-        && !lineage.has_own_words.theirs
-        && (lineage.is_equally_sure() || words.ours != words.base)
-    {
+    if ticks_other_words(versions.map(|block| block.map(|block| (&*block.words, block.is_done)))) {
+        return true;
+    }
+    if is_alike && (lineage.is_equally_sure() || words.ours != words.base) {
         return false;
     }
     let has_work = work.as_ref().map(|own| own.is_some() && *own != work.base);
     let is_reworded = words.map(|own| own.is_some() && own != words.base);
-    let is_done = versions.map(|block| block.is_some_and(|block| block.is_done));
-    lineage.conflicts(has_work.or(is_reworded), has_work, is_done)
+    lineage.conflicts(has_work.or(is_reworded), has_work)
 }
 
 /// Whether one branch changed the lines beneath a block, and the other which block stands where.

@@ -17,8 +17,6 @@ pub struct Lineage<'c, I = usize> {
     pub id: Option<&'c str>,
     /// On each branch: whether so little is left of its words that a tick would be for other work.
     pub is_rewritten: Sides<bool>,
-    /// On each branch: whether it has words that neither the base nor the other branch has.
-    pub has_own_words: Sides<bool>,
     /// On each branch: whether it may be another task there altogether.
     pub is_guess: Sides<bool>,
 }
@@ -58,9 +56,6 @@ where
                         !keeps_most_words(base.description, version.description)
                     })
                 }),
-                has_own_words: own_words(versions.map(|version| {
-                    version.map_or(base.description, |version| version.description)
-                })),
                 is_guess: matchings.as_ref().map(|matching| matching.is_guess(index)),
             });
         }
@@ -162,9 +157,24 @@ where
     }
 }
 
-fn own_words(words: Sides<&str>) -> Sides<bool> {
-    let are_alike = same_words(words.ours, words.theirs);
-    words.map(|own| !are_alike && !same_words(own, words.base))
+/// Whether one branch finished a task whose words the other changed. A tick vouches only for the words
+/// that were ticked. Each side has the task's words, and whether it is finished there.
+pub fn ticks_other_words(versions: Sides<Option<(&str, bool)>>) -> bool {
+    let Some(Sides {
+        base: (was, false),
+        ours,
+        theirs,
+    }) = versions.try_map(|version| version)
+    else {
+        return false;
+    };
+    let is_unvouched = |(words, is_done): (&str, bool), (ticked, has_tick): (&str, bool)| {
+        has_tick
+            && !same_words(words, was)
+            && !same_words(words, ticked)
+            && !(is_done && same_words(ticked, was))
+    };
+    is_unvouched(ours, theirs) || is_unvouched(theirs, ours)
 }
 
 impl<I: Numbered> Lineage<'_, I> {
@@ -174,25 +184,13 @@ impl<I: Numbered> Lineage<'_, I> {
     }
 
     /// Whether the branches' changes to it cannot be put together. `is_changed` says whether each
-    /// changed it at all, `has_work` whether each recorded work on it, and `is_done` whether each side
-    /// has it finished.
-    pub fn conflicts(
-        &self,
-        is_changed: Sides<bool>,
-        has_work: Sides<bool>,
-        is_done: Sides<bool>,
-    ) -> bool {
+    /// changed it at all, and `has_work` whether each recorded work on it.
+    pub fn conflicts(&self, is_changed: Sides<bool>, has_work: Sides<bool>) -> bool {
         let is_deleted = self.task.map(|task| task.is_none());
         let clashes = |one: Sides<bool>, other: Sides<bool>| {
             (one.ours && other.theirs) || (one.theirs && other.ours)
         };
-        // A tick vouches only for the words that were ticked.
-        let is_ticked = is_done.map(|own| own && !is_done.base);
-        let are_both_reworded = self.has_own_words.ours && self.has_own_words.theirs;
-        let is_unvouched = (self.has_own_words.zip(is_done))
-            .map(|(own, is_done)| own && (!is_done || are_both_reworded));
-        clashes(is_unvouched, is_ticked)
-            || clashes(self.is_rewritten, has_work)
+        clashes(self.is_rewritten, has_work)
             || clashes(self.is_guess, is_changed)
             || clashes(is_deleted, is_changed)
     }

@@ -123,9 +123,13 @@ impl<'a> Declarations<'_, 'a> {
             .description
             .text
             .trim_matches(|c: char| !c.is_alphanumeric());
+        // A recap that says more, and says otherwise, is of other work.
+        let statuses = recap.status_word.zip(own.status_word);
+        let contradicts = statuses.is_some_and(|(one, other)| !one.eq_ignore_ascii_case(other));
         let is_recap = title.is_empty()
-            || title.covers(&said)
-            || title.may_overlap(&said)
+            || said.is_empty()
+            || title == said
+            || (!contradicts && (title.covers(&said) || title.may_overlap(&said)))
             || STATUS_PASS.contains(&bare.to_lowercase());
         if !is_recap {
             self.unread.push(NearMiss {

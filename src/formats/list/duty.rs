@@ -4,6 +4,7 @@
 use typed_index_collections::{TiVec, ti_vec};
 
 use super::TaskList;
+use super::status_line::StatusLine;
 use crate::model::{Duty, ListIndex, Status};
 use crate::source::text::strip_word;
 use crate::syntax::markdown::notes::{Parts, gives_up, says_optional};
@@ -13,7 +14,7 @@ use crate::syntax::vocabulary::{CALLED_OFF, NOT_NEEDED, OPTIONAL, OUT_OF_SCOPE, 
 impl TaskList<'_> {
     /// The tasks' own statuses must be known.
     pub(super) fn derive_duties(&mut self) {
-        let of_section = self.duties_of_sections();
+        let of_section = self.read_sections();
         // What each task hands down to its subtasks, even if it is ticked itself.
         let mut stated = ti_vec![Duty::Required; self.tasks.len()];
         for task in self.tree.top_down() {
@@ -97,21 +98,37 @@ impl TaskList<'_> {
         }
     }
 
-    /// For each task, the least that a heading above it asks.
-    fn duties_of_sections(&self) -> TiVec<ListIndex, Duty> {
-        let mut duties = TiVec::with_capacity(self.tasks.len());
-        let mut tasks = self.tasks.iter().peekable();
-        let mut sections: Vec<(usize, Duty)> = Vec::new();
+    /// Gives, for each task, the least that a heading above it asks. Also notes which are held up.
+    fn read_sections(&mut self) -> TiVec<ListIndex, Duty> {
+        let mut duties: TiVec<ListIndex, Duty> = TiVec::with_capacity(self.tasks.len());
+        // Each with its level, its duty and whether it is blocked.
+        let mut sections = vec![(0, Duty::Required, false)];
         for (index, entry) in self.outline.entries.iter().enumerate() {
-            let is_task = tasks.next_if(|task| task.entry == index).is_some();
-            let innermost = |sections: &[(usize, Duty)]| sections.last().map(|&(_, duty)| duty);
+            let task = duties.next_key();
+            let is_task = self.tasks.get(task).is_some_and(|task| task.entry == index);
             if let Some(level) = entry.heading_level() {
-                sections.retain(|&(above, _)| above < level);
-                let above = innermost(&sections).unwrap_or_default();
-                sections.push((level, above.max(self.duty_of_heading(entry))));
+                sections.retain(|&(above, ..)| above < level);
+                let (_, mut duty, is_blocked) = sections[sections.len() - 1];
+                // The status line of a task's heading is that task's own.
+                let word = entry
+                    .status_word
+                    .filter(|_| !is_task && self.format.is_written_by_hand());
+                let status = word
+                    .and_then(|word| StatusLine::read(word, &self.source.text))
+                    .map(|line| line.status);
+                if status == Some(Status::Skipped) {
+                    duty = Duty::Withdrawn;
+                }
+                sections.push((
+                    level,
+                    duty.max(self.duty_of_heading(entry)),
+                    is_blocked || status == Some(Status::Blocked),
+                ));
             }
             if is_task {
-                duties.push(innermost(&sections).unwrap_or_default());
+                let (_, duty, is_blocked) = sections[sections.len() - 1];
+                self.tasks[task].is_held_up = is_blocked;
+                duties.push(duty);
             }
         }
         duties

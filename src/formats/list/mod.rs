@@ -45,6 +45,8 @@ pub struct ListTask<'a> {
     pub duty: Duty,
     /// Whether its parent is unfinished while it is open. The parent may be optional itself.
     pub counts_for_parent: bool,
+    /// Whether a heading above it that is no task says `Blocked`.
+    pub is_held_up: bool,
 }
 
 impl<'a> ListTask<'a> {
@@ -57,6 +59,7 @@ impl<'a> ListTask<'a> {
             status: None,
             duty: Duty::Required,
             counts_for_parent: true,
+            is_held_up: false,
         }
     }
 }
@@ -274,6 +277,25 @@ impl<'a> TaskList<'a> {
 
     pub fn description(&self, task: ListIndex) -> &str {
         &self.entry(task).description.text
+    }
+
+    /// All the task's words, in the same form whether it is open or ticked. Those after a bare sign are
+    /// among them, and a strike counts as one.
+    pub fn words(&self, task: ListIndex) -> String {
+        let entry = self.entry(task);
+        let bare = entry
+            .blockers
+            .iter()
+            .filter(|blocker| !blocker.has_label && entry.checkbox().is_some());
+        let mut words = entry.description.text.replace("~~", "¬");
+        words.extend(bare.map(|blocker| [" ⚠ ", &blocker.reason].concat()));
+        words += if self.before_id(entry).contains("~~") {
+            "¬"
+        } else {
+            ""
+        };
+        // A tick sign is a heading's mark.
+        markdown::plain_words(&words.replace('⚠', " ⚠ ").replace(['✅', '\u{fe0f}'], ""))
     }
 
     pub fn line(&self, task: ListIndex) -> usize {

@@ -152,7 +152,7 @@ fn replaced(revision: &Revision, old: &TaskList, list: &TaskList) -> Vec<(ListIn
         .collect();
     pairs.retain(|&(was, task)| {
         let [before, now] = [old.description(was), list.description(task)];
-        before != now && !Substance::of(before).may_overlap(&Substance::of(now))
+        !now.starts_with(before) && !Substance::of(before).may_overlap(&Substance::of(now))
     });
     let (Some(base), false) = (revision.old(), pairs.is_empty()) else {
         return Vec::new();

@@ -6,6 +6,7 @@ use super::blocker_opening::{Opening, opening};
 use super::paragraph::Paragraph;
 use super::{EMPHASIS, label, sentence, wording};
 use crate::source::Span;
+use crate::source::text::strip_prefix_any_case;
 
 pub const SIGN: &str = "⚠\u{fe0f}";
 
@@ -40,6 +41,37 @@ impl<'a> Blocker<'a> {
             extent: Span::of(&value[value[..at].trim_end().len()..], source),
             with_notes: None,
         })
+    }
+
+    /// The part of its extent that is surely the blocker. A reason may be wrapped, but a prerequisite or
+    /// a line that starts a sentence may as well be what someone added after it.
+    pub fn sure_extent(&self, source: &str) -> Span {
+        let (reason, start) = (&source[self.span.range()], self.span.start);
+        if !source[self.span.end..self.extent.end.max(self.span.end)]
+            .trim()
+            .is_empty()
+        {
+            // Emphasis closes it.
+            return self.extent;
+        }
+        let starts_sentence = |at: &usize| {
+            reason[*at..]
+                .trim_start_matches(|c: char| c.is_whitespace() || ".>".contains(c))
+                .starts_with(char::is_uppercase)
+        };
+        let is_on_status_line = !source[self.extent.start..start].contains(char::is_alphabetic);
+        let breaks = reason
+            .match_indices(['\r', '\n'])
+            .chain(reason.match_indices(". ").filter(|_| is_on_status_line));
+        let prerequisite = reason
+            .match_indices(" (")
+            .find(|(at, _)| strip_prefix_any_case(&reason[at + 2..], "depends on").is_some());
+        let ends = breaks
+            .map(|(at, _)| at)
+            .filter(starts_sentence)
+            .chain(prerequisite.map(|(at, _)| at));
+        ends.min()
+            .map_or(self.extent, |end| Span::new(self.extent.start, start + end))
     }
 
     /// Whether `other` is this reason, however the paragraph was wrapped when it was copied.
@@ -135,9 +167,13 @@ fn reason<'t>(paragraph: &'t Paragraph, opening: &Opening<'t>) -> (&'t str, usiz
         return (&paragraph.text()[end..end], end);
     }
     let mut written = rest;
+    // The reason may have emphasis of its own.
+    let (mut depth, mut word_start) = (1, 0);
     for at in label::later_words(rest) {
-        let is_closed =
-            !open_marks.is_empty() && without_stop(&rest[..at - 1]).ends_with(open_marks);
+        let word = without_stop(rest[std::mem::replace(&mut word_start, at)..at].trim_end());
+        depth += i32::from(word.starts_with(open_marks) && word != open_marks)
+            - i32::from(word.ends_with(open_marks));
+        let is_closed = !open_marks.is_empty() && depth <= 0;
         if is_closed || starts_other_words(paragraph, start + at) {
             written = rest[..at].trim_end();
             break;

@@ -42,17 +42,21 @@ pub fn find(entries: &[Entry], text: &str) -> Vec<usize> {
             Some((entry.checkbox()?.list, whole, fraction))
         })
         .collect();
+    let numbers_its_boxes = numbered
+        .iter()
+        .any(|&(_, whole, fraction)| fraction == 1 && whole != "0");
     let mut figures = Vec::new();
     for (entry, list, whole, fraction) in suspects {
         let has_neighbour = [fraction.wrapping_sub(1), fraction.wrapping_add(1)]
             .iter()
             .any(|&other| numbered.contains(&(list, whole, other)));
         let starts_a_run = fraction == 1 && whole != "0";
-        let has_family = ids.contains(&*format!("{whole}.1")) && whole != "0";
+        let has_family =
+            ids.contains(whole) || (ids.contains(&*format!("{whole}.1")) && whole != "0");
         let is_figure = if with_checks.contains(&list) {
-            is_lower_case(entry) || !(has_family || ids.contains(whole))
+            !has_family || (is_lower_case(entry) && !numbers_its_boxes)
         } else {
-            !has_family && !ids.contains(whole) && ids.len() > 1
+            !has_family && ids.len() > 1
         };
         if is_figure && !has_neighbour && !starts_a_run {
             figures.push(entry.line.start);

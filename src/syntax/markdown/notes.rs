@@ -66,7 +66,11 @@ fn first_word_on(note: &str) -> &str {
 
 /// As in `(cancelled, paid or open)`, where the word is one of several names.
 fn lists_more(rest: &str) -> bool {
-    let Some(others) = rest.trim_start().strip_prefix(is_any_of(",|、")) else {
+    let Some(others) = rest
+        .trim_start()
+        .strip_prefix(is_any_of(",|、"))
+        .or(rest.strip_prefix(" and "))
+    else {
         return false;
     };
     let next = others.split(is_any_of(",|、")).next().unwrap_or(others);

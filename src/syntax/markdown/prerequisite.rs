@@ -177,7 +177,8 @@ fn named_spec(text: &str) -> Option<(&str, &str)> {
     let from_name = after_marks(called.unwrap_or(words));
     let rest = from_name.trim_start_matches(|c: char| c.is_alphanumeric() || "-_/.".contains(c));
     let name = from_name[..from_name.len() - rest.len()].trim_end_matches(['.', '/', '_']);
-    let name = name.strip_suffix("/tasks.md").unwrap_or(name);
+    let of_list = name.strip_suffix("/tasks.md");
+    let name = of_list.unwrap_or(name);
     let title = name
         .trim_start_matches(|c: char| c.is_ascii_digit())
         .strip_prefix('-');
@@ -189,7 +190,10 @@ fn named_spec(text: &str) -> Option<(&str, &str)> {
             .skip(1)
             .any(|folder| matches!(folder, "specs" | "changes"));
     let is_called_one = called.is_some() || after_any(rest, &["spec", "change"]).is_some();
-    let is_spec = is_numbered || is_folder || (is_called_one && !name.is_empty() && name != "this");
+    let is_spec = is_numbered
+        || of_list.is_some()
+        || is_folder
+        || (is_called_one && !name.is_empty() && name != "this");
     is_spec.then(|| {
         (
             name,

@@ -79,6 +79,8 @@ struct OpenItem {
 
 struct OpenSection {
     level: usize,
+    /// Its entry.
+    heading: usize,
     /// The entry that a label under this heading speaks of.
     owner: Option<usize>,
 }
@@ -241,7 +243,12 @@ impl<'a, 'g> Scanner<'a, 'g> {
                 self.section_owner()
             }
         };
-        self.sections.push(OpenSection { level, owner });
+        let heading = self.outline.entries.len() - 1;
+        self.sections.push(OpenSection {
+            level,
+            heading,
+            owner,
+        });
     }
 
     fn task_heading(&mut self, level: usize, title: &'a str) -> Option<(Shape, Lead<'a>)> {
@@ -435,12 +442,18 @@ impl<'a, 'g> Scanner<'a, 'g> {
 
     /// A status line speaks of its section's heading, unless it is indented beneath a box.
     fn read_status(&mut self, indent: usize, text: &'a str) {
-        if let Some(word) = label::status_word(text)
-            && !self
-                .items
-                .iter()
-                .any(|item| item.is_in_box && item.indent < indent)
-            && let Some(owner) = self.section_owner()
+        // Several labels may share a line.
+        let section = self.sections.last().filter(|section| section.level > 1);
+        if let Some(word) = label::status_word(text).or_else(|| {
+            text.starts_with("**")
+                .then(|| text.split(" | ").find_map(label::status_word))?
+        }) && !self
+            .items
+            .iter()
+            .any(|item| item.is_in_box && item.indent < indent)
+            && let Some(owner) = self
+                .section_owner()
+                .or(section.map(|section| section.heading))
             && self.outline.entries[owner].checkbox().is_none()
             && self.outline.entries[owner].status_word.is_none()
         {
