@@ -6,9 +6,13 @@
 mod agent;
 mod analysis;
 mod cli;
+mod commands;
 mod compare;
 mod diagnostic;
+mod discover;
 mod edit;
+mod engine;
+mod evidence;
 mod formats;
 mod install;
 mod model;
@@ -20,8 +24,9 @@ mod rules;
 mod server;
 mod snapshot;
 mod source;
+mod storage;
 mod syntax;
-mod workspace;
+mod versions;
 
 /// Runs the `taskdrift` command line with the arguments of this process.
 pub fn run() -> std::process::ExitCode {

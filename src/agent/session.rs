@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::Event;
+use crate::commands::{Bookmark, Project};
 use crate::diagnostic::{Finding, Level};
-use crate::workspace::memory::Memory;
-use crate::workspace::store::digest;
-use crate::workspace::{Bookmark, Project};
+use crate::storage::memory::Memory;
+use crate::storage::store::digest;
 
 const MOST_TIMES_RUNNING: u32 = 3;
 

@@ -8,10 +8,10 @@ use clap::ValueEnum;
 
 use super::invocation::is_during_commit;
 use super::{Exit, Invocation, now};
+use crate::commands::{CheckOptions, ManualRun, Selection, Workspace, WriteOptions};
 use crate::diagnostic::{Error, Report};
 use crate::report::{CurrentFolder, Printer, github, gitlab, human, json, junit, sarif, short};
 use crate::rules;
-use crate::workspace::{CheckOptions, ManualRun, Selection, Workspace, WriteOptions};
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("base").multiple(true)))]

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use super::{Exit, Invocation, now};
+use crate::commands::{Project, WriteOptions};
 use crate::diagnostic::Error;
 use crate::edit::claim::{Claim, Wish};
 use crate::report::claim;
 use crate::source::text::printable;
-use crate::workspace::{Project, WriteOptions};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::{Exit, Invocation};
+use crate::commands::Selection;
 use crate::diagnostic::Error;
 use crate::report::diff;
-use crate::workspace::Selection;
 
 #[derive(clap::Args)]
 pub struct Arguments {

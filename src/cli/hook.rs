@@ -9,12 +9,12 @@ use serde_json::json;
 
 use super::{Exit, Invocation, now};
 use crate::agent::{Event, Moment, Session};
+use crate::commands::{CheckOptions, Project, findings_since};
 use crate::diagnostic::{Error, Level};
 use crate::report::briefing::Briefing;
 use crate::report::hook::Reason;
 use crate::report::{CurrentFolder, Printer};
 use crate::source::SIZE_LIMIT;
-use crate::workspace::{CheckOptions, Project, findings_since};
 
 /// How long to wait for an event when stdin is left open.
 const PATIENCE: Duration = Duration::from_secs(2);

@@ -6,10 +6,10 @@ use jiff::Timestamp;
 
 use super::console::Console;
 use super::{Common, Exit};
+use crate::commands::{Outcome, Project, Selection, Workspace, WriteOptions};
 use crate::diagnostic::{Error, Phrase};
 use crate::report::{CurrentFolder, edit};
 use crate::source::io_reason;
-use crate::workspace::{Outcome, Project, Selection, Workspace, WriteOptions};
 
 pub struct Invocation {
     pub common: Common,

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::Exit;
+use crate::commands::merge_files;
 use crate::diagnostic::Error;
 use crate::edit::merge::{MarkerSize, Sides};
-use crate::workspace::merge_files;
 
 #[derive(clap::Args)]
 pub struct Arguments {

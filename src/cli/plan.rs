@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::console::Console;
 use super::{Exit, Invocation, now};
+use crate::commands::{Planned, Project, WriteOptions};
 use crate::diagnostic::Error;
 use crate::edit::Refusal;
 use crate::report::{edit, human, plan};
-use crate::workspace::{Planned, Project, WriteOptions};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -2,25 +2,23 @@
 
 use super::Exit;
 use super::console::Console;
-use crate::diagnostic::{Error, Rule};
+use crate::diagnostic::Error;
+use crate::discover::config::find_rule;
 use crate::formats::schema::{EMBEDDED, Embedded};
-use crate::rules;
+use crate::rules::{self, Audience, Check};
 use crate::source::text::list;
-use crate::workspace::config::find_rule;
 
 pub fn explain(id: Option<&str>, console: &Console) -> Result<Exit, Error> {
     let rules = rules::all();
     if let Some(id) = id {
         console.print(find_rule(id, &rules)?.page);
     } else {
-        let (for_json, for_all): (Vec<&Rule>, Vec<&Rule>) =
-            rules.into_iter().partition(|rule| rules::needs_json(rule));
-        for (title, group) in [
-            ("For every list:", for_all),
-            ("\nFor a tasks.json and assignments:", for_json),
+        for (title, audience) in [
+            ("For every list:", Audience::Lists),
+            ("\nFor a tasks.json and assignments:", Audience::Json),
         ] {
             console.print(&format!("{title}\n"));
-            for rule in group {
+            for Check { rule, .. } in rules::ALL.iter().filter(|check| check.audience == audience) {
                 console.print(&format!(
                     "{:<21} {:<8} {}\n",
                     rule.id,

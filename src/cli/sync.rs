@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::{Exit, Invocation, now};
+use crate::commands::{self, Selection, WriteOptions};
 use crate::diagnostic::Error;
 use crate::report::edit::Tally;
-use crate::workspace::{self, Selection, WriteOptions};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -54,8 +54,8 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
         is_dry_run: arguments.diff,
     };
     let truth = match arguments.from {
-        Truth::Markdown => workspace::Truth::Markdown,
-        Truth::Json => workspace::Truth::Json,
+        Truth::Markdown => commands::Truth::Markdown,
+        Truth::Json => commands::Truth::Json,
     };
     let mut tally = Tally::default();
     let mut exit = Exit::Fine;

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use super::{Exit, Invocation, now};
+use crate::commands::{Outcome, Project, Selection, TickReview, WriteOptions};
 use crate::diagnostic::Error;
 use crate::edit::update::Request;
 use crate::model::Status;
 use crate::report::edit;
 use crate::source::text::printable;
-use crate::workspace::{Aftermath, Outcome, Project, Selection, WriteOptions};
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("change").multiple(true).required(true)))]
@@ -62,20 +62,20 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
     };
     let outcome = workspace.update(&workspace.one_spec(&arguments.spec)?, &requests, options);
     let has_changes = outcome.has_changes();
-    let aftermath = match &outcome {
+    let tick_review = match &outcome {
         Outcome::Edited(edit) if status == Some(Status::Pass) => {
             let against_head = Selection {
                 needs_base: true,
                 ..Selection::default()
             };
             let with_base = invocation.open(&project, &against_head).ok();
-            with_base.as_ref().unwrap_or(&workspace).aftermath(edit)
+            with_base.as_ref().unwrap_or(&workspace).tick_review(edit)
         }
-        _ => Aftermath::default(),
+        _ => TickReview::default(),
     };
     let exit = invocation.show_outcome(outcome, options);
     let console = &invocation.console;
-    console.print_error(&edit::aftermath(&aftermath, console.error_printer()));
+    console.print_error(&edit::tick_review(&tick_review, console.error_printer()));
     if exit == Exit::Fine && !has_changes {
         for id in &arguments.ids {
             invocation.say(&format!("Task {} is already as asked.\n", printable(id)));

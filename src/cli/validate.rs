@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use super::console::Console;
 use super::{Exit, Invocation};
+use crate::commands::Workspace;
+use crate::commands::validate::validate;
 use crate::diagnostic::Error;
 use crate::report::{CurrentFolder, Printer, human};
 use crate::source::text::printable;
-use crate::workspace::Workspace;
-use crate::workspace::validate::validate;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -145,10 +145,7 @@ fn require(spec: &Spec, checks: &[&'static Check]) -> Result<(), Refusal> {
 
 /// The list of a spec of which no part could be misread. Its JSON is then sound too, or absent.
 fn readable_list<'s, 'a>(spec: &'s Spec<'a>) -> Result<&'s TaskList<'a>, Refusal> {
-    require(
-        spec,
-        &[rules::READING, &[&rules::MARKDOWN_MISSING]].concat(),
-    )?;
+    require(spec, &rules::reading_and(&[&rules::MARKDOWN_MISSING]))?;
     if spec.is_foreign {
         let help = "move it away to have one of ours written";
         return Err(Refusal::new("tasks.json is in another tool's format", help));

@@ -10,7 +10,7 @@ use crate::source::text::count;
 /// Refuses what has no plan, or has one only if a declared dependency is dropped. JSON by itself is
 /// enough to plan from.
 pub fn compute<'s>(spec: &'s Spec) -> Result<Plan<'s>, Refusal> {
-    require(spec, rules::READING)?;
+    require(spec, &rules::reading_and(&[]))?;
     let checks = [&rules::UNKNOWN_REFERENCE, &rules::DEPENDENCY_CYCLE];
     let mut findings = rules::run(&checks, &Context::alone(spec));
     // A new plan replaces the waves, so an unknown id there, which is of no task, does no harm.

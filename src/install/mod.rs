@@ -10,7 +10,7 @@ pub use hooks::Owner;
 
 use crate::diagnostic::Error;
 use crate::snapshot::run_git;
-use crate::workspace::store::{self, Replacement};
+use crate::storage::store::{self, Replacement};
 
 /// Where the scripts look when the binary is not on their PATH.
 const BINARY_KEY: &str = "taskdrift.binary";

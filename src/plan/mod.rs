@@ -13,5 +13,5 @@ pub use holders::{Holder, Holders, Reach};
 pub use order::{PAIR_LIMIT, PlanError};
 pub use progress::{Count, Progress, TaskState};
 pub use queue::Queue;
-pub use standing::Standing;
+pub use standing::{Standing, open_tasks, unticked_tasks};
 pub use waves::{Plan, estimated_minutes};

@@ -3,8 +3,10 @@
 use rustc_hash::FxHashSet;
 use typed_index_collections::{TiVec, ti_vec};
 
+use crate::analysis::Spec;
 use crate::formats::Steps;
-use crate::model::{Status, TaskIndex, Tasks, Wave};
+use crate::formats::list::TaskList;
+use crate::model::{ListIndex, Status, TaskIndex, Tasks, Wave};
 
 pub struct Standing<'s> {
     tasks: &'s Tasks<'s>,
@@ -176,4 +178,24 @@ impl<'s> Standing<'s> {
             self.is_under_way(task) || own.is_held_up || own.status == Some(Status::Blocked)
         })
     }
+}
+
+/// The [open](TaskList::is_open) tasks of the list, less those that the JSON alone has settled.
+pub fn open_tasks(spec: &Spec) -> Vec<ListIndex> {
+    let Some(list) = spec.sound_list() else {
+        return Vec::new();
+    };
+    let standing = Standing::new(&spec.tasks);
+    let tasks = spec.tasks.indices().filter(|&task| standing.has_work(task));
+    tasks
+        .filter_map(|task| spec.markdown_task(task))
+        .filter(|&task| list.is_open(task))
+        .collect()
+}
+
+/// The same, less the headings that state no status, of which nobody can say that they lag.
+pub fn unticked_tasks(spec: &Spec, list: &TaskList) -> Vec<ListIndex> {
+    let mut open = open_tasks(spec);
+    open.retain(|&task| list.tasks[task].status.is_some());
+    open
 }

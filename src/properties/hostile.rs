@@ -9,6 +9,7 @@ use super::{
     sync, update,
 };
 use crate::analysis::{Spec, SpecFiles};
+use crate::commands::Overview;
 use crate::diagnostic::{Finding, Report};
 use crate::edit::merge::{Sides, merge};
 use crate::edit::update::Request;
@@ -18,7 +19,6 @@ use crate::plan::Progress;
 use crate::report::{self, Printer};
 use crate::source::Source;
 use crate::syntax::json::{Document, Editable, Locator, child_pointer};
-use crate::workspace::Overview;
 
 const MARKDOWN_PIECES: &[&str] = &[
     "\n",

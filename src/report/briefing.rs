@@ -2,10 +2,10 @@
 
 use super::hook::trouble_line;
 use super::{Printer, short};
+use crate::commands::Overview;
 use crate::diagnostic::{Error, Finding, Level};
 use crate::plan::Progress;
 use crate::source::text::{brief, clip, clip_to, list, printable};
-use crate::workspace::Overview;
 
 const LONGEST_LINE: usize = 280;
 /// In characters. With the headings and the instructions, they come to under 1,500.

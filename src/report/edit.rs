@@ -2,13 +2,13 @@
 
 use super::short;
 use super::{BOLD, Printer, human, unified};
+use crate::commands::Outcome;
+use crate::commands::TickReview;
 use crate::diagnostic::{Error, ProjectPath, phrase, sort_findings};
 use crate::edit::{Edit, Refusal};
 use crate::source::paths;
 use crate::source::text::quoted;
 use crate::source::text::{count, list, printable};
-use crate::workspace::Aftermath;
-use crate::workspace::Outcome;
 
 pub fn changes(edit: &Edit, printer: Printer) -> String {
     let files = edit.changed_files();
@@ -94,13 +94,13 @@ impl Tally {
     }
 }
 
-pub fn aftermath(aftermath: &Aftermath, printer: Printer) -> String {
+pub fn tick_review(tick_review: &TickReview, printer: Printer) -> String {
     let mut text = String::new();
-    for finding in &aftermath.findings {
+    for finding in &tick_review.findings {
         text += &short::line(finding, printer);
         text += &format!("  help: {}\n", printer.phrase(&finding.help));
     }
-    for (task, checks) in &aftermath.open_checks {
+    for (task, checks) in &tick_review.open_checks {
         let words = list(checks.iter().map(|words| quoted(words)), "and");
         text += &format!(
             "note: {} is ticked, but its checklist still has {} open\n",

@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use super::markdown::as_text;
 use super::{Printer, diff, help_from_root, human};
+use crate::commands::SpecDiff;
 use crate::diagnostic::{Finding, Level, Report};
 use crate::source::text::{clip_to, count, printable, visible};
-use crate::workspace::SpecDiff;
 
 /// GitHub shows this many annotations of each level for a step.
 const MOST_ANNOTATIONS: usize = 10;

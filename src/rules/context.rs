@@ -3,17 +3,17 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use super::Places;
 use super::ignores::Ignores;
 use crate::analysis::{AssignmentSet, Pair, Revision, Spec};
-use crate::diagnostic::{Command, Phrase, phrase};
+use crate::diagnostic::{Command, Phrase, Rule, phrase};
+use crate::evidence::Places;
 use crate::formats::agent_os::TaskFile;
 use crate::formats::assignment::Assignment;
 use crate::formats::list::TaskList;
 use crate::formats::requirements::Trace;
 use crate::formats::{JsonFile, tracker};
-use crate::snapshot::Lookup;
 use crate::source::{Source, SpecId, paths};
+use crate::versions::ProjectView;
 
 /// What is being checked.
 #[derive(Clone, Copy)]
@@ -52,60 +52,11 @@ pub enum Emptiness {
     Deleted,
 }
 
-/// What lies beyond the subject. Nothing is read until a rule asks for it.
-pub trait ProjectView {
-    /// Why a spec folder that has tasks and no `tasks.json` should have one, if it should.
-    fn json_requirement(&self, spec: &SpecId) -> Option<JsonRequirement>;
-
-    /// The files of a set of assignments as the base has them. Nothing without a base.
-    fn base_assignments(&self, set_root: &str) -> Option<Vec<Arc<Source>>>;
-
-    /// The files beside a list that it may cite.
-    fn siblings(&self, spec: &SpecId) -> Vec<Arc<Source>>;
-
-    /// Notes what could not be read, and so turned some rules off.
-    fn pass_over(&self, path: &str, outcome: &'static str);
-
-    /// Whether another list lies in the same folder.
-    fn shares_folder(&self, spec: &SpecId) -> bool;
-
-    /// The names of the folders directly in this one.
-    fn folders_in(&self, folder: &str) -> Arc<[String]>;
-
-    /// Whether the folder has a task file, and had none in the base.
-    fn is_new_spec(&self, folder: &str) -> bool;
-
-    /// Whether a branch that is being merged in has both folders.
-    fn came_in_together(&self, folders: [&str; 2]) -> bool;
-
-    /// Whether the change gave any list a task with these words.
-    fn has_new_task(&self, description: &str) -> bool;
-
-    /// The lists of the same name in the archives beside a spec.
-    fn archived_copies(&self, spec: &SpecId) -> Vec<Arc<Source>>;
-
-    /// The repository's files and history. Nothing without git.
-    fn lookup(&self) -> Option<&Lookup<'_>>;
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum JsonRequirement {
-    /// The file is on disk, but not in the commit being checked.
-    Untracked,
-    /// `HEAD` or the base has it.
-    Committed,
-    Configured,
-    /// It lies below `.agent-os`.
-    AgentOs,
-    /// Most other spec folders under the same root have one.
-    Neighbours,
-}
-
 /// A rule asks for what it can judge, and is silent if the subject has no such thing.
 pub struct Context<'c> {
     pub subject: Subject<'c>,
     /// Absent when a file is judged by itself.
-    pub project: Option<&'c dyn ProjectView>,
+    pub project: Option<&'c ProjectView<'c>>,
     /// Only for a spec that a change touched.
     pub revision: Option<&'c Revision<'c>>,
     siblings: OnceCell<Vec<Arc<Source>>>,
@@ -117,7 +68,7 @@ impl<'c> Context<'c> {
     pub fn new(
         subject: Subject<'c>,
         revision: Option<&'c Revision<'c>>,
-        project: Option<&'c dyn ProjectView>,
+        project: Option<&'c ProjectView<'c>>,
     ) -> Self {
         Self {
             subject,
@@ -131,6 +82,13 @@ impl<'c> Context<'c> {
 
     pub fn alone(spec: &'c Spec<'c>) -> Self {
         Self::new(Subject::Spec(spec), None, None)
+    }
+
+    /// Whether the team has turned the rule off for this spec.
+    pub fn is_off(&self, rule: &Rule) -> bool {
+        self.project
+            .zip(self.spec())
+            .is_some_and(|(project, spec)| project.finder.config.is_off(rule, spec.id()))
     }
 
     /// What the list cites, held against the files beside it.
@@ -167,7 +125,7 @@ impl<'c> Context<'c> {
     /// For the paths that tasks name. Nothing without git.
     pub fn places(&self) -> Option<Places<'c>> {
         Some(Places::new(
-            self.project?.lookup()?,
+            self.project?.lookup.as_ref()?,
             self.spec().map(Spec::id),
         ))
     }
@@ -175,7 +133,11 @@ impl<'c> Context<'c> {
     fn siblings(&self) -> &[Arc<Source>] {
         self.siblings
             .get_or_init(|| match (self.spec(), self.project) {
-                (Some(spec), Some(project)) => project.siblings(spec.id()),
+                (Some(spec), Some(project)) => spec
+                    .id()
+                    .siblings()
+                    .filter_map(|path| project.finder.read_if_there(&path))
+                    .collect(),
                 _ => Vec::new(),
             })
     }

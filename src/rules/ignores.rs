@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{ALL, Check, Context, Findings, NEED_A_PAST, READING, UNUSED_IGNORE};
+use super::{ALL, Context, Findings, LooksAt, UNUSED_IGNORE};
 use crate::diagnostic::{Finding, Fix, Label, Phrase, Rule};
 use crate::formats::list::TaskList;
 use crate::model::ListIndex;
@@ -89,7 +89,7 @@ impl Ignores {
 
     /// Whether a comment accepts the finding. Each that does counts as used.
     pub fn accept(&self, finding: &Finding) -> bool {
-        if self.by_reach.is_empty() || is_among(finding.rule.id, READING) {
+        if self.by_reach.is_empty() || is_of_reading(finding.rule.id) {
             return false;
         }
         let lines = finding.labels().map(|label| {
@@ -119,7 +119,7 @@ impl Ignores {
 /// The comment that would accept a finding, at the end of its line in the markdown.
 pub fn accepting_comment(finding: &Finding) -> Option<Fix> {
     let (id, spec) = (finding.rule.id, finding.spec.as_ref()?);
-    if is_among(id, READING) || id == UNUSED_IGNORE.rule.id {
+    if is_of_reading(id) || id == UNUSED_IGNORE.rule.id {
         return None;
     }
     let takes_comments = |path: &str| {
@@ -138,8 +138,8 @@ pub fn accepting_comment(finding: &Finding) -> Option<Fix> {
     ))
 }
 
-fn is_among(id: &str, checks: &[&Check]) -> bool {
-    checks.iter().any(|check| check.rule.id == id)
+fn is_of_reading(id: &str) -> bool {
+    super::find(id).is_some_and(|check| check.looks_at == LooksAt::Reading)
 }
 
 /// It must run last, since it asks what the other rules found.
@@ -173,7 +173,10 @@ pub fn unused_ignore(context: &Context, findings: &mut Findings) {
         let faults: Vec<(Span, String)> = rules
             .iter()
             .filter_map(|(span, is_used)| {
-                Some((*span, fault(name(*span), can_judge && !is_used.get())?))
+                Some((
+                    *span,
+                    fault(context, name(*span), can_judge && !is_used.get())?,
+                ))
             })
             .collect();
         let sound = rules
@@ -201,17 +204,20 @@ pub fn unused_ignore(context: &Context, findings: &mut Findings) {
 }
 
 /// What is wrong with naming this rule, if anything.
-fn fault(id: &str, is_idle: bool) -> Option<String> {
-    if !is_among(id, ALL) {
+fn fault(context: &Context, id: &str, is_idle: bool) -> Option<String> {
+    let Some(check) = super::find(id) else {
         let meant = nearest(id, ALL.iter().map(|check| check.rule.id));
         let hint = meant.map_or(String::new(), |meant| format!(" (did you mean `{meant}`?)"));
-        Some(format!("there is no rule `{}`{hint}", clip(id)))
-    } else if is_among(id, READING) {
+        return Some(format!("there is no rule `{}`{hint}", clip(id)));
+    };
+    if check.looks_at == LooksAt::Reading {
         Some(format!(
             "`{id}` says that a file was not read whole, so no comment can silence it"
         ))
     } else {
-        let may_fire_elsewhere = is_among(id, NEED_A_PAST) || id == UNUSED_IGNORE.rule.id;
+        let may_fire_elsewhere = check.looks_at == LooksAt::Past
+            || context.is_off(&check.rule)
+            || id == UNUSED_IGNORE.rule.id;
         (is_idle && !may_fire_elsewhere).then(|| format!("this comment silences no `{id}`"))
     }
 }

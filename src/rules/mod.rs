@@ -9,12 +9,11 @@ mod reading;
 mod review;
 mod twin;
 
-pub use context::{Context, Emptiness, JsonRequirement, ProjectView, Subject};
+pub use context::{Context, Emptiness, Subject};
 pub use ignores::accepting_comment;
 pub use order::dependencies::cycle_path;
-pub use review::Places;
 pub use review::task_dropped::open_and_gone;
-pub use review::unticked_work::{Landed, likely_done};
+pub use review::unticked_work::{describe_evidence, likely_done};
 
 use crate::analysis::Spec;
 use crate::diagnostic::{Finding, Label, Level, Phrase, Rule};
@@ -27,17 +26,38 @@ const GENERATE_AGAIN: &str = "tasks.md is generated from tasks.json: run its gen
 /// A rule, and the function that applies it.
 pub struct Check {
     pub rule: Rule,
+    pub looks_at: LooksAt,
+    pub audience: Audience,
     run: fn(&Context, &mut Findings),
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum LooksAt {
+    /// Why a file could not be read whole. Whatever the level of such a rule, no comment silences it,
+    /// and nothing is written to a spec that breaks it.
+    Reading,
+    Files,
+    /// A base or the history, so that it finds different things in different runs.
+    Past,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Audience {
+    Lists,
+    /// A team with no `tasks.json` and no assignments will not meet it, but in Kiro's waves.
+    Json,
+}
+
 macro_rules! checks {
-    ($($name:ident: $id:literal, $level:ident, $run:path;)*) => {
+    ($($name:ident: $id:literal, $level:ident, $looks_at:ident, $audience:ident, $run:path;)*) => {
         $(pub static $name: Check = Check {
             rule: Rule {
                 id: $id,
                 level: Level::$level,
                 page: include_str!(concat!("../../docs/rules/", $id, ".md")),
             },
+            looks_at: LooksAt::$looks_at,
+            audience: Audience::$audience,
             run: $run,
         };)*
 
@@ -47,137 +67,89 @@ macro_rules! checks {
 }
 
 checks! {
-    UNREADABLE: "unreadable", Error, reading::broken_files::unreadable;
-    TOO_LARGE: "too-large", Error, reading::broken_files::too_large;
-    ENCODING: "encoding", Error, reading::broken_files::encoding;
-    CONFLICT_MARKER: "conflict-marker", Error, reading::broken_files::conflict_marker;
-    JSON_SYNTAX: "json-syntax", Error, reading::broken_files::json_syntax;
-    DUPLICATE_KEY: "duplicate-key", Error, reading::broken_files::duplicate_key;
-    DUPLICATE_ID: "duplicate-id", Error, reading::broken_files::duplicate_id;
-    SCHEMA: "schema", Error, reading::schema::schema;
-    UNKNOWN_KEY: "unknown-key", Warning, reading::schema::unknown_key;
-    LOOSE_TIMESTAMP: "loose-timestamp", Warning, reading::schema::loose_timestamp;
-    TIME_ORDER: "time-order", Warning, twin::time_order::time_order;
-    NO_TASKS: "no-tasks", Warning, list::no_tasks::no_tasks;
-    MALFORMED_TASK: "malformed-task", Error, list::unread_task::malformed_task;
-    UNREAD_TASK: "unread-task", Warning, list::unread_task::unread_task;
-    UNKNOWN_MARK: "unknown-mark", Warning, list::unknown_mark::unknown_mark;
-    MISPLACED_TASK: "misplaced-task", Warning, list::misplaced_task::misplaced_task;
-    PARENT_TICKED_EARLY: "parent-ticked-early", Warning, list::parent_ticked_early::parent_ticked_early;
-    FILE_NAME: "file-name", Error, list::file_name::file_name;
-    JSON_MISSING: "json-missing", Error, twin::json_missing::json_missing;
-    MARKDOWN_MISSING: "markdown-missing", Error, twin::ownership::markdown_missing;
-    FOREIGN_JSON: "foreign-json", Warning, twin::ownership::foreign_json;
-    SPEC_NAME: "spec-name", Warning, twin::ownership::spec_name;
-    DRIFT_MISSING: "drift-missing", Error, twin::drift::missing;
-    DRIFT_EXTRA: "drift-extra", Error, twin::drift::extra;
-    DRIFT_RENUMBERED: "drift-renumbered", Error, twin::drift::renumbered;
-    DRIFT_STATUS: "drift-status", Error, twin::drift::status;
-    DRIFT_DESCRIPTION: "drift-description", Error, twin::drift::description;
-    BROKEN_HIERARCHY: "broken-hierarchy", Error, twin::broken_hierarchy::broken_hierarchy;
-    STALE_SUMMARY: "stale-summary", Error, twin::totals::stale_summary;
-    STALE_PROGRESS: "stale-progress", Error, twin::totals::stale_progress;
-    UNKNOWN_REFERENCE: "unknown-reference", Error, order::dependencies::unknown_reference;
-    UNKNOWN_PREREQUISITE: "unknown-prerequisite", Warning, order::dependencies::unknown_prerequisite;
-    DEPENDENCY_CYCLE: "dependency-cycle", Error, order::dependencies::cycle;
-    DEPENDENCY_MIRROR: "dependency-mirror", Warning, order::dependency_mirror::dependency_mirror;
-    STARTED_EARLY: "started-early", Warning, order::dependencies::started_early;
-    FAILED_DEPENDENCY: "failed-dependency", Warning, order::dependencies::failed_dependency;
-    WAVE_ORDER: "wave-order", Error, order::waves::order;
-    WAVE_MEMBERSHIP: "wave-membership", Error, order::waves::membership;
-    FILE_CONFLICT: "file-conflict", Warning, order::file_conflict::file_conflict;
-    ASSIGNMENT_ID: "assignment-id", Warning, assignments::id;
-    ASSIGNMENT_STATE: "assignment-state", Warning, assignments::state;
-    STATUS_TRANSITION: "status-transition", Error, assignments::status_transition;
-    UNTICKED_WORK: "unticked-work", Warning, review::unticked_work::unticked_work;
-    UNBACKED_TICK: "unbacked-tick", Warning, review::unbacked_tick::unbacked_tick;
-    TASK_DROPPED: "task-dropped", Warning, review::task_dropped::task_dropped;
-    TICK_LOST: "tick-lost", Warning, review::tick_lost::tick_lost;
-    ARCHIVED_UNFINISHED: "archived-unfinished", Warning, review::archived_unfinished::archived_unfinished;
-    FINISHED_EARLY: "finished-early", Warning, review::finished_early::finished_early;
-    TRACKER_DRIFT: "tracker-drift", Warning, review::tracker_drift::tracker_drift;
-    STALE_REFERENCE: "stale-reference", Warning, review::stale_reference::stale_reference;
-    DUPLICATE_SPEC_NUMBER: "duplicate-spec-number", Warning, review::duplicate_spec_number::duplicate_spec_number;
-    PLAN_LOST: "plan-lost", Warning, review::plan_lost::plan_lost;
-    UNKNOWN_REQUIREMENT: "unknown-requirement", Warning, review::requirements::unknown;
-    UNCOVERED_REQUIREMENT: "uncovered-requirement", Warning, review::requirements::uncovered;
-    STALE_COUNT: "stale-count", Warning, list::stale_count::stale_count;
-    UNUSED_IGNORE: "unused-ignore", Warning, ignores::unused_ignore;
+    UNREADABLE: "unreadable", Error, Reading, Lists, reading::broken_files::unreadable;
+    TOO_LARGE: "too-large", Error, Reading, Lists, reading::broken_files::too_large;
+    ENCODING: "encoding", Error, Reading, Lists, reading::broken_files::encoding;
+    CONFLICT_MARKER: "conflict-marker", Error, Reading, Lists, reading::broken_files::conflict_marker;
+    JSON_SYNTAX: "json-syntax", Error, Reading, Json, reading::broken_files::json_syntax;
+    DUPLICATE_KEY: "duplicate-key", Error, Reading, Json, reading::broken_files::duplicate_key;
+    DUPLICATE_ID: "duplicate-id", Error, Reading, Lists, reading::broken_files::duplicate_id;
+    SCHEMA: "schema", Error, Reading, Json, reading::schema::schema;
+    UNKNOWN_KEY: "unknown-key", Warning, Files, Json, reading::schema::unknown_key;
+    LOOSE_TIMESTAMP: "loose-timestamp", Warning, Files, Json, reading::schema::loose_timestamp;
+    TIME_ORDER: "time-order", Warning, Files, Json, twin::time_order::time_order;
+    NO_TASKS: "no-tasks", Warning, Files, Lists, list::no_tasks::no_tasks;
+    MALFORMED_TASK: "malformed-task", Error, Reading, Lists, list::unread_task::malformed_task;
+    UNREAD_TASK: "unread-task", Warning, Files, Lists, list::unread_task::unread_task;
+    UNKNOWN_MARK: "unknown-mark", Warning, Files, Lists, list::unknown_mark::unknown_mark;
+    MISPLACED_TASK: "misplaced-task", Warning, Files, Lists, list::misplaced_task::misplaced_task;
+    PARENT_TICKED_EARLY: "parent-ticked-early", Warning, Files, Lists, list::parent_ticked_early::parent_ticked_early;
+    FILE_NAME: "file-name", Error, Files, Lists, list::file_name::file_name;
+    JSON_MISSING: "json-missing", Error, Past, Json, twin::json_missing::json_missing;
+    MARKDOWN_MISSING: "markdown-missing", Error, Files, Json, twin::ownership::markdown_missing;
+    FOREIGN_JSON: "foreign-json", Warning, Files, Json, twin::ownership::foreign_json;
+    SPEC_NAME: "spec-name", Warning, Files, Json, twin::ownership::spec_name;
+    DRIFT_MISSING: "drift-missing", Error, Files, Json, twin::drift::missing;
+    DRIFT_EXTRA: "drift-extra", Error, Files, Json, twin::drift::extra;
+    DRIFT_RENUMBERED: "drift-renumbered", Error, Files, Json, twin::drift::renumbered;
+    DRIFT_STATUS: "drift-status", Error, Files, Json, twin::drift::status;
+    DRIFT_DESCRIPTION: "drift-description", Error, Files, Json, twin::drift::description;
+    BROKEN_HIERARCHY: "broken-hierarchy", Error, Files, Json, twin::broken_hierarchy::broken_hierarchy;
+    STALE_SUMMARY: "stale-summary", Error, Files, Json, twin::totals::stale_summary;
+    STALE_PROGRESS: "stale-progress", Error, Files, Json, twin::totals::stale_progress;
+    UNKNOWN_REFERENCE: "unknown-reference", Error, Files, Json, order::dependencies::unknown_reference;
+    UNKNOWN_PREREQUISITE: "unknown-prerequisite", Warning, Files, Lists, order::dependencies::unknown_prerequisite;
+    DEPENDENCY_CYCLE: "dependency-cycle", Error, Files, Lists, order::dependencies::cycle;
+    DEPENDENCY_MIRROR: "dependency-mirror", Warning, Files, Json, order::dependency_mirror::dependency_mirror;
+    STARTED_EARLY: "started-early", Warning, Files, Lists, order::dependencies::started_early;
+    FAILED_DEPENDENCY: "failed-dependency", Warning, Files, Json, order::dependencies::failed_dependency;
+    WAVE_ORDER: "wave-order", Error, Files, Json, order::waves::order;
+    WAVE_MEMBERSHIP: "wave-membership", Error, Files, Json, order::waves::membership;
+    FILE_CONFLICT: "file-conflict", Warning, Files, Json, order::file_conflict::file_conflict;
+    ASSIGNMENT_ID: "assignment-id", Warning, Files, Json, assignments::id;
+    ASSIGNMENT_STATE: "assignment-state", Warning, Files, Json, assignments::state;
+    STATUS_TRANSITION: "status-transition", Error, Past, Json, assignments::status_transition;
+    UNTICKED_WORK: "unticked-work", Warning, Past, Lists, review::unticked_work::unticked_work;
+    UNBACKED_TICK: "unbacked-tick", Warning, Past, Lists, review::unbacked_tick::unbacked_tick;
+    TASK_DROPPED: "task-dropped", Warning, Past, Lists, review::task_dropped::task_dropped;
+    TICK_LOST: "tick-lost", Warning, Past, Lists, review::tick_lost::tick_lost;
+    ARCHIVED_UNFINISHED: "archived-unfinished", Warning, Past, Lists, review::archived_unfinished::archived_unfinished;
+    FINISHED_EARLY: "finished-early", Warning, Files, Lists, review::finished_early::finished_early;
+    TRACKER_DRIFT: "tracker-drift", Warning, Files, Lists, review::tracker_drift::tracker_drift;
+    STALE_REFERENCE: "stale-reference", Warning, Past, Lists, review::stale_reference::stale_reference;
+    DUPLICATE_SPEC_NUMBER: "duplicate-spec-number", Warning, Past, Lists, review::duplicate_spec_number::duplicate_spec_number;
+    PLAN_LOST: "plan-lost", Warning, Past, Json, review::plan_lost::plan_lost;
+    UNKNOWN_REQUIREMENT: "unknown-requirement", Warning, Files, Lists, review::requirements::unknown;
+    UNCOVERED_REQUIREMENT: "uncovered-requirement", Warning, Files, Lists, review::requirements::uncovered;
+    STALE_COUNT: "stale-count", Warning, Files, Lists, list::stale_count::stale_count;
+    UNUSED_IGNORE: "unused-ignore", Warning, Files, Lists, ignores::unused_ignore;
 }
 
-/// The rules that say why a file could not be read whole. Whatever their configured level, nothing
-/// is written to a spec that breaks one.
-pub static READING: &[&Check] = &[
-    &UNREADABLE,
-    &TOO_LARGE,
-    &ENCODING,
-    &CONFLICT_MARKER,
-    &MALFORMED_TASK,
-    &JSON_SYNTAX,
-    &DUPLICATE_KEY,
-    &SCHEMA,
-    &DUPLICATE_ID,
-];
+pub fn find(id: &str) -> Option<&'static Check> {
+    ALL.iter().copied().find(|check| check.rule.id == id)
+}
 
-/// The rules that look at a base or at history, and so find different things in different runs.
-static NEED_A_PAST: &[&Check] = &[
-    &JSON_MISSING,
-    &STATUS_TRANSITION,
-    &UNTICKED_WORK,
-    &STALE_REFERENCE,
-    &UNBACKED_TICK,
-    &TASK_DROPPED,
-    &TICK_LOST,
-    &ARCHIVED_UNFINISHED,
-    &DUPLICATE_SPEC_NUMBER,
-    &PLAN_LOST,
-];
-
-/// The rules that a team with no `tasks.json` and no assignments will not meet, but in Kiro's waves.
-static FOR_JSON: &[&Check] = &[
-    &JSON_SYNTAX,
-    &DUPLICATE_KEY,
-    &SCHEMA,
-    &UNKNOWN_KEY,
-    &LOOSE_TIMESTAMP,
-    &TIME_ORDER,
-    &JSON_MISSING,
-    &MARKDOWN_MISSING,
-    &FOREIGN_JSON,
-    &SPEC_NAME,
-    &DRIFT_MISSING,
-    &DRIFT_EXTRA,
-    &DRIFT_RENUMBERED,
-    &DRIFT_STATUS,
-    &DRIFT_DESCRIPTION,
-    &BROKEN_HIERARCHY,
-    &STALE_SUMMARY,
-    &STALE_PROGRESS,
-    &UNKNOWN_REFERENCE,
-    &DEPENDENCY_MIRROR,
-    &FAILED_DEPENDENCY,
-    &WAVE_ORDER,
-    &WAVE_MEMBERSHIP,
-    &FILE_CONFLICT,
-    &ASSIGNMENT_ID,
-    &ASSIGNMENT_STATE,
-    &STATUS_TRANSITION,
-    &PLAN_LOST,
-];
-
-pub fn needs_json(rule: &Rule) -> bool {
-    FOR_JSON.iter().any(|check| check.rule.id == rule.id)
+/// The rules of [reading](LooksAt::Reading), and any others.
+pub fn reading_and(others: &[&'static Check]) -> Vec<&'static Check> {
+    let reading = ALL
+        .iter()
+        .filter(|check| check.looks_at == LooksAt::Reading);
+    reading.chain(others).copied().collect()
 }
 
 /// Whether a finding is of a kind that keeps a spec's two files from being compared.
 pub fn hides_drift(finding: &Finding) -> bool {
-    let mut checks = READING.iter().copied().chain([&MARKDOWN_MISSING]);
-    checks.any(|check| check.rule.id == finding.rule.id)
+    reading_and(&[&MARKDOWN_MISSING])
+        .iter()
+        .any(|check| check.rule.id == finding.rule.id)
 }
 
 /// The first reason why a spec's files were not read whole.
 pub fn why_unreadable(spec: &Spec) -> String {
-    match run(READING, &Context::alone(spec)).into_iter().next() {
+    match run(&reading_and(&[]), &Context::alone(spec))
+        .into_iter()
+        .next()
+    {
         Some(finding) => finding.message,
         None => "it cannot be read".to_owned(),
     }
@@ -189,7 +161,7 @@ pub fn all() -> Vec<&'static Rule> {
 
 pub fn run(checks: &[&'static Check], context: &Context) -> Vec<Finding> {
     let mut found = Vec::new();
-    for check in checks {
+    for check in checks.iter().filter(|check| !context.is_off(&check.rule)) {
         let first = found.len();
         (check.run)(
             context,

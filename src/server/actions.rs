@@ -8,10 +8,10 @@ use serde_json::{Map, Value, json};
 
 use super::diagnostics;
 use super::documents::OpenProject;
+use crate::commands::{Outcome, Workspace, WriteOptions};
 use crate::diagnostic::{Error, Label, TextEdit};
 use crate::edit::ChangedFile;
 use crate::rules::accepting_comment;
-use crate::workspace::{Outcome, Workspace, WriteOptions};
 
 pub const QUICK_FIX: &str = "quickfix";
 pub const FIX_ALL: &str = "source.fixAll.taskdrift";

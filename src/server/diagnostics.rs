@@ -6,10 +6,10 @@ use std::path::Path;
 use gen_lsp_types::{Code, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Message};
 
 use super::documents::OpenProject;
+use crate::commands::Workspace;
 use crate::diagnostic::{Error, Finding, Label, Level};
 use crate::report::CurrentFolder;
 use crate::source::text::printable;
-use crate::workspace::Workspace;
 
 /// By project path. Each open task file has an entry, even with no finding.
 pub fn of_project(

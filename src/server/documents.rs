@@ -8,8 +8,8 @@ use std::sync::Arc;
 use gen_lsp_types::{Location, TextDocumentContentChangeEvent as Change, Uri};
 
 use super::positions::{Units, path_of, uri_of};
+use crate::commands::{Project, ProjectCache};
 use crate::diagnostic::Label;
-use crate::workspace::{Project, Survey};
 
 pub struct Document {
     /// As the client spells it.
@@ -25,7 +25,7 @@ pub struct Documents {
     /// By their decoded paths, since clients escape URIs differently.
     pub open: BTreeMap<PathBuf, Document>,
     /// By root. They are kept only while someone types.
-    pub surveys: RefCell<BTreeMap<PathBuf, Survey>>,
+    pub caches: RefCell<BTreeMap<PathBuf, ProjectCache>>,
 }
 
 /// A project whose buffers stand in for their files. It is opened afresh for each question.
@@ -63,8 +63,8 @@ impl Documents {
         let mut all: Vec<OpenProject> = Vec::new();
         for (file, document) in &self.open {
             let (mut project, path) = Project::of_file(file, &self.folders);
-            project.survey = Some(
-                self.surveys
+            project.cache = Some(
+                self.caches
                     .borrow_mut()
                     .entry(project.root.clone())
                     .or_default()

@@ -71,7 +71,7 @@ pub fn run(config_file: Option<&Path>) -> bool {
             Err(RecvTimeoutError::Timeout) => {
                 let start = Instant::now();
                 if !server.is_stale {
-                    server.documents.surveys.get_mut().clear();
+                    server.documents.caches.get_mut().clear();
                 }
                 guarded(|| server.publish());
                 rest = SHORTEST_REST.max(50 * start.elapsed());
@@ -164,7 +164,7 @@ impl Server<'_> {
             _ => return None,
         }
         if method != "textDocument/didChange" {
-            documents.surveys.get_mut().clear();
+            documents.caches.get_mut().clear();
         }
         self.is_stale = true;
         Some(())

@@ -9,8 +9,8 @@ use super::actions::{self, Abilities, FIX_ALL, QUICK_FIX};
 use super::documents::OpenProject;
 use super::positions::Units;
 use super::{Server, folders};
+use crate::commands::{Reference, Workspace};
 use crate::source::text::printable;
-use crate::workspace::{Reference, Workspace};
 
 type Failure = (ErrorCode, String);
 

@@ -8,7 +8,7 @@ pub struct Changes<'s> {
     pub old: &'s dyn Snapshot,
     pub new: &'s dyn Snapshot,
     /// Set if that is the new side and `HEAD` the old, since it can name the paths with no walk.
-    index: Option<&'s Stored<'s>>,
+    pub(super) index: Option<&'s Stored<'s>>,
 }
 
 impl<'s> Changes<'s> {
@@ -17,14 +17,6 @@ impl<'s> Changes<'s> {
             old,
             new,
             index: None,
-        }
-    }
-
-    pub fn staged(head: &'s Stored<'s>, index: &'s Stored<'s>) -> Self {
-        Self {
-            old: head,
-            new: index,
-            index: Some(index),
         }
     }
 

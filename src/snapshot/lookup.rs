@@ -5,42 +5,35 @@ use std::sync::{Arc, OnceLock};
 use unicode_normalization::UnicodeNormalization;
 
 use super::ignores::Ignores;
-use super::{Changes, History, Inventory, PathKind, Repository, Snapshot, Stored, or_warn};
+use super::{
+    Changes, History, Inventory, PathKind, Repository, Snapshot, Stored, Versions, or_warn,
+};
 use crate::source::paths;
 
 pub struct Lookup<'l> {
     repository: &'l Repository,
     pub versions: Versions<'l>,
     pub history: History<'l>,
-    pub inventory: Arc<OnceLock<Option<Inventory>>>,
+    inventory: Arc<OnceLock<Option<Inventory>>>,
     /// Git's own lists of what to ignore, which lie outside the project.
     ignores: OnceLock<Ignores>,
     is_sparse: OnceLock<bool>,
 }
 
-#[derive(Clone, Copy)]
-pub struct Versions<'v> {
-    /// What is checked.
-    pub current: &'v dyn Snapshot,
-    /// Whether that is a commit, made or about to be.
-    pub is_commit: bool,
-    /// The work tree, when it is the index that is checked.
-    pub disk: Option<&'v dyn Snapshot>,
-    /// The index, when it is held against `HEAD`.
-    pub staged: Option<&'v Stored<'v>>,
-    /// The commit that is checked, or else `HEAD`.
-    pub tip: Option<&'v Stored<'v>>,
-    pub base: Option<&'v Stored<'v>>,
-}
-
 impl<'l> Lookup<'l> {
-    pub fn new(repository: &'l Repository, versions: Versions<'l>) -> Self {
+    /// `inventory` may have been taken by an earlier look at the same files.
+    pub fn new(
+        repository: &'l Repository,
+        mut versions: Versions<'l>,
+        inventory: Arc<OnceLock<Option<Inventory>>>,
+    ) -> Self {
+        versions.base = versions.base.filter(|_| !versions.is_idle);
         let commit = |version: Option<&'l Stored>| version?.commit.as_deref();
         Self {
             repository,
             versions,
             history: History::new(repository, commit(versions.tip), commit(versions.base)),
-            inventory: Arc::default(),
+            inventory,
             ignores: OnceLock::new(),
             is_sparse: OnceLock::new(),
         }

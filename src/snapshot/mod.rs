@@ -8,6 +8,7 @@ mod ignores;
 mod inventory;
 mod lookup;
 mod stored;
+mod versions;
 mod walk;
 mod warnings;
 mod work_tree;
@@ -20,8 +21,9 @@ use git::Mode;
 pub use git::{Branch, Checkout, CheckoutState, HeadMove, Repository, run_git};
 pub use history::{Commit, FileChange, History};
 pub use inventory::Inventory;
-pub use lookup::{Lookup, Versions};
+pub use lookup::Lookup;
 pub use stored::Stored;
+pub use versions::{MergedBranch, Versions};
 pub use warnings::{or_warn, take_warnings, warn};
 pub use work_tree::{Buffers, WorkTree};
 

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use crate::commands::{FileFact, FileState, SpecDiff, TaskChange};
 use crate::compare::history::EventKind;
 use crate::compare::words::{Words, differences};
 use crate::plan::Count;
 use crate::report::CurrentFolder;
 use crate::source::text::{clip, clip_to, count};
 use crate::source::{Span, paths};
-use crate::workspace::{FileFact, FileState, SpecDiff, TaskChange};
 
 /// How many words are shown on each side of those that were lost.
 const CONTEXT_WORDS: usize = 6;

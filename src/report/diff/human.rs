@@ -4,10 +4,10 @@ use anstyle::AnsiColor;
 
 use super::digest::{self, Group, Heading, Item};
 use super::{NOTHING, ONLY_SPECS};
+use crate::commands::SpecDiff;
 use crate::compare::history::EventKind;
 use crate::report::{BOLD, DIM, GREEN, Printer, RED, YELLOW};
 use crate::source::text::{brief, clip, count, list, printable};
-use crate::workspace::SpecDiff;
 
 /// Past these, a group's other tasks are named by id alone.
 const MOST_LINES: usize = 3;

@@ -2,11 +2,11 @@
 
 use super::digest::{self, Group, Item};
 use super::{NOTHING, ONLY_SPECS};
+use crate::commands::SpecDiff;
 use crate::compare::history::EventKind;
 use crate::report::CurrentFolder;
 use crate::report::markdown::as_text;
 use crate::source::text::{clip, clip_to, count};
-use crate::workspace::SpecDiff;
 
 const MOST_ITEMS: usize = 100;
 /// These are never folded, and so must be fewer.

@@ -9,7 +9,7 @@ pub use markdown::markdown;
 use serde::Serialize;
 
 use super::CurrentFolder;
-use crate::workspace::{SpecDiff, TaskChange};
+use crate::commands::{SpecDiff, TaskChange};
 
 const ONLY_SPECS: &str = "the change that ticks these touches nothing but specs";
 const NOTHING: &str = "No task changed.\n";

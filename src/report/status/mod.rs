@@ -8,10 +8,10 @@ use serde::Serialize;
 
 use super::human::likely_lists;
 use super::{BOLD, CurrentFolder, DIM, Printer};
+use crate::commands::Overview;
 use crate::plan::{Progress, Queue};
 use crate::source::paths;
 use crate::source::text::{clip_to, count, list, printable};
-use crate::workspace::Overview;
 
 const ARCHIVED: &str = "Archived";
 const NO_TASKS: &str = "No tasks recognised";

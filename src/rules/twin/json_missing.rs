@@ -1,10 +1,11 @@
 //! A list that should have a `tasks.json`, and has none.
 
 use crate::diagnostic::{Command, Group, ProjectPath, phrase};
+use crate::discover::JsonRequirement;
 use crate::formats;
 use crate::formats::agent_os::{self};
 use crate::model::ListIndex;
-use crate::rules::{Context, Findings, JsonRequirement};
+use crate::rules::{Context, Findings};
 use crate::source::paths::{self, TASKS_JSON};
 
 const OPT_OUT: &str = ", or set `require-json = false` in taskdrift.toml";

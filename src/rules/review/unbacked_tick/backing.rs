@@ -5,9 +5,9 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashSet;
 
 use crate::analysis::Revision;
+use crate::evidence::places::{Places, is_data, is_document, is_in_tools_folder};
 use crate::formats;
 use crate::formats::list::NamedFile;
-use crate::rules::review::places::{Places, is_data, is_document, is_in_tools_folder};
 use crate::snapshot::{Commit, Inventory};
 use crate::source::paths;
 use crate::syntax::markdown::notes::Parts;

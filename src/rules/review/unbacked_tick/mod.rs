@@ -7,9 +7,9 @@ use backing::Backing;
 use excuses::Excuses;
 use rustc_hash::FxHashSet;
 
-use super::Places;
 use crate::compare::history::EventKind;
 use crate::diagnostic::{Command, Phrase, phrase};
+use crate::evidence::Places;
 use crate::formats::assignment::Stage;
 use crate::formats::list::{NamedFile, Role};
 use crate::model::file_key;

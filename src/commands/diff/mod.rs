@@ -1,0 +1,237 @@
+//! `diff`: what a change did to the tasks of each spec.
+
+mod files;
+
+pub use files::{FileFact, FileState};
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+use super::Workspace;
+use crate::analysis::{Revision, Spec};
+use crate::compare::history::{Event, EventKind};
+use crate::diagnostic::Error;
+use crate::discover::Finder;
+use crate::evidence::Places;
+use crate::formats::list::TaskList;
+use crate::plan::Count;
+use crate::rules;
+use crate::snapshot::Lookup;
+use crate::source::in_parallel;
+use crate::source::{Span, SpecId, paths};
+use crate::versions::{Past, ProjectView};
+
+pub struct SpecDiff {
+    /// Its old one, if it is deleted.
+    pub id: SpecId,
+    /// Nothing for a new spec.
+    pub base_id: Option<SpecId>,
+    /// Nothing where that version is absent or cannot be read.
+    pub before: Option<Count>,
+    pub after: Option<Count>,
+    pub is_deleted: bool,
+    pub changes: Vec<TaskChange>,
+    /// Why its tasks could not be compared.
+    pub error: Option<String>,
+    /// Whether it has ticks, and the whole change touches nothing but specs.
+    pub has_only_ticks: bool,
+}
+
+/// Serialised, it is one element of `changes` in `diff --format json`.
+#[derive(Clone, Serialize)]
+pub struct TaskChange {
+    pub kind: EventKind,
+    pub task: String,
+    pub description: String,
+    /// In the base, if the task is removed.
+    pub line: usize,
+    /// The old description or id.
+    pub was: Option<String>,
+    /// For a tick, the files that its task names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub files: Option<Vec<FileFact>>,
+    /// For a tick, whether it comes with a note that says the work was not done.
+    #[serde(skip)]
+    pub is_disowned: bool,
+    /// For a removed task, whether it still had work of its own.
+    #[serde(skip)]
+    pub was_open: bool,
+}
+
+impl Workspace<'_> {
+    /// The specs that changed or moved, by path. Without a base there are none.
+    pub fn diff(&self) -> Result<Vec<SpecDiff>, Error> {
+        let view = self.view();
+        let ProjectView {
+            finder,
+            past: Some(past),
+            lookup: Some(lookup),
+            ..
+        } = &view
+        else {
+            return Ok(Vec::new());
+        };
+        self.require_checked_out(&past.base, finder)?;
+        let (mut ids, mut gone) = self.named_specs(finder, past)?;
+        // A move may cross the edge of what is named, so every changed spec is looked at.
+        ids.extend(finder.near(&past.changes)?.specs);
+        gone.extend(past.departed(finder)?);
+        for list in [&mut ids, &mut gone] {
+            list.sort_unstable();
+            list.dedup();
+        }
+        ids.retain(|id| {
+            let is_changed = past.changes.contains(id.list()) || !past.base.has_spec(id);
+            is_changed && !lookup.is_private(id.list())
+        });
+
+        let found = in_parallel(&ids, |id| {
+            let base_id = past.origin_of(id)?;
+            Ok(finder.with_spec(id, |spec| {
+                past.with_revision(base_id.as_ref(), Some(spec), |revision| {
+                    SpecDiff::new(id, revision, lookup)
+                })
+            }))
+        });
+        let mut specs = found
+            .into_iter()
+            .collect::<Result<Vec<SpecDiff>, Error>>()?;
+        let survivors: FxHashSet<&SpecId> = specs
+            .iter()
+            .filter_map(|spec| spec.base_id.as_ref())
+            .collect();
+        gone.retain(|id| !survivors.contains(id));
+        for id in gone {
+            specs.push(past.with_revision(Some(&id), None, |revision| {
+                SpecDiff::new(&id, revision, lookup)
+            }));
+        }
+        files::note_bare_ticks(&mut specs, lookup);
+        specs.retain(|spec| spec.has_news() && self.is_named(spec));
+        specs.sort_by(|left, right| left.id.cmp(&right.id));
+        Ok(specs)
+    }
+
+    /// The specs at the command line's paths, and those that only the base has there.
+    fn named_specs(
+        &self,
+        finder: &Finder,
+        past: &Past,
+    ) -> Result<(Vec<SpecId>, Vec<SpecId>), Error> {
+        let (mut there, mut gone) = (Vec::new(), Vec::new());
+        for path in &self.project.named {
+            let path = std::slice::from_ref(path);
+            match finder.find(path) {
+                Ok(targets) => there.extend(targets.specs),
+                Err(error) => gone.extend(past.base.find(path).map_err(|_| error)?.specs),
+            }
+        }
+        gone.retain(|id| !finder.has_spec(id));
+        Ok((there, gone))
+    }
+
+    fn is_named(&self, spec: &SpecDiff) -> bool {
+        let is_at = |id: &SpecId, path: &String| {
+            paths::is_within(id.path(), path) || id.files().any(|file| file == *path)
+        };
+        let named = &self.project.named;
+        let mut ids = [&spec.id].into_iter().chain(&spec.base_id);
+        named.is_empty() || ids.any(|id| named.iter().any(|path| is_at(id, path)))
+    }
+}
+
+impl SpecDiff {
+    fn new(id: &SpecId, revision: &Revision, lookup: &Lookup) -> Self {
+        let Revision { base, spec, .. } = *revision;
+        let count = |version: Option<&Spec>| {
+            version
+                .filter(|version| version.sound_list().is_some())
+                .map(Count::of)
+        };
+        let error = match (base, spec) {
+            (_, Some(spec)) if !spec.has_whole_markdown() => Some(rules::why_unreadable(spec)),
+            (Some(base), _) if !base.is_reviewable() => {
+                Some(format!("in the base, {}", rules::why_unreadable(base)))
+            }
+            _ => None,
+        };
+        Self {
+            id: id.clone(),
+            base_id: base.map(|base| base.id().clone()),
+            before: count(revision.old()),
+            after: count(revision.now()),
+            is_deleted: spec.is_none(),
+            changes: revision
+                .events()
+                .iter()
+                .filter_map(|event| TaskChange::new(event, revision, Places::new(lookup, Some(id))))
+                .collect(),
+            error,
+            has_only_ticks: false,
+        }
+    }
+
+    pub fn has_moved(&self) -> bool {
+        self.base_id.as_ref().is_some_and(|old| *old != self.id)
+    }
+
+    fn has_news(&self) -> bool {
+        !self.changes.is_empty()
+            || self.error.is_some()
+            || self.has_moved()
+            || self.is_deleted
+            || self.base_id.is_none()
+    }
+}
+
+impl TaskChange {
+    /// An ignore comment that stands in no task.
+    fn of_whole_list(list: &TaskList) -> Option<Self> {
+        let mut rules: Vec<&str> = list
+            .ignored_rules()
+            .into_iter()
+            .filter(|(task, _)| task.is_none())
+            .map(|(_, rule)| rule)
+            .collect();
+        rules.sort_unstable();
+        Some(Self {
+            kind: EventKind::Ignored,
+            task: String::new(),
+            description: format!("in this list: {}", rules.join(", ")),
+            line: list
+                .source
+                .position(Span::of(rules.first()?, &list.source.text).start)
+                .line,
+            was: None,
+            files: None,
+            is_disowned: false,
+            was_open: false,
+        })
+    }
+
+    fn new(event: &Event, revision: &Revision, places: Places) -> Option<Self> {
+        let (base, spec) = (revision.old(), revision.now());
+        let is_tick = event.kind == EventKind::Ticked;
+        if event.old.is_none() && event.new.is_none() {
+            return Self::of_whole_list(spec?.sound_list()?);
+        }
+        let old = base.and_then(Spec::sound_list).zip(event.old);
+        let (list, task) = spec.and_then(Spec::sound_list).zip(event.new).or(old)?;
+        let was = old.and_then(|(old, task)| match event.kind {
+            EventKind::Reworded => Some(old.description(task)),
+            EventKind::Renumbered => Some(old.id(task)),
+            _ => None,
+        });
+        Some(Self {
+            kind: event.kind,
+            task: list.id(task).to_owned(),
+            description: list.description(task).to_owned(),
+            line: list.line(task),
+            was: was.map(str::to_owned),
+            files: is_tick.then(|| files::of_task(list, task, places)),
+            is_disowned: is_tick
+                && list.is_said_not_done(task)
+                && !old.is_some_and(|(old, was)| old.is_said_not_done(was)),
+            was_open: list.is_open(task),
+        })
+    }
+}

@@ -1,0 +1,79 @@
+//! `update`, what its ticks lack, and the memory of the line ids that were handed out.
+
+use rustc_hash::FxHashSet;
+
+use super::{Outcome, Workspace, WriteOptions};
+use crate::analysis::{Revision, Spec};
+use crate::compare::checklist::open_checks;
+use crate::compare::history::EventKind;
+use crate::diagnostic::Finding;
+use crate::edit::Edit;
+use crate::edit::update::{ClaimedLine, Request, claimed_lines, update_all};
+use crate::engine::Engine;
+use crate::model::ListIndex;
+use crate::source::SpecId;
+use crate::storage::memory::Memory;
+use crate::versions::ProjectView;
+
+/// What is wrong with the ticks of an update.
+#[derive(Default)]
+pub struct TickReview {
+    pub findings: Vec<Finding>,
+    /// Each ticked task that still has open checklist items, with their words.
+    pub open_checks: Vec<(String, Vec<String>)>,
+}
+
+impl Workspace<'_> {
+    pub fn update(&self, id: &SpecId, requests: &[Request], options: WriteOptions) -> Outcome {
+        self.write(id, options, |spec, options| {
+            let memory = self.claim_memory(id);
+            let claimed: Vec<ClaimedLine> = memory.recall();
+            let edit = update_all(spec, requests, &claimed, options)?;
+            remember_claims(&memory, spec, &edit);
+            Ok(Some(edit))
+        })
+    }
+
+    /// For an edit that has been written. Against a base, more rules can speak.
+    pub fn tick_review(&self, edit: &Edit) -> TickReview {
+        let [before, after] = [&edit.before, &edit.after].map(|files| Spec::parse(files, None));
+        let revision = Revision::new(Some(&before), Some(&after));
+        let ticked: Vec<ListIndex> = revision
+            .events_of(EventKind::Ticked)
+            .filter_map(|event| event.new)
+            .collect();
+        let Some(list) = revision.list().filter(|_| !ticked.is_empty()) else {
+            return TickReview::default();
+        };
+        let mut findings = Engine::new(&self.view()).check_spec(&after);
+        let ids: FxHashSet<&str> = ticked.iter().map(|&task| list.id(task)).collect();
+        let older = Engine::new(&ProjectView::of_files(self.finder())).check_spec(&before);
+        let older: FxHashSet<[&str; 4]> = older.iter().flat_map(Finding::identities).collect();
+        findings.retain(|finding| {
+            finding.task.as_deref().is_some_and(|id| ids.contains(id))
+                && finding.identities().any(|key| !older.contains(&key))
+        });
+        let mut open = open_checks(list);
+        let with_open = |&task: &ListIndex| Some((list.name(task), open.remove(&task)?));
+        TickReview {
+            findings,
+            open_checks: ticked.iter().filter_map(with_open).collect(),
+        }
+    }
+
+    /// To be opened under the spec's lock.
+    pub(super) fn claim_memory(&self, id: &SpecId) -> Memory {
+        Memory::of(self.project, "lines", id.path())
+    }
+}
+
+pub(super) fn remember_claims(memory: &Memory, spec: &Spec, edit: &Edit) {
+    if let (Some(before), Some(markdown), None) = (&spec.list, &edit.after.markdown, spec.pair()) {
+        let earlier: Vec<ClaimedLine> = memory.recall();
+        memory.keep(&claimed_lines(
+            before,
+            &before.parse_edited(markdown),
+            &earlier,
+        ));
+    }
+}
