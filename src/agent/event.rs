@@ -17,7 +17,7 @@ pub enum Moment {
 /// Each field takes any value, so that an odd one cannot hide the others.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Event {
+pub struct AgentEvent {
     hook_event_name: Value,
     cwd: Value,
     workspace_roots: Value,
@@ -35,7 +35,7 @@ pub struct Event {
     timestamp: Value,
 }
 
-impl Event {
+impl AgentEvent {
     /// Nothing until the bytes hold a whole event. What follows it is ignored.
     pub fn parse(bytes: &[u8]) -> Option<Self> {
         let source = Source::new(String::new(), Ok(bytes.to_vec()));

@@ -4,7 +4,7 @@ mod event;
 mod session;
 pub mod settings;
 
-pub use event::{Event, Moment};
+pub use event::{AgentEvent, Moment};
 use serde_json::{Value, json};
 pub use session::Session;
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::Event;
+use super::AgentEvent;
 use crate::commands::{Bookmark, Project};
 use crate::diagnostic::{Finding, Level};
 use crate::storage::memory::Memory;
@@ -48,7 +48,7 @@ struct Listener {
 
 /// Other hooks of the same session wait until this is dropped.
 pub struct Session<'e> {
-    event: &'e Event,
+    event: &'e AgentEvent,
     memory: Memory,
     record: Record,
     /// What this stop has to tell.
@@ -57,7 +57,7 @@ pub struct Session<'e> {
 
 impl<'e> Session<'e> {
     /// An event with no session id counts for the checkout.
-    pub fn open(project: &Project, event: &'e Event) -> Self {
+    pub fn open(project: &Project, event: &'e AgentEvent) -> Self {
         let id = event
             .session()
             .map_or_else(|| checkout(project), str::to_owned);

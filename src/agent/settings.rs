@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Agent, GROUPED_COMMAND, PLAIN_COMMAND};
 use crate::source::Source;
-use crate::syntax::json::{Document, Editable, Entry, Json, ParseError};
+use crate::syntax::json::{Document, Editable, Json, Member, ParseError};
 
 const EMPTY: &str = "{}\n";
 
@@ -55,7 +55,7 @@ pub fn with_hook(agent: Agent, source: &Source) -> Result<Option<String>, String
             upgrade(&mut entry.value, agent.command());
         }
         if !entries.iter().any(|entry| runs_the_hook(&entry.value)) {
-            entries.push(Entry::element(agent.entry(event, agent.command()).into()));
+            entries.push(Member::element(agent.entry(event, agent.command()).into()));
         }
     }
     Ok((file.root != before).then(|| file.print()))

@@ -4,6 +4,7 @@
 mod assignments;
 mod combine;
 mod files;
+mod origins;
 mod pair;
 mod prerequisites;
 mod revision;
@@ -11,8 +12,8 @@ mod revision;
 use std::sync::Arc;
 
 pub use assignments::AssignmentSet;
-use combine::Origins;
 pub use files::SpecFiles;
+use origins::{Declared, Origins};
 pub use pair::Pair;
 pub use revision::Revision;
 
@@ -216,8 +217,8 @@ impl<'a> Spec<'a> {
     /// Labels the place where a wait in the graph of [`Self::tasks`] is declared.
     pub fn label_wait(&self, wait: usize, note: impl Into<String>) -> Option<Label> {
         match self.origins.waits[wait] {
-            combine::Declared::InMarkdown(span) => Some(self.list.as_ref()?.label(span, note)),
-            combine::Declared::InJson { task, field, index } => {
+            Declared::InMarkdown(span) => Some(self.list.as_ref()?.label(span, note)),
+            Declared::InJson { task, field, index } => {
                 Some(self.file.as_ref()?.label_item(task, field, index, note))
             }
         }
@@ -227,7 +228,7 @@ impl<'a> Spec<'a> {
     pub fn is_planned_wait(&self, wait: usize) -> bool {
         matches!(
             self.origins.waits[wait],
-            combine::Declared::InJson {
+            Declared::InJson {
                 field: Field::BlockedBy,
                 ..
             }

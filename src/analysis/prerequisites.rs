@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use typed_index_collections::{TiVec, ti_vec};
 
-use super::combine::{Declared, Origins};
+use super::origins::{Declared, Origins};
 use crate::formats::list::TaskList;
 use crate::model::graph::Ranges;
 use crate::model::{ListIndex, TaskIndex, Tasks};

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 
 use super::{Exit, Invocation, now};
-use crate::agent::{Event, Moment, Session};
+use crate::agent::{AgentEvent, Moment, Session};
 use crate::commands::{CheckOptions, Project, findings_since};
 use crate::diagnostic::{Error, Level};
 use crate::report::briefing::Briefing;
@@ -130,7 +130,7 @@ fn stop(session: &mut Session, places: &[Place], invocation: &Invocation) -> Opt
     Some(reason.text())
 }
 
-fn places(event: &Event, invocation: &Invocation) -> Vec<Place> {
+fn places(event: &AgentEvent, invocation: &Invocation) -> Vec<Place> {
     let mut folders = Vec::new();
     for folder in event.folders() {
         match dunce::canonicalize(&folder) {
@@ -176,9 +176,9 @@ fn project_around(inner: &Project) -> Option<Project> {
 }
 
 /// Does not wait for the end of the input, which may never come.
-fn read_event() -> Event {
+fn read_event() -> AgentEvent {
     if io::stdin().is_terminal() {
-        return Event::default();
+        return AgentEvent::default();
     }
     let (sender, chunks) = mpsc::channel();
     std::thread::spawn(move || {
@@ -194,10 +194,10 @@ fn read_event() -> Event {
         bytes.extend(chunk);
         bytes.extend(chunks.try_iter().flatten());
         if bytes.trim_ascii_end().ends_with(b"}")
-            && let Some(event) = Event::parse(&bytes)
+            && let Some(event) = AgentEvent::parse(&bytes)
         {
             return event;
         }
     }
-    Event::parse(&bytes).unwrap_or_default()
+    AgentEvent::parse(&bytes).unwrap_or_default()
 }

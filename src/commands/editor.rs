@@ -8,7 +8,7 @@ use crate::diagnostic::{Error, Label, Report};
 use crate::evidence::Places;
 use crate::formats;
 use crate::formats::list::TaskList;
-use crate::formats::requirements::{Kind, statements};
+use crate::formats::requirements::{RequirementKind, statements};
 use crate::snapshot::or_warn;
 use crate::source::{Source, Span, paths};
 use crate::syntax::markdown::certain_paths_in;
@@ -81,7 +81,7 @@ impl<'p> Workspace<'p> {
         list: &TaskList,
         is_here: impl Fn(Span) -> bool,
     ) -> Option<Reference> {
-        Kind::ALL.into_iter().find_map(|kind| {
+        RequirementKind::ALL.into_iter().find_map(|kind| {
             let citation = kind
                 .citations(list)
                 .into_iter()

@@ -2,10 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Matching, Substance};
+use super::Matching;
 use crate::formats::list::TaskList;
 use crate::model::{ListIndex, Status};
 use crate::syntax::markdown::{Entry, Mark, plain_words};
+use crate::syntax::words::Substance;
 
 #[derive(Clone)]
 pub struct Check {

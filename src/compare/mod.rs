@@ -8,7 +8,6 @@ mod matching;
 mod status;
 pub mod words;
 
-pub use crate::syntax::Substance;
 pub use candidates::{Candidate, Candidates};
 pub use matching::Matching;
 pub use status::JsonStatus;

@@ -6,20 +6,20 @@ use rustc_hash::FxHashMap;
 use similar::{Algorithm, DiffTag};
 
 use crate::source::Span;
-use crate::source::text::is_unspaced;
 use crate::syntax::markdown::plain_words;
+use crate::syntax::words::bare_words;
 
 /// Longer texts, and those with more differences, have all between their common start and end marked.
 const MOST_WORDS: usize = 200;
 const MOST_DIFFERENCES: usize = 6;
 
 /// The words of a stretch of text, without their markup, and where each stands.
-pub struct Words {
+pub struct SpannedWords {
     words: Vec<String>,
     spans: Vec<Span>,
 }
 
-impl Words {
+impl SpannedWords {
     pub fn new(text: &str, span: Span, decode: impl Fn(&str) -> String) -> Self {
         let mut found = Self {
             words: Vec::new(),
@@ -50,7 +50,7 @@ impl Words {
 }
 
 /// Each place where the two differ, with what each of them has there, if anything.
-pub fn differences(old: &Words, new: &Words) -> Vec<(Option<Span>, Option<Span>)> {
+pub fn differences(old: &SpannedWords, new: &SpannedWords) -> Vec<(Option<Span>, Option<Span>)> {
     if old.words.len().max(new.words.len()) <= MOST_WORDS {
         let mut found = Vec::new();
         for change in similar::capture_diff_slices(Algorithm::Myers, &old.words, &new.words) {
@@ -105,18 +105,4 @@ pub fn is_light_rewording(old: &str, new: &str) -> bool {
     let [few, many] = versions;
     let mut rest = many.iter();
     2 * few.len() >= many.len() && few.iter().all(|word| rest.any(|other| other == word))
-}
-
-/// In scripts that put no space between words, each character counts as one.
-pub(super) fn bare_words(text: &str) -> Vec<String> {
-    let mut words = Vec::new();
-    for word in text.split(|c: char| !c.is_alphanumeric()) {
-        words.extend(word.matches(is_unspaced).map(str::to_owned));
-        words.extend(
-            word.split(is_unspaced)
-                .filter(|rest| !rest.is_empty())
-                .map(str::to_lowercase),
-        );
-    }
-    words
 }

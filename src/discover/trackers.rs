@@ -7,7 +7,7 @@ use super::{Finder, Targets};
 use crate::diagnostic::Error;
 use crate::discover::touches_files;
 use crate::formats;
-use crate::formats::tracker::{self, Entry, Registry, Tracked};
+use crate::formats::tracker::{self, Registry, Tracked, TrackerEntry};
 use crate::snapshot::{Changes, Filter};
 use crate::source::{SourceError, SpecId, paths};
 
@@ -30,7 +30,7 @@ impl Finder<'_> {
 
     pub fn tracked(&self, id: &SpecId) -> Option<Tracked> {
         let registry = self.registry_for(id)?;
-        let &Entry { stage, span, .. } = registry.entry_for(id)?;
+        let &TrackerEntry { stage, span, .. } = registry.entry_for(id)?;
         let file = Arc::clone(&registry.file);
         Some(Tracked { file, stage, span })
     }
@@ -109,7 +109,7 @@ impl Finder<'_> {
     }
 
     /// The entries that should lead to a folder and do not.
-    pub fn loose_entries<'r>(&self, registry: &'r Registry) -> Vec<&'r Entry> {
+    pub fn loose_entries<'r>(&self, registry: &'r Registry) -> Vec<&'r TrackerEntry> {
         if registry.tracker.declares_lists() {
             return Vec::new();
         }

@@ -4,34 +4,7 @@ use crate::formats;
 use crate::snapshot::Lookup;
 use crate::source::SpecId;
 use crate::source::paths::{self, SPEC_MD, TASKS_MD};
-use crate::syntax::vocabulary::DOCUMENT_EXTENSIONS;
-
-/// The folders of coding agents and planning tools, other than those that hold a spec root. Any other
-/// hidden folder, such as `.storybook`, is the project's own.
-const AGENTS_FOLDERS: [&str; 22] = [
-    ".agent",
-    ".agents",
-    ".augment",
-    ".bmad",
-    ".bmad-core",
-    "_bmad",
-    "_bmad-output",
-    ".claude",
-    ".cline",
-    ".codex",
-    ".cursor",
-    ".gemini",
-    ".kilocode",
-    ".kiro",
-    ".opencode",
-    ".qwen",
-    ".roo",
-    ".serena",
-    ".spec-workflow",
-    ".specify",
-    ".taskmaster",
-    ".windsurf",
-];
+use crate::syntax::vocabulary::{AGENTS_FOLDERS, DOCUMENT_EXTENSIONS};
 
 #[derive(Clone, Copy)]
 pub struct Places<'p> {
@@ -123,7 +96,7 @@ pub fn is_data(path: &str) -> bool {
 
 fn is_agents_folder(folder: &str) -> bool {
     let name = paths::name(folder);
-    AGENTS_FOLDERS.contains(&name)
+    AGENTS_FOLDERS.contains(name)
         || formats::spec_roots().any(|root| paths::parent(root) == name && !name.is_empty())
 }
 

@@ -12,7 +12,7 @@ use crate::model::Status;
 use crate::snapshot::Commit;
 use crate::source::paths;
 use crate::syntax::markdown::{Action, Mark};
-use crate::syntax::vocabulary::{FILLERS, LEAD_INS};
+use crate::syntax::words::{bare_words, is_filler};
 use crate::versions::ProjectView;
 
 pub fn evidence(
@@ -120,15 +120,12 @@ fn name_words(name: &str) -> FxHashSet<String> {
 
 /// In lower case and in the singular, less those that say nothing.
 fn words(text: &str) -> impl Iterator<Item = String> {
-    let all = text
-        .split(|c: char| !c.is_alphanumeric())
-        .map(str::to_lowercase);
-    all.filter(|word| !word.is_empty() && !FILLERS.contains(word) && !LEAD_INS.contains(word))
-        .map(|word| {
-            word.strip_suffix('s')
-                .filter(|stem| stem.len() > 2)
-                .map_or(word.clone(), str::to_owned)
-        })
+    let all = bare_words(text).into_iter();
+    all.filter(|word| !is_filler(word)).map(|word| {
+        word.strip_suffix('s')
+            .filter(|stem| stem.len() > 2)
+            .map_or(word.clone(), str::to_owned)
+    })
 }
 
 /// Each `3.1` or `3-1`.

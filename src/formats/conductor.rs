@@ -1,7 +1,7 @@
 //! Conductor: a `plan.md` for each track, and a registry of them all.
 
 use super::list::TaskList;
-use super::tracker::{Entry, Stage, Tracker};
+use super::tracker::{Stage, Tracker, TrackerEntry};
 use super::{Format, Steps};
 use crate::source::text::strip_prefix_any_case;
 use crate::source::{Source, Span, SpecId, paths};
@@ -161,7 +161,7 @@ impl Tracker for Conductor {
     }
 
     /// Each is a box, with the first link to a track on its line or beneath it.
-    fn entries(&self, file: &Source) -> Vec<Entry> {
+    fn entries(&self, file: &Source) -> Vec<TrackerEntry> {
         let mut entries = Vec::new();
         let mut open = None;
         for (indent, line) in visible_lines(&file.text) {
@@ -178,7 +178,7 @@ impl Tracker for Conductor {
             if let Some((link, keys)) = link
                 && let Some(mark) = open.take()
             {
-                entries.push(Entry {
+                entries.push(TrackerEntry {
                     keys,
                     number: None,
                     name: Span::of(link, &file.text),

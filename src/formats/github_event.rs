@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 #[derive(Deserialize)]
-pub struct Event {
+pub struct GithubEvent {
     pull_request: Option<PullRequest>,
     merge_group: Option<MergeGroup>,
     before: Option<String>,
@@ -25,7 +25,7 @@ struct MergeGroup {
     base_sha: String,
 }
 
-impl Event {
+impl GithubEvent {
     /// What the change is to be held against, and a pull request's own last commit.
     pub fn base_and_head(self) -> [Option<String>; 2] {
         match (self.pull_request, self.merge_group) {

@@ -18,7 +18,7 @@ pub enum Stage {
     Blocked,
 }
 
-pub struct Entry {
+pub struct TrackerEntry {
     /// The [keys](Tracker::key_of) of the specs that it may mean.
     pub keys: Vec<String>,
     /// For a spec that goes by [its number](Tracker::number_of).
@@ -45,7 +45,7 @@ pub trait Tracker: Sync {
     /// Where a spec's tracker may lie, nearest first.
     fn files_for(&self, spec: &SpecId) -> Vec<String>;
 
-    fn entries(&self, file: &Source) -> Vec<Entry>;
+    fn entries(&self, file: &Source) -> Vec<TrackerEntry>;
 
     /// What an entry calls the spec.
     fn key_of<'s>(&self, spec: &'s SpecId) -> &'s str;
@@ -89,7 +89,7 @@ pub fn files_for(spec: &SpecId) -> impl Iterator<Item = String> {
 pub struct Registry {
     pub tracker: &'static dyn Tracker,
     pub file: Arc<Source>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<TrackerEntry>,
     /// Of repeated entries the last counts, as for most YAML readers.
     by_key: FxHashMap<String, usize>,
     /// Nothing for a number that several keys share.
@@ -123,7 +123,7 @@ impl Registry {
         self.by_key.contains_key(self.tracker.key_of(spec))
     }
 
-    pub fn entry_for(&self, spec: &SpecId) -> Option<&Entry> {
+    pub fn entry_for(&self, spec: &SpecId) -> Option<&TrackerEntry> {
         let by_key = self.by_key.get(self.tracker.key_of(spec)).copied();
         let index = by_key.or_else(|| *self.by_number.get(&self.tracker.number_of(spec)?)?)?;
         Some(&self.entries[index])

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::outline::{outline, restructuring};
 use super::style::Style;
-use super::versions::Versions;
+use super::versions::Restructured;
 use super::{Share, errors, fixed, holds, json_of, markdown_of, value_of};
 use crate::analysis::SpecFiles;
 
@@ -99,7 +99,7 @@ fn a_fix_converges_and_neither_ticks_a_box_nor_loses_work() {
     );
     holds(input, |(old, restructuring, faults)| {
         let new = &restructuring.map_or(old.clone(), |steps| old.restructured(&steps));
-        let versions = Versions { old: &old, new };
+        let versions = Restructured { old: &old, new };
         let before = damaged(&old.files().with_markdown(new.markdown()), &faults);
         let once = fixed(&before);
         let twice = fixed(&once);
@@ -119,7 +119,7 @@ fn a_fix_converges_and_neither_ticks_a_box_nor_loses_work() {
         // A JSON that could not be synced still has the old tasks.
         let (versions, is) = match old.records(&json_after) {
             Some(records) => (
-                Versions {
+                Restructured {
                     new: &old,
                     ..versions
                 },

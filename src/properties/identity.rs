@@ -6,7 +6,7 @@ use proptest::sample::{Index, select};
 
 use super::outline::{Outline, outline, restructuring};
 use super::style::{self, Style};
-use super::versions::Versions;
+use super::versions::Restructured;
 use super::{Share, fixed, holds, json_of, merge_file, sync, update, value_of};
 use crate::analysis::SpecFiles;
 use crate::edit::merge::Sides;
@@ -29,7 +29,7 @@ fn keeps_work_in_place(style: Style, write: impl Fn(&SpecFiles) -> Option<SpecFi
         let Some(after) = accepted.count(write(&edited).ok_or(())) else {
             return;
         };
-        let versions = Versions { old: &old, new };
+        let versions = Restructured { old: &old, new };
         let json = value_of(&after);
         let records = new.records(&json).unwrap();
         versions.assert_notes_followed(&records);
@@ -118,7 +118,7 @@ fn merges_work_into_place(style: Style) -> Share {
             std::mem::swap(&mut lists.ours, &mut lists.theirs);
         }
         // Git keeps a file that merged cleanly even if the other did not.
-        let versions = Versions { old: &old, new };
+        let versions = Restructured { old: &old, new };
         let mut is_clean = merges_markdown(lists, versions, worked);
         if style != Style::LineIds {
             let base = old.files();
@@ -165,7 +165,7 @@ fn branch(base: &SpecFiles, old: &Outline, list: &Outline) -> Option<SpecFiles> 
 }
 
 /// Returns whether the merge is clean, and fails if it is clean and wrong.
-fn merges_markdown(lists: Sides<&Outline>, versions: Versions, worked: &Outline) -> bool {
+fn merges_markdown(lists: Sides<&Outline>, versions: Restructured, worked: &Outline) -> bool {
     let texts = lists.map(Outline::markdown);
     let texts = texts.as_ref().map(String::as_bytes);
     let merged = merge_file("tasks.md", texts, None, Default::default());
@@ -188,7 +188,7 @@ fn merges_markdown(lists: Sides<&Outline>, versions: Versions, worked: &Outline)
         }
         let ticks: Vec<bool> = written.iter().map(|task| task.is_ticked).collect();
         versions.assert_ticks_followed(worked, &ticks);
-        Versions {
+        Restructured {
             old: worked,
             ..versions
         }
@@ -198,7 +198,7 @@ fn merges_markdown(lists: Sides<&Outline>, versions: Versions, worked: &Outline)
 }
 
 /// The same for the JSON.
-fn merges_json(files: Sides<&SpecFiles>, versions: Versions, worked: &Outline) -> bool {
+fn merges_json(files: Sides<&SpecFiles>, versions: Restructured, worked: &Outline) -> bool {
     let list = TaskList::parse(files.ours.markdown.as_ref().unwrap());
     let texts = files.map(|files| json_of(files).as_bytes());
     let merged = merge_file("tasks.json", texts, Some(&list), Default::default());
@@ -211,7 +211,7 @@ fn merges_json(files: Sides<&SpecFiles>, versions: Versions, worked: &Outline) -
             .map(|task| task["status"] == "pass")
             .collect();
         versions.assert_ticks_followed(worked, &ticks);
-        Versions {
+        Restructured {
             old: worked,
             ..versions
         }

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::Value;
 
-use super::style::Style;
+use super::style::{CHECKLIST, Style};
 use super::wording::{Rewording, Wording, rewording, wording};
 use super::{synced, value_of};
 use crate::analysis::SpecFiles;
@@ -126,8 +126,42 @@ impl Task {
 }
 
 impl Outline {
+    /// The lines of one task.
+    fn write_task(&self, at: usize) -> String {
+        let (task, id) = (&self.tasks[at], self.id(at));
+        let (mark, status) = if self.is_ticked(at) {
+            ("[x]", "Complete")
+        } else {
+            ("[ ]", "Pending")
+        };
+        let margin = "  ".repeat(task.depth);
+        let dot = if task.depth == 0 { "." } else { "" };
+        let (mut text, inside) = match self.style {
+            Style::LineIds => (format!("{margin}- {mark} {}\n", task.words), margin + "  "),
+            Style::Boxes | Style::BoxesWithChecklists => (
+                format!("{margin}- {mark} {id}{dot} {}\n", task.words),
+                margin + "  ",
+            ),
+            _ => (format!("### Task {id}: {}\n\n", task.words), String::new()),
+        };
+        match self.style {
+            Style::BoxesWithChecklists | Style::HeadingsWithChecklists if self.is_leaf(at) => {
+                text.extend(CHECKLIST.map(|item| format!("{inside}- {mark} {item}\n")));
+            }
+            Style::HeadingsWithStatusLines => text += &format!("**Status**: {status}\n"),
+            _ => {}
+        }
+        if task.has_remark {
+            text += &format!("{inside}- {}\n", task.remark());
+        }
+        if !self.style.is_nested() {
+            text.push('\n');
+        }
+        text
+    }
+
     pub fn markdown(&self) -> String {
-        let tasks = (0..self.tasks.len()).map(|at| self.style.write(self, at));
+        let tasks = (0..self.tasks.len()).map(|at| self.write_task(at));
         format!("# Tasks\n\n{}", tasks.collect::<String>())
     }
 

@@ -1,8 +1,6 @@
 //! The ways that one outline can be written as a list, and read back after a merge.
 
-use super::outline::Outline;
-
-const CHECKLIST: [&str; 2] = ["Code is written", "Tests pass"];
+pub const CHECKLIST: [&str; 2] = ["Code is written", "Tests pass"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Style {
@@ -36,40 +34,6 @@ impl Style {
             self,
             Self::Boxes | Self::BoxesWithChecklists | Self::LineIds
         )
-    }
-
-    /// The lines of one task.
-    pub fn write(self, list: &Outline, at: usize) -> String {
-        let (task, id) = (&list.tasks[at], list.id(at));
-        let (mark, status) = if list.is_ticked(at) {
-            ("[x]", "Complete")
-        } else {
-            ("[ ]", "Pending")
-        };
-        let margin = "  ".repeat(task.depth);
-        let dot = if task.depth == 0 { "." } else { "" };
-        let (mut text, inside) = match self {
-            Self::LineIds => (format!("{margin}- {mark} {}\n", task.words), margin + "  "),
-            Self::Boxes | Self::BoxesWithChecklists => (
-                format!("{margin}- {mark} {id}{dot} {}\n", task.words),
-                margin + "  ",
-            ),
-            _ => (format!("### Task {id}: {}\n\n", task.words), String::new()),
-        };
-        match self {
-            Self::BoxesWithChecklists | Self::HeadingsWithChecklists if list.is_leaf(at) => {
-                text.extend(CHECKLIST.map(|item| format!("{inside}- {mark} {item}\n")));
-            }
-            Self::HeadingsWithStatusLines => text += &format!("**Status**: {status}\n"),
-            _ => {}
-        }
-        if task.has_remark {
-            text += &format!("{inside}- {}\n", task.remark());
-        }
-        if !self.is_nested() {
-            text.push('\n');
-        }
-        text
     }
 }
 

@@ -7,12 +7,12 @@ use super::style::{Style, Written};
 
 /// A list before and after it was restructured.
 #[derive(Clone, Copy)]
-pub struct Versions<'v> {
+pub struct Restructured<'v> {
     pub old: &'v Outline,
     pub new: &'v Outline,
 }
 
-impl Versions<'_> {
+impl Restructured<'_> {
     /// Whether a task of the old list is this one of the new, or no reader could tell that it is not.
     pub fn may_be_same(self, old: usize, new: usize) -> bool {
         let (was, is) = (&self.old.tasks[old], &self.new.tasks[new]);
@@ -160,7 +160,7 @@ impl Versions<'_> {
     }
 }
 
-impl std::fmt::Display for Versions<'_> {
+impl std::fmt::Display for Restructured<'_> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         for list in [self.old, self.new] {
             let serials: Vec<usize> = list.tasks.iter().map(|task| task.serial).collect();

@@ -8,12 +8,12 @@ use crate::diagnostic::{Finding, Label, Level, Report};
 #[derive(Serialize)]
 struct Output<'r> {
     version: u32,
-    findings: Vec<Entry<'r>>,
+    findings: Vec<FindingJson<'r>>,
     summary: Summary,
 }
 
 #[derive(Serialize)]
-struct Entry<'r> {
+struct FindingJson<'r> {
     rule: &'r str,
     severity: &'r str,
     message: &'r str,
@@ -80,7 +80,7 @@ pub fn render(report: &Report, current_folder: &CurrentFolder) -> String {
     })
 }
 
-fn entry<'r>(finding: &'r Finding, current_folder: &CurrentFolder) -> Entry<'r> {
+fn entry<'r>(finding: &'r Finding, current_folder: &CurrentFolder) -> FindingJson<'r> {
     let related = finding
         .related
         .iter()
@@ -89,7 +89,7 @@ fn entry<'r>(finding: &'r Finding, current_folder: &CurrentFolder) -> Entry<'r> 
             message: &label.message,
         })
         .collect();
-    Entry {
+    FindingJson {
         rule: finding.rule.id,
         severity: finding.level.name(),
         message: &finding.message,

@@ -29,7 +29,7 @@ pub enum Subject<'c> {
     /// A tracker, and its entries that should lead to a spec and do not.
     Registry {
         file: &'c Arc<Source>,
-        loose: &'c [&'c tracker::Entry],
+        loose: &'c [&'c tracker::TrackerEntry],
     },
     /// A tracker with no entry, and the lists that are left without one.
     EmptyRegistry {

@@ -2,7 +2,6 @@
 
 pub mod json;
 pub mod markdown;
-mod substance;
 pub mod vocabulary;
 
-pub use substance::Substance;
+pub mod words;

@@ -15,8 +15,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::likeness::StemIndex;
 use super::{Extent, Matcher, Rank, Side};
-use crate::compare::Substance;
 use crate::compare::words::{is_light_rewording, keeps_most_words};
+use crate::syntax::words::Substance;
 
 pub struct Doubts<'d> {
     matcher: &'d Matcher<'d>,

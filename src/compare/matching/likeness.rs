@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::compare::words::bare_words;
+use crate::syntax::words::bare_words;
 
 /// Words that start alike are taken for forms of one word, as `test` and `testing` are.
 const STEM_LETTERS: usize = 4;

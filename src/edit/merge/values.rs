@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Sides;
 use crate::formats::agent_os::merging;
-use crate::syntax::json::{Container, Entry, Json};
+use crate::syntax::json::{Container, Json, Member};
 
 /// Which side wins a true conflict.
 #[derive(Clone, Copy)]
@@ -82,7 +82,7 @@ impl Merger<'_> {
             match (merged, found.ours, found.theirs) {
                 (Some(value), Some(own), _) => entries.push(own.with_value(value)),
                 (Some(value), None, Some(other)) => {
-                    entries.push(Entry::member(&other.key.value, value))
+                    entries.push(Member::member(&other.key.value, value))
                 }
                 _ => {}
             }
@@ -95,7 +95,7 @@ impl Merger<'_> {
 #[derive(Default)]
 struct Parts<'j, 'a> {
     names: Vec<String>,
-    entries: FxHashMap<String, &'j Entry<'a>>,
+    entries: FxHashMap<String, &'j Member<'a>>,
 }
 
 impl<'j, 'a> Parts<'j, 'a> {
@@ -118,7 +118,7 @@ impl<'j, 'a> Parts<'j, 'a> {
         Some(parts)
     }
 
-    fn add(&mut self, name: String, entry: &'j Entry<'a>) -> Option<()> {
+    fn add(&mut self, name: String, entry: &'j Member<'a>) -> Option<()> {
         self.names.push(name.clone());
         self.entries.insert(name, entry).is_none().then_some(())
     }

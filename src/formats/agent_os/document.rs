@@ -9,7 +9,7 @@ use super::waves::{COMPUTED_WAVES, PLANNED_WAVES};
 use super::{Field, Record, TaskFile, Version, totals};
 use crate::model::{JsonIndex, Tasks};
 use crate::source::{Source, paths};
-use crate::syntax::json::{Editable, Entry, Json};
+use crate::syntax::json::{Editable, Json, Member};
 
 /// A task's lists of other tasks' ids.
 const ID_LISTS: [Field; 5] = [
@@ -97,14 +97,14 @@ impl<'a> Document<'a> {
     /// Adds an empty object at the end of `tasks`, and returns its index.
     pub fn add_task(&mut self) -> JsonIndex {
         let tasks = self.tasks();
-        tasks.push(Entry::element(json!({}).into()));
+        tasks.push(Member::element(json!({}).into()));
         JsonIndex::from(tasks.len() - 1)
     }
 
     /// Keeps only these tasks, in this order.
     pub fn arrange(&mut self, order: impl Iterator<Item = JsonIndex>) {
         let tasks = self.tasks();
-        let mut old: TiVec<JsonIndex, Option<Entry>> = tasks.drain(..).map(Some).collect();
+        let mut old: TiVec<JsonIndex, Option<Member>> = tasks.drain(..).map(Some).collect();
         tasks.extend(order.filter_map(|index| old[index].take()));
     }
 
@@ -156,7 +156,7 @@ impl<'a> Document<'a> {
             })
         };
         if let Some(waves) = self.json.root.array_mut(self.waves_path) {
-            waves.push(Entry::element(wave.into()));
+            waves.push(Member::element(wave.into()));
         }
     }
 
@@ -205,7 +205,7 @@ impl<'a> Document<'a> {
         self.print()
     }
 
-    fn tasks(&mut self) -> &mut Vec<Entry<'a>> {
+    fn tasks(&mut self) -> &mut Vec<Member<'a>> {
         self.json
             .root
             .array_mut("tasks")

@@ -17,7 +17,7 @@ use crate::syntax::json::{Locator, pointer_steps};
 use crate::syntax::markdown::id;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum TaskType {
     Parent,
     Subtask,
 }
@@ -27,7 +27,7 @@ pub struct JsonTask<'a> {
     /// Its place in the `tasks` array.
     pub(super) index: usize,
     pub id: Cow<'a, str>,
-    pub kind: Option<Kind>,
+    pub kind: Option<TaskType>,
     /// In 4.0: git work, a verification or the like.
     pub(super) is_infrastructure: bool,
     pub parent: Option<Cow<'a, str>>,
@@ -128,7 +128,7 @@ impl<'a> TaskFile<'a> {
 
     pub fn is_top_level(&self, task: JsonIndex) -> bool {
         let task = &self.tasks[task];
-        task.parent.is_none() && task.kind != Some(Kind::Subtask) && !task.has_unknown_place
+        task.parent.is_none() && task.kind != Some(TaskType::Subtask) && !task.has_unknown_place
     }
 
     /// People cannot write the free id of a 4.0 infrastructure task, such as `W1-BRANCH`.

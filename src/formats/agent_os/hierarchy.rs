@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use typed_index_collections::{TiVec, ti_vec};
 
-use super::{Kind, TaskFile};
+use super::{TaskFile, TaskType};
 use crate::model::JsonIndex;
 use crate::syntax::markdown::id;
 
@@ -35,7 +35,7 @@ pub fn errors(file: &TaskFile, has_moved: impl Fn(JsonIndex) -> bool) -> Vec<Hie
     for (index, task) in file.tasks.iter_enumerated() {
         match task.parent.as_deref() {
             _ if task.has_unknown_place => {}
-            Some(_) if task.kind == Some(Kind::Parent) => {
+            Some(_) if task.kind == Some(TaskType::Parent) => {
                 errors.push(HierarchyError::ParentOfTypeParent(index));
             }
             Some(parent) if file.tree.parent(index).is_none() => {

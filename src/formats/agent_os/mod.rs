@@ -16,7 +16,7 @@ mod waves;
 
 pub use document::Document;
 pub use field::Field;
-pub use file::{JsonTask, Kind, TaskFile};
+pub use file::{JsonTask, TaskFile, TaskType};
 pub use generated::Generated;
 pub use ownership::Ownership;
 pub use record::Record;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{Document, Field};
 use crate::model::JsonIndex;
-use crate::syntax::json::{Entry, Json};
+use crate::syntax::json::{Json, Member};
 
 #[derive(Serialize)]
 pub struct ExecutionStrategy<'a> {
@@ -116,7 +116,7 @@ impl Document<'_> {
             && let Some(place) = root.position("tasks")
             && let Some(members) = root.members_mut()
         {
-            members.insert(place, Entry::member(KEY, Json::NULL));
+            members.insert(place, Member::member(KEY, Json::NULL));
         }
         overlay(root, json!({KEY: strategy}).into())
     }
@@ -151,7 +151,7 @@ fn overlay<'a>(old: &mut Json<'a>, new: Json<'a>) -> bool {
         (Json::Array(old), Json::Array(new)) if is_list_of_objects => {
             is_replaced = old.entries.len() != new.entries.len();
             old.entries
-                .resize(new.entries.len(), Entry::element(Json::NULL));
+                .resize(new.entries.len(), Member::element(Json::NULL));
             for (own, element) in old.entries.iter_mut().zip(new.entries) {
                 is_replaced |= overlay(&mut own.value, element.value);
             }

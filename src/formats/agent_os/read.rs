@@ -8,7 +8,7 @@ use typed_index_collections::TiVec;
 
 use super::file::Duplicate;
 use super::totals::Total;
-use super::{JsonTask, Kind, StoredWave, TaskFile, Version};
+use super::{JsonTask, StoredWave, TaskFile, TaskType, Version};
 use crate::formats::ArrayItem;
 use crate::formats::schema::SchemaError;
 use crate::model::{Status, Tree};
@@ -155,8 +155,8 @@ fn read_task<'a>(index: usize, node: Node<'_, 'a>, version: Version) -> JsonTask
             "id" => task.id = value.string().unwrap_or_default(),
             "type" if !is_v4 => {
                 task.kind = match value.string().as_deref() {
-                    Some("parent") => Some(Kind::Parent),
-                    Some(_) => Some(Kind::Subtask),
+                    Some("parent") => Some(TaskType::Parent),
+                    Some(_) => Some(TaskType::Subtask),
                     None => None,
                 };
             }

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 use typed_index_collections::ti_vec;
 
-use super::{Field, Kind, TaskFile, Version};
+use super::{Field, TaskFile, TaskType, Version};
 use crate::diagnostic::Label;
 use crate::model::{JsonIndex, Status, Tasks};
 
@@ -225,7 +225,7 @@ impl TaskFile<'_> {
         if !task.has_unknown_place {
             counted.is_infrastructure = Some(task.is_infrastructure);
             counted.is_top_level = match (task.kind, &task.parent) {
-                (Some(Kind::Parent), Some(_)) | (Some(Kind::Subtask), None) => None,
+                (Some(TaskType::Parent), Some(_)) | (Some(TaskType::Subtask), None) => None,
                 (_, parent) => Some(parent.is_none()),
             };
         }

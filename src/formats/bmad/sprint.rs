@@ -1,7 +1,7 @@
 //! `sprint-status.yaml`, and which of its keys is a story's.
 
 use super::{BUILT, Bmad, STORIES, stage, story_number};
-use crate::formats::tracker::{Entry, Tracker};
+use crate::formats::tracker::{Tracker, TrackerEntry};
 use crate::source::{Source, Span, SpecId, is_conflict_marker, lines, paths};
 
 const TRACKER: &str = "sprint-status.yaml";
@@ -25,7 +25,7 @@ impl Tracker for Bmad {
     }
 
     /// By its lines, since some trackers are not valid YAML.
-    fn entries(&self, file: &Source) -> Vec<Entry> {
+    fn entries(&self, file: &Source) -> Vec<TrackerEntry> {
         let mut entries = Vec::new();
         let mut section_indent = None;
         for line in lines(&file.text) {
@@ -44,7 +44,7 @@ impl Tracker for Bmad {
                 section_indent = (key == "development_status").then_some(indent);
             } else if !key.starts_with("epic-") && !key.contains(['/', '\\']) {
                 let stage = stage::read(value);
-                entries.push(Entry {
+                entries.push(TrackerEntry {
                     keys: vec![key.to_owned()],
                     number: epic_and_story(key),
                     name: Span::of(key, &file.text),

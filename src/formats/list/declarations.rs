@@ -5,9 +5,9 @@ use typed_index_collections::{TiSlice, TiVec};
 
 use super::{Duplicate, ListTask};
 use crate::model::ListIndex;
-use crate::syntax::Substance;
 use crate::syntax::markdown::{Entry, HeadingForm, NearMiss, NearMissKind, Outline, Shape, id};
 use crate::syntax::vocabulary::STATUS_PASS;
+use crate::syntax::words::Substance;
 
 /// How strongly an entry lays claim to its id, strongest first.
 #[derive(Clone, Copy, PartialEq)]

@@ -7,7 +7,7 @@ use memchr::memmem;
 use rustc_hash::FxHashSet;
 
 use super::number::Number;
-use super::{Kind, Requirement};
+use super::{Requirement, RequirementKind};
 use crate::formats::list::TaskList;
 use crate::source::text::{is_any_of, plain_char};
 use crate::source::{Span, floor_boundary, lines};
@@ -62,18 +62,18 @@ pub struct Citations {
 }
 
 impl Citations {
-    pub fn find(list: &TaskList, kind: Kind) -> Self {
+    pub fn find(list: &TaskList, kind: RequirementKind) -> Self {
         let mut citations = Self::default();
         let text = &list.source.text;
         match kind {
-            Kind::Requirement => {
+            RequirementKind::Requirement => {
                 for value in labelled_values(text) {
                     if !list.is_quoted(Span::of(value, text).start) {
                         citations.read_value(value, text);
                     }
                 }
             }
-            Kind::Story | Kind::Functional => citations.read_tags(list, kind),
+            RequirementKind::Story | RequirementKind::Functional => citations.read_tags(list, kind),
         }
         citations
     }
@@ -131,8 +131,12 @@ impl Citations {
     }
 
     /// A story's tag is firm only in square brackets.
-    fn read_tags(&mut self, list: &TaskList, kind: Kind) {
-        let prefix = if kind == Kind::Story { "US" } else { "FR-" };
+    fn read_tags(&mut self, list: &TaskList, kind: RequirementKind) {
+        let prefix = if kind == RequirementKind::Story {
+            "US"
+        } else {
+            "FR-"
+        };
         let text = &list.source.text;
         let mut previous: Option<(u32, usize)> = None;
         for start in memmem::find_iter(text.as_bytes(), prefix) {
@@ -155,7 +159,7 @@ impl Citations {
                 self.ranges.push(number.first()..=last.first());
             }
             previous = Some((number.first(), span.end));
-            let is_tag = kind == Kind::Functional || is_in_tag(before);
+            let is_tag = kind == RequirementKind::Functional || is_in_tag(before);
             if is_tag && list.task_at(start).is_some() && !list.is_quoted(start) {
                 self.firm.push(Citation { number, span });
             }

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Kind;
+use super::RequirementKind;
 use super::number::Number;
 use crate::source::text::{count, fold_whitespace, plain_char};
 use crate::source::{Span, lines};
@@ -41,7 +41,7 @@ pub enum Resolution {
 
 pub struct Declared<'d> {
     text: &'d str,
-    kind: Kind,
+    kind: RequirementKind,
     /// Sorted by number.
     pub(super) all: Vec<Requirement>,
     /// The numbers of each other family of headings, where no usual word says which is meant.
@@ -52,11 +52,11 @@ pub struct Declared<'d> {
 
 impl<'d> Declared<'d> {
     /// Nothing if the file declares none of this kind.
-    pub fn read(text: &'d str, kind: Kind) -> Option<Self> {
+    pub fn read(text: &'d str, kind: RequirementKind) -> Option<Self> {
         let (mut all, rivals) = match kind {
-            Kind::Functional => (functional(text), Vec::new()),
-            Kind::Requirement => of_one_word(numbered_sections(text), kind),
-            Kind::Story => {
+            RequirementKind::Functional => (functional(text), Vec::new()),
+            RequirementKind::Requirement => of_one_word(numbered_sections(text), kind),
+            RequirementKind::Story => {
                 let mut sections = numbered_sections(text);
                 sections.retain(|section| is_story(section, text));
                 of_one_word(sections, kind)
@@ -78,7 +78,8 @@ impl<'d> Declared<'d> {
             .all
             .chunk_by(|left, right| left.number.first() == right.number.first());
         groups.map(|group| &group[0]).filter(|whole| {
-            self.kind != Kind::Functional && !is_set_aside(&self.text[whole.heading.range()])
+            self.kind != RequirementKind::Functional
+                && !is_set_aside(&self.text[whole.heading.range()])
         })
     }
 
@@ -137,7 +138,7 @@ impl<'d> Declared<'d> {
                 .map(|(_, written, _)| written)
                 .collect()
         };
-        if self.kind != Kind::Requirement
+        if self.kind != RequirementKind::Requirement
             || before.criteria == 0
             || (1..=before.criteria).contains(&criterion)
             || before.numbers.get_or_init(in_section).contains(number)
@@ -286,9 +287,12 @@ pub(super) fn item_number(content: &str) -> Option<u32> {
 
 /// Keeps the headings with the usual word for the kind, or if there are none, with the commonest.
 /// In that case it also gives the numbers of the other families.
-fn of_one_word(mut all: Vec<Requirement>, kind: Kind) -> (Vec<Requirement>, Vec<FxHashSet<u32>>) {
+fn of_one_word(
+    mut all: Vec<Requirement>,
+    kind: RequirementKind,
+) -> (Vec<Requirement>, Vec<FxHashSet<u32>>) {
     let usual: &[&str] = match kind {
-        Kind::Story => &["user story"],
+        RequirementKind::Story => &["user story"],
         _ => &["requirement", "req", "r", "要件", "需求"],
     };
     let mut counts: FxHashMap<&str, usize> = FxHashMap::default();

@@ -26,7 +26,7 @@ const MANY_UNKNOWN: usize = 3;
 const MANY_UNCOVERED: usize = 5;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum RequirementKind {
     /// `_Requirements: 4.5_`
     Requirement,
     /// `[US4]`
@@ -35,7 +35,7 @@ pub enum Kind {
     Functional,
 }
 
-impl Kind {
+impl RequirementKind {
     pub const ALL: [Self; 3] = [Self::Requirement, Self::Story, Self::Functional];
 
     /// The name of the file that declares them.
@@ -54,7 +54,7 @@ impl Kind {
 
 /// How one kind of citation fits its file.
 pub struct Trace {
-    pub kind: Kind,
+    pub kind: RequirementKind,
     pub source: Arc<Source>,
     pub unknown: Vec<Unknown>,
     pub uncovered: Vec<Requirement>,
@@ -72,10 +72,13 @@ impl Trace {
     pub fn all(list: &TaskList, read: impl Fn(&str) -> Option<Arc<Source>>) -> Vec<Self> {
         let mut traces = Vec::new();
         for (name, kinds) in [
-            (REQUIREMENTS_MD, &[Kind::Requirement][..]),
-            (SPEC_MD, &[Kind::Story, Kind::Functional]),
+            (REQUIREMENTS_MD, &[RequirementKind::Requirement][..]),
+            (
+                SPEC_MD,
+                &[RequirementKind::Story, RequirementKind::Functional],
+            ),
         ] {
-            let mut cited: Vec<(Kind, Citations)> = kinds
+            let mut cited: Vec<(RequirementKind, Citations)> = kinds
                 .iter()
                 .map(|&kind| (kind, Citations::find(list, kind)))
                 .collect();
@@ -98,7 +101,7 @@ impl Trace {
 
     fn new(
         list: &TaskList,
-        kind: Kind,
+        kind: RequirementKind,
         citations: Citations,
         source: &Arc<Source>,
     ) -> Option<Self> {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Kind;
+use super::RequirementKind;
 use super::declared::{Declared, item_number};
 use super::number::Number;
 use crate::source::{Span, lines};
@@ -17,7 +17,7 @@ pub struct Statement {
 }
 
 /// Where a number stands more than once, the first declares it.
-pub fn statements(text: &str, kind: Kind) -> FxHashMap<Number, Statement> {
+pub fn statements(text: &str, kind: RequirementKind) -> FxHashMap<Number, Statement> {
     let mut found = FxHashMap::default();
     let mut add = |number: Number, line: &str, words: &str| {
         let words = plain_words(words.trim_matches(|c: char| !c.is_alphanumeric()));
@@ -37,7 +37,7 @@ pub fn statements(text: &str, kind: Kind) -> FxHashMap<Number, Statement> {
         let title = Number::all_in(heading)
             .next()
             .map_or("", |(.., after)| after);
-        if kind == Kind::Functional {
+        if kind == RequirementKind::Functional {
             let before = text[..requirement.heading.start]
                 .rsplit(['\n', '\r'])
                 .next();
@@ -63,7 +63,7 @@ pub fn statements(text: &str, kind: Kind) -> FxHashMap<Number, Statement> {
         );
         for line in body
             .map(str::trim_start)
-            .filter(|_| kind == Kind::Requirement)
+            .filter(|_| kind == RequirementKind::Requirement)
         {
             if let Some(criterion) = item_number(line) {
                 let number = Number([&requirement.number.0[..], &[criterion]].concat());

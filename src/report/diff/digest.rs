@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::commands::{FileFact, FileState, SpecDiff, TaskChange};
 use crate::compare::history::EventKind;
-use crate::compare::words::{Words, differences};
+use crate::compare::words::{SpannedWords, differences};
 use crate::plan::Count;
 use crate::report::CurrentFolder;
 use crate::source::text::{clip, clip_to, count};
@@ -157,7 +157,7 @@ fn items(changes: &[TaskChange]) -> Vec<(Heading, Item<'_>)> {
 /// Empty if the new text only adds words, as a note on what was done does.
 fn lost_words(old: &str, new: &str) -> Vec<Piece> {
     let [old_words, new_words] =
-        [old, new].map(|text| Words::new(text, Span::new(0, text.len()), str::to_owned));
+        [old, new].map(|text| SpannedWords::new(text, Span::new(0, text.len()), str::to_owned));
     let lost = differences(&old_words, &new_words)
         .into_iter()
         .filter_map(|(lost, _)| lost);

@@ -17,11 +17,11 @@ const NOTHING: &str = "No task changed.\n";
 #[derive(Serialize)]
 struct Output<'o> {
     version: u32,
-    specs: Vec<Entry<'o>>,
+    specs: Vec<SpecJson<'o>>,
 }
 
 #[derive(Serialize)]
-struct Entry<'o> {
+struct SpecJson<'o> {
     path: String,
     base_path: Option<String>,
     changes: Vec<TaskChange>,
@@ -32,7 +32,7 @@ struct Entry<'o> {
 }
 
 pub fn json(specs: &[SpecDiff], current_folder: &CurrentFolder) -> String {
-    let entries = specs.iter().map(|spec| Entry {
+    let entries = specs.iter().map(|spec| SpecJson {
         path: current_folder.show(spec.id.path()),
         base_path: spec
             .base_id

@@ -10,7 +10,7 @@ use crate::source::text::clip;
 
 /// The element at `index` in one of the lists of `task`, which names the task `other`.
 #[derive(Clone, Copy)]
-struct Reference {
+struct MirroredId {
     task: JsonIndex,
     field: Field,
     index: usize,
@@ -32,7 +32,7 @@ pub fn dependency_mirror(context: &Context, findings: &mut Findings) {
         };
     }
     let mut reported_pairs = FxHashSet::default();
-    for Reference {
+    for MirroredId {
         task,
         field,
         index,
@@ -57,7 +57,7 @@ pub fn dependency_mirror(context: &Context, findings: &mut Findings) {
             add(
                 findings,
                 file,
-                Reference {
+                MirroredId {
                     task,
                     field,
                     index,
@@ -70,7 +70,7 @@ pub fn dependency_mirror(context: &Context, findings: &mut Findings) {
 
 /// Also says for each task whether its lists have a mistyped key, value or id. That is reported
 /// already, and may be the entry that seems to be missing.
-fn references(file: &TaskFile) -> (Vec<Reference>, TiVec<JsonIndex, bool>) {
+fn references(file: &TaskFile) -> (Vec<MirroredId>, TiVec<JsonIndex, bool>) {
     let mut references = Vec::new();
     let mut is_in_doubt: TiVec<JsonIndex, bool> = file
         .tasks
@@ -81,7 +81,7 @@ fn references(file: &TaskFile) -> (Vec<Reference>, TiVec<JsonIndex, bool>) {
         for (field, item) in json.references() {
             match file.find(&item.text) {
                 Some(other) if other == task => {}
-                Some(other) => references.push(Reference {
+                Some(other) => references.push(MirroredId {
                     task,
                     field,
                     index: item.index,
@@ -94,7 +94,7 @@ fn references(file: &TaskFile) -> (Vec<Reference>, TiVec<JsonIndex, bool>) {
     (references, is_in_doubt)
 }
 
-fn add(findings: &mut Findings, file: &TaskFile, reference: Reference) {
+fn add(findings: &mut Findings, file: &TaskFile, reference: MirroredId) {
     let id = clip(file.id(reference.task));
     let other = clip(file.id(reference.other));
     let (message, help, lacking) = match reference.field {

@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::compare::Substance;
 use crate::diagnostic::Label;
 use crate::formats::list::TaskList;
-use crate::formats::requirements::{Kind, Unknown};
+use crate::formats::requirements::{RequirementKind, Unknown};
 use crate::rules::{Context, Findings};
 use crate::source::paths;
 use crate::source::text::{clip, quoted};
+use crate::syntax::words::Substance;
 
 /// One finding for each missing requirement, however often it is cited.
 pub fn unknown(context: &Context, findings: &mut Findings) {
@@ -21,8 +21,10 @@ pub fn unknown(context: &Context, findings: &mut Findings) {
                 continue;
             }
             let cited = match trace.kind {
-                Kind::Requirement => format!("requirement {}", citation.number),
-                Kind::Story | Kind::Functional => clip(list.text(citation.span)).into_owned(),
+                RequirementKind::Requirement => format!("requirement {}", citation.number),
+                RequirementKind::Story | RequirementKind::Functional => {
+                    clip(list.text(citation.span)).into_owned()
+                }
             };
             let task = list.task_at(citation.span.start);
             let subject = task.map_or("this list".to_owned(), |task| {
@@ -59,7 +61,7 @@ pub fn uncovered(context: &Context, findings: &mut Findings) {
             }
             let number = requirement.number.first();
             let citation = match trace.kind {
-                Kind::Story => format!("[US{number}]"),
+                RequirementKind::Story => format!("[US{number}]"),
                 _ => format!("_Requirements: {number}.1_"),
             };
             findings

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::compare::Matching;
 use crate::diagnostic::Label;
 use crate::formats::list::TaskList;
-use crate::formats::requirements::{Citation, Kind, Number, Statement, statements};
+use crate::formats::requirements::{Citation, Number, RequirementKind, Statement, statements};
 use crate::model::ListIndex;
 use crate::rules::{Context, Findings};
 use crate::snapshot::Snapshot;
@@ -17,7 +17,7 @@ use crate::source::{Source, Span, paths};
 
 /// A list, its base version, and which task is which.
 #[derive(Clone, Copy)]
-struct Versions<'v> {
+struct ListPair<'v> {
     old: &'v TaskList<'v>,
     new: &'v TaskList<'v>,
     matching: &'v Matching<ListIndex>,
@@ -36,9 +36,9 @@ pub fn stale_reference(context: &Context, findings: &mut Findings) {
     else {
         return;
     };
-    let versions = Versions { old, new, matching };
+    let versions = ListPair { old, new, matching };
     add_prerequisites(versions, findings);
-    for kind in Kind::ALL {
+    for kind in RequirementKind::ALL {
         add_citations(context, versions, kind, findings);
     }
 }
@@ -68,7 +68,7 @@ fn stale<T: Copy + Eq + Hash>(
         .collect()
 }
 
-fn add_prerequisites(Versions { old, new, matching }: Versions, findings: &mut Findings) {
+fn add_prerequisites(ListPair { old, new, matching }: ListPair, findings: &mut Findings) {
     let moved = |id: &str| {
         let was = old.find(id).filter(|&was| !matching.is_guess(was))?;
         matching.new_of[was].filter(|&now| new.find(id) != Some(now) && !new.has_line_id(now))
@@ -121,8 +121,8 @@ fn awaited_ids<'l>(list: &'l TaskList, task: ListIndex) -> Vec<(&'l str, bool)> 
 
 fn add_citations(
     context: &Context,
-    Versions { old, new, matching }: Versions,
-    kind: Kind,
+    ListPair { old, new, matching }: ListPair,
+    kind: RequirementKind,
     findings: &mut Findings,
 ) {
     let base = context
@@ -206,7 +206,7 @@ fn by_words(all: &FxHashMap<Number, Statement>) -> FxHashMap<&str, Option<&State
     by_words
 }
 
-fn by_task(list: &TaskList, kind: Kind) -> FxHashMap<ListIndex, Vec<Citation>> {
+fn by_task(list: &TaskList, kind: RequirementKind) -> FxHashMap<ListIndex, Vec<Citation>> {
     let mut by_task: FxHashMap<ListIndex, Vec<Citation>> = FxHashMap::default();
     for citation in kind.citations(list) {
         if let Some(task) = list.task_at(citation.span.start) {

@@ -3,11 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::Revision;
-use crate::compare::Substance;
 use crate::compare::history::EventKind;
 use crate::formats::list::TaskList;
 use crate::model::ListIndex;
 use crate::syntax::markdown::plain_words;
+use crate::syntax::words::Substance;
 
 /// Past this many pairs of a lost and a new task, only their exact words are compared.
 const MOST_COMPARISONS: usize = 200_000;

@@ -4,7 +4,6 @@ use rustc_hash::FxHashSet;
 
 use super::{how_to_give_up, open_tasks, successors};
 use crate::analysis::Revision;
-use crate::compare::Substance;
 use crate::compare::history::EventKind;
 use crate::diagnostic::Label;
 use crate::formats::archive_of;
@@ -13,6 +12,7 @@ use crate::model::ListIndex;
 use crate::rules::{Context, Findings, Subject};
 use crate::source::paths;
 use crate::source::text::{clip, count, list as listed, quoted};
+use crate::syntax::words::Substance;
 
 pub fn task_dropped(context: &Context, findings: &mut Findings) {
     let Some(revision) = context.revision else {

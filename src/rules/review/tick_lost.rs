@@ -3,11 +3,12 @@
 use rustc_hash::FxHashSet;
 
 use super::names;
+use crate::compare::Change;
 use crate::compare::history::EventKind;
-use crate::compare::{Change, Substance};
 use crate::model::Status;
 use crate::rules::{Context, Findings};
 use crate::source::text::count;
+use crate::syntax::words::Substance;
 
 pub fn tick_lost(context: &Context, findings: &mut Findings) {
     let Some((revision, list)) = context.reviewed_by_hand() else {

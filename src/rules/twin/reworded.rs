@@ -1,6 +1,6 @@
 //! Shows which words of a reworded text differ.
 
-use crate::compare::words::{Words, differences};
+use crate::compare::words::{SpannedWords, differences};
 use crate::diagnostic::Label;
 use crate::source::Span;
 use crate::source::text::quoted;
@@ -9,8 +9,8 @@ use crate::source::text::quoted;
 pub fn mark(markdown: &mut Label, json: &mut Label) {
     let start = json.span.start + 1;
     let inside_quotes = Span::new(start, (json.span.end - 1).max(start));
-    let markdown_words = Words::new(&markdown.source.text, markdown.span, str::to_owned);
-    let json_words = Words::new(&json.source.text, inside_quotes, unescape);
+    let markdown_words = SpannedWords::new(&markdown.source.text, markdown.span, str::to_owned);
+    let json_words = SpannedWords::new(&json.source.text, inside_quotes, unescape);
     for (in_json, in_markdown) in differences(&json_words, &markdown_words) {
         json.marks.extend(in_json);
         markdown.marks.extend(in_markdown);

@@ -13,7 +13,7 @@ use jsonschema::json::{
 };
 pub use locate::{Locator, child_pointer, pointer_steps};
 pub use print::Editable;
-pub use tree::{Container, Entry, Json};
+pub use tree::{Container, Json, Member};
 
 use crate::source::{Source, Span};
 

@@ -212,7 +212,7 @@ fn member_model<'j>(value: &Json, key: &str, model: Option<&'j Json<'j>>) -> Opt
 mod tests {
     use serde_json::json;
 
-    use super::super::Entry;
+    use super::super::Member;
     use super::*;
 
     fn edited(text: &str, edit: impl Fn(&mut Json)) -> String {
@@ -235,7 +235,7 @@ mod tests {
             let task = json!({"id": "0", "subtasks": ["b", "c"]});
             root.array_mut("tasks")
                 .unwrap()
-                .insert(0, Entry::element(task.into()));
+                .insert(0, Member::element(task.into()));
         });
         let line = "    { \"id\": \"0\", \"subtasks\": [\"b\", \"c\"] },\n";
         assert_eq!(printed, text.replace("[\n", &format!("[\n{line}")));

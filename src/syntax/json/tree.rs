@@ -26,14 +26,14 @@ pub struct Text<'a> {
 
 #[derive(Clone, Debug, Default)]
 pub struct Container<'a> {
-    pub entries: Vec<Entry<'a>>,
+    pub entries: Vec<Member<'a>>,
     /// Nothing if it is new, and is to be laid out like its neighbours.
     pub(super) layout: Option<Box<Layout<'a>>>,
 }
 
 /// An element or a member.
 #[derive(Clone, Debug)]
-pub struct Entry<'a> {
+pub struct Member<'a> {
     /// Empty in an array.
     pub key: Text<'a>,
     pub value: Json<'a>,
@@ -53,7 +53,7 @@ pub(super) enum Layout<'a> {
     },
 }
 
-impl<'a> Entry<'a> {
+impl<'a> Member<'a> {
     pub fn element(value: Json<'a>) -> Self {
         Self::member("", value)
     }
@@ -117,7 +117,7 @@ impl<'a> Json<'a> {
     }
 
     /// Nothing, unless this is an object.
-    pub fn members(&self) -> &[Entry<'a>] {
+    pub fn members(&self) -> &[Member<'a>] {
         match self {
             Self::Object(object) => &object.entries,
             _ => &[],
@@ -126,14 +126,14 @@ impl<'a> Json<'a> {
 
     /// Nothing, unless this is an array.
     pub fn elements(&self) -> impl Iterator<Item = &Self> {
-        let entries: &[Entry] = match self {
+        let entries: &[Member] = match self {
             Self::Array(array) => &array.entries,
             _ => &[],
         };
         entries.iter().map(|entry| &entry.value)
     }
 
-    pub fn members_mut(&mut self) -> Option<&mut Vec<Entry<'a>>> {
+    pub fn members_mut(&mut self) -> Option<&mut Vec<Member<'a>>> {
         match self {
             Self::Object(object) => Some(&mut object.entries),
             _ => None,
@@ -141,7 +141,7 @@ impl<'a> Json<'a> {
     }
 
     /// The entries of the array at a path, as [`Self::get`] takes it.
-    pub fn array_mut(&mut self, path: &str) -> Option<&mut Vec<Entry<'a>>> {
+    pub fn array_mut(&mut self, path: &str) -> Option<&mut Vec<Member<'a>>> {
         match self.get_mut(path)? {
             Self::Array(array) => Some(&mut array.entries),
             _ => None,
@@ -190,7 +190,7 @@ impl<'a> Json<'a> {
         if let Some(old) = self.get_mut(key) {
             old.assign(value);
         } else if let Some(members) = self.members_mut() {
-            members.push(Entry::member(key, value));
+            members.push(Member::member(key, value));
         }
     }
 
@@ -232,7 +232,7 @@ impl<'a> Json<'a> {
 }
 
 impl<'a> Container<'a> {
-    pub fn with_entries(&self, entries: Vec<Entry<'a>>) -> Self {
+    pub fn with_entries(&self, entries: Vec<Member<'a>>) -> Self {
         Self {
             entries,
             layout: self.layout.clone(),
@@ -259,7 +259,7 @@ impl<'a> Container<'a> {
                 _ => Text::default(),
             };
             read_to = value.end();
-            entries.push(Entry {
+            entries.push(Member {
                 key,
                 gap,
                 value: Json::read(value, text),
@@ -336,7 +336,7 @@ impl From<Value> for Json<'_> {
             Value::Array(elements) => {
                 let entries = elements
                     .into_iter()
-                    .map(|value| Entry::element(value.into()));
+                    .map(|value| Member::element(value.into()));
                 Self::Array(Container {
                     entries: entries.collect(),
                     layout: None,
@@ -345,7 +345,7 @@ impl From<Value> for Json<'_> {
             Value::Object(members) => {
                 let entries = members
                     .into_iter()
-                    .map(|(key, value)| Entry::member(&key, value.into()));
+                    .map(|(key, value)| Member::member(&key, value.into()));
                 Self::Object(Container {
                     entries: entries.collect(),
                     layout: None,

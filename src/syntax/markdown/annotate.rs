@@ -1,6 +1,6 @@
 //! Reads a whole paragraph into the entry that it speaks of.
 
-use super::blocker::{self, Places};
+use super::blocker::{self, BlockerPlaces};
 use super::paragraph::Paragraph;
 use super::{Description, Entry, Mark, label, prerequisite};
 
@@ -9,7 +9,7 @@ pub fn task<'a>(entry: &mut Entry<'a>, paragraph: &Paragraph<'a>, open_marks: &s
     let first_note = label::first_note(paragraph);
     let mut first_blocker = None;
     if let Some(checkbox) = entry.checkbox() {
-        let places = Places {
+        let places = BlockerPlaces {
             own_words: first_note,
             is_within_lines: checkbox.mark != Mark::Ticked,
         };
@@ -57,7 +57,7 @@ pub fn detail<'a>(entry: &mut Entry<'a>, paragraph: &Paragraph<'a>) {
     let is_within_lines = label::starts_note(paragraph.text());
     prerequisite::read_in_detail(paragraph, is_within_lines, &mut entry.prerequisites);
     if entry.checkbox().is_some() {
-        let places = Places {
+        let places = BlockerPlaces {
             own_words: 0,
             is_within_lines,
         };

@@ -83,7 +83,7 @@ impl<'a> Blocker<'a> {
 
 /// Where in a paragraph a blocker may stand. One with a label may always start a line.
 #[derive(Clone, Copy)]
-pub struct Places {
+pub struct BlockerPlaces {
     /// The length of the task's own words, in which a sign needs no label.
     pub own_words: usize,
     pub is_within_lines: bool,
@@ -92,7 +92,7 @@ pub struct Places {
 /// Adds the paragraph's blockers to `found`. Returns where the first starts in its text.
 pub fn read<'a>(
     paragraph: &Paragraph<'a>,
-    places: Places,
+    places: BlockerPlaces,
     found: &mut Vec<Blocker<'a>>,
 ) -> Option<usize> {
     let text = paragraph.text();

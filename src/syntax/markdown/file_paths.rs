@@ -12,6 +12,14 @@ pub fn paths_in(text: &str) -> impl Iterator<Item = &str> {
         .filter(|word| is_file_path(word))
 }
 
+/// Words that may be the name of a file, whatever folder stands before them.
+pub fn file_names_in(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| is_unspaced(c) || !(c.is_alphanumeric() || "._-".contains(c)));
+    words
+        .map(|word| word.trim_end_matches('.'))
+        .filter(|word| word.contains('.'))
+}
+
 fn without_punctuation(word: &str) -> &str {
     word.trim_start_matches(['(', '[', '@'])
         .trim_end_matches(['.', '(', ')', ']'])

@@ -206,7 +206,7 @@ fn named_spec(text: &str) -> Option<(&str, &str)> {
 
 /// The prerequisite that starts at `first`, and the text after it.
 fn id_or_range<'a, 't>(
-    first: &Reference<'t>,
+    first: &WrittenId<'t>,
     paragraph: &Paragraph<'a>,
 ) -> (Prerequisite<'a>, &'t str) {
     let mut prerequisite = Prerequisite {
@@ -247,16 +247,16 @@ fn starts_with_noun(text: &str) -> bool {
 }
 
 /// An id in a list of prerequisites, and the text after it.
-struct Reference<'a> {
+struct WrittenId<'a> {
     id: &'a str,
     rest: &'a str,
     follows_task_word: bool,
 }
 
-fn reference(text: &str) -> Option<Reference<'_>> {
+fn reference(text: &str) -> Option<WrittenId<'_>> {
     let after_word = after_any(text, TASK_WORDS).or_else(|| id::after_task_word(after_marks(text)));
     let (id, rest) = id::split(after_marks(after_word.unwrap_or(text)))?;
-    Some(Reference {
+    Some(WrittenId {
         id,
         rest,
         follows_task_word: after_word.is_some(),

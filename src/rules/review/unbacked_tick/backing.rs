@@ -10,6 +10,7 @@ use crate::formats;
 use crate::formats::list::NamedFile;
 use crate::snapshot::{Commit, Inventory};
 use crate::source::paths;
+use crate::syntax::markdown::file_names_in;
 use crate::syntax::markdown::notes::Parts;
 use crate::syntax::vocabulary::{CODE_FOLDERS, COMMONPLACE_NAMES};
 
@@ -17,6 +18,14 @@ use crate::syntax::vocabulary::{CODE_FOLDERS, COMMONPLACE_NAMES};
 const MOST_ANCHORS: usize = 20;
 /// So many files with one name say nothing each, and are not all asked about.
 const MOST_NAMESAKES: usize = 200;
+
+/// When a task was written.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Written {
+    BeforeWork,
+    /// With its tick, so that it may tell of any earlier time.
+    AfterWork,
+}
 
 pub struct Backing<'b> {
     places: Places<'b>,
@@ -35,8 +44,7 @@ impl<'b> Backing<'b> {
         }
     }
 
-    /// `follows_work` is whether the task was written with its tick, and so tells of what came before.
-    pub fn has_any(&self, files: &[NamedFile], follows_work: bool) -> bool {
+    pub fn has_any(&self, files: &[NamedFile], written: Written) -> bool {
         let Some(inventory) = self.places.lookup.inventory() else {
             return true;
         };
@@ -46,18 +54,17 @@ impl<'b> Backing<'b> {
             .any(|file| self.is_out_of_view(file, inventory))
             || files
                 .iter()
-                .any(|file| self.has_namesake(file, inventory, follows_work))
-            || files.iter().any(|file| self.existed(file, follows_work))
+                .any(|file| self.has_namesake(file, inventory, written))
+            || files.iter().any(|file| self.existed(file, written))
     }
 
     /// Whether a note gives the name of a file that is there, as in `(done in config.test.ts)`.
     pub fn is_named_in_note(&self, words: &str) -> bool {
         let notes = Parts::of(words).notes;
-        let words = notes
-            .iter()
-            .flat_map(|note| note.split(|c: char| !c.is_alphanumeric() && !"._-".contains(c)));
-        let mut names =
-            words.filter(|word| word.trim_matches('.').contains('.') && !is_document(word));
+        let mut names = notes
+            .into_iter()
+            .flat_map(file_names_in)
+            .filter(|name| !is_document(name));
         names.any(|name| {
             let inventory = self.places.lookup.inventory().into_iter();
             let mut files = inventory
@@ -93,7 +100,7 @@ impl<'b> Backing<'b> {
     }
 
     /// Work lands in other folders and under other extensions.
-    fn has_namesake(&self, file: &NamedFile, inventory: &Inventory, follows_work: bool) -> bool {
+    fn has_namesake(&self, file: &NamedFile, inventory: &Inventory, written: Written) -> bool {
         let name = paths::name(&file.path);
         let mut namesakes: Vec<String> = inventory
             .namesakes(name)
@@ -119,10 +126,10 @@ impl<'b> Backing<'b> {
         if COMMONPLACE_NAMES.contains(&stem) {
             namesakes
                 .retain(|other| !self.spoken_for().contains(other) || is_in_like_folder(other));
-        } else if follows_work {
+        } else if written == Written::AfterWork {
             return !namesakes.is_empty();
         }
-        let is_beside = |other: &String| follows_work && is_in_like_folder(other);
+        let is_beside = |other: &String| written == Written::AfterWork && is_in_like_folder(other);
         namesakes
             .iter()
             .any(|other| is_beside(other) || self.places.lookup.is_uncommitted(other))
@@ -160,7 +167,7 @@ impl<'b> Backing<'b> {
     }
 
     /// At any commit since the base, or for a task that follows its work, at any at all.
-    fn existed(&self, file: &NamedFile, follows_work: bool) -> bool {
+    fn existed(&self, file: &NamedFile, written: Written) -> bool {
         let lookup = self.places.lookup;
         let history = &lookup.history;
         let meanings = self.places.meanings(&file.path);
@@ -170,7 +177,7 @@ impl<'b> Backing<'b> {
         {
             return true;
         }
-        let oldest = if follows_work {
+        let oldest = if written == Written::AfterWork {
             Some(usize::MAX)
         } else {
             history.oldest_new()

@@ -10,7 +10,7 @@ use crate::formats::list::{NamedFile, Role, TaskList, says_it_needs_no_file};
 use crate::model::ListIndex;
 use crate::source::{Span, lines, paths};
 use crate::syntax::markdown::notes::Parts;
-use crate::syntax::markdown::{Action, Entry, strike};
+use crate::syntax::markdown::{Action, Entry, file_names_in, strike};
 
 /// "A separate repository", "in the tap repo" or a `Repository:` label. A bare "repository" is as
 /// often a class.
@@ -105,12 +105,7 @@ impl<'e> Excuses<'e> {
             for words in tasks.chain(checks).filter(|words| words.contains('.')) {
                 if matches!(Action::of(words), Some(Action::Remove | Action::Rename)) {
                     let at = Span::of(words, &list.source.text).start;
-                    let names =
-                        words.split(|c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c));
-                    for name in names
-                        .map(|name| name.trim_end_matches('.'))
-                        .filter(|name| name.contains('.'))
-                    {
+                    for name in file_names_in(words) {
                         let last = undone.entry(name.to_owned()).or_insert(at);
                         *last = at.max(*last);
                     }

@@ -3,7 +3,7 @@
 mod backing;
 mod excuses;
 
-use backing::Backing;
+use backing::{Backing, Written};
 use excuses::Excuses;
 use rustc_hash::FxHashSet;
 
@@ -57,7 +57,12 @@ fn add_for_ticks(context: &Context, places: Places, findings: &mut Findings) {
         let is_backed = || {
             excuses.cover_task(task, &files)
                 || backing.is_named_in_note(list.description(task))
-                || backing.has_any(&files, event.old.is_none())
+                || backing.has_any(
+                    &files,
+                    event
+                        .old
+                        .map_or(Written::AfterWork, |_| Written::BeforeWork),
+                )
         };
         let Some(absence) = Absence::of(&files, places, is_backed) else {
             continue;
@@ -86,7 +91,14 @@ fn add_for_ticks(context: &Context, places: Places, findings: &mut Findings) {
                 .iter()
                 .any(|file| reported.contains(&(check.owner, file.path.clone())))
                 || excuses.cover_check(entry, check.owner, &files)
-                || backing.has_any(&files, files.iter().all(is_new))
+                || backing.has_any(
+                    &files,
+                    if files.iter().all(is_new) {
+                        Written::AfterWork
+                    } else {
+                        Written::BeforeWork
+                    },
+                )
         };
         let Some(absence) = Absence::of(&files, places, is_backed) else {
             continue;
@@ -140,7 +152,7 @@ fn add_for_assignments(context: &Context, places: Places, findings: &mut Finding
             .collect();
         let is_backed = || {
             file.description.as_deref().and_then(Action::of) == Some(Action::Remove)
-                || backing.has_any(&files, true)
+                || backing.has_any(&files, Written::AfterWork)
         };
         let Some(absence) = Absence::of(&files, places, is_backed) else {
             continue;

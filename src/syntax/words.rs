@@ -1,4 +1,4 @@
-//! What tells a task from others of its kind: its own words, less tags, notes and fillers.
+//! A text's words: all of them, and those that tell a task from others of its kind.
 
 use rustc_hash::FxHashSet;
 
@@ -7,25 +7,39 @@ use crate::syntax::markdown::Action;
 use crate::syntax::markdown::notes::Parts;
 use crate::syntax::vocabulary::{FILLERS, LEAD_INS};
 
+/// In lower case. In scripts that put no space between words, each character counts as one.
+pub fn bare_words(text: &str) -> Vec<String> {
+    words_between(text, |c| !c.is_alphanumeric()).collect()
+}
+
+fn words_between(text: &str, is_gap: fn(char) -> bool) -> impl Iterator<Item = String> {
+    let words = text
+        .split(is_gap)
+        .flat_map(|run| run.matches(is_unspaced).chain(run.split(is_unspaced)));
+    words
+        .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()))
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+}
+
+/// Whether a word in lower case says nothing of which task it is.
+pub fn is_filler(word: &str) -> bool {
+    FILLERS.contains(word) || LEAD_INS.contains(word)
+}
+
+/// A task's own words, less tags, notes and fillers.
 #[derive(Default, PartialEq)]
 pub struct Substance(FxHashSet<String>);
 
 impl Substance {
-    /// A path is one word. In scripts that put no space between words, each character is one.
+    /// A path is one word.
     pub fn of(description: &str) -> Self {
-        let own = Parts::of(description).own.join(" ").to_lowercase();
-        let mut words = FxHashSet::default();
-        words.extend(
-            own.matches(|c: char| is_unspaced(c) && c.is_alphanumeric())
-                .map(str::to_owned),
-        );
-        for word in own.split(|c: char| c.is_whitespace() || is_unspaced(c)) {
-            let word = word.trim_matches(|c: char| !c.is_alphanumeric());
-            if !word.is_empty() && !FILLERS.contains(word) && !LEAD_INS.contains(word) {
-                words.insert(word.to_owned());
-            }
-        }
-        Self(words)
+        let own = Parts::of(description).own.join(" ");
+        Self(
+            words_between(&own, char::is_whitespace)
+                .filter(|word| !is_filler(word))
+                .collect(),
+        )
     }
 
     pub fn is_empty(&self) -> bool {
