@@ -25,16 +25,14 @@ impl Finder<'_> {
     /// The markdown files near the top that have boxes.
     pub fn likely_lists(&self) -> Vec<String> {
         const MOST_READ: usize = 200;
-        let filter = Filter {
-            barrier: &|folder| (!USUAL_FOLDERS.contains(&folder)).then_some("elsewhere"),
-            wants: &|path| {
+        let filter = Filter::new(
+            &|folder| (!USUAL_FOLDERS.contains(&folder)).then_some("elsewhere"),
+            &|path| {
                 let name = paths::name(path).to_lowercase();
                 name.strip_suffix(".md")
                     .is_some_and(|stem| !NO_LISTS.contains(&stem))
             },
-            private_places: &[],
-            is_private_file: &|_| false,
-        };
+        );
         let mut files = self.snapshot.list("", filter).unwrap_or_default().files;
         files.sort_by_key(|path| path.matches('/').count());
         files.truncate(MOST_READ);

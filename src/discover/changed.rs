@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::{Finder, Targets, assignments};
+use super::{Finder, Targets, assignments, places};
 use crate::diagnostic::Error;
 use crate::formats::list::TaskList;
 use crate::formats::{self, tracker};
-use crate::snapshot::Changes;
+use crate::snapshot::{Changes, Filter};
 use crate::source::{Source, SpecId, paths};
 
 impl Finder<'_> {
@@ -42,7 +42,11 @@ impl Finder<'_> {
             .filter_map(formats::spec_root)
             .collect();
         for root in roots {
-            targets.specs.extend(self.scan(root, None)?.specs);
+            let links = self
+                .snapshot
+                .walk(root, Filter::new(&places::barrier, &|_| false))?
+                .links;
+            targets.absorb(self.around(links.iter().map(String::as_str))?);
         }
         targets.specs.sort_unstable();
         targets.specs.dedup();

@@ -168,15 +168,12 @@ impl Finder<'_> {
         let mut files: Vec<String> = match changes.listed() {
             Some(paths) => paths.map(str::to_owned).collect(),
             None => {
-                let filter = Filter {
-                    barrier: &super::places::barrier,
-                    wants: &|path| {
-                        tracker::at(path).is_some() || formats::in_doubt_of(path).is_some()
-                    },
-                    private_places: &[],
-                    is_private_file: &|_| false,
+                let wants = |path: &str| {
+                    tracker::at(path).is_some() || formats::in_doubt_of(path).is_some()
                 };
-                self.snapshot.list("", filter)?.files
+                self.snapshot
+                    .list("", Filter::new(&super::places::barrier, &wants))?
+                    .files
             }
         };
         files.retain(|path| {

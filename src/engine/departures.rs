@@ -73,16 +73,11 @@ impl Engine<'_> {
                 .map(str::to_owned)
                 .collect(),
             None => {
-                let filter = Filter {
-                    barrier: &|folder| {
-                        matches!(paths::name(folder), ".git" | "node_modules")
-                            .then_some("never searched")
-                    },
-                    wants: &is_new_markdown,
-                    private_places: &[],
-                    is_private_file: &|_| false,
+                let barrier = |folder: &str| {
+                    matches!(paths::name(folder), ".git" | "node_modules")
+                        .then_some("never searched")
                 };
-                new.list("", filter)?.files
+                new.list("", Filter::new(&barrier, &is_new_markdown))?.files
             }
         };
         let gone = VanishedSpecs::new(

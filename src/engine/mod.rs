@@ -12,7 +12,7 @@ use crate::diagnostic::{Error, Finding, PathNote, Report};
 use crate::discover::{Finder, Set, Targets};
 use crate::edit::EditOptions;
 use crate::edit::fix::add_sync_fixes;
-use crate::evidence::Evidence;
+use crate::evidence::{self, Evidence};
 use crate::formats::assignment::Assignment;
 use crate::rules::{self, Check, Context, Subject};
 use crate::source::{Source, in_parallel, paths};
@@ -146,7 +146,19 @@ impl<'e> Engine<'e> {
 
     /// A change may bring the work of a list that it does not touch. No other rule is asked of that.
     fn check_untouched(&self, targets: &Targets, report: &mut Report) {
+        let brought = self
+            .past
+            .and_then(|past| evidence::Brought::by(past.changes));
         let found = in_parallel(&targets.untouched, |id| {
+            let may_matter = |brought: &evidence::Brought| {
+                self.finder
+                    .snapshot
+                    .read(id.list())
+                    .is_ok_and(|list| brought.may_concern(&list))
+            };
+            if !brought.as_ref().is_none_or(may_matter) {
+                return Vec::new();
+            }
             let check = |spec: &Spec| {
                 self.run_rules(
                     &[&rules::UNTICKED_WORK],

@@ -39,13 +39,17 @@ pub fn evidence(spec: &Spec, list: &TaskList, places: Places) -> Vec<Evidence> {
     if !list.may_name_files() {
         return Vec::new();
     }
-    let mentions = mentions(spec, list);
-    let lookup = places.lookup;
-    let is_new = |mention: &Mention| {
+    let is_new_path = |path: &str| {
         places
-            .find(&mention.file.path)
-            .is_some_and(|path| lookup.may_be_new(&path))
+            .find(path)
+            .is_some_and(|path| places.lookup.may_be_new(&path))
     };
+    let mut open = list.indices().filter(|&task| list.is_open(task));
+    if !open.any(|task| list.paths_near(task).any(|path| is_new_path(&path))) {
+        return Vec::new();
+    }
+    let mentions = mentions(spec, list);
+    let is_new = |mention: &Mention| is_new_path(&mention.file.path);
     // With a base, the history is asked only if the change brings one of the files.
     if !mentions.iter().any(is_new) {
         return Vec::new();

@@ -1,12 +1,14 @@
 //! What shows that an open task's work is there. It gives facts, and leaves the words to others.
 
 mod archive;
+mod brought;
 mod files;
 pub mod places;
 mod subjects;
 
 use std::sync::Arc;
 
+pub use brought::Brought;
 pub use places::Places;
 
 use crate::analysis::Spec;

@@ -34,9 +34,20 @@ impl<'p> Places<'p> {
     }
 
     pub fn find(self, path: &str) -> Option<String> {
-        self.meanings(path)
-            .iter()
-            .find_map(|path| self.lookup.find(path))
+        let below = |folder: &str| {
+            // Most paths do not start in that folder, and need not be joined to it.
+            let first = &path[..path
+                .bytes()
+                .position(|byte| byte == b'/')
+                .unwrap_or(path.len())];
+            let may_be_there = !first.is_ascii() || self.lookup.holds(folder, first);
+            may_be_there.then(|| self.lookup.find(&paths::join(folder, path)))?
+        };
+        (!self.project.is_empty())
+            .then(|| below(self.project))
+            .flatten()
+            .or_else(|| self.lookup.find(path))
+            .or_else(|| below(self.folder))
     }
 
     /// Whether the file belongs to a plan, or to a tool for plans or agents, and so is not the work itself.

@@ -55,6 +55,14 @@ impl<'l> Lookup<'l> {
         })
     }
 
+    /// Whether the folder has an entry of this name.
+    pub fn holds(&self, folder: &str, name: &str) -> bool {
+        self.views().any(|view| {
+            view.folder(folder)
+                .is_ok_and(|folder| folder.get(name).is_some())
+        })
+    }
+
     pub fn is_in_base(&self, path: &str) -> bool {
         self.versions.base.is_some_and(|base| base.has(path))
     }

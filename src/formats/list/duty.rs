@@ -1,13 +1,15 @@
 //! Whether each task is required, optional or given up: by its own line, its parents and the headings
 //! above it.
 
+use std::borrow::Cow;
+
 use typed_index_collections::{TiVec, ti_vec};
 
 use super::TaskList;
 use super::status_line::StatusLine;
 use crate::model::{Duty, ListIndex, Status};
 use crate::source::text::strip_word;
-use crate::syntax::markdown::notes::{Parts, gives_up, says_optional};
+use crate::syntax::markdown::notes::{Parts, gives_up, may_have_notes, says_optional};
 use crate::syntax::markdown::{Action, Entry, Strike, section_title, strike};
 use crate::syntax::vocabulary::{CALLED_OFF, NOT_NEEDED, OPTIONAL, OUT_OF_SCOPE, WORK};
 
@@ -59,15 +61,17 @@ impl TaskList<'_> {
         }
         let (status, is_leaf) = (self.tasks[task].own_status, self.tree.is_leaf(task));
         let is_starred = self.checkbox(task).is_some_and(|own| own.is_optional);
-        // The notes of finished work change nothing, and most tasks are finished.
-        if status == Some(Status::Pass) && is_leaf {
-            return if is_starred {
-                Duty::Optional
-            } else {
-                Duty::Required
-            };
-        }
         let description = self.description(task);
+        let plain = match status {
+            Some(Status::Skipped) => Duty::Withdrawn,
+            _ if is_starred => Duty::Optional,
+            _ if is_leaf && self.format.is_routine(description) => Duty::Routine,
+            _ => Duty::Required,
+        };
+        // The notes of finished work change nothing.
+        if (status == Some(Status::Pass) && is_leaf) || !may_have_notes(description) {
+            return plain;
+        }
         let parts = Parts::of(description);
         // In `Delete the flag (no longer needed)`, the note speaks of the flag.
         let is_clearing_up = || {
@@ -86,15 +90,12 @@ impl TaskList<'_> {
                 .own
                 .iter()
                 .any(|own| own.contains(char::is_alphanumeric));
-        if status == Some(Status::Skipped) || parts.notes.iter().any(is_given_up) {
+        if parts.notes.iter().any(is_given_up) {
             Duty::Withdrawn
-        } else if is_starred || holds_a_place || parts.notes.iter().any(|note| says_optional(note))
-        {
-            Duty::Optional
-        } else if is_leaf && self.format.is_routine(description) {
-            Duty::Routine
+        } else if holds_a_place || parts.notes.iter().any(|note| says_optional(note)) {
+            plain.max(Duty::Optional)
         } else {
-            Duty::Required
+            plain
         }
     }
 
@@ -136,16 +137,23 @@ impl TaskList<'_> {
 
     /// Only its whole title or a note in brackets counts: `Fix optional effects` says nothing.
     fn duty_of_heading(&self, heading: &Entry) -> Duty {
-        let title = section_title(self.text(heading.line));
-        let parts = Parts::of(title);
-        let own = parts.own.concat();
+        let title = match heading.id {
+            Some(_) => &heading.description.text,
+            None => section_title(self.text(heading.line)),
+        };
+        let (own, notes) = if may_have_notes(title) {
+            let parts = Parts::of(title);
+            (Cow::Owned(parts.own.concat()), parts.notes)
+        } else {
+            (Cow::Borrowed(title), Vec::new())
+        };
         let own = own.trim_matches(|c: char| !c.is_alphanumeric());
         let is_whole_title = |word: &str| {
             strip_word(own, word).is_some_and(|rest| {
                 rest.is_empty() || WORK.contains(&rest.trim_start().to_lowercase())
             })
         };
-        let mut notes = parts.notes.iter();
+        let mut notes = notes.iter();
         if !self.format.is_written_by_hand() {
             Duty::Required
         } else if OUT_OF_SCOPE.iter().any(is_whole_title)

@@ -1,13 +1,17 @@
 //! The files that a task names, and what it says that it does to them.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashSet;
 
 use super::TaskList;
 use crate::model::ListIndex;
 use crate::source::text::{strip_prefix_any_case, strip_word};
 use crate::source::{Span, floor_boundary};
-use crate::syntax::markdown::notes::{Parts, says, says_not_done};
-use crate::syntax::markdown::{Action, Entry, after_list_marker, certain_paths_in, is_box_line};
+use crate::syntax::markdown::notes::{notes_in, says, says_not_done};
+use crate::syntax::markdown::{
+    Action, Entry, after_list_marker, certain_paths_in, is_box_line, possible_paths_in,
+};
 use crate::syntax::vocabulary::{DONE_OTHERWISE, HEDGES, NEW_FILE, OLD_FILE, PLACES, Words};
 
 /// How far from a path its verb or its note may stand, in bytes.
@@ -34,6 +38,20 @@ impl TaskList<'_> {
     /// Spares most lists the search.
     pub fn may_name_files(&self) -> bool {
         memchr::memchr2(b'/', b'\\', self.source.text.as_bytes()).is_some()
+    }
+
+    /// Every path on a task's lines, whatever is said of it. That is far cheaper than [`Self::named_files`].
+    pub fn paths_near(&self, task: ListIndex) -> impl Iterator<Item = Cow<'_, str>> {
+        let next = self.tasks.get(ListIndex::from(usize::from(task) + 1));
+        let end = next.map_or(self.source.text.len(), |next| {
+            self.outline.entries[next.entry].line.start
+        });
+        let start = self
+            .own_entries(task)
+            .map(|entry| self.outline.entries[entry].line.start)
+            .min();
+        possible_paths_in(self.text(Span::new(start.unwrap_or(end).min(end), end)))
+            .map(|(_, path)| path)
     }
 
     /// The paths in its description, on its `File:` and `Files:` lines, in the bullets beneath such a
@@ -138,8 +156,7 @@ fn files_and_action(words: &str) -> Option<(&str, &str)> {
 
 /// Whether a note says that the work was left, or was done in another way.
 pub fn says_it_needs_no_file(words: &str) -> bool {
-    let notes = Parts::of(words).notes;
-    notes
+    notes_in(words)
         .iter()
         .any(|note| says_not_done(note) || says(note, DONE_OTHERWISE) || is_hedge(note))
 }

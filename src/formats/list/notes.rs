@@ -4,15 +4,16 @@ use super::TaskList;
 use crate::model::ListIndex;
 use crate::source::Span;
 use crate::source::text::strip_word;
-use crate::syntax::markdown::notes::{Parts, says_not_done};
+use crate::syntax::markdown::notes::{Parts, notes_in, says_not_done};
 use crate::syntax::markdown::{is_box_line, plain_words};
 use crate::syntax::vocabulary::TRYING_OUT;
 
 impl TaskList<'_> {
     /// Whether a note on its line says that the work was not done, whatever its box says.
     pub fn is_said_not_done(&self, task: ListIndex) -> bool {
-        let notes = Parts::of(self.description(task)).notes;
-        notes.into_iter().any(says_not_done)
+        notes_in(self.description(task))
+            .into_iter()
+            .any(says_not_done)
     }
 
     /// Whether it only tries out or hands over what other tasks have built.

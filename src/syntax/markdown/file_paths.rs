@@ -1,13 +1,42 @@
 //! The paths of files in a task's words.
 
+use std::borrow::Cow;
+
+use crate::source::paths;
 use crate::source::text::is_unspaced;
+
+/// The words that hold a slash or a backslash. The `](` of a link parts two words.
+fn words_with_slashes(
+    text: &str,
+    is_in_word: impl Fn(char) -> bool + Copy,
+) -> impl Iterator<Item = &str> {
+    let mut rest = text;
+    let runs = std::iter::from_fn(move || {
+        let slash = memchr::memchr2(b'/', b'\\', rest.as_bytes())?;
+        let start = rest[..slash].trim_end_matches(is_in_word).len();
+        let after = rest[slash + 1..].trim_start_matches(is_in_word);
+        let run = &rest[start..rest.len() - after.len()];
+        rest = after;
+        Some(run)
+    });
+    runs.flat_map(|run| {
+        let link = run.as_bytes().windows(2).position(|pair| pair == b"](");
+        std::iter::once(&run[..link.unwrap_or(run.len())]).chain(link.map(|at| &run[at + 2..]))
+    })
+}
 
 /// Words with a folder and a file extension.
 pub fn paths_in(text: &str) -> impl Iterator<Item = &str> {
     // Brackets may be part of one, as in `app/(auth)/[id]/page.tsx`.
-    let is_in_path = |c: char| c.is_alphanumeric() || "_-./@+$[]()".contains(c);
-    text.split("](")
-        .flat_map(move |part| part.split(move |c| !is_in_path(c)))
+    let is_in_path = |c: char| {
+        c.is_alphanumeric()
+            || matches!(
+                c,
+                '_' | '-' | '.' | '/' | '@' | '+' | '$' | '[' | ']' | '(' | ')'
+            )
+    };
+    words_with_slashes(text, is_in_path)
+        .map(|word| word.rsplit('\\').next().unwrap_or(word))
         .map(without_punctuation)
         .filter(|word| is_file_path(word))
 }
@@ -21,18 +50,22 @@ pub fn file_names_in(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn without_punctuation(word: &str) -> &str {
-    word.trim_start_matches(['(', '[', '@'])
-        .trim_end_matches(['.', '(', ')', ']'])
-        .trim_start_matches("./")
+    let word = word
+        .trim_start_matches(['(', '[', '@'])
+        .trim_end_matches(['.', '(', ')', ']']);
+    word.strip_prefix("./").unwrap_or(word)
 }
 
 fn is_file_path(word: &str) -> bool {
-    let Some((folder, name)) = word.rsplit_once('/') else {
+    let (folder, name) = (paths::parent(word), paths::name(word));
+    let Some(dot) = name
+        .bytes()
+        .rposition(|byte| byte == b'.')
+        .filter(|_| !folder.is_empty())
+    else {
         return false;
     };
-    let Some((_, extension)) = name.rsplit_once('.') else {
-        return false;
-    };
+    let extension = &name[dot + 1..];
     let is_extension = extension.starts_with(|c: char| c.is_ascii_alphabetic())
         && extension.chars().all(|c| c.is_ascii_alphanumeric());
     // As in `React/Next.js`.
@@ -47,18 +80,25 @@ fn is_file_path(word: &str) -> bool {
 /// pattern or placeholder. For what is reported, where [`paths_in`] is for what is only kept apart.
 /// Each comes as it is written, and as it is meant.
 pub fn certain_paths_in(text: &str) -> impl Iterator<Item = (&str, String)> {
-    let is_separator = |c: char| {
-        c.is_whitespace()
-            || "`\"',;|".contains(c)
-            || is_unspaced(c)
-            || !(c.is_ascii() || c.is_alphanumeric())
-    };
-    text.split("](")
-        .flat_map(move |part| part.split(is_separator))
-        .filter(|word| word.contains(['/', '\\']) && !word.contains("://"))
-        .map(bare_path)
-        .map(|written| (written, without_backslashes(written)))
+    possible_paths_in(text)
         .filter(|(_, path)| is_certain_path(path))
+        .map(|(written, path)| (written, path.into_owned()))
+}
+
+/// The same words, and others that have a slash.
+pub fn possible_paths_in(text: &str) -> impl Iterator<Item = (&str, Cow<'_, str>)> {
+    let is_in_word = |c: char| match c {
+        '`' | '"' | '\'' | ',' | ';' | '|' => false,
+        _ if c.is_ascii() => !c.is_whitespace(),
+        _ => c.is_alphanumeric() && !is_unspaced(c),
+    };
+    words_with_slashes(text, is_in_word)
+        .filter(|word| !word.as_bytes().windows(3).any(|signs| signs == b"://"))
+        .map(bare_path)
+        .map(|written| match memchr::memchr(b'\\', written.as_bytes()) {
+            Some(_) => (written, without_backslashes(written).into()),
+            None => (written, written.into()),
+        })
 }
 
 /// A backslash is markdown's escape in a path that has slashes, and else Windows's separator.
@@ -88,7 +128,7 @@ fn bare_path(word: &str) -> &str {
         .strip_suffix("**")
         .or(word.strip_suffix('_'))
         .unwrap_or(word);
-    without_punctuation(word.split([':', '#']).next().unwrap_or(word))
+    without_punctuation(&word[..memchr::memchr2(b':', b'#', word.as_bytes()).unwrap_or(word.len())])
 }
 
 /// Web frameworks name a route's file for its parameters, as in `routes/tables.$no.tsx` or

@@ -34,7 +34,9 @@ pub use blocker_opening::LABEL as BLOCKER_LABEL;
 pub use checkbox::{Mark, after_list_marker, is_box_line};
 pub use description::Description;
 pub use directive::directives;
-pub use file_paths::{certain_paths_in, file_names_in, is_certain_path, paths_in};
+pub use file_paths::{
+    certain_paths_in, file_names_in, is_certain_path, paths_in, possible_paths_in,
+};
 pub use finished::has_tick_sign;
 pub use grammar::{BoxPlace, CommonGrammar, Grammar, Row};
 pub use heading::{HeadingForm, atx as heading, section_title};

@@ -12,6 +12,22 @@ pub struct Parts<'t> {
     pub notes: Vec<&'t str>,
 }
 
+/// False for most tasks, which spares them a closer look. A tag such as `[P]` is no note.
+pub fn may_have_notes(description: &str) -> bool {
+    let bytes = description.as_bytes();
+    let is_tag_at = |at: usize| {
+        description[at + 1..]
+            .split_once([']', ')'])
+            .is_some_and(|(inside, _)| is_tag(inside))
+    };
+    bytes.iter().enumerate().any(|(at, &byte)| match byte {
+        b'(' | b'[' => !is_tag_at(at),
+        b'-' | b'*' => at > 0 && bytes[at - 1] == b' ',
+        b',' | b':' | b';' | b'~' | 0x80.. => true,
+        _ => false,
+    })
+}
+
 impl<'t> Parts<'t> {
     pub fn of(description: &'t str) -> Self {
         let mut parts = Self {
@@ -41,6 +57,15 @@ impl<'t> Parts<'t> {
         parts.notes.push(remark);
         parts.notes.retain(|note| has_letters(note));
         parts
+    }
+}
+
+/// The notes alone.
+pub fn notes_in(description: &str) -> Vec<&str> {
+    if may_have_notes(description) {
+        Parts::of(description).notes
+    } else {
+        Vec::new()
     }
 }
 
@@ -170,7 +195,9 @@ fn next_aside(text: &str) -> Option<(&str, &str, &str)> {
 
 fn remark_start(text: &str) -> Option<usize> {
     // After a comma it takes more, as in `, deferred to v2`.
-    let after_comma = text.rfind(", ").filter(|&at| {
+    let comma =
+        memchr::memrchr_iter(b',', text.as_bytes()).find(|&at| text[at + 1..].starts_with(' '));
+    let after_comma = comma.filter(|&at| {
         let mut rests = CALLED_OFF
             .iter()
             .chain(NOT_NEEDED.iter())
@@ -181,11 +208,15 @@ fn remark_start(text: &str) -> Option<usize> {
                 .any(|link| rest.starts_with(link))
         })
     });
-    REMARK_SIGNS
-        .iter()
-        .filter_map(|sign| text.find(sign))
-        .chain(after_comma)
-        .min()
+    let mut starts =
+        (0..text.len()).filter(|&at| matches!(text.as_bytes()[at], b' ' | b';' | b'~' | 0xe2));
+    let sign = starts.find(|&at| {
+        !text[at..]
+            .strip_prefix(' ')
+            .is_some_and(|word| word.starts_with(|c: char| c.is_ascii_alphanumeric()))
+            && REMARK_SIGNS.iter().any(|sign| text[at..].starts_with(sign))
+    });
+    sign.into_iter().chain(after_comma).min()
 }
 
 #[cfg(test)]
