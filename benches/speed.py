@@ -118,6 +118,28 @@ def time_lists(scratch: Path, binary: Path) -> None:
     row("`check`, 1,000 lists with requirements and no JSON", root, [binary, "check", "--strict"])
 
 
+def time_named_files(scratch: Path, binary: Path) -> None:
+    """Committed lists as Spec Kit writes them: each of 42 tasks names a file, and the first six are done."""
+    root = new_repository(scratch)
+    (root / "README.md").write_text("Start.\n")
+    run(root, "git", "add", ".")
+    commit(root)
+    for number in range(1_000):
+        files = [f"lib/part{number}/piece{n}.c" for n in range(1, 43)]
+        tasks = [f"- [{'x' if n <= 6 else ' '}] T{n:03} [P] Build piece {n} in {file}\n" for n, file in enumerate(files, 1)]
+        for path, text in [(f"specs/{number:04}-part/tasks.md", "## Phase 1\n\n" + "".join(tasks)), *((file, "x\n") for file in files[:6])]:
+            (root / path).parent.mkdir(parents=True, exist_ok=True)
+            (root / path).write_text(text)
+    run(root, "git", "add", ".")
+    commit(root)
+    (root / "lib/other.c").write_text("x\n")
+    time.sleep(2)  # Git compares the content of files that are no older than its index.
+    run(root, "git", "add", ".")
+    git: tuple[str, Command] = ("`git status`", ["git", "status", "--short"])
+    row("`check`, 1,000 committed lists that name files", root, [binary, "check", "--strict"], git)
+    row("`check --staged` of one new file among them", root, [binary, "check", "--staged", "--strict"], git)
+
+
 def time_plans(scratch: Path, binary: Path) -> None:
     """A chain of tasks, each of which shares a file with one that is half the list away."""
     for count in (10_000, 100_000):
@@ -295,7 +317,7 @@ def main() -> None:
         subprocess.run(["cargo", "build", "--profile=dist", "--locked"], cwd=CHECKOUT, check=True)
     binary = (given or CHECKOUT / os.environ.get("CARGO_TARGET_DIR", "target") / "dist/taskdrift").resolve()
     print("| Job | Time | Peak memory | Beside | Ratio |\n|---|---|---|---|---|")
-    checks = (time_specs, time_lists, time_large_specs, time_staged, time_history, time_moves)
+    checks = (time_specs, time_lists, time_named_files, time_large_specs, time_staged, time_history, time_moves)
     for job in (*checks, time_plans, time_hook, time_claim, time_server, time_validate):
         if arguments.only in job.__name__:
             with tempfile.TemporaryDirectory() as scratch:

@@ -20,7 +20,7 @@ pub use revision::Revision;
 use crate::compare::Comparison;
 use crate::diagnostic::Label;
 use crate::formats::agent_os::hierarchy::{self, HierarchyError};
-use crate::formats::agent_os::{Field, Ownership, TaskFile, Version};
+use crate::formats::agent_os::{Field, Ownership, TaskFile, TaskType, Version};
 use crate::formats::list::TaskList;
 use crate::formats::schema::Schema;
 use crate::formats::tracker::{OwnStage, Stage};
@@ -108,8 +108,19 @@ impl<'a> Spec<'a> {
         }
         match Version::of(root) {
             Ok(version) => {
-                json.schema_errors = version.schema().check(root, team_schema);
-                self.file = Some(TaskFile::read(source, root, version, &json.schema_errors));
+                let (schema, mut file) =
+                    (version.schema(), TaskFile::read(source, root, version, &[]));
+                let has_orphan = file
+                    .tasks
+                    .iter()
+                    .any(|task| task.kind == Some(TaskType::Subtask) && task.parent.is_none());
+                if has_orphan || team_schema.is_some() || !schema.passes_with_parents(root) {
+                    json.schema_errors = schema.check(root, team_schema);
+                }
+                if !json.schema_errors.is_empty() {
+                    file = TaskFile::read(source, root, version, &json.schema_errors);
+                }
+                self.file = Some(file);
             }
             Err(error) => json.schema_errors.push(error),
         }

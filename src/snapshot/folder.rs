@@ -31,6 +31,14 @@ pub struct FolderEntry<'f> {
 }
 
 impl Folder {
+    pub fn with_room(entries: usize, hash_bytes: usize) -> Self {
+        Self {
+            names: String::with_capacity(8 * entries),
+            hashes: Vec::with_capacity(hash_bytes * entries),
+            slots: Vec::with_capacity(entries),
+        }
+    }
+
     pub fn push(&mut self, FolderEntry { name, mode, hash }: FolderEntry) {
         let starts = (self.names.len() as u32, self.hashes.len() as u32);
         self.names.push_str(name);

@@ -1,7 +1,8 @@
 //! All the files and folders of a project, to be searched by name.
 
 use std::hash::Hasher;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use unicode_normalization::UnicodeNormalization;
@@ -11,13 +12,16 @@ use super::git::Mode;
 use super::walk::OTHER_REPOSITORY;
 use super::{Filter, Snapshot};
 use crate::diagnostic::Error;
-use crate::source::paths;
+use crate::source::{in_parallel, paths};
 
 #[derive(Default)]
 pub struct Inventory {
     folders: Vec<(String, Arc<Folder>)>,
-    /// The hash of a stem, its file's folder, and the file's place there. Sorted.
-    stems: Vec<(u32, u32, u32)>,
+    /// For each folder, the hash of each stem and the place of its file.
+    stems: Vec<Vec<(u32, u32)>>,
+    /// The same by hash, with the folder too. Sorting pays only once there have been many searches.
+    sorted: OnceLock<Vec<(u32, u32, u32)>>,
+    searches: AtomicUsize,
     by_name: FxHashMap<String, Vec<usize>>,
     /// Submodules, and clones that lie in the work tree.
     other_repositories: FxHashSet<String>,
@@ -39,21 +43,14 @@ impl Inventory {
                 .extend(others.map(|note| note.path));
             inventory.folders.extend(listing.folders);
         }
-        for (index, (path, folder)) in inventory.folders.iter().enumerate() {
+        for (index, (path, _)) in inventory.folders.iter().enumerate() {
             inventory
                 .by_name
                 .entry(paths::name(path).to_owned())
                 .or_default()
                 .push(index);
-            for (place, entry) in folder.entries().enumerate() {
-                if matches!(entry.mode, Mode::File | Mode::Link) {
-                    let mut add = |hash| inventory.stems.push((hash, index as u32, place as u32));
-                    let whole = stem_hash(entry.name.as_bytes(), &mut add);
-                    add(whole);
-                }
-            }
         }
-        inventory.stems.sort_unstable_by_key(|&(hash, ..)| hash);
+        inventory.stems = in_parallel(&inventory.folders, |(_, folder)| stems_of(folder));
         Ok(inventory)
     }
 
@@ -61,11 +58,29 @@ impl Inventory {
     /// may be the start of a longer one.
     pub fn namesakes(&self, name: &str) -> impl Iterator<Item = String> {
         let wanted = stem_hash(name.as_bytes(), |_| ());
-        let first = self.stems.partition_point(|&(hash, ..)| hash < wanted);
-        let found = self.stems[first..]
-            .iter()
-            .take_while(move |&&(hash, ..)| hash == wanted);
-        found.map(|&(_, folder, place)| {
+        const MANY_SEARCHES: usize = 32;
+        let all = (0..).zip(&self.stems).flat_map(|(folder, stems)| {
+            stems
+                .iter()
+                .map(move |&(hash, place)| (hash, folder, place))
+        });
+        let is_wanted = |&(hash, ..): &(u32, u32, u32)| hash == wanted;
+        let found: Vec<_> = if self.searches.fetch_add(1, Ordering::Relaxed) < MANY_SEARCHES {
+            all.filter(is_wanted).collect()
+        } else {
+            let sorted = self.sorted.get_or_init(|| {
+                let mut sorted: Vec<_> = all.collect();
+                sorted.sort_unstable();
+                sorted
+            });
+            let first = sorted.partition_point(|&(hash, ..)| hash < wanted);
+            sorted[first..]
+                .iter()
+                .copied()
+                .take_while(is_wanted)
+                .collect()
+        };
+        found.into_iter().map(|(_, folder, place)| {
             let (path, folder) = &self.folders[folder as usize];
             paths::join(path, folder.nth(place as usize).name)
         })
@@ -82,6 +97,17 @@ impl Inventory {
     pub fn is_in_other_repository(&self, path: &str) -> bool {
         paths::ancestors(path).any(|above| self.other_repositories.contains(above))
     }
+}
+
+fn stems_of(folder: &Folder) -> Vec<(u32, u32)> {
+    let mut stems = Vec::with_capacity(folder.entries().size_hint().0);
+    for (place, entry) in (0..).zip(folder.entries()) {
+        if matches!(entry.mode, Mode::File | Mode::Link) {
+            let whole = stem_hash(entry.name.as_bytes(), |start| stems.push((start, place)));
+            stems.push((whole, place));
+        }
+    }
+    stems
 }
 
 /// Returns the hash of the name without its extension. `each_start` gets that of its first two words,

@@ -15,6 +15,8 @@ pub struct Embedded {
     pub name: &'static str,
     pub text: &'static str,
     compiled: OnceLock<Schema>,
+    /// Without the `if` of a task, which costs almost as much as all the rest.
+    unconditional: OnceLock<Validator<JsonText>>,
 }
 
 macro_rules! embed {
@@ -23,6 +25,7 @@ macro_rules! embed {
             name: $name,
             text: include_str!(concat!("../../../schemas/", $name, ".json")),
             compiled: OnceLock::new(),
+            unconditional: OnceLock::new(),
         }),*]
     };
 }
@@ -46,6 +49,18 @@ impl Embedded {
 
     pub fn assignment() -> &'static Self {
         &EMBEDDED[EMBEDDED.len() - 1]
+    }
+
+    /// Whether a `tasks.json` passes, given that each of its subtasks names a parent.
+    pub fn passes_with_parents(&self, root: Node) -> bool {
+        let validator = self.unconditional.get_or_init(|| {
+            let mut definition = self.strict_definition();
+            if let Some(Value::Object(task)) = definition.pointer_mut("/properties/tasks/items") {
+                task.retain(|keyword, _| keyword != "if" && keyword != "then");
+            }
+            compile(&definition)
+        });
+        validator.is_valid(root.inner)
     }
 
     /// Checks against this schema and the team's, with at most one error for each value.

@@ -15,8 +15,9 @@ use crate::source::SIZE_LIMIT;
 
 pub struct Library {
     repository: Mutex<git2::Repository>,
-    /// The same objects, for any number of threads at once.
-    objects: Odb<'static>,
+    objects_folder: String,
+    /// Libgit2 reads one object at a time, so each thread takes a reader of its own from here.
+    idle_readers: Mutex<Vec<Odb<'static>>>,
 }
 
 impl Library {
@@ -37,16 +38,16 @@ impl Library {
             common_dir: repository.commondir().to_owned(),
             work_tree: repository.workdir().map(Path::to_owned),
         };
-        let objects = Odb::new()?;
-        objects.add_disk_alternate(&location.common_dir.join("objects").to_string_lossy())?;
-        let repository = Mutex::new(repository);
-        Ok((
-            Self {
-                repository,
-                objects,
-            },
-            location,
-        ))
+        let library = Self {
+            repository: Mutex::new(repository),
+            objects_folder: location
+                .common_dir
+                .join("objects")
+                .to_string_lossy()
+                .into_owned(),
+            idle_readers: Mutex::default(),
+        };
+        Ok((library, location))
     }
 
     /// An unknown revision is an error here, so that git has the last word on it.
@@ -115,11 +116,13 @@ impl Library {
     /// Nothing if it is too large.
     pub fn object(&self, id: &str) -> Result<Option<Vec<u8>>, Error> {
         let id: Oid = id.parse()?;
-        let (size, kind) = self.objects.read_header(id)?;
-        if kind == git2::ObjectType::Blob && size as u64 > SIZE_LIMIT {
-            return Ok(None);
-        }
-        Ok(Some(self.objects.read(id)?.data().to_vec()))
+        self.with_reader(|objects| {
+            let (size, kind) = objects.read_header(id)?;
+            if kind == git2::ObjectType::Blob && size as u64 > SIZE_LIMIT {
+                return Ok(None);
+            }
+            Ok(Some(objects.read(id)?.data().to_vec()))
+        })
     }
 
     /// By a name such as `HEAD:README.md`.
@@ -129,7 +132,27 @@ impl Library {
     }
 
     pub fn tree(&self, id: &str) -> Result<Option<Vec<u8>>, Error> {
-        Ok(Some(self.objects.read(id.parse()?)?.data().to_vec()))
+        self.with_reader(|objects| Ok(Some(objects.read(id.parse()?)?.data().to_vec())))
+    }
+
+    fn with_reader<T>(&self, read: impl FnOnce(&Odb) -> Result<T, Error>) -> Result<T, Error> {
+        let idle = || {
+            self.idle_readers
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
+        let known = idle().pop();
+        let reader = match known {
+            Some(reader) => reader,
+            None => {
+                let reader = Odb::new()?;
+                reader.add_disk_alternate(&self.objects_folder)?;
+                reader
+            }
+        };
+        let answer = read(&reader);
+        idle().push(reader);
+        answer
     }
 
     fn repository(&self) -> MutexGuard<'_, git2::Repository> {

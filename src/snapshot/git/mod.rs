@@ -366,15 +366,14 @@ fn looks_like_repository(folder: &Path) -> bool {
 
 /// A tree object is `MODE NAME\0HASH`, over and over.
 fn parse_tree(mut rest: &[u8], hash_bytes: usize) -> Option<Arc<Folder>> {
-    let mut folder = Folder::default();
+    // Each entry takes its hash, its name and about eight bytes more.
+    let mut folder = Folder::with_room(rest.len() / (hash_bytes + 12), hash_bytes);
     while !rest.is_empty() {
         let head = &rest[..memchr::memchr(0, rest)?];
         let space = head.iter().position(|&byte| byte == b' ')?;
         let (hash, tail) = rest[head.len() + 1..].split_at_checked(hash_bytes)?;
-        let (mode, name) = (
-            Mode::from_octal(&head[..space])?,
-            &String::from_utf8_lossy(&head[space + 1..]),
-        );
+        let (mode, name) = (Mode::from_octal(&head[..space])?, &head[space + 1..]);
+        let name = &str::from_utf8(name).map_or_else(|_| String::from_utf8_lossy(name), Into::into);
         folder.push(FolderEntry { name, mode, hash });
         rest = tail;
     }
