@@ -20,6 +20,9 @@ inputs:
   strict:
     description: Fail on warnings too
     default: "false"
+  hints:
+    description: With `true`, also show hints. With `false`, leave them out even when strict is on
+    default: ""
   config:
     description: A configuration file to read instead of taskdrift.toml
     default: ""
@@ -71,6 +74,7 @@ runs:
         INPUT_SINCE: ${{ inputs.since }}
         INPUT_NEW_ONLY: ${{ inputs.new-only }}
         INPUT_STRICT: ${{ inputs.strict }}
+        INPUT_HINTS: ${{ inputs.hints }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         INPUT_ALLOW_EMPTY: ${{ inputs.allow-empty }}

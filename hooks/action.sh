@@ -218,6 +218,9 @@ run_binary() {
 check() {
   local arguments=(check --format github) line
   if is_on strict "${INPUT_STRICT:-}"; then arguments+=(--strict); fi
+  if [ -n "${INPUT_HINTS:-}" ]; then
+    if is_on hints "$INPUT_HINTS"; then arguments+=(--hints); else arguments+=(--no-hints); fi
+  fi
   if ! is_on allow-empty "${INPUT_ALLOW_EMPTY:-}"; then arguments+=(--deny-empty); fi
   if [ -n "${INPUT_CONFIG:-}" ]; then arguments+=("--config=$INPUT_CONFIG"); fi
   if [ -n "${INPUT_SARIF_FILE:-}" ]; then arguments+=("--sarif-file=$INPUT_SARIF_FILE"); fi

@@ -40,9 +40,15 @@ pub struct Arguments {
     /// With --fix, print the fixes as a diff, write nothing, and exit 1 if there are any
     #[arg(long, requires = "fix")]
     diff: bool,
-    /// Fail on warnings too
+    /// Fail on warnings too. Implies --hints
     #[arg(long)]
     strict: bool,
+    /// Also show hints: the warnings that are usually not worth acting on
+    #[arg(long, overrides_with = "no_hints")]
+    hints: bool,
+    /// Leave hints out, even of JSON and under --strict
+    #[arg(long)]
+    no_hints: bool,
     /// Exit 2 if the repository has no spec folder and no assignment file
     #[arg(long)]
     deny_empty: bool,
@@ -83,6 +89,9 @@ pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Er
         all: arguments.all,
         new_only: arguments.new_only.then_some(true),
         strict: arguments.strict,
+        hints: (arguments.no_hints || arguments.hints || arguments.strict)
+            .then_some(!arguments.no_hints),
+        hints_at_old: true,
         deny_empty: arguments.deny_empty,
     };
     let mut report = workspace.check(options)?;
@@ -100,7 +109,7 @@ pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Er
         }
         invocation.console.prints_to_stderr = false;
         if arguments.diff {
-            write_sarif(arguments.sarif_file.as_deref(), &report, &workspace)?;
+            write_sarif(arguments.sarif_file.as_deref(), report, &workspace, options)?;
             return Ok(exit);
         }
         report = workspace.check(options)?;
@@ -111,6 +120,9 @@ pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Er
     }
     for note in &report.notes {
         invocation.note(note);
+    }
+    if arguments.format != Format::Json {
+        report.hide_hints();
     }
     let has_news = !report.findings.is_empty() || report.deleted_open_tasks > 0;
     if arguments.staged && !has_news {
@@ -123,8 +135,9 @@ pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Er
         arguments.strict,
         invocation,
     )?;
-    write_sarif(arguments.sarif_file.as_deref(), &report, &workspace)?;
-    Ok(exit.max(Exit::failed_if(report.fails(arguments.strict))))
+    exit = exit.max(Exit::failed_if(report.fails(arguments.strict)));
+    write_sarif(arguments.sarif_file.as_deref(), report, &workspace, options)?;
+    Ok(exit)
 }
 
 fn manual_run() -> Option<ManualRun> {
@@ -198,11 +211,17 @@ fn for_people(report: &Report, invocation: &Invocation, printer: Printer) -> Str
     text
 }
 
-fn write_sarif(file: Option<&Path>, report: &Report, workspace: &Workspace) -> Result<(), Error> {
+fn write_sarif(
+    file: Option<&Path>,
+    report: Report,
+    workspace: &Workspace,
+    options: CheckOptions,
+) -> Result<(), Error> {
     let Some(file) = file else { return Ok(()) };
     // Code scanning closes every alert that an upload lacks.
-    let whole = workspace.whole_report(report)?;
-    let text = sarif::render(whole.as_ref().unwrap_or(report), &rules::all());
+    let mut whole = workspace.whole_report(options)?.unwrap_or(report);
+    whole.hide_hints();
+    let text = sarif::render(&whole, &rules::all());
     file.parent()
         .map_or(Ok(()), fs::create_dir_all)
         .and_then(|()| fs::write(file, text))

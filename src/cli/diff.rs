@@ -48,7 +48,7 @@ pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Er
     console.print(&match arguments.format {
         Format::Human => diff::human(&specs, common.verbose, console.printer()),
         Format::Json => diff::json(&specs, &console.current_folder),
-        Format::Markdown => diff::markdown(&specs, usize::MAX, &console.current_folder),
+        Format::Markdown => diff::markdown(&specs, &console.current_folder),
     });
     Ok(Exit::Fine)
 }

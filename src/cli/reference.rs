@@ -22,7 +22,7 @@ pub fn explain(id: Option<&str>, console: &Console) -> Result<Exit, Error> {
                 console.print(&format!(
                     "{:<21} {:<8} {}\n",
                     rule.id,
-                    rule.level.name(),
+                    rule.weight.level().name(),
                     rule.summary()
                 ));
             }

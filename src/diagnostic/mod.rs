@@ -31,10 +31,31 @@ impl Level {
     }
 }
 
+/// How much a rule's findings matter, by default or by a team's choice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Weight {
+    Error,
+    /// The rule may still call some of its findings hints.
+    Warning,
+    /// A warning, but a hint while a commit is being made, since the next commit usually mends it.
+    HintAtCommit,
+    Hint,
+}
+
+impl Weight {
+    pub fn level(self) -> Level {
+        if self == Self::Error {
+            Level::Error
+        } else {
+            Level::Warning
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct Rule {
     pub id: &'static str,
-    pub level: Level,
+    pub weight: Weight,
     /// The rule's page in `docs/rules`: a title, a one-line summary, then fixed headings.
     pub page: &'static str,
 }
@@ -102,6 +123,10 @@ pub struct Group {
 pub struct Finding {
     pub rule: &'static Rule,
     pub level: Level,
+    /// A warning that is usually not worth a person's attention. It is counted, and shown only on request.
+    pub is_hint: bool,
+    /// Whether the configuration sets its rule's level, which is then the last word.
+    pub is_configured: bool,
     pub message: String,
     pub help: Phrase,
     pub main: Label,
@@ -128,7 +153,9 @@ impl Finding {
     pub fn new(rule: &'static Rule, message: String, main: Label, help: Phrase) -> Self {
         Self {
             rule,
-            level: rule.level,
+            level: rule.weight.level(),
+            is_hint: rule.weight == Weight::Hint,
+            is_configured: false,
             message,
             help,
             main,
@@ -149,6 +176,21 @@ impl Finding {
     pub fn task(&mut self, id: &str) -> &mut Self {
         self.task = Some(id.to_owned());
         self
+    }
+
+    /// An error is never a hint, and a level that a team has set stays as it is.
+    pub fn hint_if(&mut self, is_idle: bool) -> &mut Self {
+        self.is_hint |= is_idle && self.level == Level::Warning && !self.is_configured;
+        self
+    }
+
+    /// For the formats whose levels are fixed, and have none for a hint.
+    pub fn marked_message(&self) -> String {
+        format!(
+            "{}{}",
+            self.message,
+            if self.is_hint { " (hint)" } else { "" }
+        )
     }
 
     pub fn field(&mut self, field: impl Into<String>) -> &mut Self {

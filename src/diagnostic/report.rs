@@ -12,6 +12,10 @@ pub struct PathNote {
 #[derive(Debug, Default)]
 pub struct Report {
     pub findings: Vec<Finding>,
+    /// Whether hints were asked for.
+    pub shows_hints: bool,
+    /// Those that [`Self::hide_hints`] took out of the findings.
+    pub hidden_hints: usize,
     pub specs: usize,
     pub assignments: usize,
     /// Specs with no `tasks.json` of ours to compare with.
@@ -51,6 +55,23 @@ impl Report {
             .iter()
             .filter(|finding| finding.level == level)
             .count()
+    }
+
+    pub fn hints(&self) -> usize {
+        self.findings
+            .iter()
+            .filter(|finding| finding.is_hint)
+            .count()
+    }
+
+    /// For every format but JSON. Hints are then only counted, unless they were asked for.
+    pub fn hide_hints(&mut self) {
+        if !self.shows_hints {
+            self.hidden_hints += self
+                .findings
+                .extract_if(.., |finding| finding.is_hint)
+                .count();
+        }
     }
 
     pub fn fixable(&self) -> usize {

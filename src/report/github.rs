@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::diff::Share;
 use super::markdown::as_text;
 use super::{Printer, diff, help_from_root, human};
 use crate::commands::SpecDiff;
@@ -12,7 +13,7 @@ use crate::source::text::{clip_to, count, printable, visible};
 const MOST_ANNOTATIONS: usize = 10;
 const LONGEST_ANNOTATION: usize = 2000;
 /// With the limit on a cell, this keeps the table within a summary.
-const MOST_ROWS: usize = 200;
+const MOST_ROWS: usize = 100;
 /// GitHub drops a job summary of over 1 MiB.
 const LONGEST_SUMMARY: usize = 1_000_000;
 
@@ -56,7 +57,7 @@ fn annotation(finding: &Finding) -> String {
     let help = help_from_root(finding);
     let message = format!(
         "{}\nhelp: {}",
-        printable(&finding.message),
+        printable(&finding.marked_message()),
         printable(&help)
     );
     let message = escape_data(&clip_to(&message, LONGEST_ANNOTATION));
@@ -81,38 +82,45 @@ fn escape_path(path: &str) -> String {
     escape_data(&path).replace(':', "%3A").replace(',', "%2C")
 }
 
-/// The findings, and then what the change did to the tasks.
+/// In the order in which a reviewer should look: errors, second looks, warnings, and the rest of what
+/// the change did to the tasks.
 pub fn summary(report: &Report, changes: &[SpecDiff], printer: Printer) -> String {
-    let findings = findings_table(report, printer);
-    if changes.is_empty() {
-        return findings;
-    }
-    let room = LONGEST_SUMMARY.saturating_sub(findings.len());
-    findings + &diff::markdown(changes, room, printer.current_folder)
+    let totals = human::totals(
+        report,
+        Printer {
+            has_colour: false,
+            ..printer
+        },
+    );
+    let closing_line = totals.lines().next().unwrap_or_default();
+    let errors = format!(
+        "### taskdrift\n\n{closing_line}\n\n{}",
+        table(report, Level::Error)
+    );
+    let warnings = table(report, Level::Warning);
+    let mut room = LONGEST_SUMMARY.saturating_sub(errors.len() + warnings.len());
+    let [looks, rest] = [Share::SecondLooks, Share::Rest].map(|share| {
+        let text = diff::markdown_of(changes, share, room, printer.current_folder);
+        room = room.saturating_sub(text.len());
+        text
+    });
+    [errors, looks, warnings, rest].concat()
 }
 
-fn findings_table(report: &Report, printer: Printer) -> String {
-    let plain = Printer {
-        has_colour: false,
-        ..printer
+fn table(report: &Report, level: Level) -> String {
+    let mut findings = report
+        .findings
+        .iter()
+        .filter(|finding| finding.level == level);
+    let rows: String = findings.by_ref().take(MOST_ROWS).map(row).collect();
+    if rows.is_empty() {
+        return rows;
+    }
+    let more = match findings.count() {
+        0 => String::new(),
+        more => format!("\n{} not listed.\n", count(more, "more finding")),
     };
-    let totals = human::totals(report, plain);
-    let closing_line = totals.lines().next().unwrap_or_default();
-    let mut out = format!("### taskdrift\n\n{closing_line}\n\n");
-    if report.findings.is_empty() {
-        return out;
-    }
-    out.push_str("| Level | Rule | Where | Problem | Fix |\n|---|---|---|---|---|\n");
-    let mut findings: Vec<&Finding> = report.findings.iter().collect();
-    findings.sort_by_key(|finding| finding.level);
-    for finding in findings.iter().take(MOST_ROWS) {
-        out.push_str(&row(finding));
-    }
-    if findings.len() > MOST_ROWS {
-        let more = count(findings.len() - MOST_ROWS, "more finding");
-        let _ = writeln!(out, "\n{more} not listed.");
-    }
-    out + "\n"
+    format!("| Level | Rule | Where | Problem | Fix |\n|---|---|---|---|---|\n{rows}{more}\n")
 }
 
 fn row(finding: &Finding) -> String {
@@ -120,7 +128,7 @@ fn row(finding: &Finding) -> String {
     let rule = finding.rule.id;
     let path = as_text(finding.main.path());
     let line = finding.main.start().line;
-    let message = as_text(&finding.message);
+    let message = as_text(&finding.marked_message());
     let help = as_text(&help_from_root(finding));
     format!("| {level} | `{rule}` | {path}:{line} | {message} | {help} |\n")
 }
@@ -129,7 +137,7 @@ pub fn outputs(report: &Report) -> String {
     format!(
         "errors={}\nwarnings={}\nspecs={}\n",
         report.count(Level::Error),
-        report.count(Level::Warning),
+        report.count(Level::Warning) + report.hidden_hints,
         report.specs
     )
 }

@@ -19,7 +19,7 @@ fn issue(finding: &Finding, fingerprint: &str) -> Value {
         Level::Warning => "minor",
     };
     json!({
-        "description": printable(&finding.message),
+        "description": printable(&finding.marked_message()),
         "check_name": finding.rule.id,
         "fingerprint": fingerprint,
         "severity": severity,

@@ -9,12 +9,15 @@ use annotate_snippets::{
 };
 pub use summary::{likely_lists, totals, visits};
 
-use super::Printer;
 use super::excerpt::{Excerpt, Underline, excerpts};
+use super::{Printer, short};
 use crate::diagnostic::{Error, Finding, Label, Level, Phrase};
 use crate::source::Position;
 use crate::source::text::{count, printable};
+use rustc_hash::FxHashMap;
 
+/// Each rule's further findings get one line each.
+const MOST_EXCERPTS_A_RULE: usize = 3;
 const MOST_FINDINGS_A_FILE: usize = 20;
 const MOST_PATHS_A_GROUP: usize = 5;
 /// The renderer adds its own line and column to a path, and these are wrong for a window into a
@@ -23,44 +26,55 @@ const MOST_PATHS_A_GROUP: usize = 5;
 const END_OF_HEADER: char = '\u{fffe}';
 
 pub fn findings(findings: &[Finding], printer: Printer) -> String {
-    let mut out = String::new();
+    let (mut blocks, mut lines) = (String::new(), String::new());
+    let mut seen: FxHashMap<&str, usize> = FxHashMap::default();
     for in_file in findings.chunk_by(|left, right| left.main.path() == right.main.path()) {
-        out.push_str(&ungrouped(in_file, printer));
+        let mut shown: Vec<&Finding> = in_file
+            .iter()
+            .filter(|finding| finding.group.is_none())
+            .collect();
+        let left_out = shown.len().saturating_sub(MOST_FINDINGS_A_FILE);
+        if left_out > 0 {
+            // Hints are the first to be left out, and then warnings.
+            shown.sort_by_key(|finding| (finding.level, finding.is_hint));
+            shown.truncate(MOST_FINDINGS_A_FILE);
+        }
+        for finding in shown {
+            let earlier = seen.entry(finding.rule.id).or_default();
+            if *earlier < MOST_EXCERPTS_A_RULE {
+                blocks += &one(finding, printer);
+            } else {
+                lines += &short::marked_line(finding, printer);
+            }
+            *earlier += 1;
+        }
+        if left_out > 0 {
+            let (more, path) = (
+                count(left_out, "more finding"),
+                printer.path(in_file[0].main.path()),
+            );
+            let _ = writeln!(
+                lines,
+                "... and {more} in {path}; `--format short` lists them all"
+            );
+        }
     }
-    for members in groups(findings) {
-        out.push_str(&folded(&members, printer));
+    blocks.extend(
+        groups(findings)
+            .iter()
+            .map(|members| folded(members, printer)),
+    );
+    if lines.is_empty() {
+        blocks
+    } else {
+        blocks + &lines + "\n"
     }
-    out
 }
 
 pub fn error(error: &Error, printer: Printer) -> String {
     let title = Tone::ERROR.primary_title(printer.phrase(&error.message));
     let labels = error.label.as_deref().into_iter();
     block(title, labels, &[], error.help.as_ref(), printer)
-}
-
-/// Those of one file's findings that are in no group.
-fn ungrouped(in_file: &[Finding], printer: Printer) -> String {
-    let mut shown: Vec<&Finding> = in_file
-        .iter()
-        .filter(|finding| finding.group.is_none())
-        .collect();
-    let left_out = shown.len().saturating_sub(MOST_FINDINGS_A_FILE);
-    if left_out > 0 {
-        // Warnings are the first to be left out.
-        shown.sort_by_key(|finding| finding.level);
-        shown.truncate(MOST_FINDINGS_A_FILE);
-    }
-    let mut out: String = shown.iter().map(|finding| one(finding, printer)).collect();
-    if left_out > 0 {
-        let more = count(left_out, "more finding");
-        let path = printer.path(in_file[0].main.path());
-        let _ = writeln!(
-            out,
-            "... and {more} in {path}; `--format short` lists them all\n"
-        );
-    }
-    out
 }
 
 /// The members of each group, in the order in which the groups first appear.
@@ -85,6 +99,7 @@ fn safe(text: &str) -> String {
 fn title<'t>(finding: &'t Finding, message: &str) -> Title<'t> {
     let tone = match finding.level {
         Level::Error => Tone::ERROR,
+        Level::Warning if finding.is_hint => Tone::NOTE.with_name("hint"),
         Level::Warning => Tone::WARNING,
     };
     tone.primary_title(safe(message)).id(finding.rule.id)

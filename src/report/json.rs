@@ -16,6 +16,7 @@ struct Output<'r> {
 struct FindingJson<'r> {
     rule: &'r str,
     severity: &'r str,
+    hint: bool,
     message: &'r str,
     help: String,
     task: Option<&'r str>,
@@ -48,6 +49,7 @@ struct Summary {
     assignments: usize,
     errors: usize,
     warnings: usize,
+    hints: usize,
     fixable: usize,
     archived_findings: usize,
     ignored: usize,
@@ -62,6 +64,7 @@ pub fn render(report: &Report, current_folder: &CurrentFolder) -> String {
         assignments: report.assignments,
         errors: report.count(Level::Error),
         warnings: report.count(Level::Warning),
+        hints: report.hints(),
         fixable: report.fixable(),
         archived_findings: report.archived_findings,
         ignored: report.ignored,
@@ -92,6 +95,7 @@ fn entry<'r>(finding: &'r Finding, current_folder: &CurrentFolder) -> FindingJso
     FindingJson {
         rule: finding.rule.id,
         severity: finding.level.name(),
+        hint: finding.is_hint,
         message: &finding.message,
         help: current_folder.phrase(&finding.help),
         task: finding.task.as_deref(),

@@ -51,7 +51,7 @@ fn finding_case(finding: &Finding, name: &str, fails: bool) -> String {
     let Position { line, column } = finding.main.start();
     let rule = finding.rule.id;
     let file = escape(finding.main.path());
-    let message = escape(&finding.message);
+    let message = escape(&finding.marked_message());
     let help = escape(&help_from_root(finding));
     let details = format!("{file}:{line}:{column}: {message}\nhelp: {help}");
     let body = if fails {

@@ -63,7 +63,7 @@ pub fn render(report: &Report, rules: &[&Rule]) -> String {
 }
 
 fn result(finding: &Finding, fingerprint: &str, rules: &[&Rule]) -> Value {
-    let message = plain(&finding.message);
+    let message = plain(&finding.marked_message());
     let help = plain(&help_from_root(finding));
     let mut related = Vec::new();
     // GitHub shows a related location only where the message links to it.
@@ -99,7 +99,7 @@ fn descriptor(rule: &Rule) -> Value {
         "shortDescription": {"text": rule.summary()},
         "fullDescription": {"text": fold_whitespace(rule.section("What it does"))},
         "help": {"text": rule.section("Fix"), "markdown": rule.page},
-        "defaultConfiguration": {"level": rule.level.name()},
+        "defaultConfiguration": {"level": rule.weight.level().name()},
     })
 }
 

@@ -9,11 +9,20 @@ pub fn render(report: &Report, printer: Printer) -> String {
     report
         .findings
         .iter()
-        .map(|finding| line(finding, printer))
+        .map(|finding| marked_line(finding, printer))
         .collect()
 }
 
+pub(super) fn marked_line(finding: &Finding, printer: Printer) -> String {
+    with_message(finding, &finding.marked_message(), printer)
+}
+
+/// For whoever has just caused the finding, to whom a hint is as good as any warning.
 pub(super) fn line(finding: &Finding, printer: Printer) -> String {
+    with_message(finding, &finding.message, printer)
+}
+
+fn with_message(finding: &Finding, message: &str, printer: Printer) -> String {
     let path = printer.path(finding.main.path());
     let Position { line, column } = finding.main.start();
     let style = match finding.level {
@@ -22,6 +31,6 @@ pub(super) fn line(finding: &Finding, printer: Printer) -> String {
     };
     let tag = format!("{}[{}]", finding.level.name(), finding.rule.id);
     let tag = printer.paint(style, &tag);
-    let message = printable(&finding.message);
+    let message = printable(message);
     format!("{path}:{line}:{column}: {tag} {message}\n")
 }

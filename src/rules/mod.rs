@@ -16,7 +16,7 @@ pub use review::task_dropped::open_and_gone;
 pub use review::unticked_work::{describe_evidence, likely_done};
 
 use crate::analysis::Spec;
-use crate::diagnostic::{Finding, Label, Level, Phrase, Rule};
+use crate::diagnostic::{Finding, Label, Phrase, Rule, Weight};
 use crate::formats::list::TaskList;
 use crate::model::ListIndex;
 use crate::source::TASK_LIMIT;
@@ -53,7 +53,7 @@ macro_rules! checks {
         $(pub static $name: Check = Check {
             rule: Rule {
                 id: $id,
-                level: Level::$level,
+                weight: Weight::$level,
                 page: include_str!(concat!("../../docs/rules/", $id, ".md")),
             },
             looks_at: LooksAt::$looks_at,
@@ -81,9 +81,9 @@ checks! {
     NO_TASKS: "no-tasks", Warning, Files, Lists, list::no_tasks::no_tasks;
     MALFORMED_TASK: "malformed-task", Error, Reading, Lists, list::unread_task::malformed_task;
     UNREAD_TASK: "unread-task", Warning, Files, Lists, list::unread_task::unread_task;
-    UNKNOWN_MARK: "unknown-mark", Warning, Files, Lists, list::unknown_mark::unknown_mark;
+    UNKNOWN_MARK: "unknown-mark", Hint, Files, Lists, list::unknown_mark::unknown_mark;
     MISPLACED_TASK: "misplaced-task", Warning, Files, Lists, list::misplaced_task::misplaced_task;
-    PARENT_TICKED_EARLY: "parent-ticked-early", Warning, Files, Lists, list::parent_ticked_early::parent_ticked_early;
+    PARENT_TICKED_EARLY: "parent-ticked-early", HintAtCommit, Files, Lists, list::parent_ticked_early::parent_ticked_early;
     FILE_NAME: "file-name", Error, Files, Lists, list::file_name::file_name;
     JSON_MISSING: "json-missing", Error, Past, Json, twin::json_missing::json_missing;
     MARKDOWN_MISSING: "markdown-missing", Error, Files, Json, twin::ownership::markdown_missing;
@@ -109,18 +109,18 @@ checks! {
     ASSIGNMENT_ID: "assignment-id", Warning, Files, Json, assignments::id;
     ASSIGNMENT_STATE: "assignment-state", Warning, Files, Json, assignments::state;
     STATUS_TRANSITION: "status-transition", Error, Past, Json, assignments::status_transition;
-    UNTICKED_WORK: "unticked-work", Warning, Past, Lists, review::unticked_work::unticked_work;
+    UNTICKED_WORK: "unticked-work", HintAtCommit, Past, Lists, review::unticked_work::unticked_work;
     UNBACKED_TICK: "unbacked-tick", Warning, Past, Lists, review::unbacked_tick::unbacked_tick;
-    TASK_DROPPED: "task-dropped", Warning, Past, Lists, review::task_dropped::task_dropped;
-    TICK_LOST: "tick-lost", Warning, Past, Lists, review::tick_lost::tick_lost;
-    ARCHIVED_UNFINISHED: "archived-unfinished", Warning, Past, Lists, review::archived_unfinished::archived_unfinished;
-    FINISHED_EARLY: "finished-early", Warning, Files, Lists, review::finished_early::finished_early;
-    TRACKER_DRIFT: "tracker-drift", Warning, Files, Lists, review::tracker_drift::tracker_drift;
+    TASK_DROPPED: "task-dropped", Hint, Past, Lists, review::task_dropped::task_dropped;
+    TICK_LOST: "tick-lost", Hint, Past, Lists, review::tick_lost::tick_lost;
+    ARCHIVED_UNFINISHED: "archived-unfinished", Hint, Past, Lists, review::archived_unfinished::archived_unfinished;
+    FINISHED_EARLY: "finished-early", HintAtCommit, Files, Lists, review::finished_early::finished_early;
+    TRACKER_DRIFT: "tracker-drift", HintAtCommit, Files, Lists, review::tracker_drift::tracker_drift;
     STALE_REFERENCE: "stale-reference", Warning, Past, Lists, review::stale_reference::stale_reference;
     DUPLICATE_SPEC_NUMBER: "duplicate-spec-number", Warning, Past, Lists, review::duplicate_spec_number::duplicate_spec_number;
     PLAN_LOST: "plan-lost", Warning, Past, Json, review::plan_lost::plan_lost;
     UNKNOWN_REQUIREMENT: "unknown-requirement", Warning, Files, Lists, review::requirements::unknown;
-    UNCOVERED_REQUIREMENT: "uncovered-requirement", Warning, Files, Lists, review::requirements::uncovered;
+    UNCOVERED_REQUIREMENT: "uncovered-requirement", Hint, Files, Lists, review::requirements::uncovered;
     STALE_COUNT: "stale-count", Warning, Files, Lists, list::stale_count::stale_count;
     UNUSED_IGNORE: "unused-ignore", Warning, Files, Lists, ignores::unused_ignore;
 }

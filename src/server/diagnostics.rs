@@ -61,6 +61,7 @@ pub fn at(open: &OpenProject, finding: &Finding, side: &Label) -> Diagnostic {
         range: open.units.range(&side.source, side.span),
         severity: Some(match finding.level {
             Level::Error => DiagnosticSeverity::Error,
+            Level::Warning if finding.is_hint => DiagnosticSeverity::Hint,
             Level::Warning => DiagnosticSeverity::Warning,
         }),
         code: Some(Code::String(finding.rule.id.to_owned())),

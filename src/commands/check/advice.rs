@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
+use super::CheckOptions;
 use super::baseline::drop_old;
 use crate::commands::Workspace;
 use crate::diagnostic::{Command, Error, Finding, Phrase, Report, phrase};
@@ -20,7 +21,7 @@ impl Workspace<'_> {
         report: &Report,
         targets: &Targets,
         old_findings: &[Finding],
-        strict: bool,
+        CheckOptions { strict, hints, .. }: CheckOptions,
     ) -> Result<Phrase, Error> {
         let view = ProjectView::new(self.project, self.versions().on_disk(), &self.config);
         let disk = &view.finder;
@@ -28,7 +29,8 @@ impl Workspace<'_> {
             .check(&disk.same_targets(targets)?)?
             .findings;
         drop_old(&mut on_disk, old_findings);
-        on_disk.retain(|finding| finding.fails(strict));
+        on_disk
+            .retain(|finding| finding.fails(strict) && !(finding.is_hint && hints == Some(false)));
         let failing_on_disk: FxHashSet<&String> =
             on_disk.iter().map(|finding| &finding.scope).collect();
 

@@ -49,25 +49,27 @@ fn findings_in(version: &Finder, targets: &Targets) -> Result<Vec<Finding>, Erro
         .findings)
 }
 
-/// Each old finding excuses one of today's. Returns how many were dropped.
+/// Returns how many were dropped.
 pub fn drop_old(findings: &mut Vec<Finding>, old: &[Finding]) -> usize {
+    let mut is_old = is_among(old);
+    findings.extract_if(.., |finding| is_old(finding)).count()
+}
+
+/// Each old finding excuses one of today's.
+pub fn is_among(old: &[Finding]) -> impl FnMut(&Finding) -> bool + use<> {
     let mut excuses: FxHashMap<String, usize> = FxHashMap::default();
     for key in old.iter().flat_map(keys) {
         *excuses.entry(key).or_default() += 1;
     }
-    let before = findings.len();
-    findings.retain(|finding| {
+    move |finding| {
         let is_old = keys(finding).all(|key| excuses.get(&key) > Some(&0));
-        if is_old {
-            for key in keys(finding) {
-                excuses
-                    .entry(key)
-                    .and_modify(|left| *left = left.saturating_sub(1));
-            }
+        for key in keys(finding).filter(|_| is_old) {
+            excuses
+                .entry(key)
+                .and_modify(|left| *left = left.saturating_sub(1));
         }
-        !is_old
-    });
-    before - findings.len()
+        is_old
+    }
 }
 
 fn keys(finding: &Finding) -> impl Iterator<Item = String> {

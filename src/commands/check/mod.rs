@@ -3,6 +3,7 @@
 mod advice;
 mod archives;
 mod baseline;
+mod hints;
 mod select;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -23,21 +24,24 @@ pub struct CheckOptions {
     /// Nothing leaves it to the configuration.
     pub new_only: Option<bool>,
     pub strict: bool,
+    /// Whether hints are shown, or else left out altogether. Nothing leaves it to the configuration.
+    pub hints: Option<bool>,
+    /// Whether a warning that the base has too is only a hint.
+    pub hints_at_old: bool,
     pub deny_empty: bool,
 }
 
 impl Workspace<'_> {
-    /// Every finding, old or new, touched or not. Nothing if `report` holds them all already.
-    pub fn whole_report(&self, report: &Report) -> Result<Option<Report>, Error> {
-        if !report.is_touched_only && report.old_findings.is_none() {
-            return Ok(None);
-        }
-        let options = CheckOptions {
+    /// Every finding, old or new, touched or not. Nothing without a base, since any check has them all.
+    pub fn whole_report(&self, options: CheckOptions) -> Result<Option<Report>, Error> {
+        let whole = CheckOptions {
             all: true,
             new_only: Some(false),
-            ..CheckOptions::default()
+            hints_at_old: false,
+            deny_empty: false,
+            ..options
         };
-        self.check(options).map(Some)
+        self.versions().base.map(|_| self.check(whole)).transpose()
     }
 
     pub fn check(&self, options: CheckOptions) -> Result<Report, Error> {
@@ -80,12 +84,17 @@ impl Workspace<'_> {
             });
             report.old_findings = Some(baseline::drop_old(&mut report.findings, &old_findings));
         }
+        hints::mark(&mut report, &targets, view, versions, options)?;
+        report.shows_hints = options.hints.unwrap_or(self.config.hints);
+        if options.hints == Some(false) {
+            report.findings.retain(|finding| !finding.is_hint);
+        }
         if let Some(changes) = versions.changes() {
             point_at_changed_files(&mut report.findings, &changes);
         }
         sort_findings(&mut report.findings);
         if versions.is_staged() && !self.snapshots.is_idle && report.fails(options.strict) {
-            report.advice = Some(self.advice(&report, &targets, &old_findings, options.strict)?);
+            report.advice = Some(self.advice(&report, &targets, &old_findings, options)?);
         }
         report.notes.clone_from(&targets.notes);
         report

@@ -10,7 +10,7 @@ pub use patterns::Patterns;
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::diagnostic::{Error, Finding, Label, Level, Rule};
+use crate::diagnostic::{Error, Finding, Label, Rule, Weight};
 use crate::formats::schema::Schema;
 use crate::snapshot::Snapshot;
 use crate::source::paths;
@@ -28,6 +28,7 @@ struct Written {
     assignments: Vec<Spanned<String>>,
     require_json: Option<bool>,
     new_only: bool,
+    hints: bool,
     rules: WrittenLevels,
     overrides: Vec<WrittenOverride>,
     schemas: WrittenSchemas,
@@ -56,6 +57,7 @@ pub struct Config {
     pub assignments: Patterns,
     pub require_json: Option<bool>,
     pub new_only: bool,
+    pub hints: bool,
     pub tasks_schema: Option<Schema>,
     pub assignment_schema: Option<Schema>,
     /// The paths of those two schemas.
@@ -65,7 +67,7 @@ pub struct Config {
 }
 
 /// A rule that is off has no level.
-type Levels = BTreeMap<&'static str, Option<Level>>;
+type Levels = BTreeMap<&'static str, Option<Weight>>;
 
 pub struct Override {
     pub paths: Patterns,
@@ -108,6 +110,7 @@ impl Config {
             assignments: reader.globs(&written.assignments)?,
             require_json: written.require_json,
             new_only: written.new_only,
+            hints: written.hints,
             tasks_schema: reader.schema(written.schemas.tasks, &mut schema_files)?,
             assignment_schema: reader.schema(written.schemas.assignment, &mut schema_files)?,
             schema_files,
@@ -122,7 +125,9 @@ impl Config {
             let file = || SpecId::of_file(finding.main.path());
             match self.level_of(finding.rule.id, &finding.spec.clone().unwrap_or_else(file)) {
                 Some(Some(level)) => {
-                    finding.level = *level;
+                    finding.level = level.level();
+                    finding.is_hint = *level == Weight::Hint;
+                    finding.is_configured = true;
                     true
                 }
                 Some(None) => false,
@@ -136,7 +141,7 @@ impl Config {
     }
 
     /// The last override that has a word on the rule wins.
-    fn level_of(&self, rule: &str, spec: &SpecId) -> Option<&Option<Level>> {
+    fn level_of(&self, rule: &str, spec: &SpecId) -> Option<&Option<Weight>> {
         let mut overrides = self.overrides.iter().rev();
         let last = overrides.find(|one| one.levels.contains_key(rule) && one.paths.covers(spec));
         last.map_or(&self.levels, |last| &last.levels).get(rule)
@@ -210,14 +215,15 @@ impl Reader<'_> {
         Ok(levels)
     }
 
-    fn level(&self, name: &Spanned<String>) -> Result<Option<Level>, Error> {
+    fn level(&self, name: &Spanned<String>) -> Result<Option<Weight>, Error> {
         match name.get_ref().as_str() {
             "off" => Ok(None),
-            "warning" => Ok(Some(Level::Warning)),
-            "error" => Ok(Some(Level::Error)),
+            "hint" => Ok(Some(Weight::Hint)),
+            "warning" => Ok(Some(Weight::Warning)),
+            "error" => Ok(Some(Weight::Error)),
             other => {
                 let error = self.error(name.span(), format!("unknown level `{other}`"));
-                Err(error.help(r#"use "off", "warning" or "error""#))
+                Err(error.help(r#"use "off", "hint", "warning" or "error""#))
             }
         }
     }

@@ -12,7 +12,7 @@ use crate::syntax::markdown::notes::{notes_in, says, says_not_done};
 use crate::syntax::markdown::{
     Action, Entry, after_list_marker, certain_paths_in, is_box_line, possible_paths_in,
 };
-use crate::syntax::vocabulary::{DONE_OTHERWISE, HEDGES, NEW_FILE, OLD_FILE, PLACES, Words};
+use crate::syntax::vocabulary::{DONE_OTHERWISE, NEW_FILE, OLD_FILE, PLACES, Words};
 
 /// How far from a path its verb or its note may stand, in bytes.
 const NEAR: usize = 300;
@@ -158,14 +158,7 @@ fn files_and_action(words: &str) -> Option<(&str, &str)> {
 pub fn says_it_needs_no_file(words: &str) -> bool {
     notes_in(words)
         .iter()
-        .any(|note| says_not_done(note) || says(note, DONE_OTHERWISE) || is_hedge(note))
-}
-
-/// As `(or inline)`. A longer note of that kind describes the work.
-fn is_hedge(note: &str) -> bool {
-    const MOST_WORDS: usize = 3;
-    note.split_whitespace().count() <= MOST_WORDS
-        && HEDGES.iter().any(|word| strip_word(note, word).is_some())
+        .any(|note| says_not_done(note) || says(note, DONE_OTHERWISE))
 }
 
 /// The verb of the clause that a path ends, if that is not the first, and whether the path is only

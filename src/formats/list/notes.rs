@@ -3,10 +3,8 @@
 use super::TaskList;
 use crate::model::ListIndex;
 use crate::source::Span;
-use crate::source::text::strip_word;
 use crate::syntax::markdown::notes::{Parts, notes_in, says_not_done};
 use crate::syntax::markdown::{is_box_line, plain_words};
-use crate::syntax::vocabulary::TRYING_OUT;
 
 impl TaskList<'_> {
     /// Whether a note on its line says that the work was not done, whatever its box says.
@@ -14,15 +12,6 @@ impl TaskList<'_> {
         notes_in(self.description(task))
             .into_iter()
             .any(says_not_done)
-    }
-
-    /// Whether it only tries out or hands over what other tasks have built.
-    pub fn is_trial(&self, task: ListIndex) -> bool {
-        let own = Parts::of(self.description(task)).own.concat();
-        let start = own.trim_start_matches(|c: char| !c.is_alphabetic());
-        TRYING_OUT
-            .iter()
-            .any(|word| strip_word(start, word).is_some())
     }
 
     /// Each note on its line, its blocker, and each line of prose beneath it, as plain words.

@@ -15,15 +15,32 @@ const MOST_SECOND_LOOKS: usize = 20;
 const MOST_UNFOLDED: usize = 5;
 const LONGEST_DESCRIPTION: usize = 160;
 
-/// The specs that do not fit in `room` bytes are only counted.
-pub fn markdown(specs: &[SpecDiff], room: usize, current_folder: &CurrentFolder) -> String {
+/// Which of the changes are meant.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Share {
+    All,
+    SecondLooks,
+    Rest,
+}
+
+pub fn markdown(specs: &[SpecDiff], current_folder: &CurrentFolder) -> String {
     if specs.is_empty() {
         return NOTHING.to_owned();
     }
+    markdown_of(specs, Share::All, usize::MAX, current_folder)
+}
+
+/// The specs that do not fit in `room` bytes are only counted.
+pub fn markdown_of(
+    specs: &[SpecDiff],
+    share: Share,
+    room: usize,
+    current_folder: &CurrentFolder,
+) -> String {
     let mut text = String::new();
     let mut left_out = 0;
     for spec in specs {
-        let section = section(spec, current_folder);
+        let section = section(spec, share, current_folder);
         if text.len() + section.len() <= room {
             text += &section;
         } else {
@@ -39,12 +56,23 @@ pub fn markdown(specs: &[SpecDiff], room: usize, current_folder: &CurrentFolder)
     text
 }
 
-fn section(spec: &SpecDiff, current_folder: &CurrentFolder) -> String {
+fn section(spec: &SpecDiff, share: Share, current_folder: &CurrentFolder) -> String {
+    let mut groups = digest::groups(spec);
+    groups.retain(|group| {
+        share == Share::All || group.heading.deserves_a_look() == (share == Share::SecondLooks)
+    });
+    let changes: String = groups.iter().map(of_group).collect();
+    if share == Share::SecondLooks && changes.is_empty() {
+        return changes;
+    }
     let mut text = format!("#### {}", as_text(&current_folder.show(spec.id.path())));
     if let Some(fate) = digest::fate(spec, current_folder) {
         text += &format!(" ({})", as_text(&fate));
     }
     text += "\n\n";
+    if share == Share::SecondLooks {
+        return text + &changes;
+    }
     if let Some(progress) = digest::progress(spec) {
         text += &format!("{}.\n\n", capitalised(&progress));
     }
@@ -54,10 +82,7 @@ fn section(spec: &SpecDiff, current_folder: &CurrentFolder) -> String {
     if spec.has_only_ticks {
         text += &format!("{}.\n\n", capitalised(ONLY_SPECS));
     }
-    for group in digest::groups(spec) {
-        text += &of_group(&group);
-    }
-    text
+    text + &changes
 }
 
 fn of_group(group: &Group) -> String {

@@ -5,7 +5,7 @@ mod human;
 mod markdown;
 
 pub use human::human;
-pub use markdown::markdown;
+pub use markdown::{Share, markdown, markdown_of};
 use serde::Serialize;
 
 use super::CurrentFolder;

@@ -55,7 +55,7 @@ pub fn visits(report: &Report, printer: Printer) -> String {
 fn outcome(report: &Report, printer: Printer) -> String {
     let checked = checked(report);
     let found = found(report, printer);
-    if checked.is_empty() && found.is_empty() && report.deleted_specs > 0 {
+    if checked.is_empty() && found.is_empty() && report.deleted_specs + report.hidden_hints > 0 {
         "No problems.".to_owned()
     } else if checked.is_empty() && found.is_empty() {
         nothing_to_check(report, printer)
@@ -87,10 +87,14 @@ fn checked(report: &Report) -> String {
 /// "1 error and 2 warnings", or empty.
 fn found(report: &Report, printer: Printer) -> String {
     let mut parts = Vec::new();
-    for (level, style) in [(Level::Error, RED), (Level::Warning, YELLOW)] {
-        let number = report.count(level);
+    let hints = report.hints();
+    for (number, noun, style) in [
+        (report.count(Level::Error), "error", RED),
+        (report.count(Level::Warning) - hints, "warning", YELLOW),
+        (hints, "hint", GREEN),
+    ] {
         if number > 0 {
-            parts.push(printer.paint(style, &count(number, level.name())));
+            parts.push(printer.paint(style, &count(number, noun)));
         }
     }
     list(parts, "and")
@@ -126,6 +130,7 @@ fn asides(report: &Report) -> String {
     );
     [
         aside(report.deleted_specs, "spec", &deleted),
+        aside(report.hidden_hints, "hint", "not shown without `--hints`"),
         aside(
             report.fixable(),
             "finding",

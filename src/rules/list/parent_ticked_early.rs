@@ -36,8 +36,17 @@ pub fn parent_ticked_early(context: &Context, findings: &mut Findings) {
             clip(id),
             count(open.len(), "open subtask")
         );
+        // One bare subtask among finished ones is mostly a check that nobody came back to tick.
+        let has_details = |&task: &ListIndex| {
+            list.details(task)
+                .iter()
+                .any(|line| !line.trim().is_empty())
+        };
+        let is_slight =
+            2 * open.len() <= list.tree.children(parent).count() && !open.iter().any(has_details);
         findings
             .add(message, list.label_status(parent, state), help)
+            .hint_if(is_slight)
             .related([list.label_status(first, "still open")])
             .task(id);
     }

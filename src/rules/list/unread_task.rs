@@ -7,7 +7,7 @@ use crate::formats::list::TaskList;
 use crate::rules::{Context, Findings};
 use crate::source::Span;
 use crate::source::text::{clip, quoted};
-use crate::syntax::markdown::{NearMiss, NearMissKind, id, without_colours};
+use crate::syntax::markdown::{Mark, NearMiss, NearMissKind, id, without_colours};
 
 pub fn malformed_task(context: &Context, findings: &mut Findings) {
     let Some(list) = context.spec().and_then(|spec| spec.list.as_ref()) else {
@@ -33,7 +33,10 @@ pub fn unread_task(context: &Context, findings: &mut Findings) {
     };
     let mut mender = Mender::new(list);
     for miss in list.unread_lines() {
-        let finding = add_near_miss(findings, list, miss);
+        let is_finished =
+            miss.kind != NearMissKind::RepeatedId && looks_finished(list.text(miss.span));
+        let finding =
+            add_near_miss(findings, list, miss).hint_if(is_finished && !list.tasks.is_empty());
         if miss.kind == NearMissKind::IdBeforeBox {
             mender.offer_fix(finding, miss.span);
         } else if miss.kind == NearMissKind::Coloured {
@@ -55,9 +58,27 @@ pub fn unread_task(context: &Context, findings: &mut Findings) {
             help,
         );
         mender.offer_fix(
-            finding.field(text),
+            finding.field(text).hint_if(checkbox.mark == Mark::Ticked),
             Span::new(entry.line.start, checkbox.span.end),
         );
+    }
+}
+
+/// Whether a line that was not read has a tick before its words, so that it hides no work.
+fn looks_finished(line: &str) -> bool {
+    let before_words = line
+        .split(|c: char| c.is_alphabetic() && !matches!(c, 'x' | 'X'))
+        .next()
+        .unwrap_or(line);
+    let in_box = before_words
+        .split_once('[')
+        .and_then(|(_, rest)| rest.split_once(']'));
+    match in_box {
+        Some((mark, _)) => mark.trim().eq_ignore_ascii_case("x"),
+        None => {
+            before_words.contains(['✅', '✓', '✔', '☑', '☒'])
+                || (line.starts_with('|') && line.to_lowercase().contains("[x]"))
+        }
     }
 }
 

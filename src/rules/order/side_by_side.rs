@@ -167,6 +167,7 @@ fn add(
             help,
         )
         .related([first])
+        .hint_if(matches!(company, Company::Run(_)))
         .task(list.id(pair[1]))
         .field(file);
 }

@@ -31,10 +31,6 @@ pub fn archived_unfinished(context: &Context, findings: &mut Findings) {
     };
     let mut open = unticked_tasks(spec, list);
     findings.leave_out_ignored(context, list, &mut open);
-    // A last check is mostly done by hand, and then nobody comes back to tick it.
-    if 4 * open.len() <= list.tasks.len() && open.iter().all(|&task| list.is_trial(task)) {
-        return;
-    }
     let Some(&first) = open.first() else { return };
     findings.add(
         format!(

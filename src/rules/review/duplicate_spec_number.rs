@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use rustc_hash::FxHashSet;
+
 use crate::diagnostic::{Command, Label, phrase};
 use crate::rules::{Context, Findings};
 use crate::source::paths;
@@ -24,13 +26,6 @@ pub fn duplicate_spec_number(context: &Context, findings: &mut Findings) {
         return;
     }
     let siblings = project.folders_in(root);
-    let is_old_twin = |other: &&String| {
-        leading_number(other) == Some(number) && !project.is_new_spec(&paths::join(root, other))
-    };
-    // A team that already has this number twice does not go by numbers.
-    if siblings.iter().filter(is_old_twin).count() > 1 {
-        return;
-    }
     // Of two new specs with one number, the later is reported.
     let other = siblings.iter().find(|other| {
         leading_number(other) == Some(number)
@@ -51,15 +46,23 @@ pub fn duplicate_spec_number(context: &Context, findings: &mut Findings) {
         from: spec.path().to_owned(),
         to: paths::join(root, &format!("{next:0width$}{rest}")),
     };
-    findings.add(
-        format!(
-            "the new spec {} has the same number as {}",
-            clip(name),
-            clip(other)
-        ),
-        Label::new(source, source.line(1), ""),
-        phrase!["give it the next free number, as with `", rename, "`"],
-    );
+    // A team that has other numbers twice, or this one thrice, does not go by numbers.
+    let numbers: Vec<u64> = siblings
+        .iter()
+        .filter_map(|sibling| leading_number(sibling))
+        .collect();
+    let repeats = numbers.len() - numbers.iter().collect::<FxHashSet<_>>().len();
+    findings
+        .add(
+            format!(
+                "the new spec {} has the same number as {}",
+                clip(name),
+                clip(other)
+            ),
+            Label::new(source, source.line(1), ""),
+            phrase!["give it the next free number, as with `", rename, "`"],
+        )
+        .hint_if(repeats > 1);
 }
 
 /// The 4 of `004-search`. A number with another after it is part of a date, or of a longer id.

@@ -16,7 +16,14 @@ pub fn unknown(context: &Context, findings: &mut Findings) {
     for trace in context.traces() {
         let file = paths::name(&trace.source.path);
         let mut reported = FxHashSet::default();
-        for Unknown { citation, nearest } in &trace.unknown {
+        let is_finished = |unknown: &Unknown| {
+            list.task_at(unknown.citation.span.start)
+                .is_some_and(|task| list.is_ticked(task))
+        };
+        // A citation by open work is the one to show.
+        let mut all: Vec<&Unknown> = trace.unknown.iter().collect();
+        all.sort_by_key(|unknown| is_finished(unknown));
+        for unknown @ Unknown { citation, nearest } in all {
             if !reported.insert(&citation.number) {
                 continue;
             }
@@ -37,6 +44,7 @@ pub fn unknown(context: &Context, findings: &mut Findings) {
             );
             finding
                 .against(Label::new(&trace.source, nearest.0, &nearest.1))
+                .hint_if(is_finished(unknown))
                 .field(cited);
             finding.task = task.map(|task| list.id(task).to_owned());
         }

@@ -98,7 +98,10 @@ fn add_prerequisites(ListPair { old, new, matching }: ListPair, findings: &mut F
                 format!("now names {}", quoted(new.description(other))),
             );
             let finding = findings.add(message, label, format!("write {}", clip(right)));
-            finding.task(new.id(task)).field(id);
+            finding
+                .task(new.id(task))
+                .field(id)
+                .hint_if(new.is_ticked(task));
             // The tasks between a range's ends may have changed too.
             if !is_in_range {
                 finding.replace_with(right.to_owned());
@@ -184,6 +187,7 @@ fn add_citations(
             finding
                 .against(Label::new(source, meant.line, "what it meant"))
                 .task(new.id(task))
+                .hint_if(new.is_ticked(task))
                 .field(written);
             if !is_end_of_range(&new.source.text, citation.span)
                 && written.ends_with(|c: char| c.is_ascii_digit())

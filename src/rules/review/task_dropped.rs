@@ -31,9 +31,6 @@ pub fn task_dropped(context: &Context, findings: &mut Findings) {
         return;
     };
     add_made_optional(context, findings, revision, list);
-    if is_planned_anew(revision, old) {
-        return;
-    }
     let (deleted, replaced) = (
         deleted(context, revision, old, list),
         replaced(revision, old, list),
@@ -76,19 +73,6 @@ pub fn task_dropped(context: &Context, findings: &mut Findings) {
             .extend(lost.iter().map(|&task| old.description(task).to_owned()));
     }
     add_cut_checks(findings, revision, old, list, &help);
-}
-
-/// Whether most of a sizeable list was rewritten, with about as much still to do. Its scope has not
-/// shrunk, and `diff` shows how it changed.
-fn is_planned_anew(revision: &Revision, old: &TaskList) -> bool {
-    const SIZEABLE: usize = 8;
-    let [before, now] = [revision.old(), revision.now()]
-        .map(|version| version.map_or(0, |spec| open_tasks(spec).len()));
-    let rewritten: usize = [EventKind::Removed, EventKind::Reworded]
-        .iter()
-        .map(|&kind| revision.events_of(kind).count())
-        .sum();
-    before >= SIZEABLE && 2 * rewritten > old.tasks.len() && 4 * now >= 3 * before
 }
 
 /// The required tasks of the base that were open, and are in no list now.

@@ -76,6 +76,7 @@ fn add_for_ticks(context: &Context, places: Places, findings: &mut Findings) {
                 help,
             )
             .related([list.label_status(task, "newly ticked")])
+            .hint_if(absence.untracked.is_empty())
             .task(list.id(task));
     }
     for check in &delta.checklist.ticked {
@@ -115,7 +116,10 @@ fn add_for_ticks(context: &Context, places: Places, findings: &mut Findings) {
                 .checkbox()
                 .map(|checkbox| list.label(checkbox.span, "newly ticked")),
         );
-        finding.field(&check.words).task = check.owner.map(|task| list.id(task).to_owned());
+        finding
+            .hint_if(absence.untracked.is_empty())
+            .field(&check.words)
+            .task = check.owner.map(|task| list.id(task).to_owned());
     }
 }
 
