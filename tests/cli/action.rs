@@ -65,7 +65,7 @@ fn every_input_is_declared_passed_and_read() {
             .0,
         "\n  ",
     );
-    assert_eq!(declared.len(), 9);
+    assert_eq!(declared.len(), 10);
     for used in [
         after(&action, "inputs."),
         after(&action, "INPUT_"),

@@ -189,7 +189,7 @@ fn the_last_override_with_a_word_on_the_rule_wins() {
     ];
     let report = project
         .write("taskdrift.toml", overrides.concat())
-        .run("check --format short")
+        .run("check --hints --format short")
         .exits(1)
         .stdout;
     let levels: Vec<&str> = report

@@ -24,7 +24,7 @@ fn an_old_fault_turns_no_review_off() {
             "--since HEAD --new-only",
             &["task-dropped", "unbacked-tick 1"],
         )
-        .run("check --since HEAD")
+        .run("check --hints --since HEAD")
         .says("the open task 2 \"Rank\" was deleted");
     }
 }
@@ -69,7 +69,7 @@ fn what_the_other_branch_did_is_not_new_in_a_merge() {
     project.replace(LIST, "- [ ] 4. Ship\n", "").git("add -A");
     project
         .finds("--staged", &["task-dropped"])
-        .run("check --staged")
+        .run("check --hints --staged")
         .says("the open task 4");
 }
 

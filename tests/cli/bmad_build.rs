@@ -154,7 +154,7 @@ fn a_tracker_may_not_be_emptied_or_deleted_while_its_stories_stay() {
             .git(&format!("rm -qf {TRACKER}"))
             .finds(change, &["tracker-drift"]);
         project
-            .run(&format!("check {change}"))
+            .run(&format!("check --hints {change}"))
             .says("was deleted, so nothing tracks spec-3-2-digest");
         project.git(&format!("rm -q {STORY}")).finds(change, &[]);
     }
@@ -179,7 +179,7 @@ fn a_story_that_is_no_longer_read_drops_its_tasks() {
             .git("add -A")
             .finds(change, &["task-dropped"]);
         project
-            .run(&format!("check {change}"))
+            .run(&format!("check --hints {change}"))
             .says("no longer read");
     }
 }

@@ -43,7 +43,7 @@ fn a_partial_clone_gets_the_blobs_that_it_lacks() {
         project.git("config uploadpack.allowFilter true");
         project.git(&format!("clone -q --filter={filter} {url} ../partial"));
         project
-            .run_in("../partial", "check --since HEAD^")
+            .run_in("../partial", "check --hints --since HEAD^")
             .exits(0)
             .says("task-dropped");
         project.run_in("../partial", "install").exits(0);

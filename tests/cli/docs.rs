@@ -153,7 +153,7 @@ fn the_readmes_examples_do_what_it_says() {
     let played = Ran::of(project.command("sh").args(["-ec", turn])).exits(0);
     played
         .says(finding)
-        .says("6 warnings")
+        .says("Checked 1 spec")
         .says(blocks(&review)[0].2);
     let script = by_hand.replace("SPEC", "examples/healthy/specs/recipe-import");
     Ran::of(project.command("sh").args(["-ec", &script])).exits(0);

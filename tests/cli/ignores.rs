@@ -32,7 +32,7 @@ fn one_for_the_file_and_one_beside_the_list_work_too() {
         .write("specs/a/requirements.md", "### Requirement 1\n### Requirement 2 <!-- taskdrift: ignore[uncovered-requirement] -->\n### Requirement 3\n")
         .list(&["- [?] 1. Show", "  - _Requirements: 1_", "Total Tasks: 4", "<!-- taskdrift: ignore-file[stale-count, unknown-mark] -->"])
         .finds("", &["uncovered-requirement"])
-        .run("check")
+        .run("check --hints")
         .says("Requirement 3");
 }
 
@@ -45,7 +45,9 @@ fn a_finding_of_several_tasks_loses_only_the_accepted_one() {
         "- [ ] 1. Read",
         "- [ ] 2. Draw",
     ]);
-    project.run("check --since HEAD").says("task 2 was ticked");
+    project
+        .run("check --hints --since HEAD")
+        .says("task 2 was ticked");
     let changes = project.run("diff --format json").json()["specs"][0]["changes"].take();
     assert_eq!([&changes[1]["kind"], &changes[1]["task"]], ["ignored", "1"]);
     project.run("diff").says("! finding ignored");

@@ -23,6 +23,7 @@ mod fixtures;
 mod formatters;
 mod grammar;
 mod harness;
+mod hints;
 mod history;
 mod ignores;
 mod install;

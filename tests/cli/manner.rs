@@ -18,6 +18,8 @@ fn a_good_commit_is_silent_and_a_check_by_hand_is_not() {
         assert_eq!(commit.stdout + &commit.stderr, "");
     }
     project
+        .write("taskdrift.toml", "hints = true")
+        .commit()
         .replace(LIST, "[ ]", "[x]")
         .try_git("commit -qam work")
         .exits(0)

@@ -12,7 +12,8 @@ fn hostile() -> Project {
             "the ingredient list",
             "100% ##[error]<img> | [a](b) {0} & \x1b",
         )
-        .replace(MD, "already saved", "already saved\n- [?] 3.2 New");
+        .replace(MD, "already saved", "already saved\n- [?] 3.2 New")
+        .write("taskdrift.toml", "[rules]\nunknown-mark = 'warning'");
     project
 }
 

@@ -32,9 +32,9 @@ fn each_way_to_drop_work_is_reported_and_gets_a_second_look() {
         let project = based(&[before]);
         project
             .list(&[after])
-            .run("check --since HEAD")
+            .run("check --hints --since HEAD")
             .says("[task-dropped]")
-            .says("1 warning");
+            .says("1 hint");
         project.run("diff").says(&format!("! {label}"));
     }
 }
@@ -177,25 +177,7 @@ fn a_stated_status_may_not_run_ahead_of_the_list() {
 }
 
 #[test]
-fn a_plan_that_is_written_anew_or_a_file_that_moves_drops_nothing() {
-    let plan = |mark: &str, subject: &str| -> String {
-        (1..=8)
-            .map(|n| format!("- [{mark}] {n}. {subject}{n}\n"))
-            .collect()
-    };
-    let project = based(&[&plan(" ", "kiln"), "- [ ] 9. Fire it"]);
-    project
-        .list(&[&plan(" ", "oven")])
-        .finds("--since HEAD", &[]);
-    project
-        .list(&[&plan("x", "oven"), "- [ ] 9. Fire it"])
-        .finds("--since HEAD", &["task-dropped 1"]);
-
-    project
-        .list(&[&plan(" ", "oven"), "- [ ]* 9. Fire it"])
-        .run("check --since HEAD")
-        .says("made optional");
-
+fn a_file_that_moves_drops_nothing() {
     let project = based(&["- [ ] 1. Create src/sales/policy.test.ts"]);
     project
         .files(&["test/policy.test.ts"])
@@ -204,12 +186,8 @@ fn a_plan_that_is_written_anew_or_a_file_that_moves_drops_nothing() {
 }
 
 #[test]
-fn an_archive_may_leave_a_last_check_or_deferred_work_open() {
-    for (last, is_reported) in [
-        ("Manually try the export", false),
-        ("Print cards (deferred)", false),
-        ("Print cards", true),
-    ] {
+fn an_archive_may_leave_deferred_work_open() {
+    for (last, is_reported) in [("Print cards (deferred)", false), ("Print cards", true)] {
         let project = based(&[
             "- [x] 1. Read",
             "- [x] 2. Draw",
@@ -228,7 +206,7 @@ fn an_archive_may_leave_a_last_check_or_deferred_work_open() {
 }
 
 #[test]
-fn a_number_that_is_shared_already_may_be_shared_again() {
+fn a_number_that_is_shared_already_gives_only_a_hint() {
     let project = Project::with_git();
     project
         .list_at("specs/001-kiln", &["- [ ] 1. Fire"])
@@ -236,7 +214,8 @@ fn a_number_that_is_shared_already_may_be_shared_again() {
         .commit();
     project
         .list_at("specs/001-wheel", &["- [ ] 1. Spin"])
-        .finds("--since HEAD", &[]);
+        .finds("--since HEAD", &["duplicate-spec-number"])
+        .finds("--since HEAD --no-hints", &[]);
 }
 
 #[test]

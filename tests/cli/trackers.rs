@@ -163,7 +163,7 @@ fn the_review_rules_work_on_a_story() {
         ),
     );
     project
-        .run("check --since HEAD")
+        .run("check --hints --since HEAD")
         .says("[unbacked-tick]")
         .says("[task-dropped]");
 }
@@ -292,7 +292,7 @@ fn a_conflict_in_a_tracker_is_an_error_and_hides_nothing() {
     );
     project
         .git("add -A")
-        .run("check --staged")
+        .run("check --hints --staged")
         .exits(1)
         .says("[conflict-marker]")
         .says("[tracker-drift]");

@@ -140,16 +140,7 @@ fn diff_shows_what_backs_each_tick() {
 }
 
 #[test]
-fn a_hedge_or_a_repositorys_tag_excuses_it() {
-    for list in [
-        "- [ ] 1. Create src/button.py (or inline)",
-        "- [ ] 1. 更新 `src/adapter.js` (如果需要)",
-        "## Client\n\n**[REPO: shop-client]**\n\n- [ ] 1. Create src/cart.py",
-    ] {
-        tick_all(&based(&[list])).finds("--since HEAD", &[]);
-    }
-    tick_all(&based(&[
-        "- [ ] 1. Create src/button.py (if the user is an admin, show it)",
-    ]))
-    .finds("--since HEAD", FOUND);
+fn a_repositorys_tag_excuses_it() {
+    let list = "## Client\n\n**[REPO: shop-client]**\n\n- [ ] 1. Create src/cart.py";
+    tick_all(&based(&[list])).finds("--since HEAD", &[]);
 }
