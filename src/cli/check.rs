@@ -22,7 +22,7 @@ pub struct Arguments {
     /// Check what the next commit touches, as it stands in the index
     #[arg(long, group = "base", conflicts_with = "rev")]
     staged: bool,
-    /// Check what was touched since the merge base with this revision
+    /// Check what was touched since the merge base with this revision, or since a date
     #[arg(long, group = "base", value_name = "REV")]
     since: Option<String>,
     /// Read this commit instead of the work tree
@@ -80,6 +80,7 @@ pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Er
         exact_base: None,
         staged: arguments.staged,
         rev: arguments.rev,
+        since_time: super::invocation::since_time(arguments.since.as_deref())?,
         since: arguments.since,
         needs_base: false,
         manual_run: manual_run().filter(|_| arguments.all),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Exit, Invocation, now};
+use super::{Exit, Format, Invocation, now};
 use crate::commands::{Project, WriteOptions};
 use crate::diagnostic::Error;
 use crate::edit::claim::{Claim, Wish};
@@ -21,12 +21,6 @@ pub struct Arguments {
     /// How to print the task
     #[arg(long, default_value = "human")]
     format: Format,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
-    Human,
-    Json,
 }
 
 pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, Error> {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::invocation::since_time;
 use super::{Exit, Invocation};
 use crate::commands::Selection;
 use crate::diagnostic::Error;
@@ -15,7 +16,7 @@ pub struct Arguments {
     /// Show what the next commit does
     #[arg(long, conflicts_with_all = ["since", "rev"])]
     staged: bool,
-    /// Show what was done since the merge base with this revision [default: HEAD]
+    /// Show what was done since the merge base with this revision, or since a date [default: HEAD]
     #[arg(long, value_name = "REV")]
     since: Option<String>,
     /// Read this commit instead of the work tree. One that HEAD holds goes against its parent
@@ -39,6 +40,7 @@ pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Er
         exact_base: None,
         staged: arguments.staged,
         rev: arguments.rev,
+        since_time: since_time(arguments.since.as_deref())?,
         since: arguments.since,
         needs_base: true,
         manual_run: None,

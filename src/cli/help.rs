@@ -6,7 +6,7 @@ const GROUPS: [(&str, &[&str]); 3] = [
     (
         "For every list",
         &[
-            "check", "diff", "status", "claim", "update", "plan", "explain",
+            "check", "diff", "blame", "status", "claim", "update", "plan", "explain",
         ],
     ),
     (

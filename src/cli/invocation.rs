@@ -9,7 +9,7 @@ use super::{Common, Exit};
 use crate::commands::{Outcome, Project, Selection, Workspace, WriteOptions};
 use crate::diagnostic::{Error, Phrase};
 use crate::report::{CurrentFolder, edit};
-use crate::source::io_reason;
+use crate::source::{io_reason, time};
 
 pub struct Invocation {
     pub common: Common,
@@ -105,6 +105,11 @@ pub fn now() -> Result<Timestamp, Error> {
         "SOURCE_DATE_EPOCH must be seconds since 1970, not `{}`",
         text.display()
     )))
+}
+
+/// What `--since` means if it is a date. Git is not asked, since it takes any mistyped revision for "now".
+pub fn since_time(since: Option<&str>) -> Result<Option<i64>, Error> {
+    since.map_or(Ok(None), |since| Ok(time::parse_since(since, now()?)))
 }
 
 /// Git names the index to every hook that it runs for a commit.

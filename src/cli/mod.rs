@@ -1,5 +1,6 @@
 //! The command line: arguments, environment, clock and output.
 
+mod blame;
 mod check;
 mod claim;
 mod console;
@@ -62,6 +63,8 @@ enum Command {
     Check(check::Arguments),
     /// Show what a change did to the tasks
     Diff(diff::Arguments),
+    /// Show who ticked each task, and which code is behind it
+    Blame(blame::Arguments),
     /// Bring tasks.json in line with tasks.md
     Sync(sync::Arguments),
     /// Tick, start, block or reopen tasks
@@ -100,6 +103,13 @@ enum Command {
     Schema { name: Option<String> },
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
+}
+
+/// For the commands that have only these two.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Human,
+    Json,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -142,6 +152,7 @@ fn run_command(Cli { command, common }: Cli) -> Exit {
     let result = match command {
         Command::Check(arguments) => check::run(arguments, invocation),
         Command::Diff(arguments) => diff::run(arguments, invocation),
+        Command::Blame(arguments) => blame::run(&arguments, invocation),
         Command::Sync(arguments) => sync::run(&arguments, invocation),
         Command::Update(arguments) => update::run(&arguments, invocation),
         Command::Claim(arguments) => claim::run(&arguments, invocation),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Exit, Invocation, now};
+use super::{Exit, Format, Invocation, now};
 use crate::diagnostic::Error;
 use crate::report::status;
 
@@ -14,12 +14,6 @@ pub struct Arguments {
     /// How to print it
     #[arg(long, default_value = "human")]
     format: Format,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Human,
-    Json,
 }
 
 pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, Error> {

@@ -6,7 +6,7 @@ use crate::analysis::Spec;
 use crate::diagnostic::Error;
 use crate::edit::claim::{Claim, Wish, claim};
 use crate::engine::Engine;
-use crate::rules::describe_evidence;
+use crate::rules::{describe_evidence, describe_guess};
 use crate::source::SpecId;
 use crate::storage::lock::Lock;
 
@@ -41,18 +41,16 @@ impl Workspace<'_> {
         match &mut claim {
             Claim::Taken { task, evidence, .. } => {
                 let spec = Spec::parse(&files, None);
-                let mut landed = Engine::new(&view).likely_done(&spec).into_iter();
-                let own = landed.find(|one| spec.tasks.id(one.task.combined()) == task.id);
-                *evidence = own.map(|own| describe_evidence(&own.fact));
+                self.search_names(&view, [id]);
+                let survey = Engine::new(&view).likely_done(&spec);
+                let mut all = survey.evidence.iter();
+                let own = all.find(|one| spec.tasks.id(one.task.combined()) == task.id);
+                *evidence = own
+                    .map(|own| describe_evidence(&own.fact))
+                    .or_else(|| describe_guess(&survey));
             }
             Claim::NotAvailable { progress, .. } => {
-                self.date_claims(
-                    id,
-                    progress,
-                    team.as_ref(),
-                    view.lookup.as_ref(),
-                    options.now,
-                );
+                self.date_claims(id, progress, team.as_ref(), &view, options.now);
             }
         }
         Ok(claim)

@@ -1,5 +1,6 @@
 //! What each command does, apart from its arguments and its output. Each goes through a [`Workspace`].
 
+mod blame;
 mod check;
 mod claim;
 mod diff;
@@ -18,6 +19,7 @@ mod write;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use blame::{Blame, BlamedTask};
 pub use check::CheckOptions;
 pub use diff::{FileFact, FileState, SpecDiff, TaskChange};
 pub use editor::Reference;
@@ -32,10 +34,11 @@ pub use write::{Outcome, WriteOptions};
 use crate::diagnostic::{Error, ProjectPath, phrase};
 use crate::discover::config::Config;
 use crate::discover::{Finder, Targets};
+use crate::evidence::{self, Scope};
 use crate::formats;
 use crate::rules;
 use crate::snapshot::{Versions, WorkTree};
-use crate::source::{ReadError, Source, paths};
+use crate::source::{ReadError, Source, SpecId, paths};
 pub use crate::versions::{ManualRun, Project, ProjectCache, Selection};
 use crate::versions::{ProjectView, Snapshots, Team};
 
@@ -108,6 +111,13 @@ impl<'p> Workspace<'p> {
 
     fn view(&self) -> ProjectView<'_> {
         ProjectView::new(self.project, self.versions(), &self.config)
+    }
+
+    /// Gives the view what it needs for the evidence of names, in one pass for all these specs.
+    fn search_names<'i>(&self, view: &ProjectView, specs: impl IntoIterator<Item = &'i SpecId>) {
+        let is_wanted = |id: &&SpecId| !self.config.is_off(&rules::UNTICKED_WORK.rule, id);
+        let specs: Vec<&SpecId> = specs.into_iter().filter(is_wanted).collect();
+        evidence::search_names(view, &specs, Scope::Pending);
     }
 
     fn finder(&self) -> Finder<'_> {

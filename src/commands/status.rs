@@ -9,9 +9,9 @@ use super::Workspace;
 use crate::analysis::Spec;
 use crate::diagnostic::{Error, Phrase, ProjectPath, phrase};
 use crate::engine::Engine;
+use crate::model::ListIndex;
 use crate::plan::{Progress, Queue};
 use crate::rules;
-use crate::snapshot::Lookup;
 use crate::source::in_parallel;
 use crate::source::{SpecId, paths, time};
 use crate::versions::{ProjectView, Team};
@@ -32,8 +32,9 @@ impl Workspace<'_> {
     /// `arguments` are those that the project was located by.
     pub fn status(&self, arguments: &[PathBuf], now: Timestamp) -> Result<Overview, Error> {
         let view = self.view();
-        let ProjectView { finder, lookup, .. } = &view;
+        let finder = &view.finder;
         let targets = self.targets_at(&self.paths_or_names(arguments)?)?;
+        self.search_names(&view, &targets.specs);
         let engine = Engine::new(&view);
         let team = self.team()?;
         let results = in_parallel(&targets.specs, |id| {
@@ -45,18 +46,14 @@ impl Workspace<'_> {
                 let holders = team.as_ref().map(|team| team.holders(spec));
                 let mut progress =
                     Progress::new(spec, &holders.unwrap_or_default(), now.as_second());
-                self.date_claims(id, &mut progress, team.as_ref(), lookup.as_ref(), now);
-                let landed = engine.likely_done(spec);
-                progress.likely_done = landed
-                    .iter()
-                    .map(|one| spec.tasks.id(one.task.combined()).to_owned())
-                    .collect();
-                progress.evidence = landed
-                    .first()
-                    .map(|first| rules::describe_evidence(&first.fact));
-                let changed = lookup
-                    .as_ref()
-                    .and_then(|lookup| self.last_changed(id.list(), lookup));
+                self.date_claims(id, &mut progress, team.as_ref(), &view, now);
+                let survey = engine.likely_done(spec);
+                let id_of = |task: ListIndex| spec.tasks.id(task.combined()).to_owned();
+                progress.likely_done = survey.tasks().into_iter().map(id_of).collect();
+                let first = survey.evidence.first();
+                progress.evidence = first.map(|first| rules::describe_evidence(&first.fact));
+                progress.guess = rules::describe_guess(&survey).filter(|_| first.is_none());
+                let changed = self.last_changed(id, &view);
                 progress.last_changed = changed.map(time::format);
                 progress.age = changed.map(|changed| now.as_second() - changed.as_second());
                 Ok(progress)
@@ -91,19 +88,16 @@ impl Workspace<'_> {
         id: &SpecId,
         progress: &mut Progress,
         team: Option<&Team>,
-        lookup: Option<&Lookup>,
+        view: &ProjectView,
         now: Timestamp,
     ) {
         let changed_here = LazyCell::new(|| {
             let changed = |file: String| {
-                lookup
-                    .and_then(|lookup| self.last_changed(&file, lookup))
+                self.last_changed(&SpecId::of_file(&file), view)
                     .or(self.modified(&file))
             };
-            id.files()
-                .filter_map(changed)
-                .max()
-                .map(Timestamp::as_second)
+            let files = id.files().filter(|file| view.finder.snapshot.has(file));
+            files.filter_map(changed).max().map(Timestamp::as_second)
         });
         for task in progress.tasks.iter_mut().filter(|task| task.is_claimed) {
             let changed = match team.zip(task.taken_by.as_ref()) {
@@ -119,15 +113,19 @@ impl Workspace<'_> {
         metadata.modified().ok()?.try_into().ok()
     }
 
-    /// By its last commit, or by the file itself if it has been edited since.
-    fn last_changed(&self, list: &str, lookup: &Lookup) -> Option<Timestamp> {
-        if !lookup.is_in_tip(list) {
+    /// By its last commit, or by the file itself if it has been edited since. A move is no change.
+    pub(super) fn last_changed(&self, id: &SpecId, view: &ProjectView) -> Option<Timestamp> {
+        let lookup = view.lookup.as_ref()?;
+        if !lookup.is_in_tip(id.list()) {
             return None;
         }
-        if lookup.is_uncommitted(list) {
-            return self.modified(list);
+        if lookup.is_uncommitted(id.list()) {
+            return self.modified(id.list());
         }
-        let commit = lookup.history.latest_change_to(list)?;
+        let last = view
+            .lineage(id, usize::MAX)
+            .find(|version| !version.is_move_only)?;
+        let commit = lookup.history.latest_change_to(&last.path, last.commit)?;
         let is_edge = commit.is_first && lookup.history.is_cut_off();
         Timestamp::from_second(commit.time)
             .ok()

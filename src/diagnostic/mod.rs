@@ -135,6 +135,8 @@ pub struct Finding {
     pub scope: String,
     pub spec: Option<SpecId>,
     pub task: Option<String>,
+    /// For a rule that speaks of many tasks in one finding, all their ids.
+    pub tasks: Option<Vec<String>>,
     /// What names the task in every version, if its id does not.
     pub task_words: Option<String>,
     pub fields: Vec<String>,
@@ -163,6 +165,7 @@ impl Finding {
             scope: String::new(),
             spec: None,
             task: None,
+            tasks: None,
             task_words: None,
             fields: Vec::new(),
             is_two_sided: false,

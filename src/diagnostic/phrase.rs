@@ -32,6 +32,9 @@ pub enum Command {
     Check {
         spec: String,
     },
+    Blame {
+        spec: String,
+    },
     TakeOver {
         spec: String,
         task: String,

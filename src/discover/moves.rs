@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::formats::list::TaskList;
 use crate::snapshot::Snapshot;
-use crate::source::{Source, SpecId};
+use crate::source::{ReadError, Source, SpecId};
 use crate::syntax::markdown::plain_words;
 
 /// How many lists one task may suggest. A stock phrase stands in all, and would make a mass move
@@ -77,12 +77,21 @@ impl VanishedSpecs {
 
 impl Fingerprint {
     pub fn read(snapshot: &dyn Snapshot, id: &SpecId) -> Self {
-        let content = snapshot.read(id.list());
+        Self::of(id.clone(), snapshot.read(id.list()), || {
+            snapshot.read(&id.twin()?).ok()
+        })
+    }
+
+    pub fn of(
+        id: SpecId,
+        content: Result<Vec<u8>, ReadError>,
+        twin: impl FnOnce() -> Option<Vec<u8>>,
+    ) -> Self {
         let source = Source::new(id.list().to_owned(), content.clone());
         let list = TaskList::parse_alone(&source);
-        let bytes = content.ok().or_else(|| snapshot.read(&id.twin()?).ok());
+        let bytes = content.ok().or_else(twin);
         Self {
-            id: id.clone(),
+            id,
             content: bytes.map(|bytes| FxBuildHasher.hash_one(bytes)),
             tasks: list
                 .indices()

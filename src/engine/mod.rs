@@ -12,7 +12,7 @@ use crate::diagnostic::{Error, Finding, PathNote, Report};
 use crate::discover::{Finder, Set, Targets};
 use crate::edit::EditOptions;
 use crate::edit::fix::add_sync_fixes;
-use crate::evidence::{self, Evidence};
+use crate::evidence::{self, Survey};
 use crate::formats::assignment::Assignment;
 use crate::rules::{self, Check, Context, Subject};
 use crate::source::{Source, in_parallel, paths};
@@ -173,7 +173,7 @@ impl<'e> Engine<'e> {
     }
 
     /// The pending tasks whose work seems to have landed, unless the team has turned that rule off.
-    pub fn likely_done(&self, spec: &Spec) -> Vec<Evidence> {
+    pub fn likely_done(&self, spec: &Spec) -> Survey {
         rules::likely_done(&Context::new(Subject::Spec(spec), None, Some(self.view)))
     }
 

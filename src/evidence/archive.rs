@@ -1,14 +1,20 @@
 //! Evidence: an archived copy of the spec has the tasks ticked.
 
-use super::{Evidence, Fact, pending_tasks};
-use crate::analysis::Spec;
+use super::{Evidence, Fact, Question};
 use crate::compare::{Candidates, Matching};
 use crate::formats::list::TaskList;
 use crate::model::{ListIndex, Status};
 use crate::syntax::markdown::same_words;
-use crate::versions::ProjectView;
-
-pub fn evidence(spec: &Spec, list: &TaskList, project: &ProjectView) -> Vec<Evidence> {
+pub fn evidence(question: &Question) -> Vec<Evidence> {
+    let Question {
+        spec,
+        list,
+        project,
+        ..
+    } = question;
+    if spec.is_archived() {
+        return Vec::new();
+    }
     let changes = project
         .lookup
         .as_ref()
@@ -31,13 +37,14 @@ pub fn evidence(spec: &Spec, list: &TaskList, project: &ProjectView) -> Vec<Evid
         if 2 * list.indices().filter_map(is_same).count() <= list.tasks.len() {
             continue;
         }
-        for task in pending_tasks(spec, list) {
+        for &task in &question.tasks {
             if is_same(task).is_some_and(|was| copy.tasks[was].status == Some(Status::Pass)) {
                 landed.push(Evidence {
                     task,
                     fact: Fact::Archive {
                         path: source.path.clone(),
                     },
+                    is_telling: true,
                 });
             }
         }

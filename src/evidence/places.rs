@@ -50,6 +50,24 @@ impl<'p> Places<'p> {
             .or_else(|| below(self.folder))
     }
 
+    /// The files that a path or a bare name may mean. One that is not where it says may be given from some
+    /// folder of the project. That takes a list of all files, which is too slow for a commit.
+    pub fn candidates(self, path: &str) -> Vec<String> {
+        if let Some(found) = self.find(path) {
+            return vec![found];
+        }
+        let inventory = (!self.lookup.versions.is_staged())
+            .then(|| self.lookup.inventory())
+            .flatten();
+        let namesakes = inventory
+            .into_iter()
+            .flat_map(|all| all.namesakes(paths::name(path)));
+        namesakes
+            .filter(|other| paths::ends_with(other, path) && self.is_in_project(other))
+            .take(2)
+            .collect()
+    }
+
     /// Whether the file belongs to a plan, or to a tool for plans or agents, and so is not the work itself.
     pub fn is_planning(self, path: &str) -> bool {
         let mut folders = paths::ancestors(paths::parent(path));

@@ -1,26 +1,24 @@
-//! Evidence: nothing is ticked, and a commit of code is named for the spec.
+//! A guess about a whole list: nothing is ticked, and a commit of code is named for the spec.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::Question;
 use super::places::{Places, is_document};
-use super::{Evidence, Fact, pending_tasks};
-use crate::analysis::Spec;
-use crate::formats::list::TaskList;
 use crate::model::Status;
 use crate::snapshot::Commit;
 use crate::source::paths;
 use crate::syntax::markdown::{Action, Mark};
 use crate::syntax::words::{bare_words, is_filler};
-use crate::versions::ProjectView;
-
-pub fn evidence(
-    spec: &Spec,
-    list: &TaskList,
-    places: Places,
-    project: &ProjectView,
-) -> Vec<Evidence> {
+use crate::versions::Before;
+pub fn named_commit(question: &Question, places: Places) -> Option<Arc<Commit>> {
+    let Question {
+        spec,
+        list,
+        project,
+        ..
+    } = question;
     let is_used = spec
         .tasks
         .all
@@ -34,13 +32,13 @@ pub fn evidence(
     let name = name_words(spec.id().name().trim_end_matches(".story"));
     let lookup = places.lookup;
     if is_used || name.len() < 2 || !lookup.is_in_tip(spec.id().list()) {
-        return Vec::new();
+        return None;
     }
-    let Some(oldest) = lookup.oldest_in_question() else {
-        return Vec::new();
-    };
-    let listed = lookup.history.arrival_of(spec.id().list(), oldest);
-    let since = listed.map_or(oldest.saturating_add(1), |(commit, _)| commit.age);
+    let oldest = lookup.oldest_in_question()?;
+    let first = project
+        .lineage(spec.id(), oldest)
+        .find(|version| !matches!(version.before, Before::At(_)));
+    let since = first.map_or(oldest.saturating_add(1), |first| first.commit.age);
     let shared_with = |name: &FxHashSet<String>, commit: &Commit| {
         // Less the `feat` or `test` of a conventional commit.
         let subject = commit
@@ -88,9 +86,7 @@ pub fn evidence(
         .commits()
         .take(since)
         .filter(|commit| is_the_work(commit));
-    let Some(commit) = candidates.max_by_key(|commit| (shared(commit).len(), commit.age)) else {
-        return Vec::new();
-    };
+    let commit = candidates.max_by_key(|commit| (shared(commit).len(), commit.age))?;
     // A part of the name that subjects had before the list is the name of an area, and not of this work.
     let part = shared(&commit);
     if part != name
@@ -100,13 +96,9 @@ pub fn evidence(
             .skip(since.saturating_add(1))
             .any(|earlier| shared(&earlier) == part)
     {
-        return Vec::new();
+        return None;
     }
-    let landed = |task| Evidence {
-        task,
-        fact: Fact::SpecCommit(Arc::clone(&commit)),
-    };
-    pending_tasks(spec, list).into_iter().map(landed).collect()
+    Some(commit)
 }
 
 /// Less its number, date and leading verb.

@@ -73,6 +73,9 @@ pub struct Progress {
     /// Why the first of those looks done.
     #[serde(skip)]
     pub evidence: Option<String>,
+    /// Why the list as a whole may have shipped.
+    #[serde(skip)]
+    pub guess: Option<String>,
     pub tasks: TiVec<TaskIndex, TaskState>,
     /// The tasks that keep it from being finished.
     #[serde(skip)]

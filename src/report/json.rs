@@ -20,6 +20,8 @@ struct FindingJson<'r> {
     message: &'r str,
     help: String,
     task: Option<&'r str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tasks: Option<&'r [String]>,
     fixable: bool,
     fix: Option<&'r str>,
     #[serde(flatten)]
@@ -99,6 +101,7 @@ fn entry<'r>(finding: &'r Finding, current_folder: &CurrentFolder) -> FindingJso
         message: &finding.message,
         help: current_folder.phrase(&finding.help),
         task: finding.task.as_deref(),
+        tasks: finding.tasks.as_deref(),
         fixable: finding.fix.is_some(),
         fix: finding.fix.as_ref().map(|fix| &*fix.title),
         place: place(&finding.main, current_folder),

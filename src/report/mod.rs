@@ -1,5 +1,6 @@
 //! Reports as text, one file a format. Nothing here knows a rule.
 
+pub mod blame;
 pub mod briefing;
 pub mod claim;
 mod current_folder;

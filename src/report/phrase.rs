@@ -21,6 +21,7 @@ impl CurrentFolder {
     fn command(&self, command: &Command) -> String {
         match command {
             Command::Check { spec } => format!("taskdrift check {}", self.argument(spec)),
+            Command::Blame { spec } => format!("taskdrift blame {}", self.argument(spec)),
             Command::TakeOver { spec, task } => {
                 format!(
                     "taskdrift claim {} {} --force",

@@ -1,6 +1,7 @@
 //! The commits that led to what is checked, newest first by ancestry. Git is started when the first
 //! question is asked, and what the commits changed is read only as far as the answers need.
 
+use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -22,6 +23,9 @@ pub struct Commit {
     /// Seconds since the epoch.
     pub time: i64,
     pub subject: String,
+    pub author: String,
+    /// When it was written, which a rebase keeps.
+    pub author_time: i64,
     /// The first commit, or the edge of a shallow clone. It seems to add every file, in no order.
     pub is_first: bool,
     /// Whether the base lacks it. With no base, true.
@@ -32,6 +36,11 @@ pub struct Commit {
 impl Commit {
     pub fn short_id(&self) -> &str {
         self.id.get(..7).unwrap_or(&self.id)
+    }
+
+    /// A revision that names its first parent.
+    pub fn parent(&self) -> String {
+        format!("{}^", self.id)
     }
 }
 
@@ -76,18 +85,19 @@ impl<'h> History<'h> {
         })
     }
 
-    /// The commits that changed a path, among those of at most this age.
+    /// The commits of these ages that changed a path.
     pub fn changes_to(
         &self,
         path: &str,
-        oldest: usize,
+        ages: RangeInclusive<usize>,
     ) -> impl Iterator<Item = (Arc<Commit>, FileChange)> {
-        (0..).map_while(move |nth| {
+        let (mut from, oldest) = ages.into_inner();
+        std::iter::from_fn(move || {
             let mut read = self.lock();
             loop {
-                if let Some(&(age, change)) =
-                    read.changes.get(path).and_then(|changes| changes.get(nth))
-                {
+                let all = read.changes.get(path).map_or(&[][..], Vec::as_slice);
+                if let Some(&(age, change)) = all.get(all.partition_point(|&(age, _)| age < from)) {
+                    from = age + 1;
                     return (age <= oldest).then(|| (Arc::clone(&read.commits[age]), change));
                 }
                 if read.commits.len() > oldest {
@@ -111,19 +121,33 @@ impl<'h> History<'h> {
 
     /// The newest commit that put a file at this path.
     pub fn arrival_of(&self, path: &str, oldest: usize) -> Option<(Arc<Commit>, FileChange)> {
-        self.changes_to(path, oldest)
+        self.changes_to(path, 0..=oldest)
             .find(|(_, change)| matches!(change, FileChange::Added | FileChange::Moved))
     }
 
-    /// The commit with the latest date among those that changed a path.
-    pub fn latest_change_to(&self, path: &str) -> Option<Arc<Commit>> {
-        let (newest, _) = self.changes_to(path, usize::MAX).next()?;
+    /// The one with the latest date, among this commit and the older ones that changed a path.
+    pub fn latest_change_to(&self, path: &str, newest: Arc<Commit>) -> Option<Arc<Commit>> {
         let all = &self.ancestry()?.commits;
         let oldest = all.iter().rposition(|other| other.time > newest.time);
-        let others = self.changes_to(path, oldest.unwrap_or(0));
-        let later = others.filter(|(other, _)| other.time > newest.time);
+        let others = self.changes_to(path, newest.age..=oldest.unwrap_or(0));
+        let later = others
+            .filter(|(other, change)| other.time > newest.time && *change != FileChange::Moved);
         let latest = later.map(|(other, _)| other).max_by_key(|other| other.time);
         latest.or(Some(newest))
+    }
+
+    pub fn deleted_in(&self, commit: &Commit) -> Vec<Arc<str>> {
+        let read = self.lock();
+        let deletion = (commit.age, FileChange::Deleted);
+        let files = commit
+            .files
+            .iter()
+            .filter(|path| read.changes[*path].contains(&deletion));
+        files.cloned().collect()
+    }
+
+    pub fn is_shallow(&self) -> bool {
+        self.repository.is_shallow()
     }
 
     /// The age of the oldest commit that the base lacks, if it lacks any.
@@ -146,9 +170,9 @@ impl<'h> History<'h> {
         }
     }
 
-    /// A file as a commit has it, unless a partial clone would have to fetch it.
-    pub fn file_in(&self, commit: &Commit, path: &str) -> Option<Vec<u8>> {
-        self.repository.file_at_hand(&commit.id, path)
+    /// A file as a revision has it, unless a partial clone would have to fetch it.
+    pub fn file_in(&self, revision: &str, path: &str) -> Option<Vec<u8>> {
+        self.repository.file_at_hand(revision, path)
     }
 
     fn ancestry(&self) -> Option<&Ancestry> {
@@ -198,6 +222,8 @@ impl<'h> History<'h> {
             age,
             time: ancestor.time,
             subject: logged.subject,
+            author: logged.author,
+            author_time: logged.author_time,
             is_first: ancestor.is_first,
             is_new: ancestor.is_new,
             files,

@@ -86,6 +86,13 @@ impl Inventory {
         })
     }
 
+    pub fn files(&self) -> impl Iterator<Item = String> {
+        self.folders.iter().flat_map(|(path, folder)| {
+            let files = folder.entries().filter(|entry| entry.mode == Mode::File);
+            files.map(|entry| paths::join(path, entry.name))
+        })
+    }
+
     pub fn folders_named(&self, name: &str) -> impl Iterator<Item = &str> {
         self.by_name
             .get(name)

@@ -11,7 +11,7 @@ use super::{
 use crate::source::paths;
 
 pub struct Lookup<'l> {
-    repository: &'l Repository,
+    pub(super) repository: &'l Repository,
     pub versions: Versions<'l>,
     pub history: History<'l>,
     inventory: Arc<OnceLock<Option<Inventory>>>,
@@ -97,6 +97,11 @@ impl<'l> Lookup<'l> {
             "what has changed",
             self.repository.changed_paths(base, commit),
         )
+    }
+
+    /// Whether every file of up to this many bytes is at hand, now and as it was.
+    pub(super) fn has_every_file(&self, size: usize) -> bool {
+        self.views().count() == 1 && self.repository.has_blobs_up_to(size)
     }
 
     /// Before the first commit, nothing came after anything else.

@@ -1,6 +1,7 @@
 //! One read-only view of a project's files: the work tree, the index or a commit.
 
 mod changes;
+mod code_search;
 mod folder;
 mod git;
 mod history;
@@ -16,6 +17,7 @@ mod work_tree;
 use std::sync::Arc;
 
 pub use changes::Changes;
+pub use code_search::CodeSearch;
 use folder::Folder;
 use git::Mode;
 pub use git::{Branch, Checkout, CheckoutState, HeadMove, Repository, run_git};

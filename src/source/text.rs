@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
 /// The longest stretch of a user's text that a message quotes, in characters.
 const QUOTE_LIMIT: usize = 60;
 /// The most items that a message lists before it counts the rest.
@@ -56,6 +58,30 @@ pub fn clip_to(text: &str, limit: usize) -> Cow<'_, str> {
 
 pub fn clip(text: &str) -> Cow<'_, str> {
     clip_to(text, QUOTE_LIMIT)
+}
+
+/// Padded or cut to this many columns of a terminal.
+pub fn fitted(text: &str, columns: usize) -> String {
+    let mut cell = printable(text).into_owned();
+    if cell.width() > columns {
+        let mut room = columns.saturating_sub(3);
+        let fits = |c: &char| {
+            room.checked_sub(c.width().unwrap_or(0))
+                .map(|left| room = left)
+                .is_some()
+        };
+        cell = cell.chars().take_while(fits).collect::<String>() + "...";
+    }
+    cell.clone() + &" ".repeat(columns.saturating_sub(cell.width()))
+}
+
+/// That of the widest text, up to a limit.
+pub fn column_width(texts: impl Iterator<Item = impl AsRef<str>>, most: usize) -> usize {
+    texts
+        .map(|text| text.as_ref().width())
+        .max()
+        .unwrap_or(0)
+        .min(most)
 }
 
 /// A description, short enough for one line of a screen.

@@ -69,6 +69,26 @@ impl Moment {
     }
 }
 
+/// A day, an RFC 3339 time, or `N hours|days|weeks|months ago`, as seconds since the epoch.
+pub fn parse_since(text: &str, now: Timestamp) -> Option<i64> {
+    const HOUR: i64 = 60 * 60;
+    if let Some(moment) = Moment::parse(text) {
+        return matches!(moment.looseness, None | Some(Looseness::DateOnly))
+            .then_some(moment.seconds);
+    }
+    let [number, unit, "ago"] = text.split_whitespace().collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    let hours = match unit.strip_suffix('s').unwrap_or(unit) {
+        "hour" => 1,
+        "day" => 24,
+        "week" => 7 * 24,
+        "month" => 30 * 24,
+        _ => return None,
+    };
+    Some(now.as_second() - i64::from(number.parse::<u32>().ok()?) * hours * HOUR)
+}
+
 /// The form that taskdrift writes.
 pub fn format(now: Timestamp) -> String {
     format!("{now:.0}")

@@ -4,4 +4,5 @@ pub mod json;
 pub mod markdown;
 pub mod vocabulary;
 
+pub mod identifiers;
 pub mod words;

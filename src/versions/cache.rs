@@ -15,4 +15,19 @@ pub struct ProjectCache {
     pub(super) roots_with_json: Arc<Mutex<FxHashMap<String, bool>>>,
     pub(super) gone: Arc<OnceLock<Result<VanishedSpecs, Error>>>,
     pub(super) new_tasks: Arc<OnceLock<FxHashSet<String>>>,
+    pub(super) sightings: Arc<OnceLock<Sightings>>,
+}
+
+/// By a list's path, and then by a name that it uses. A name that the code lacks has no entry.
+pub type Sightings = FxHashMap<String, FxHashMap<String, Sighting>>;
+
+pub enum Sighting {
+    /// The code had the name before the list did.
+    Old,
+    New {
+        /// A file that has it.
+        path: Arc<str>,
+        /// Whether the base lacks it. With no base, true.
+        is_brought: bool,
+    },
 }

@@ -11,6 +11,8 @@ pub struct Selection {
     pub staged: bool,
     pub rev: Option<String>,
     pub since: Option<String>,
+    /// What `since` means if it is a date, and no revision has that name.
+    pub since_time: Option<i64>,
     pub exact_base: Option<ExactBase>,
     /// With no other base, hold it against `HEAD`. A commit that `HEAD` holds already goes against its
     /// parent.
@@ -110,6 +112,12 @@ impl<'p> Snapshots<'p> {
         }
         if let Some(ExactBase(commit)) = &selection.exact_base {
             self.named_base = Some(Stored::commit(repository, commit.as_deref())?);
+        } else if let Some((name, seconds)) = since.zip(selection.since_time)
+            && repository.resolve(name)?.is_none()
+        {
+            let commit = last_commit_before(repository, tip, seconds, name)?;
+            self.named_base = Some(Stored::commit(repository, commit.as_deref())?);
+            since = None;
         } else if let Some(since) = since {
             let commit = merge_base(repository, since, tip)?;
             self.named_base = Some(Stored::commit(repository, Some(&commit))?);
@@ -208,6 +216,23 @@ fn merge_base(repository: &Repository, since: &str, tip: Option<&str>) -> Result
             "name a revision that this branch grew from",
         )),
     )
+}
+
+/// Nothing if the project is younger than that.
+fn last_commit_before(
+    repository: &Repository,
+    tip: Option<&str>,
+    seconds: i64,
+    date: &str,
+) -> Result<Option<String>, Error> {
+    let Some(tip) = tip else { return Ok(None) };
+    match repository.last_commit_before(tip, seconds)? {
+        None if repository.is_shallow() => Err(Error::new(format!(
+            "this clone has no commit from before `{date}`"
+        ))
+        .help(unless_shallow(repository, ""))),
+        commit => Ok(commit),
+    }
 }
 
 /// Nothing for a first commit.

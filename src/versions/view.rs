@@ -5,9 +5,11 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::{Past, Project};
+use super::cache::Sightings;
+use super::{Past, Project, ProjectCache};
 use crate::diagnostic::{Error, PathNote};
 use crate::discover::config::Config;
+use crate::discover::moves::VanishedSpecs;
 use crate::discover::{Finder, JsonRequirement};
 use crate::snapshot::{Lookup, Versions};
 use crate::source::{Source, SpecId};
@@ -19,6 +21,12 @@ pub struct ProjectView<'v> {
     pub past: Option<Past<'v>>,
     /// Nothing without git.
     pub lookup: Option<Lookup<'v>>,
+    /// Set once the code has been searched for the names that the lists use.
+    pub sightings: Arc<OnceLock<Sightings>>,
+    /// With the last commit as the base, to follow a move that is not committed yet.
+    pub(super) since_tip: Option<Past<'v>>,
+    /// The lists that a commit deletes, by its age and by whether they are named `tasks.md`.
+    pub(super) vanished: Mutex<FxHashMap<(usize, bool), Option<Arc<VanishedSpecs>>>>,
     /// What could not be read, and so turned some rules off.
     passed_over: Mutex<Vec<PathNote>>,
     /// Each new spec asks for the folders beside it.
@@ -38,6 +46,13 @@ impl<'v> ProjectView<'v> {
                 versions,
                 Arc::clone(&cache.inventory),
             ));
+            view.sightings = Arc::clone(&cache.sightings);
+            let since_tip = Versions {
+                base: versions.tip,
+                merged: &[],
+                ..versions
+            };
+            view.since_tip = Past::new(repository, since_tip, config, ProjectCache::default());
             view.past = Past::new(repository, versions, config, cache);
         }
         view
@@ -49,6 +64,9 @@ impl<'v> ProjectView<'v> {
             finder,
             past: None,
             lookup: None,
+            sightings: Arc::default(),
+            since_tip: None,
+            vanished: Mutex::default(),
             passed_over: Mutex::default(),
             folders: Mutex::default(),
             failure: OnceLock::new(),

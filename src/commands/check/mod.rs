@@ -46,7 +46,9 @@ impl Workspace<'_> {
 
     pub fn check(&self, options: CheckOptions) -> Result<Report, Error> {
         let view = self.view();
-        self.check_targets(&view, self.select(&view, options)?, options)
+        let targets = self.select(&view, options)?;
+        self.search_names(&view, targets.specs.iter().chain(&targets.untouched));
+        self.check_targets(&view, targets, options)
     }
 
     pub(super) fn check_targets(

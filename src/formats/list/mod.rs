@@ -118,6 +118,15 @@ impl<'a> TaskList<'a> {
         Self::read_with(self.source, self.format, self.unnumbered, true)
     }
 
+    /// Itself if it is sound, and else its [lenient reading](Self::read_leniently).
+    pub fn into_lenient(self) -> Self {
+        if self.is_sound() {
+            self
+        } else {
+            self.read_leniently()
+        }
+    }
+
     /// Reads an edited text in the same way as this one.
     pub fn parse_edited<'e>(&self, source: &'e Arc<Source>) -> TaskList<'e> {
         TaskList::read(source, self.format, self.unnumbered)

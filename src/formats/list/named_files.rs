@@ -10,7 +10,8 @@ use crate::source::text::{strip_prefix_any_case, strip_word};
 use crate::source::{Span, floor_boundary};
 use crate::syntax::markdown::notes::{notes_in, says, says_not_done};
 use crate::syntax::markdown::{
-    Action, Entry, after_list_marker, certain_paths_in, is_box_line, possible_paths_in,
+    Action, Entry, after_list_marker, certain_paths_in, file_names_in, is_box_line,
+    possible_paths_in,
 };
 use crate::syntax::vocabulary::{DONE_OTHERWISE, NEW_FILE, OLD_FILE, PLACES, Words};
 
@@ -34,7 +35,7 @@ pub enum Role {
     Other,
 }
 
-impl TaskList<'_> {
+impl<'a> TaskList<'a> {
     /// Spares most lists the search.
     pub fn may_name_files(&self) -> bool {
         memchr::memchr2(b'/', b'\\', self.source.text.as_bytes()).is_some()
@@ -90,6 +91,46 @@ impl TaskList<'_> {
             }
         }
         let mut seen = FxHashSet::default();
+        files.retain(|file| seen.insert(file.path.clone()));
+        files
+    }
+
+    /// Its words, its details and its checklist. Code, comments and annotations such as `_Prompt: ..._` only
+    /// speak of the work.
+    pub fn lines_of_work(&self, task: ListIndex) -> impl Iterator<Item = &'a str> {
+        let own = self.entry(task).description.span;
+        let details = self.details(task).into_iter().filter_map(move |line| {
+            let content = line.trim_start();
+            let start = Span::of(content, &self.source.text).start;
+            let words = after_list_marker(content).unwrap_or(content).trim_start();
+            let is_aside = words.starts_with('_') && after_file_label(content).is_none();
+            (start >= own.end && !words.is_empty() && !is_aside && !self.outline.is_hidden(start))
+                .then_some(words)
+        });
+        [self.text(own)].into_iter().chain(details)
+    }
+
+    /// Every path and bare name on [those lines](Self::lines_of_work) that is not among [`Self::named_files`].
+    pub fn other_files(&self, task: ListIndex, named: &[NamedFile]) -> Vec<NamedFile> {
+        let mut files = Vec::new();
+        for line in self.lines_of_work(task) {
+            let words = match line.split_once("] ").filter(|_| line.starts_with('[')) {
+                Some((_, after_box)) => after_box,
+                None => line,
+            };
+            files.extend(self.files_in(words, Some(self.description(task))));
+            let is_bare =
+                |name: &&str| !words[..Span::of(name, words).start].ends_with(['/', '\\']);
+            let mut names = file_names_in(words).filter(is_bare).peekable();
+            if names.peek().is_some() && Action::of(words) != Some(Action::Remove) {
+                files.extend(names.map(|name| NamedFile {
+                    path: name.to_owned(),
+                    span: Span::of(name, &self.source.text),
+                    role: Role::Other,
+                }));
+            }
+        }
+        let mut seen: FxHashSet<String> = named.iter().map(|file| file.path.clone()).collect();
         files.retain(|file| seen.insert(file.path.clone()));
         files
     }

@@ -98,7 +98,7 @@ fn urgency(spec: &Progress) -> impl Ord + use<> {
         spec.has_drifted,
         spec.is_active(),
         !spec.blocked.is_empty(),
-        !spec.likely_done.is_empty(),
+        !spec.likely_done.is_empty() || spec.guess.is_some(),
         spec.unread_lines > 0,
         spec.claims().next().is_some(),
         // A tracker's own order says what comes next.

@@ -53,6 +53,8 @@ pub fn line_of_spec(spec: &Progress, name: &str, printer: Printer) -> String {
         ("blocked", RED, first)
     } else if !spec.likely_done.is_empty() {
         ("look done", YELLOW, ids(&spec.likely_done))
+    } else if let Some(guess) = &spec.guess {
+        ("shipped?", YELLOW, guess.clone())
     } else if spec.unread_lines > 0 {
         ("not read", YELLOW, count(spec.unread_lines, "line"))
     } else if let Some(first) = spec.claims().next() {
@@ -179,6 +181,9 @@ impl<'s> Section<'s> {
                 YELLOW,
                 &format!("{}: {evidence}", ids(&spec.likely_done)),
             );
+        }
+        if let Some(guess) = &spec.guess {
+            self.add_line("shipped?", YELLOW, guess);
         }
         self.add_lines("under way", YELLOW, &started, MOST_CLAIMS);
         self.add_lines("blocked", RED, &blocked, usize::MAX);

@@ -171,6 +171,21 @@ impl Repository {
         Ok(Ancestry::parse(&listing, base))
     }
 
+    /// The last commit before a time on the first-parent line of `tip`.
+    pub fn last_commit_before(&self, tip: &str, seconds: i64) -> Result<Option<String>, Error> {
+        let before = format!("--min-age={}", seconds.max(1) - 1);
+        let list = [
+            "rev-list",
+            "--max-count=1",
+            "--first-parent",
+            &before,
+            tip,
+            "--",
+        ];
+        let commit = command::answer(self.program.offline_command().args(list))?;
+        Ok(Some(commit).filter(|commit| !commit.is_empty()))
+    }
+
     pub fn log(&self, ancestry: &Ancestry) -> Result<Log, Error> {
         Log::start(self.program.offline_command(), ancestry)
     }
@@ -198,7 +213,7 @@ impl Repository {
         let name = format!("{commit}:{path}");
         match &self.library {
             Some(library) => library.blob_named(&name).ok()?,
-            None => self.program.blob_at_hand(&name),
+            None => self.blob_at_hand(&name),
         }
     }
 
@@ -242,6 +257,33 @@ impl Repository {
         let packs = std::fs::read_dir(self.common_dir.join("objects/pack"));
         let mut files = packs.into_iter().flatten().flatten();
         files.any(|file| file.path().extension().is_some_and(|end| end == "promisor"))
+    }
+
+    /// False for a partial clone whose filter leaves out some blobs of up to this many bytes.
+    pub fn has_blobs_up_to(&self, size: usize) -> bool {
+        let keeps_them = |setting: &str| {
+            let limit = setting
+                .split_once(" blob:limit=")
+                .and_then(|(_, limit)| limit.parse::<usize>().ok());
+            limit.is_some_and(|limit| limit >= size)
+        };
+        let ask = [
+            "config",
+            "--get-regexp",
+            r"^remote\..*\.partialclonefilter$",
+        ];
+        !self.is_partial()
+            || command::output(self.program.offline_command().args(ask))
+                .is_ok_and(|filters| filters.unwrap_or_default().lines().all(keeps_them))
+    }
+
+    /// Nothing if it is too large, or if a partial clone would have to fetch it.
+    pub fn blob_at_hand(&self, id: &str) -> Option<Vec<u8>> {
+        match &self.library {
+            Some(library) => library.object(id).ok()?,
+            None if self.is_partial() => self.program.blob_at_hand(id),
+            None => self.object(id).ok(),
+        }
     }
 
     pub fn settings(&self) -> Settings {

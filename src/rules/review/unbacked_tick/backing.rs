@@ -145,7 +145,7 @@ impl<'b> Backing<'b> {
             // The task is no older than the change.
             let oldest = history.oldest_new();
             return oldest
-                .is_some_and(|oldest| history.changes_to(namesake, oldest).next().is_some());
+                .is_some_and(|oldest| history.changes_to(namesake, 0..=oldest).next().is_some());
         };
         let list = base.id().list();
         let listed = history.arrival_of(list, usize::MAX);
@@ -156,10 +156,10 @@ impl<'b> Backing<'b> {
                 .and_then(Revision::list)
                 .map_or("", |list| list.text(file.span));
             history
-                .file_in(commit, list)
+                .file_in(&commit.id, list)
                 .is_none_or(|text| String::from_utf8_lossy(&text).contains(written))
         };
-        match history.changes_to(namesake, oldest).next() {
+        match history.changes_to(namesake, 0..=oldest).next() {
             Some((commit, _)) if !commit.is_first => commit.is_new || had_task(&commit),
             // Both may be older than all that can be seen.
             _ => listed.is_none_or(|(commit, _)| commit.is_first) && history.is_cut_off(),

@@ -1,0 +1,215 @@
+//! Which of some names the code has, now and in earlier commits. All are searched for in one pass.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use aho_corasick::{AhoCorasick, MatchKind};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::git::Mode;
+use super::{Lookup, Snapshot, Stored};
+use crate::source::{ReadError, in_parallel, paths};
+use crate::syntax::identifiers::is_in_identifier;
+
+/// Of all that one run reads. Past it, no answer is given.
+const MOST_BYTES: usize = 1 << 30;
+/// A larger file is generated, or is data.
+const LARGEST_FILE: usize = 1 << 20;
+/// What looking at a path counts as, so that many small files have a limit too.
+const BYTES_A_PATH: usize = 256;
+
+/// A name is known by its place among those that are searched for.
+pub struct CodeSearch<'s> {
+    lookup: &'s Lookup<'s>,
+    names: AhoCorasick,
+    /// Asked of every file, so it must be cheap.
+    may_be_code: fn(&str) -> bool,
+    /// Asked only of those that have a name.
+    is_code: &'s (dyn Fn(&str) -> bool + Sync),
+    bytes: AtomicUsize,
+    /// The files that have each name now.
+    holders: Vec<Vec<Arc<str>>>,
+    blobs: Mutex<FxHashMap<String, Arc<[usize]>>>,
+    uncommitted: OnceLock<Option<Vec<String>>>,
+}
+
+impl<'s> CodeSearch<'s> {
+    /// Nothing if the clone is partial or sparse, since a file that it lacks may have a name.
+    pub fn new(
+        lookup: &'s Lookup<'s>,
+        names: &[&str],
+        may_be_code: fn(&str) -> bool,
+        is_code: &'s (dyn Fn(&str) -> bool + Sync),
+    ) -> Option<Self> {
+        if !lookup.has_every_file(LARGEST_FILE) {
+            return None;
+        }
+        let builder = AhoCorasick::builder()
+            .match_kind(MatchKind::LeftmostLongest)
+            .build(names);
+        Some(Self {
+            lookup,
+            names: builder.ok()?,
+            may_be_code,
+            is_code,
+            bytes: AtomicUsize::new(0),
+            holders: vec![Vec::new(); names.len()],
+            blobs: Mutex::default(),
+            uncommitted: OnceLock::new(),
+        })
+    }
+
+    /// Whether some file of code gained a name since the base. Only what changed is read.
+    pub fn has_any_gained(&self, base: &Stored) -> bool {
+        let gains = |path: &String| {
+            let now = self
+                .names_in(self.lookup.versions.current, path)
+                .unwrap_or_default();
+            !now.is_empty()
+                && (self.is_code)(path)
+                && self
+                    .names_stored(base, path)
+                    .is_some_and(|old| now.iter().any(|name| !old.contains(name)))
+        };
+        in_parallel(&self.lookup.changed_paths().unwrap_or_default(), gains).contains(&true)
+    }
+
+    /// Reads all the code that is there now.
+    pub fn read_all(&mut self) -> Option<()> {
+        let mut files: Vec<String> = self.lookup.inventory()?.files().collect();
+        files.sort_unstable();
+        let found = in_parallel(&files, |path| {
+            self.names_in(self.lookup.versions.current, path)
+        });
+        for (path, names) in files.into_iter().zip(found) {
+            let (path, names): (Arc<str>, _) = (path.into(), names.unwrap_or_default());
+            if !names.is_empty() && (self.is_code)(&path) {
+                for name in names {
+                    self.holders[name].push(Arc::clone(&path));
+                }
+            }
+        }
+        (!self.is_over_limit()).then_some(())
+    }
+
+    pub fn is_over_limit(&self) -> bool {
+        self.bytes.load(Ordering::Relaxed) > MOST_BYTES
+    }
+
+    /// A file that has the name now, and is named for it if there is one such.
+    pub fn holder(&self, name: usize, text: &str) -> Option<&Arc<str>> {
+        let is_work =
+            |path: &&Arc<str>| self.lookup.is_in_tip(path) || !self.lookup.is_ignored(path);
+        let plain = |name: &str| name.to_lowercase().replace(['_', '-'], "");
+        let is_namesake =
+            |path: &&Arc<str>| paths::name(path).split('.').next().map(plain) == Some(plain(text));
+        let all = &self.holders[name];
+        all.iter().filter(is_namesake).chain(all).find(is_work)
+    }
+
+    /// Those of the names that a commit's code had. Nothing if that cannot be told.
+    pub fn had(&self, commit: &str, names: &[usize]) -> Option<FxHashSet<usize>> {
+        let repository = self.lookup.repository;
+        let then = Stored::commit(repository, Some(&repository.resolve(commit).ok()??)).ok()?;
+        let mut had = FxHashSet::default();
+        for &name in names {
+            for path in &self.holders[name] {
+                if self.names_stored(&then, path)?.contains(&name) {
+                    had.insert(name);
+                    break;
+                }
+            }
+        }
+        let mut unsettled = names.iter().filter(|name| !had.contains(name));
+        if unsettled.clone().all(|&name| self.holders[name].is_empty()) {
+            return Some(had);
+        }
+        // Any other file that had one has changed since.
+        let mut changed = Vec::new();
+        differing(&then, self.lookup.versions.tip?, "", &mut changed).ok()?;
+        let is_uncommitted = |path: &Arc<str>| self.lookup.is_uncommitted(path);
+        if unsettled.any(|&name| self.holders[name].first().is_some_and(is_uncommitted)) {
+            let tip = self.lookup.versions.tip?.commit.as_deref()?;
+            let list = || repository.changed_paths(tip, None).ok();
+            changed.extend_from_slice(self.uncommitted.get_or_init(list).as_ref()?);
+        }
+        for (path, found) in changed
+            .iter()
+            .zip(in_parallel(&changed, |path| self.names_stored(&then, path)))
+        {
+            let found = found?;
+            if found.iter().any(|name| !had.contains(name)) && (self.is_code)(path) {
+                had.extend(found.iter());
+            }
+        }
+        Some(had)
+    }
+
+    /// Each blob is read once, however many commits have it.
+    fn names_stored(&self, commit: &Stored, path: &str) -> Option<Arc<[usize]>> {
+        self.spend(BYTES_A_PATH)?;
+        let Some(blob) = commit.stored_id(path).filter(|_| (self.may_be_code)(path)) else {
+            return Some(Arc::default());
+        };
+        let known = || self.blobs.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(names) = known().get(&blob) {
+            return Some(Arc::clone(names));
+        }
+        let names: Arc<[usize]> = self.names_in(commit, path)?.into();
+        known().insert(blob, Arc::clone(&names));
+        Some(names)
+    }
+
+    fn names_in(&self, snapshot: &dyn Snapshot, path: &str) -> Option<Vec<usize>> {
+        self.spend(BYTES_A_PATH)?;
+        let read = || match snapshot.stored_id(path) {
+            Some(blob) => self.lookup.repository.blob_at_hand(&blob),
+            None => snapshot.read(path).ok(),
+        };
+        let bytes = (self.may_be_code)(path)
+            .then(read)
+            .flatten()
+            .unwrap_or_default();
+        self.spend(bytes.len())?;
+        if bytes.len() > LARGEST_FILE || memchr::memchr(0, &bytes).is_some() {
+            return Some(Vec::new());
+        }
+        let goes_on = |byte: Option<&u8>| byte.is_some_and(|&byte| is_in_identifier(byte));
+        let whole = self.names.find_iter(&bytes).filter(|found| {
+            !goes_on(bytes[..found.start()].last()) && !goes_on(bytes.get(found.end()))
+        });
+        let mut names: Vec<usize> = whole.map(|found| found.pattern().as_usize()).collect();
+        names.sort_unstable();
+        names.dedup();
+        Some(names)
+    }
+
+    fn spend(&self, bytes: usize) -> Option<()> {
+        self.bytes.fetch_add(bytes, Ordering::Relaxed);
+        (!self.is_over_limit()).then_some(())
+    }
+}
+
+/// Adds the files of `old` that `new` lacks, or has with other content.
+fn differing(
+    old: &Stored,
+    new: &Stored,
+    folder: &str,
+    files: &mut Vec<String>,
+) -> Result<(), ReadError> {
+    let theirs = new.folder(folder)?;
+    for entry in old.folder(folder)?.entries() {
+        if theirs
+            .get(entry.name)
+            .is_some_and(|other| other.hash == entry.hash)
+        {
+            continue;
+        }
+        match entry.mode {
+            Mode::Folder => differing(old, new, &paths::join(folder, entry.name), files)?,
+            Mode::File => files.push(paths::join(folder, entry.name)),
+            Mode::Link | Mode::Submodule => {}
+        }
+    }
+    Ok(())
+}
