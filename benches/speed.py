@@ -258,6 +258,44 @@ def time_history(scratch: Path, binary: Path) -> None:
     row("`check`, a first run over 20,000 commits", root, [binary, "check"], ("`git log`", ["git", "log", "--name-status"]))
 
 
+def time_names(scratch: Path, binary: Path) -> None:
+    """Among 100,000 files of 1 KB, 20 lists use 20 new names each, and a later commit brings half of them."""
+    root = new_repository(scratch)
+    filler = "".join(f"int step_{n}(int value) {{ return value + {n}; }}\n" for n in range(22))
+    for number in range(100_000):
+        file = root / f"lib/{number // 100}/{number}.c"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(f"// {number}\n{filler}")
+    names = [[f"Part{spec}Widget{task}" for task in range(20)] for spec in range(20)]
+    lists = {f"specs/s{n}/tasks.md": "".join(f"- [ ] T{at:03} Build {name}\n" for at, name in enumerate(own)) for n, own in enumerate(names)}
+    code = {f"lib/new/{n}.c": "\n".join(own[:10]) for n, own in enumerate(names)}
+    for files in ({}, lists, code):
+        for path, text in files.items():
+            (root / path).parent.mkdir(parents=True, exist_ok=True)
+            (root / path).write_text(text)
+        run(root, "git", "add", ".")
+        commit(root)
+    assert "20 warnings" in run(root, binary, "check")
+    grep: Command = ["git", "grep", "-F", *(f"-e{name}" for own in names for name in own)]
+    row("`check`, a first run that searches 100,000 files for 400 names", root, [binary, "check"], ("`git grep -F`", grep))
+
+
+def time_blame(scratch: Path, binary: Path) -> None:
+    """Each version ticks one of 200 tasks and adds its file, and four commits of other work follow it."""
+    root = new_repository(scratch)
+    commits = []
+    for version in range(200):
+        tasks = "".join(f"- [{'x' if n < version else ' '}] T{n:03} Create lib/part{n}.c\n" for n in range(200))
+        others = [{f"lib/{n}/{version % 40}.c": f"{version}\n"} for n in range(4)]
+        for files in [{"specs/a/tasks.md": tasks, f"lib/part{version - 1}.c": f"part {version}\n"}, *others]:
+            edits = "".join(f"M 644 inline {path}\ndata {len(text)}\n{text}\n" for path, text in files.items())
+            commits.append(f"commit refs/heads/trunk\ncommitter bench <bench@example.invalid> 1700000000 +0000\ndata 0\n{edits}")
+    run(root, "git", "fast-import", "--quiet", feed="".join(commits))
+    run(root, "git", "checkout", "trunk")
+    log: Command = ["git", "log", "-p", "--follow", "specs/a/tasks.md"]
+    row("`blame`, 200 versions of 200 tasks", root, [binary, "blame", "a"], ("`git log -p --follow`", log))
+
+
 def time_server(scratch: Path, binary: Path) -> None:
     """The open list has a tick whose file is missing, which is the finding that needs the most to be known."""
     root = large_checkout(scratch, binary, 1_000)
@@ -317,7 +355,7 @@ def main() -> None:
         subprocess.run(["cargo", "build", "--profile=dist", "--locked"], cwd=CHECKOUT, check=True)
     binary = (given or CHECKOUT / os.environ.get("CARGO_TARGET_DIR", "target") / "dist/taskdrift").resolve()
     print("| Job | Time | Peak memory | Beside | Ratio |\n|---|---|---|---|---|")
-    checks = (time_specs, time_lists, time_named_files, time_large_specs, time_staged, time_history, time_moves)
+    checks = (time_specs, time_lists, time_named_files, time_large_specs, time_staged, time_history, time_names, time_blame, time_moves)
     for job in (*checks, time_plans, time_hook, time_claim, time_server, time_validate):
         if arguments.only in job.__name__:
             with tempfile.TemporaryDirectory() as scratch:

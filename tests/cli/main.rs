@@ -17,6 +17,7 @@ mod diff;
 mod discovery;
 mod docs;
 mod duty;
+mod evidence;
 mod first_runs;
 mod fix;
 mod fixtures;

@@ -71,7 +71,6 @@ fn what_counts_as_evidence_from_files() {
         (&["- [ ] 1. src/a.py を作成する"], &["src/a.py"], FOUND),
         (&["- [ ] 1. Criar src/a.py"], &["src/a.py"], FOUND),
         (&models, &["src/a.py", "src/b.py", "src/c.py"], FOUND),
-        (&models, &["src/a.py", "src/b.py"], &[]),
         (
             &["- [ ] 1. Create a cache in src/main.py"],
             &["src/main.py"],

@@ -1,0 +1,297 @@
+//! The evidence for each task, `blame`, and a date as the base.
+
+use serde_json::{Value, json};
+
+use crate::fixtures::LIST;
+use crate::harness::{Project, Ran};
+
+const NAMED: [&str; 4] = [
+    "- [ ] 1. Model it as KilnLog",
+    "- [ ] 2. Plot it with `HeatCurve`",
+    "- [ ] 3. Add read_probe",
+    "- [ ] 4. Tell the studio",
+];
+const CODE: &str = "class KilnLog: ...\nclass HeatCurve: ...\ndef read_probe(): ...\n";
+
+/// A list that is committed after the project's start, so that the history can date it.
+fn planned(lines: &[&str]) -> Project {
+    let project = Project::with_git();
+    project
+        .files(&["src/main.py"])
+        .commit()
+        .list(lines)
+        .commit_as("Plan");
+    project
+}
+
+impl Project {
+    fn likely_done(&self) -> Value {
+        self.standing()["likely_done"].take()
+    }
+
+    fn head(&self) -> String {
+        self.try_git("rev-parse HEAD").stdout.trim().to_owned()
+    }
+
+    fn blame(&self, id: &str) -> Value {
+        self.run(&format!("blame a {id} --format json"))
+            .exits(0)
+            .json()["tasks"][0]
+            .take()
+    }
+
+    fn commit_at(&self, date: &str) -> &Self {
+        self.git("add -A");
+        let mut git = self.command("git");
+        Ran::of(
+            git.args(["commit", "-qm", "change"])
+                .env("GIT_COMMITTER_DATE", date),
+        )
+        .exits(0);
+        self
+    }
+}
+
+fn events(task: &Value) -> Value {
+    let all = task["events"].as_array().unwrap().iter();
+    all.map(|event| json!([event["kind"], event["commit"]]))
+        .collect()
+}
+
+#[test]
+fn new_names_in_the_code_are_evidence_but_are_never_sought_at_a_commit() {
+    let project = planned(&NAMED);
+    project
+        .write("src/main.py", CODE)
+        .git("add -A")
+        .finds("--staged", &[]);
+    for base in ["", "--since HEAD"] {
+        let report = project.run(&format!("check --format json {base}")).json();
+        assert_eq!(report["findings"][0]["tasks"], json!(["1", "2", "3"]));
+    }
+    project
+        .commit()
+        .files(&["src/other.py"])
+        .finds("--since HEAD", &[]);
+    assert_eq!(project.likely_done(), json!(["1", "2", "3"]));
+    project
+        .run("check")
+        .says("`KilnLog` is now in `src/main.py`")
+        .says("taskdrift blame specs/a");
+}
+
+#[test]
+fn a_few_names_are_evidence_but_no_warning() {
+    let project = planned(&NAMED);
+    project
+        .write(
+            "src/main.py",
+            "class HeatCurve: ...\nclass KilnLogger: ...\n",
+        )
+        .finds("", &[]);
+    assert_eq!(project.likely_done(), json!(["2"]));
+}
+
+#[test]
+fn two_files_with_no_verb_are_evidence_and_one_that_a_checklist_creates_is_a_warning() {
+    let project = planned(&["- [ ] 1. Model in src/a.py", "- [ ] 2. Model in src/b.py"]);
+    project.files(&["src/a.py", "src/b.py"]).finds("", &[]);
+    assert_eq!(project.likely_done(), json!(["1", "2"]));
+    planned(&["### Task 1: Model", "- [ ] Create `src/a.py`"])
+        .files(&["src/a.py"])
+        .finds("", &["unticked-work 1"]);
+}
+
+#[test]
+fn a_name_proves_nothing_in_a_document_or_if_the_code_had_it_first() {
+    let project = planned(&NAMED);
+    project
+        .write("docs/design.md", CODE)
+        .write("specs/a/sketch.py", CODE);
+    assert_eq!(project.likely_done(), json!([]));
+
+    let project = Project::with_git();
+    project
+        .write("src/old.py", CODE)
+        .commit()
+        .list(&NAMED)
+        .commit();
+    project
+        .git("rm -q src/old.py")
+        .write("src/new.py", format!("{CODE}# moved\n"));
+    assert_eq!(project.likely_done(), json!([]));
+    assert_eq!(project.commit().likely_done(), json!([]));
+}
+
+#[test]
+fn a_later_task_gets_no_credit_for_what_was_built_before_it() {
+    let project = planned(&["- [ ] 1. Plot the heat"]);
+    project.write("src/main.py", CODE).commit();
+    project
+        .list(&["- [x] 1. Plot the heat", "- [ ] 2. Speed HeatCurve up"])
+        .commit();
+    assert_eq!(project.likely_done(), json!([]));
+}
+
+#[test]
+fn a_file_counts_for_the_first_task_that_names_it_unless_another_of_its_files_is_missing() {
+    for (lines, wanted) in [
+        (&["- [ ] 1. Implement `Dial.swift`"][..], json!(["1"])),
+        (
+            &["- [ ] 1. Draw it", "  - Put it in Kiln/Dial.swift"],
+            json!(["1"]),
+        ),
+        (
+            &[
+                "- [ ] 1. Draw in App/Kiln/Dial.swift",
+                "- [ ] 2. Turn App/Kiln/Dial.swift",
+            ],
+            json!(["1"]),
+        ),
+        (
+            &["- [ ] 1. Write App/Kiln/Dial.swift and App/Kiln/Door.swift"],
+            json!([]),
+        ),
+        (&["- [ ] 1. Review App/Kiln/Dial.swift"], json!([])),
+        (&["- [ ] 1. Delete Dial.swift"], json!([])),
+    ] {
+        let project = planned(lines);
+        assert_eq!(
+            project
+                .files(&["App/Kiln/Dial.swift"])
+                .commit()
+                .likely_done(),
+            wanted,
+            "{lines:?}"
+        );
+    }
+}
+
+#[test]
+fn a_cited_id_needs_a_file_of_the_task_and_a_reopened_task_has_no_such_evidence() {
+    let lines = ["- [ ] T001 Speed up src/main.py", "- [ ] T002 Restyle"];
+    let project = planned(&lines);
+    project
+        .write("src/main.py", "quick")
+        .commit_as("Be quick (T001)");
+    project
+        .files(&["web/other.css"])
+        .commit_as("Another spec (T002)");
+    project
+        .write("web/other.css", "")
+        .replace(LIST, "[ ] T002", "[x] T002")
+        .commit_as("Do T002");
+    assert_eq!(
+        project.blame("T002")["evidence"][0]["commit"],
+        project.head()
+    );
+    assert_eq!(project.list(&lines).commit().likely_done(), json!(["T001"]));
+}
+
+#[test]
+fn evidence_and_age_follow_a_move() {
+    let project = Project::with_git();
+    project
+        .list(&["- [ ] 1. Create src/log.py"])
+        .commit_at("2026-03-02T12:00:00Z");
+    project
+        .files(&["src/log.py"])
+        .commit()
+        .git("mv specs/a specs/b");
+    assert_eq!(project.likely_done(), json!(["1"]));
+    assert_eq!(project.commit().likely_done(), json!(["1"]));
+    assert_eq!(project.standing()["last_changed"], "2026-03-02T12:00:00Z");
+}
+
+#[test]
+fn blame_credits_each_branch_and_follows_a_task_through_renumbering() {
+    let project = planned(&[
+        "- [ ] T001 Create src/log.py",
+        "",
+        "",
+        "- [ ] T002 Plot the heat",
+    ]);
+    let plan = project.head();
+    project
+        .git("switch -qc side")
+        .files(&["src/log.py"])
+        .replace(LIST, "[ ] T001", "[x] T001");
+    let side = project.commit().head();
+    project
+        .git("switch -q main")
+        .replace(LIST, "[ ] T002", "[x] T002");
+    let main = project.commit().head();
+    project.git("merge -q --no-edit side");
+    project.list(&[
+        "- [ ] T001 Pick a font",
+        "- [x] T002 Create src/log.py",
+        "- [x] T003 Plot the heat",
+    ]);
+    for (id, tick) in [("T002", &side), ("T003", &main)] {
+        assert_eq!(
+            events(&project.blame(id)),
+            json!([["added", plan], ["ticked", tick], ["renumbered", null]])
+        );
+    }
+    project
+        .run("blame a")
+        .says(&format!("src/log.py added in {}", &side[..7]));
+    project
+        .run("blame a T009")
+        .exits(2)
+        .says("has no task T009");
+}
+
+#[test]
+fn a_shallow_or_partial_clone_gives_a_note_and_no_wrong_commit() {
+    let project = planned(&NAMED);
+    project
+        .replace(LIST, "[ ] 4", "[x] 4")
+        .commit()
+        .write("src/main.py", CODE)
+        .commit();
+    project.git("config uploadpack.allowFilter true");
+    for (name, flag) in [("shallow", "--depth=1"), ("partial", "--filter=blob:none")] {
+        project.git(&format!(
+            "clone -q {flag} file://{} ../{name}",
+            project.path("").display()
+        ));
+        let ran = project.run_in(&format!("../{name}"), "blame a --format json");
+        for task in ran.exits(0).says("shallow or partial").json()["tasks"]
+            .as_array()
+            .unwrap()
+        {
+            assert_eq!(
+                [&task["events"], &task["evidence"]],
+                [&json!([]); 2],
+                "{name}"
+            );
+        }
+    }
+    Project::new()
+        .list(&NAMED)
+        .run("blame a")
+        .exits(2)
+        .says("needs a git repository");
+}
+
+#[test]
+fn a_date_is_a_base_and_a_mistyped_revision_is_not() {
+    let project = Project::with_git();
+    project
+        .list(&["- [ ] 1. Read"])
+        .commit_at("2026-04-01T12:00:00Z");
+    project
+        .list(&["- [x] 1. Read"])
+        .commit_at("2026-05-01T12:00:00Z");
+    let first_kind = |since: &str| {
+        let ran = Ran::of(project.taskdrift("diff --format json --since").arg(since));
+        ran.exits(0).json()["specs"][0]["changes"][0]["kind"].clone()
+    };
+    assert_eq!(first_kind("1 week ago"), "ticked");
+    assert_eq!(first_kind("2026-05-01T13:00:00Z"), Value::Null);
+    assert_eq!(first_kind("2026-01-01"), "added");
+    project.git("tag 2026-01-01");
+    assert_eq!(first_kind("2026-01-01"), Value::Null);
+    project.run("diff --since yesterday").exits(2);
+}
