@@ -31,6 +31,15 @@ impl SpecFiles {
         }
     }
 
+    /// Whether its own files, and its stage in a tracker, are the same in both.
+    pub fn says_the_same_as(&self, other: &Self) -> bool {
+        let texts = |files: &Self| {
+            [&files.markdown, &files.json].map(|file| file.as_ref().map(|file| file.bytes()))
+        };
+        let stage = |files: &Self| files.tracked.as_ref().map(|tracked| tracked.stage);
+        texts(self) == texts(other) && stage(self) == stage(other)
+    }
+
     #[cfg(test)]
     pub fn with_markdown(&self, text: String) -> Self {
         let markdown = self.markdown.as_ref().map(|source| source.with_text(text));

@@ -28,6 +28,7 @@ use crate::formats::{self, JsonFile, Steps};
 use crate::model::{JsonIndex, ListIndex, TaskIndex, Tasks};
 use crate::source::{Source, Span, SpecId, TASK_LIMIT};
 use crate::syntax::json::{Node, ParseError};
+use crate::syntax::markdown::Closed;
 
 pub struct Spec<'a> {
     pub files: &'a SpecFiles,
@@ -172,8 +173,13 @@ impl<'a> Spec<'a> {
                 .is_none_or(|list| list.format.is_written_by_hand())
     }
 
+    /// A closed list counts as archived, wherever it lies.
     pub fn is_archived(&self) -> bool {
-        formats::is_archived(self.id())
+        self.closed().is_some() || formats::is_archived(self.id())
+    }
+
+    pub fn closed(&self) -> Option<Closed> {
+        Some(self.list.as_ref()?.closure?.0)
     }
 
     pub fn own_stage(&self) -> Option<OwnStage> {

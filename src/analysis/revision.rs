@@ -104,6 +104,7 @@ impl<'r> Revision<'r> {
             .into_iter()
             .flatten()
             .map(|(list, task)| plain_words(list.description(task)));
-        words.map(|words| (event.kind, words))
+        let of_list = (event.old.is_none() && event.new.is_none()).then(String::new);
+        words.chain(of_list).map(|words| (event.kind, words))
     }
 }

@@ -75,7 +75,7 @@ pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Er
     if arguments.format == Format::Github {
         invocation.console.runner_token = Some(random_token()?);
     }
-    let project = invocation.locate(&arguments.paths)?;
+    let project = invocation.locate_specs(&arguments.paths)?;
     let selection = Selection {
         exact_base: None,
         staged: arguments.staged,

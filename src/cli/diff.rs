@@ -35,7 +35,7 @@ enum Format {
 }
 
 pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Error> {
-    let project = invocation.locate(&arguments.paths)?;
+    let project = invocation.locate_specs(&arguments.paths)?;
     let selection = Selection {
         exact_base: None,
         staged: arguments.staged,

@@ -6,11 +6,12 @@ const GROUPS: [(&str, &[&str]); 3] = [
     (
         "For every list",
         &[
-            "check", "diff", "blame", "status", "claim", "update", "plan", "explain",
+            "check", "tidy", "diff", "blame", "status", "claim", "update", "close", "plan",
+            "explain",
         ],
     ),
     (
-        "For a tasks.json and assignments",
+        "For a tasks.json, a tracker and assignments",
         &["sync", "validate", "schema"],
     ),
     ("Set-up", &["install", "uninstall", "completions"]),

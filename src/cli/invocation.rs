@@ -10,6 +10,7 @@ use crate::commands::{Outcome, Project, Selection, Workspace, WriteOptions};
 use crate::diagnostic::{Error, Phrase};
 use crate::report::{CurrentFolder, edit};
 use crate::source::{io_reason, time};
+use crate::versions::is_name;
 
 pub struct Invocation {
     pub common: Common,
@@ -29,6 +30,26 @@ impl Invocation {
             })?;
         let project = Project::locate(&current, named);
         self.console.current_folder = CurrentFolder::new(&project.root, &current);
+        Ok(project)
+    }
+
+    /// The same, where a bare word that is no path may be a spec's name.
+    pub fn locate_specs(&mut self, arguments: &[PathBuf]) -> Result<Project, Error> {
+        let mut project = self.locate(arguments)?;
+        for (at, argument) in arguments.iter().enumerate() {
+            // What is not on disk may still be a path in a commit, so no spec of that name is no error yet.
+            if is_name(argument)
+                && !argument.exists()
+                && let Some(spec) = self
+                    .open_work_tree(&project)
+                    .ok()
+                    .map(|workspace| workspace.spec_called(argument))
+                    .transpose()?
+                    .flatten()
+            {
+                project.named[at] = spec.path().to_owned();
+            }
+        }
         Ok(project)
     }
 

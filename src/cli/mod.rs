@@ -3,6 +3,7 @@
 mod blame;
 mod check;
 mod claim;
+mod close;
 mod console;
 mod diff;
 mod github_base;
@@ -15,6 +16,7 @@ mod plan;
 mod reference;
 mod status;
 mod sync;
+mod tidy;
 mod update;
 mod validate;
 
@@ -65,9 +67,13 @@ enum Command {
     Diff(diff::Arguments),
     /// Show who ticked each task, and which code is behind it
     Blame(blame::Arguments),
-    /// Bring tasks.json in line with tasks.md
+    /// Go through the stale lists, and tick or close each
+    Tidy(tidy::Arguments),
+    /// Mark a list as shipped or abandoned, so that no more work is taken from it
+    Close(close::Arguments),
+    /// Bring tasks.json in line with tasks.md, or a list and its tracker with each other
     Sync(sync::Arguments),
-    /// Tick, start, block or reopen tasks
+    /// Tick, start, block, withdraw or reopen tasks
     Update(update::Arguments),
     /// Take the next available task, and mark it in progress
     Claim(claim::Arguments),
@@ -153,6 +159,8 @@ fn run_command(Cli { command, common }: Cli) -> Exit {
         Command::Check(arguments) => check::run(arguments, invocation),
         Command::Diff(arguments) => diff::run(arguments, invocation),
         Command::Blame(arguments) => blame::run(&arguments, invocation),
+        Command::Tidy(arguments) => tidy::run(&arguments, invocation),
+        Command::Close(arguments) => close::run(&arguments, invocation),
         Command::Sync(arguments) => sync::run(&arguments, invocation),
         Command::Update(arguments) => update::run(&arguments, invocation),
         Command::Claim(arguments) => claim::run(&arguments, invocation),

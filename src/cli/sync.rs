@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::{Exit, Invocation, now};
 use crate::commands::{self, Selection, WriteOptions};
 use crate::diagnostic::Error;
+use crate::edit::tracker::Side;
 use crate::report::edit::Tally;
 
 #[derive(clap::Args)]
@@ -12,7 +13,7 @@ pub struct Arguments {
     /// Trees, spec folders or task files [default: the whole repository]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Which file is right. With `json`, only the boxes in tasks.md are set
+    /// Which file is right
     #[arg(long, default_value = "markdown", value_name = "FILE")]
     from: Truth,
     /// Sync only the specs that the next commit touches. Their files are still those on disk
@@ -34,13 +35,19 @@ pub struct Arguments {
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Truth {
+    /// Write tasks.json from tasks.md
     #[value(alias = "md")]
     Markdown,
+    /// Set the boxes in tasks.md from tasks.json
     Json,
+    /// Set each BMAD story's status from sprint-status.yaml
+    Tracker,
+    /// Set each entry of sprint-status.yaml or tracks.md from its list
+    List,
 }
 
 pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, Error> {
-    let project = invocation.locate(&arguments.paths)?;
+    let project = invocation.locate_specs(&arguments.paths)?;
     let workspace = invocation.open(
         &project,
         &Selection {
@@ -56,6 +63,8 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
     let truth = match arguments.from {
         Truth::Markdown => commands::Truth::Markdown,
         Truth::Json => commands::Truth::Json,
+        Truth::Tracker => commands::Truth::Tracked(Side::Tracker),
+        Truth::List => commands::Truth::Tracked(Side::List),
     };
     let mut tally = Tally::default();
     let mut exit = Exit::Fine;
@@ -70,7 +79,7 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
         invocation.hush_during_commit();
     }
     if !arguments.diff {
-        invocation.say(&tally.closing_line());
+        invocation.say(&tally.closing_line(matches!(truth, commands::Truth::Tracked(_))));
     }
     Ok(exit)
 }

@@ -15,9 +15,15 @@ use crate::source::text::printable;
 pub struct Arguments {
     /// A spec's folder or list, or only its name or number
     spec: PathBuf,
-    /// The ids of the tasks, such as 1.2, or their words
-    #[arg(value_name = "ID", required = true)]
+    /// The ids of the tasks, such as 1.2, or their words, or a range such as T001..T056
+    #[arg(value_name = "ID", required_unless_present = "looks_done")]
     ids: Vec<String>,
+    /// Instead of ids, take the open tasks that have evidence. It goes with `--status pass`
+    #[arg(long, requires = "status", conflicts_with_all = ["ids", "notes", "blocker"])]
+    looks_done: bool,
+    /// Give the tasks up for this reason, by striking them through
+    #[arg(long, group = "change", value_name = "REASON", allow_hyphen_values = true, conflicts_with_all = ["status", "notes", "blocker"])]
+    withdraw: Option<String>,
     /// The new status
     #[arg(long, group = "change", value_parser = ["pending", "in_progress", "pass", "blocked"])]
     status: Option<String>,
@@ -37,7 +43,7 @@ pub struct Arguments {
         allow_hyphen_values = true
     )]
     blocker: Option<String>,
-    /// Write even if a file is read-only, or a line id may have moved
+    /// Tick a heading's open checklist with it. Also write even if a file is read-only, a line id may have moved, or the task is taken elsewhere
     #[arg(long)]
     force: bool,
 }
@@ -60,8 +66,14 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
         force: arguments.force,
         is_dry_run: false,
     };
-    let outcome = workspace.update(&workspace.one_spec(&arguments.spec)?, &requests, options);
-    let has_changes = outcome.has_changes();
+    let id = workspace.one_spec(&arguments.spec)?;
+    let outcome = match &arguments.withdraw {
+        Some(reason) => workspace.withdraw(&id, &arguments.ids, reason, options),
+        None if arguments.looks_done => workspace.tick_likely_done(&id, options),
+        None => workspace.update(&id, &requests, options),
+    };
+    let has_changes = outcome.has_changes()
+        || matches!(&outcome, Outcome::Edited(edit) if !edit.remarks.is_empty());
     let tick_review = match &outcome {
         Outcome::Edited(edit) if status == Some(Status::Pass) => {
             let against_head = Selection {
@@ -87,6 +99,18 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
 /// `--blocker` implies `--status blocked`.
 fn status(arguments: &Arguments) -> Result<Option<Status>, Error> {
     let status = arguments.status.as_deref().and_then(Status::from_name);
+    if arguments.looks_done && status != Some(Status::Pass) {
+        return Err(Error::new(
+            "--looks-done only ticks tasks, so it needs --status pass",
+        ));
+    }
+    if arguments
+        .withdraw
+        .as_ref()
+        .is_some_and(|reason| reason.trim().is_empty())
+    {
+        return Err(Error::new("--withdraw needs a reason"));
+    }
     let Some(reason) = &arguments.blocker else {
         return Ok(status);
     };

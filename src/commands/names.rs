@@ -23,8 +23,34 @@ impl Workspace<'_> {
         only(spec, targets.specs)
     }
 
-    /// Of several with this name, the one in the project where the user stands.
+    /// The one that each of the command line's `arguments` means.
+    pub fn each_spec(&self, arguments: &[PathBuf]) -> Result<Vec<SpecId>, Error> {
+        let one = |(argument, path): (&PathBuf, String)| {
+            let mut targets = self.targets_at(&[path])?;
+            targets
+                .named_specs
+                .pop_first()
+                .map_or_else(|| only(argument, targets.specs), Ok)
+        };
+        arguments
+            .iter()
+            .zip(self.paths_or_names(arguments)?)
+            .map(one)
+            .collect()
+    }
+
+    /// Nothing if no spec has the name.
+    pub fn spec_called(&self, name: &Path) -> Result<Option<SpecId>, Error> {
+        let specs = self.all_called(name, self.finder().find(&[])?.specs);
+        (!specs.is_empty()).then(|| only(name, specs)).transpose()
+    }
+
     fn called(&self, name: &Path, all: Vec<SpecId>) -> Result<SpecId, Error> {
+        only(name, self.all_called(name, all))
+    }
+
+    /// Of several with this name, those in the project where the user stands.
+    fn all_called(&self, name: &Path, all: Vec<SpecId>) -> Vec<SpecId> {
         let text = name.to_string_lossy();
         let finder = self.finder();
         let has_key = |spec: &SpecId| finder.tracker_key(spec).is_some_and(|key| key == text);
@@ -42,7 +68,7 @@ impl Workspace<'_> {
             let file = paths::join(here, &format!("{text}.md"));
             specs = finder.find(&[file]).unwrap_or_default().specs;
         }
-        only(name, specs)
+        specs
     }
 
     /// The project paths of the command line's `arguments`. A bare word that leads to no task file

@@ -6,6 +6,7 @@ use crate::diagnostic::Error;
 use crate::discover::Finder;
 use crate::edit::from_json::from_json;
 use crate::edit::sync::sync;
+use crate::edit::tracker::{Side, settle};
 use crate::source::SpecId;
 
 /// Which of a spec's files is right.
@@ -13,6 +14,8 @@ use crate::source::SpecId;
 pub enum Truth {
     Markdown,
     Json,
+    /// Of a list and its tracker.
+    Tracked(Side),
 }
 
 impl Workspace<'_> {
@@ -49,6 +52,7 @@ impl Workspace<'_> {
                     || spec.has_json_of_ours()
                     || (needs_json && may_have_tasks(spec));
                 match truth {
+                    Truth::Tracked(side) => settle(spec, side),
                     _ if !is_due => Ok(None),
                     Truth::Markdown => sync(spec, options).map(Some),
                     Truth::Json => from_json(spec, options).map(Some),

@@ -1,4 +1,4 @@
-//! `update`, what its ticks lack, and the memory of the line ids that were handed out.
+//! `update` and `close`, what its ticks lack, and the memory of the line ids that were handed out.
 
 use rustc_hash::FxHashSet;
 
@@ -8,11 +8,13 @@ use crate::compare::checklist::open_checks;
 use crate::compare::history::EventKind;
 use crate::diagnostic::Finding;
 use crate::edit::Edit;
-use crate::edit::update::{ClaimedLine, Request, claimed_lines, update_all};
+use crate::edit::close::close;
+use crate::edit::update::{ClaimedLine, Manner, Request, claimed_lines, update_all, withdraw};
 use crate::engine::Engine;
-use crate::model::ListIndex;
+use crate::model::{ListIndex, Status};
 use crate::source::SpecId;
 use crate::storage::memory::Memory;
+use crate::syntax::markdown::Closed;
 use crate::versions::ProjectView;
 
 /// What is wrong with the ticks of an update.
@@ -28,9 +30,70 @@ impl Workspace<'_> {
         self.write(id, options, |spec, options| {
             let memory = self.claim_memory(id);
             let claimed: Vec<ClaimedLine> = memory.recall();
-            let edit = update_all(spec, requests, &claimed, options)?;
+            let manner = Manner {
+                claimed: (!options.force).then_some(&claimed),
+                ticks_checklists: options.force,
+            };
+            let edit = update_all(spec, requests, manner, options)?;
             remember_claims(&memory, spec, &edit);
             Ok(Some(edit))
+        })
+    }
+
+    /// Ticks the tasks that have evidence.
+    pub fn tick_likely_done(&self, id: &SpecId, options: WriteOptions) -> Outcome {
+        let view = self.view();
+        self.search_names(&view, [id]);
+        self.write(id, options, |spec, options| {
+            let request = |task: ListIndex| Request {
+                id: spec.tasks.id(task.combined()).to_owned(),
+                status: Some(Status::Pass),
+                notes: None,
+                blocker: None,
+            };
+            let requests: Vec<Request> = Engine::new(&view)
+                .likely_done(spec)
+                .tasks()
+                .into_iter()
+                .map(request)
+                .collect();
+            let manner = Manner {
+                claimed: None,
+                ticks_checklists: options.force,
+            };
+            let mut edit = update_all(spec, &requests, manner, options)?;
+            edit.remarks.extend(
+                requests
+                    .is_empty()
+                    .then(|| "no open task has evidence".into()),
+            );
+            Ok(Some(edit))
+        })
+    }
+
+    pub fn withdraw(
+        &self,
+        id: &SpecId,
+        names: &[String],
+        reason: &str,
+        options: WriteOptions,
+    ) -> Outcome {
+        self.write(id, options, |spec, options| {
+            let claimed: Vec<ClaimedLine> = self.claim_memory(id).recall();
+            withdraw(
+                spec,
+                names,
+                reason,
+                (!options.force).then_some(&claimed),
+                options,
+            )
+            .map(Some)
+        })
+    }
+
+    pub fn close(&self, id: &SpecId, how: Closed, reason: &str, options: WriteOptions) -> Outcome {
+        self.write(id, options, |spec, options| {
+            close(spec, how, reason, options).map(Some)
         })
     }
 

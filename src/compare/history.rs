@@ -28,6 +28,8 @@ pub enum EventKind {
     ChecklistCut,
     /// It gained an ignore comment. With no task, the list did.
     Ignored,
+    /// Of the whole list, and so with no task.
+    Closed,
 }
 
 #[derive(Clone, Copy)]
@@ -100,12 +102,16 @@ fn events(
     let mut events = Vec::new();
     if let Some(new) = new {
         let ignored = newly_ignored(old, new, matching);
-        if ignored.contains(&None) {
-            events.push(Event {
-                kind: EventKind::Ignored,
+        let is_closed = new.closure.is_some() && old.is_some_and(|old| old.closure.is_none());
+        for (kind, holds) in [
+            (EventKind::Closed, is_closed),
+            (EventKind::Ignored, ignored.contains(&None)),
+        ] {
+            events.extend(holds.then_some(Event {
+                kind,
                 old: None,
                 new: None,
-            });
+            }));
         }
         for task in new.indices() {
             let was = matching.and_then(|matching| matching.old_of[task]);

@@ -43,8 +43,9 @@ pub enum Command {
     Sync {
         spec: String,
     },
-    SyncFromJson {
+    SyncFrom {
         spec: String,
+        side: &'static str,
     },
     ForceSync {
         spec: String,

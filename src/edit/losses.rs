@@ -198,7 +198,8 @@ impl<'c> Committed<'c> {
         {
             phrase![
                 "run `",
-                Command::SyncFromJson {
+                Command::SyncFrom {
+                    side: "json",
                     spec: spec.path().to_owned()
                 },
                 "`"

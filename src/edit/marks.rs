@@ -1,5 +1,5 @@
 //! The only edits that are ever made to a task in `tasks.md`: its box's mark or the word on its
-//! status line, and its blocker. No other word is ever deleted.
+//! status line, its blocker, and a strike through it. No other word is ever deleted.
 
 use std::sync::Arc;
 
@@ -53,6 +53,26 @@ impl<'m> Marks<'m> {
             self.edits
                 .extend(line.edits(status, &self.list.source.text));
         }
+    }
+
+    /// Ticks the open boxes that a heading's status comes from.
+    pub fn tick_checklist(&mut self, task: ListIndex) {
+        let boxes = self.list.open_checklist(task);
+        self.edits
+            .extend(boxes.map(|checkbox| (checkbox.span, "[x]".to_owned())));
+        self.set_status_line(task, Status::Pass);
+    }
+
+    /// `reason` is plain text on one line.
+    pub fn strike(&mut self, task: ListIndex, reason: &str) {
+        let words = self
+            .list
+            .text(self.list.entry(task).description.span)
+            .trim();
+        let Span { start, end } = Span::of(words, &self.list.source.text);
+        self.edits.push((Span::new(start, start), "~~".to_owned()));
+        self.edits
+            .push((Span::new(end, end), format!("~~ (withdrawn: {reason})")));
     }
 
     /// A labelled blocker goes with a tick, which would make it part of the description.
@@ -111,11 +131,7 @@ impl<'m> Marks<'m> {
             .map_or(entry.line.start, |own| own.span.start);
         let margin = &source.text[line_at(box_start).start..box_start];
         let indent = margin.replace(|c| c != '\t' && c != '>', " ");
-        let line_break = if source.text.contains("\r\n") {
-            "\r\n"
-        } else {
-            "\n"
-        };
+        let line_break = source.line_break();
         (
             line_at(entry.description.span.end).end,
             format!("{line_break}{indent}- {words}"),

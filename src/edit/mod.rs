@@ -1,6 +1,7 @@
 //! Pure functions from a spec to the new text of its files.
 
 pub mod claim;
+pub mod close;
 pub mod fix;
 pub mod from_json;
 mod losses;
@@ -10,12 +11,14 @@ pub mod plan;
 mod reconcile;
 mod status_lines;
 pub mod sync;
+pub mod tracker;
 pub mod update;
 
 use crate::analysis::{Spec, SpecFiles};
 use crate::diagnostic::{Command, Finding, Phrase, phrase};
 use crate::formats::list::TaskList;
 use crate::rules::{self, Check, Context};
+use crate::source::text::{fold_whitespace, is_unprintable};
 use crate::source::{Source, time};
 
 /// What every edit needs from outside.
@@ -64,15 +67,19 @@ impl Edit {
     /// The markdown comes first: after a crash between two writes, it is what `sync` goes by.
     pub fn changed_files(&self) -> Vec<ChangedFile<'_>> {
         let mut changed = Vec::new();
-        for (old, new) in [
-            (&self.before.markdown, &self.after.markdown),
-            (&self.before.json, &self.after.json),
-        ] {
+        let [old, new] = [&self.before, &self.after].map(|files| {
+            [
+                files.markdown.as_ref(),
+                files.json.as_ref(),
+                files.tracked.as_ref().map(|tracked| &tracked.file),
+            ]
+        });
+        for (old, new) in old.into_iter().zip(new) {
             if let Some(new) = new
                 && old.as_ref().is_none_or(|old| old.text != new.text)
             {
                 changed.push(ChangedFile {
-                    old: old.as_deref(),
+                    old: old.map(|old| &**old),
                     new,
                 });
             }
@@ -129,6 +136,18 @@ impl Refusal {
         };
         Self::new(reason, phrase!["run `", sync, "` first"])
     }
+}
+
+fn on_one_line(text: &str) -> String {
+    fold_whitespace(&text.replace(is_unprintable, " "))
+}
+
+/// What a user typed, on one line, in a form that cannot open a comment, a strike or a blocker.
+fn as_plain_text(text: &str) -> String {
+    on_one_line(text)
+        .replace('<', "&lt;")
+        .replace("~~", "~\\~")
+        .replace('⚠', "&#9888;")
 }
 
 /// Refuses a spec that breaks one of these rules, whatever the configuration says of it.

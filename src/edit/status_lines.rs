@@ -35,7 +35,10 @@ pub fn refuse_losses(spec: &Spec, pair: Pair) -> Result<(), Refusal> {
         format!("it would reopen or unblock {ids} on the word of a status line alone"),
         phrase![
             "if tasks.json is right, `",
-            Command::SyncFromJson { spec: spec() },
+            Command::SyncFrom {
+                side: "json",
+                spec: spec()
+            },
             "` mends the line; if the line is right, run `",
             Command::ForceSync { spec: spec() },
             "`"

@@ -111,6 +111,11 @@ impl<'e> Engine<'e> {
         findings
     }
 
+    /// With no base.
+    pub fn check_only(&self, checks: &[&'static Check], spec: &Spec) -> Vec<Finding> {
+        self.run_rules(checks, Subject::Spec(spec), None, spec.path())
+    }
+
     fn check_specs(&self, targets: &Targets, report: &mut Report) {
         let results = in_parallel(&targets.specs, |id| {
             self.finder.with_spec(id, |spec| {
@@ -159,15 +164,8 @@ impl<'e> Engine<'e> {
             if !brought.as_ref().is_none_or(may_matter) {
                 return Vec::new();
             }
-            let check = |spec: &Spec| {
-                self.run_rules(
-                    &[&rules::UNTICKED_WORK],
-                    Subject::Spec(spec),
-                    None,
-                    id.path(),
-                )
-            };
-            self.finder.with_spec(id, check)
+            self.finder
+                .with_spec(id, |spec| self.check_only(&[&rules::UNTICKED_WORK], spec))
         });
         report.findings.extend(found.into_iter().flatten());
     }

@@ -156,6 +156,10 @@ impl Tracker for Conductor {
             .collect()
     }
 
+    fn spell(&self, stage: Stage, _: &Source, _: Span) -> String {
+        if stage == Stage::Done { "[x]" } else { "[ ]" }.to_owned()
+    }
+
     fn key_of<'s>(&self, spec: &'s SpecId) -> &'s str {
         spec.list()
     }

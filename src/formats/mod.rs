@@ -152,6 +152,11 @@ pub trait Format: Sync {
         false
     }
 
+    /// The tool's command that archives a finished spec by its name, if that does more than move it.
+    fn archiver(&self) -> Option<&'static str> {
+        None
+    }
+
     /// If not, `tasks.json` is the truth, and the list is only checked against it.
     fn is_written_by_hand(&self) -> bool {
         true

@@ -21,6 +21,10 @@ impl Format for OpenSpec {
         Some(Steps::by_parent(list))
     }
 
+    fn archiver(&self) -> Option<&'static str> {
+        Some("openspec archive")
+    }
+
     fn counts_every_box(&self) -> bool {
         true
     }

@@ -32,6 +32,7 @@ pub struct TrackerEntry {
 }
 
 /// The stage that a list states for itself.
+#[derive(Clone, Copy)]
 pub struct OwnStage {
     pub stage: Stage,
     pub span: Span,
@@ -46,6 +47,9 @@ pub trait Tracker: Sync {
     fn files_for(&self, spec: &SpecId) -> Vec<String>;
 
     fn entries(&self, file: &Source) -> Vec<TrackerEntry>;
+
+    /// The word for a stage, to take the place of the one at `old` in the tracker or in a list.
+    fn spell(&self, stage: Stage, file: &Source, old: Span) -> String;
 
     /// What an entry calls the spec.
     fn key_of<'s>(&self, spec: &'s SpecId) -> &'s str;

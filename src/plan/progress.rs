@@ -12,6 +12,7 @@ use crate::formats::agent_os::totals;
 use crate::formats::list::TaskList;
 use crate::model::{Status, Task, TaskIndex, Tasks, Wave};
 use crate::source::time::Moment;
+use crate::syntax::markdown::Closed;
 
 const RECENT_SECONDS: i64 = 24 * 60 * 60;
 
@@ -51,6 +52,7 @@ pub struct Progress {
     pub summary: Map<String, Value>,
     pub progress: Count,
     pub archived: bool,
+    pub closed: Option<Closed>,
     pub next: Option<String>,
     pub available: Vec<String>,
     pub blocked: Vec<String>,
@@ -106,6 +108,7 @@ impl Progress {
             path: spec.path().to_owned(),
             summary: totals::summary(tasks),
             archived: spec.is_archived(),
+            closed: spec.closed(),
             is_marked_done: spec.marked_done().is_some(),
             is_marked_blocked: spec.is_marked_blocked(),
             place_in_tracker: spec.files.tracked.as_ref().map(|entry| entry.span.start),

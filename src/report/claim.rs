@@ -56,6 +56,7 @@ pub fn not_available(spec: &Progress, task: &TaskState, printer: Printer) -> Str
         .iter()
         .any(|other| other.parent.as_ref() == Some(&task.id));
     let cause = match task.status {
+        _ if spec.closed.is_some() => "its list is closed",
         _ if spec.archived => "its spec is archived",
         _ if task.is_claimed => "it is taken",
         _ if task.withdrawn => "it is withdrawn",
@@ -131,7 +132,9 @@ fn why(spec: &Progress) -> String {
         let verb = if spec.blocked.len() == 1 { "is" } else { "are" };
         causes.push(format!("{ids} {verb} blocked"));
     }
-    if spec.archived {
+    if let Some(how) = spec.closed {
+        format!("it is closed as {}", how.name())
+    } else if spec.archived {
         "it is archived".to_owned()
     } else if spec.is_marked_done && !spec.is_finished() {
         "it is marked done".to_owned()

@@ -69,7 +69,7 @@ impl Tally {
         }
     }
 
-    pub fn closing_line(&self) -> String {
+    pub fn closing_line(&self, is_of_trackers: bool) -> String {
         let mut specs = 0;
         let mut counts = Vec::new();
         for (number, state) in [
@@ -79,7 +79,11 @@ impl Tally {
             (self.failed, "not writable"),
             (
                 self.passed_over,
-                "with no tasks.json of ours (name its folder to get one)",
+                if is_of_trackers {
+                    "in no tracker"
+                } else {
+                    "with no tasks.json of ours (name its folder to get one)"
+                },
             ),
         ] {
             if number > 0 {

@@ -20,6 +20,7 @@ pub mod plan;
 pub mod sarif;
 pub mod short;
 pub mod status;
+pub mod tidy;
 mod unified;
 
 use anstyle::{AnsiColor, Style};

@@ -31,8 +31,8 @@ impl CurrentFolder {
             }
             Command::SyncAll => "taskdrift sync".to_owned(),
             Command::Sync { spec } => format!("taskdrift sync {}", self.argument(spec)),
-            Command::SyncFromJson { spec } => {
-                format!("taskdrift sync --from json {}", self.argument(spec))
+            Command::SyncFrom { spec, side } => {
+                format!("taskdrift sync --from {side} {}", self.argument(spec))
             }
             Command::ForceSync { spec } => {
                 format!("taskdrift sync --force {}", self.argument(spec))

@@ -147,6 +147,15 @@ impl Source {
         Arc::new(source)
     }
 
+    /// The one that new lines are to end with.
+    pub fn line_break(&self) -> &'static str {
+        if self.text.contains("\r\n") {
+            "\r\n"
+        } else {
+            "\n"
+        }
+    }
+
     /// The same file after an edit.
     pub fn with_text(&self, text: String) -> Arc<Self> {
         Arc::new(Self {

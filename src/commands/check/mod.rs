@@ -91,6 +91,25 @@ impl Workspace<'_> {
         if options.hints == Some(false) {
             report.findings.retain(|finding| !finding.is_hint);
         }
+        let is_for_tidy = |finding: &&Finding| {
+            let mut checks = [
+                &rules::UNTICKED_WORK,
+                &rules::TRACKER_DRIFT,
+                &rules::FINISHED_EARLY,
+            ]
+            .into_iter();
+            let is_shown = !finding.is_hint || report.shows_hints || !versions.is_staged();
+            is_shown
+                && finding.spec.is_some()
+                && checks.any(|check| check.rule.id == finding.rule.id)
+        };
+        let stale: FxHashSet<&String> = report
+            .findings
+            .iter()
+            .filter(is_for_tidy)
+            .map(|finding| &finding.scope)
+            .collect();
+        report.stale_lists = stale.len();
         if let Some(changes) = versions.changes() {
             point_at_changed_files(&mut report.findings, &changes);
         }

@@ -12,11 +12,11 @@ use crate::compare::history::{Event, EventKind};
 use crate::diagnostic::Error;
 use crate::discover::Finder;
 use crate::evidence::Places;
-use crate::formats::list::TaskList;
-use crate::plan::Count;
+use crate::plan::{Count, open_tasks};
 use crate::rules;
 use crate::snapshot::Lookup;
 use crate::source::in_parallel;
+use crate::source::text::count;
 use crate::source::{Span, SpecId, paths};
 use crate::versions::{Past, ProjectView};
 
@@ -184,27 +184,40 @@ impl SpecDiff {
 }
 
 impl TaskChange {
-    /// An ignore comment that stands in no task.
-    fn of_whole_list(list: &TaskList) -> Option<Self> {
-        let mut rules: Vec<&str> = list
-            .ignored_rules()
-            .into_iter()
-            .filter(|(task, _)| task.is_none())
-            .map(|(_, rule)| rule)
-            .collect();
-        rules.sort_unstable();
+    /// Its closing line, or an ignore comment that stands in no task.
+    fn of_whole_list(kind: EventKind, spec: &Spec) -> Option<Self> {
+        let list = spec.sound_list()?;
+        let (description, span) = if kind == EventKind::Closed {
+            let (how, line) = list.closure?;
+            (
+                format!(
+                    "as {}, with {}",
+                    how.name(),
+                    count(open_tasks(spec).len(), "open task")
+                ),
+                line,
+            )
+        } else {
+            let ignored = list.ignored_rules().into_iter();
+            let mut rules: Vec<&str> = ignored
+                .filter(|(task, _)| task.is_none())
+                .map(|(_, rule)| rule)
+                .collect();
+            rules.sort_unstable();
+            (
+                format!("in this list: {}", rules.join(", ")),
+                Span::of(rules.first()?, &list.source.text),
+            )
+        };
         Some(Self {
-            kind: EventKind::Ignored,
+            kind,
             task: String::new(),
-            description: format!("in this list: {}", rules.join(", ")),
-            line: list
-                .source
-                .position(Span::of(rules.first()?, &list.source.text).start)
-                .line,
+            description,
+            line: list.source.position(span.start).line,
             was: None,
             files: None,
             is_disowned: false,
-            was_open: false,
+            was_open: !open_tasks(spec).is_empty(),
         })
     }
 
@@ -212,7 +225,7 @@ impl TaskChange {
         let (base, spec) = (revision.old(), revision.now());
         let is_tick = event.kind == EventKind::Ticked;
         if event.old.is_none() && event.new.is_none() {
-            return Self::of_whole_list(spec?.sound_list()?);
+            return Self::of_whole_list(event.kind, spec?);
         }
         let old = base.and_then(Spec::sound_list).zip(event.old);
         let (list, task) = spec.and_then(Spec::sound_list).zip(event.new).or(old)?;

@@ -64,7 +64,7 @@ pub fn allowed_status(
     let (cause, help) = if list.tree.is_leaf(task) {
         (
             "section makes",
-            "change the boxes of its checklist, or the sign in its heading",
+            "change the boxes of its checklist or the sign in its heading; --force ticks the boxes",
         )
     } else {
         ("subtasks make", "update its subtasks; the parent follows")

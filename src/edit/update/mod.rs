@@ -3,21 +3,23 @@
 mod guards;
 mod naming;
 mod record;
+mod withdraw;
 
 use std::cmp::Reverse;
 use std::sync::Arc;
 
 pub use naming::{ClaimedLine, claimed_lines, find, handle};
 use rustc_hash::FxHashSet;
+pub use withdraw::withdraw;
 
 use super::marks::Marks;
-use super::{Edit, EditOptions, Refusal, editable_list};
+use super::{Edit, EditOptions, Refusal, editable_list, on_one_line};
 use crate::analysis::{Pair, Spec};
 use crate::formats::BlockerStyle;
 use crate::formats::list::TaskList;
 use crate::model::{ListIndex, Status};
 use crate::source::Source;
-use crate::source::text::fold_whitespace;
+use crate::source::text::count;
 use crate::syntax::markdown::Mark;
 
 #[derive(Clone, Debug)]
@@ -33,35 +35,88 @@ pub struct Request {
 /// A request, and the index of its task. Taking out a blocker's line changes the line ids below it.
 type Order = (ListIndex, Request);
 
-/// Makes all the changes, or none. `claimed` has the lines that were handed out in this checkout.
+#[derive(Clone, Copy)]
+pub struct Manner<'m> {
+    /// The lines that were handed out in this checkout. Nothing if the ids are known to be right.
+    pub claimed: Option<&'m [ClaimedLine]>,
+    /// Whether finishing a heading ticks its open checklist, which would else refuse it.
+    pub ticks_checklists: bool,
+}
+
+/// Makes all the changes, or none.
 pub fn update_all(
     spec: &Spec,
     requests: &[Request],
-    claimed: &[ClaimedLine],
+    manner: Manner,
     options: &EditOptions,
 ) -> Result<Edit, Refusal> {
     let list = editable_list(spec)?;
     let mut orders = Vec::new();
     let mut seen = FxHashSet::default();
     for request in requests {
-        let task = naming::find(list, &request.id)?;
-        if seen.insert(task) {
-            orders.push((task, request.clone()));
+        let tasks = naming::find_all(list, &request.id)?;
+        let is_range = tasks.len() != 1 || naming::find(list, &request.id).is_err();
+        for task in tasks.into_iter().filter(|&task| seen.insert(task)) {
+            let is_done_already = request.status == Some(Status::Pass)
+                && request.notes.is_none()
+                && spec.pair().is_none()
+                && list.tasks[task].status == Some(Status::Pass)
+                && !list.shows_status(task);
+            let id = if is_range { list.id(task) } else { &request.id }.to_owned();
+            orders.extend((!is_done_already).then(|| {
+                (
+                    task,
+                    Request {
+                        id,
+                        ..request.clone()
+                    },
+                )
+            }));
         }
     }
-    if !options.force {
+    if let Some(claimed) = manner.claimed {
         naming::require_unmoved(spec, list, &orders, claimed)?;
+    }
+    let mut edit = Edit::new(spec);
+    if manner.ticks_checklists {
+        tick_checklists(spec, list, &mut orders, &mut edit);
     }
     // Subtasks go first, since a parent cannot be finished ahead of them.
     let depth = |&(task, _): &Order| Reverse(list.tree.ancestors(task).count());
     orders.sort_by_key(depth);
-    let mut edit = Edit::new(spec);
     for level in orders.chunk_by(|one, other| depth(one) == depth(other)) {
         let step = apply(&Spec::parse(&edit.after, None), level, options)?;
         edit.after = step.after;
         edit.changes.extend(step.changes);
     }
     Ok(edit)
+}
+
+/// With no JSON to follow, that is all there is to do for such a heading.
+fn tick_checklists(spec: &Spec, list: &TaskList, orders: &mut Vec<Order>, edit: &mut Edit) {
+    let mut marks = Marks::new(list);
+    let mut headings = Vec::new();
+    orders.retain(|order @ &(task, ref request)| {
+        let open = list.open_checklist(task).count();
+        if request.status != Some(Status::Pass) || open == 0 {
+            return true;
+        }
+        marks.tick_checklist(task);
+        headings.push(order.clone());
+        edit.changes.push(format!(
+            "{}: ticked {}",
+            list.name(task),
+            count(open, "checklist item")
+        ));
+        spec.pair().is_some() || request.notes.is_some()
+    });
+    let markdown = marks.finish(&mut edit.changes);
+    edit.after.markdown = Some(with_blockers_and_parents(
+        list,
+        &markdown,
+        &headings,
+        &mut edit.changes,
+    ));
 }
 
 pub fn update(spec: &Spec, request: &Request, options: &EditOptions) -> Result<Edit, Refusal> {
@@ -119,10 +174,6 @@ fn apply(spec: &Spec, asked: &[Order], options: &EditOptions) -> Result<Edit, Re
     }
     edit.changes.extend(told);
     Ok(edit)
-}
-
-fn on_one_line(text: &str) -> String {
-    fold_whitespace(&text.replace(char::is_control, " "))
 }
 
 /// All that an update may change of a task in the markdown.

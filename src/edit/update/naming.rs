@@ -44,6 +44,32 @@ pub fn find(list: &TaskList, name: &str) -> Result<ListIndex, Refusal> {
     }
 }
 
+/// The same, or for `FIRST..LAST` the tasks from one to the other in the list's order. A range passes over
+/// withdrawn tasks, and has a parent's subtasks in its place.
+pub fn find_all(list: &TaskList, name: &str) -> Result<Vec<ListIndex>, Refusal> {
+    let (first, last) = match (find(list, name), name.split_once("..")) {
+        (Err(_), Some((first, last))) if !name.contains(' ') => {
+            (find(list, first)?, find(list, last)?)
+        }
+        (found, _) => return Ok(vec![found?]),
+    };
+    if last < first {
+        return Err(Refusal::new(
+            format!(
+                "task {} comes before task {}",
+                list.name(last),
+                list.name(first)
+            ),
+            "a range goes in the list's order, so swap its ends",
+        ));
+    }
+    let end = list.tree.family(last).iter().copied().max().unwrap_or(last);
+    let tasks = list.indices().filter(|task| (first..=end).contains(task));
+    Ok(tasks
+        .filter(|&task| list.tree.is_leaf(task) && !list.is_withdrawn(task))
+        .collect())
+}
+
 /// What to call a task in a later command: its words, if its id is a line's and they are its alone.
 pub fn handle<'l>(list: &'l TaskList, task: ListIndex) -> &'l str {
     let words = list.description(task);

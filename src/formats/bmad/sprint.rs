@@ -1,7 +1,7 @@
 //! `sprint-status.yaml`, and which of its keys is a story's.
 
 use super::{BUILT, Bmad, STORIES, stage, story_number};
-use crate::formats::tracker::{Tracker, TrackerEntry};
+use crate::formats::tracker::{Stage, Tracker, TrackerEntry};
 use crate::source::{Source, Span, SpecId, is_conflict_marker, lines, paths};
 
 const TRACKER: &str = "sprint-status.yaml";
@@ -54,6 +54,10 @@ impl Tracker for Bmad {
             }
         }
         entries
+    }
+
+    fn spell(&self, stage: Stage, file: &Source, old: Span) -> String {
+        stage::spell(stage, &file.text, old, self.is_its_file(&file.path))
     }
 
     fn key_of<'s>(&self, spec: &'s SpecId) -> &'s str {

@@ -45,6 +45,28 @@ fn status_in_body(text: &str) -> Option<&str> {
     None
 }
 
+/// Tools read a tracker and front matter, so those get the exact word. A story's body keeps its style.
+pub fn spell(stage: Stage, text: &str, old: Span, is_tracker: bool) -> String {
+    let is_front_matter = !is_tracker && old.start < text.len() - after_front_matter(text).len();
+    let (word, title) = match stage {
+        Stage::Backlog => ("backlog", "Backlog"),
+        Stage::Ready => ("ready-for-dev", "Ready for Dev"),
+        Stage::InProgress => ("in-progress", "In Progress"),
+        Stage::Review if is_front_matter => ("in-review", "Review"),
+        Stage::Review => ("review", "Review"),
+        Stage::Done => ("done", "Done"),
+        Stage::Blocked => ("blocked", "Blocked"),
+    };
+    let old = &text[old.range()];
+    if is_tracker || is_front_matter || !old.contains(char::is_uppercase) {
+        word.to_owned()
+    } else if old.contains(char::is_lowercase) {
+        title.to_owned()
+    } else {
+        title.to_uppercase()
+    }
+}
+
 /// With its words. A remark may follow them.
 pub fn read(value: &str) -> Option<(Stage, &str)> {
     let before_remark = value

@@ -27,7 +27,8 @@ use crate::model::{Duty, ListIndex, Status, Tree};
 use crate::source::text::{clip, quoted};
 use crate::source::{Source, Span, TASK_LIMIT, lines, paths};
 use crate::syntax::markdown::{
-    self, Blocker, Checkbox, Entry, Mark, NearMissKind, Outline, Prerequisite, Unnumbered, id,
+    self, Blocker, Checkbox, Closed, Entry, Mark, NearMissKind, Outline, Prerequisite, Unnumbered,
+    id,
 };
 
 #[derive(Debug)]
@@ -78,6 +79,8 @@ pub struct TaskList<'a> {
     pub tree: Tree<ListIndex>,
     pub duplicates: Vec<Duplicate>,
     pub wave_block: Option<WaveBlock>,
+    /// How it was closed, and the line that says so.
+    pub closure: Option<(Closed, Span)>,
     /// The limit that it is over, if any. Nothing of it is kept then.
     pub exceeded_limit: Option<&'static str>,
     /// Also holds `1.0` for a task `1` that is written so.
@@ -186,6 +189,7 @@ impl<'a> TaskList<'a> {
             source,
             format,
             wave_block: format.wave_block(&outline, source),
+            closure: markdown::closure(&source.text),
             exceeded_limit,
             outline,
             tasks,

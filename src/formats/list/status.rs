@@ -4,7 +4,7 @@ use super::TaskList;
 use super::declarations::beneath;
 use super::status_line::StatusLine;
 use crate::model::{ListIndex, Rollup, Status};
-use crate::syntax::markdown::{self, Entry, Mark};
+use crate::syntax::markdown::{self, Checkbox, Entry, Mark};
 
 impl TaskList<'_> {
     /// The status line that gives a task its own status. Boxes beneath a heading tell how far it has
@@ -84,6 +84,18 @@ impl TaskList<'_> {
             entry.status_word.is_none() && markdown::has_tick_sign(self.text(entry.line));
         self.checklist_status(task)
             .or(has_tick.then_some(Status::Pass))
+    }
+
+    /// The open boxes that keep a heading with no box of its own from being done.
+    pub fn open_checklist(&self, task: ListIndex) -> impl Iterator<Item = &Checkbox> {
+        let goes_by_them = self.tree.is_leaf(task) && self.checkbox(task).is_none();
+        let entries = goes_by_them.then(|| beneath(&self.outline.entries, self.tasks[task].entry));
+        let boxes = entries
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.id.is_none())
+            .filter_map(Entry::checkbox);
+        boxes.filter(|checkbox| !checkbox.is_optional && !status_of(checkbox.mark).is_done())
     }
 
     /// A heading's checklist is to it what subtasks are to a parent.

@@ -12,6 +12,13 @@ pub fn totals(report: &Report, printer: Printer) -> String {
     out.push_str(&asides(report));
     out.push('\n');
     out.push_str(&likely_lists(&report.likely_lists, printer));
+    if report.stale_lists > 0 {
+        let _ = writeln!(
+            out,
+            "Run `taskdrift tidy` to go through the {}.",
+            count(report.stale_lists, "stale list")
+        );
+    }
     if let Some(advice) = &report.advice {
         let _ = writeln!(out, "{}", printer.paint(BOLD, &printer.phrase(advice)));
     }
@@ -145,7 +152,7 @@ fn asides(report: &Report) -> String {
         aside(
             report.archived_findings,
             "finding",
-            "in archives or finished stories not shown (name one to see them)",
+            "in archived, closed or finished lists not shown (name one to see them)",
         ),
         aside(uncompared, "list", "with no tasks.json to compare"),
         aside(report.broken_specs.len(), "spec", "too broken to compare"),

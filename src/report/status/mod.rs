@@ -4,6 +4,7 @@ mod section;
 
 use std::cmp::Reverse;
 
+pub use section::bar;
 use serde::Serialize;
 
 use super::human::likely_lists;
@@ -14,6 +15,7 @@ use crate::source::paths;
 use crate::source::text::{clip_to, count, list, printable};
 
 const ARCHIVED: &str = "Archived";
+const CLOSED: &str = "Closed";
 const NO_TASKS: &str = "No tasks recognised";
 const MARKED_DONE: &str = "Marked done, though not all ticked";
 const FINISHED: &str = "Finished";
@@ -155,7 +157,14 @@ fn closing_line(specs: &[Progress]) -> String {
 /// The specs that need no attention, by name alone.
 fn folds(specs: &[&Progress], printer: Printer) -> String {
     let mut text = String::new();
-    for label in [ARCHIVED, NO_TASKS, MARKED_DONE, FINISHED, FINISHED_TODAY] {
+    for label in [
+        ARCHIVED,
+        CLOSED,
+        NO_TASKS,
+        MARKED_DONE,
+        FINISHED,
+        FINISHED_TODAY,
+    ] {
         let members = specs.iter().filter(|spec| fold_label(spec) == Some(label));
         let names: Vec<String> = members
             .map(|spec| paths::name(&printer.path(&spec.path)).to_owned())
@@ -174,7 +183,9 @@ fn folds(specs: &[&Progress], printer: Printer) -> String {
 
 /// Nothing for a spec that needs attention.
 fn fold_label(spec: &Progress) -> Option<&'static str> {
-    if spec.archived {
+    if spec.closed.is_some() {
+        Some(CLOSED)
+    } else if spec.archived {
         Some(ARCHIVED)
     } else if spec.is_marked_done && (!spec.is_finished() || spec.tasks.is_empty()) {
         Some(MARKED_DONE)

@@ -14,15 +14,21 @@ use crate::source::text::{brief, clip, clip_to, count, duration, list, printable
 
 const MARKED_BLOCKED: &str = "the whole story, so no work is offered from it";
 const BAR_WIDTH: usize = 20;
-const LONGEST_NOTE: usize = 56;
+const LONGEST_NOTE: usize = 44;
 /// For each kind of line under a spec.
 const MOST_LINES: usize = 3;
 const MOST_CLAIMS: usize = 20;
 
 pub fn of_spec(spec: &Progress, printer: Printer) -> String {
     let mut section = Section::new(&spec.path, printer);
-    section.add_bar(spec.progress, spec.age);
-    if spec.archived {
+    section.text += &bar(spec.progress, spec.age, printer);
+    if let Some(how) = spec.closed {
+        section.add_line(
+            "closed",
+            DIM,
+            &format!("as {}, so no work is offered from it", how.name()),
+        );
+    } else if spec.archived {
         section.add_line("archived", DIM, "no work is offered from it");
     } else {
         if spec.is_marked_blocked {
@@ -39,6 +45,31 @@ pub fn of_spec(spec: &Progress, printer: Printer) -> String {
     }
     section.add_doubts(spec);
     section.text + "\n"
+}
+
+/// One line. `age` is in seconds.
+pub fn bar(Count { done, total }: Count, age: Option<i64>, printer: Printer) -> String {
+    let filled = (done * BAR_WIDTH).checked_div(total).unwrap_or(0);
+    let rounded = (100 * done + total / 2).checked_div(total).unwrap_or(0);
+    let percent = if done < total {
+        rounded.min(99)
+    } else {
+        rounded
+    };
+    format!(
+        "  {}{} {percent}%  {done} of {}{}\n",
+        printer.paint(GREEN, &"█".repeat(filled)),
+        printer.paint(DIM, &"░".repeat(BAR_WIDTH - filled)),
+        count(total, "task"),
+        age.map_or(String::new(), |age| format!(", last changed {}", ago(age))),
+    )
+}
+
+fn ago(seconds: i64) -> String {
+    match seconds {
+        ..60 => "just now".to_owned(),
+        _ => format!("{} ago", duration(seconds)),
+    }
 }
 
 /// One line, with what is most pressing.
@@ -74,8 +105,9 @@ pub fn line_of_spec(spec: &Progress, name: &str, printer: Printer) -> String {
     };
     let label = printer.paint(style, &format!("{label:<9}"));
     format!(
-        "{name} {:>7}  {label} {}\n",
+        "{name} {:>7}  {}{label} {}\n",
         format!("{done}/{total}"),
+        spec.age.map_or(String::new(), |age| printer.paint(DIM, &format!("{:>14}  ", ago(age)))),
         printable(&clip_to(&text, LONGEST_NOTE))
     )
 }
@@ -136,27 +168,6 @@ impl<'s> Section<'s> {
             printer,
             text: printer.paint(BOLD, &printer.path(path)) + "\n",
         }
-    }
-
-    fn add_bar(&mut self, Count { done, total }: Count, age: Option<i64>) {
-        let filled = (done * BAR_WIDTH).checked_div(total).unwrap_or(0);
-        let rounded = (100 * done + total / 2).checked_div(total).unwrap_or(0);
-        let percent = if done < total {
-            rounded.min(99)
-        } else {
-            rounded
-        };
-        self.text += &format!(
-            "  {}{} {percent}%  {done} of {}{}\n",
-            self.printer.paint(GREEN, &"█".repeat(filled)),
-            self.printer.paint(DIM, &"░".repeat(BAR_WIDTH - filled)),
-            count(total, "task"),
-            match age {
-                Some(..60) => ", last changed just now".to_owned(),
-                Some(age) => format!(", last changed {} ago", duration(age)),
-                None => String::new(),
-            },
-        );
     }
 
     fn add_tasks(&mut self, spec: &Progress) {

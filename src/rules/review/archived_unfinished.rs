@@ -19,9 +19,11 @@ pub fn archived_unfinished(context: &Context, findings: &mut Findings) {
         } => revision
             .old()
             .filter(|_| formats::archive_of(paths::parent(&source.path)).is_some()),
-        _ => revision
-            .now()
-            .filter(|spec| spec.is_archived() && !formats::is_given_up(spec.id())),
+        _ => revision.now().filter(|spec| {
+            formats::is_archived(spec.id())
+                && spec.closed().is_none()
+                && !formats::is_given_up(spec.id())
+        }),
     };
     let was_archived = revision.base.is_some_and(Spec::is_archived) || revision.was_moved_elsewhere;
     let (Some(spec), Some(list), false) =

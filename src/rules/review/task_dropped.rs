@@ -20,7 +20,7 @@ pub fn task_dropped(context: &Context, findings: &mut Findings) {
     };
     let Some(old) = revision
         .old_list()
-        .filter(|old| old.format.is_written_by_hand())
+        .filter(|old| old.format.is_written_by_hand() && old.closure.is_none())
     else {
         return;
     };

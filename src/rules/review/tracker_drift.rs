@@ -1,12 +1,41 @@
 //! A tracker that disagrees with its lists. Either side may be right, so there is no fix.
 
 use crate::analysis::Spec;
-use crate::diagnostic::Label;
-use crate::formats::tracker::{Stage, Tracked};
+use crate::diagnostic::{Command, Label, phrase};
+use crate::formats::tracker::{OwnStage, Stage};
+use crate::model::Duty;
 use crate::plan::Standing;
 use crate::rules::{Context, Emptiness, Findings, Subject};
 use crate::source::text::{list as listed, quoted};
 use crate::source::{SpecId, paths};
+
+pub enum Disagreement {
+    Stages {
+        own: OwnStage,
+        tracked: Stage,
+    },
+    /// The list states no stage, but all its tasks are finished.
+    OpenEntry,
+}
+
+pub fn disagreement(spec: &Spec) -> Option<Disagreement> {
+    let (list, tracked) = (spec.list.as_ref()?, spec.files.tracked.as_ref()?.stage?);
+    if spec.is_archived() {
+        return None;
+    }
+    let Some(own) = spec.own_stage() else {
+        let lags = tracked != Stage::Done
+            && !list.format.is_part_of_document()
+            && !list.tasks.is_empty()
+            && is_finished(spec);
+        return lags.then_some(Disagreement::OpenEntry);
+    };
+    // Only one side is usually told of a blocker, and a story may be blocked at any stage but the last.
+    let stages = [own.stage, tracked];
+    let is_held_up = stages.contains(&Stage::Blocked) && !stages.contains(&Stage::Done);
+    (own.stage != tracked && own.also_fits != Some(tracked) && !is_held_up)
+        .then_some(Disagreement::Stages { own, tracked })
+}
 
 pub fn tracker_drift(context: &Context, findings: &mut Findings) {
     if let Subject::Registry { file, loose } = context.subject {
@@ -24,56 +53,57 @@ pub fn tracker_drift(context: &Context, findings: &mut Findings) {
         }
     }
     add_empty(context, findings);
-    let Some(spec) = context.spec().filter(|spec| !spec.is_archived()) else {
-        return;
-    };
-    let (
-        Some(list),
-        Some(
-            tracked @ Tracked {
-                stage: Some(stage), ..
-            },
-        ),
-    ) = (&spec.list, &spec.files.tracked)
-    else {
+    let Some(spec) = context.spec() else { return };
+    let (Some(list), Some(tracked)) = (&spec.list, &spec.files.tracked) else {
         return;
     };
     let tracker = paths::name(&tracked.file.path);
-    let said = &tracked.file.text[tracked.span.range()];
-    if let Some(own) = spec.own_stage() {
-        // Only one side is usually told of a blocker, and a story may be blocked at any stage but the last.
-        let stages = [own.stage, *stage];
-        let is_held_up = stages.contains(&Stage::Blocked) && !stages.contains(&Stage::Done);
-        if own.stage != *stage && own.also_fits != Some(*stage) && !is_held_up {
-            let message = format!(
-                "the story says {}, but {tracker} says {}",
-                quoted(list.text(own.span)),
-                quoted(said)
-            );
+    let sync = |side| Command::SyncFrom {
+        spec: context.spec_path(),
+        side,
+    };
+    match (disagreement(spec), list.indices().next_back()) {
+        (
+            Some(Disagreement::Stages {
+                own,
+                tracked: stage,
+            }),
+            _,
+        ) => {
+            let said = quoted(&tracked.file.text[tracked.span.range()]);
             findings
                 .add(
-                    message,
+                    format!(
+                        "the story says {}, but {tracker} says {said}",
+                        quoted(list.text(own.span))
+                    ),
                     list.label(own.span, "the story's status"),
-                    "correct whichever of the two is behind",
+                    phrase![
+                        "if the tracker is right, run `",
+                        sync("tracker"),
+                        "`; if the story is, use `--from list`"
+                    ],
                 )
                 .against(Label::new(&tracked.file, tracked.span, "the tracker's"))
                 .field(format!("{:?} against {stage:?}", own.stage));
         }
-    } else if *stage != Stage::Done
-        && !list.format.is_part_of_document()
-        && is_finished(spec)
-        && let Some(last) = list.indices().next_back()
-    {
-        findings
-            .add(
-                format!(
-                    "every task in {} is finished, but its entry in {tracker} is open",
-                    list.file_name()
-                ),
-                list.label_status(last, "the last task"),
-                "tick the entry, or add the work that is left to the plan",
-            )
-            .against(Label::new(&tracked.file, tracked.span, "still open"));
+        (Some(Disagreement::OpenEntry), Some(last)) => {
+            findings
+                .add(
+                    format!(
+                        "every task in {} is finished, but its entry in {tracker} is open",
+                        list.file_name()
+                    ),
+                    list.label_status(last, "the last task"),
+                    phrase![
+                        "tick the entry with `",
+                        sync("list"),
+                        "`, or add the work that is left to the plan"
+                    ],
+                )
+                .against(Label::new(&tracked.file, tracked.span, "still open"));
+        }
+        _ => {}
     }
 }
 
@@ -102,5 +132,8 @@ fn add_empty(context: &Context, findings: &mut Findings) {
 
 fn is_finished(spec: &Spec) -> bool {
     let standing = Standing::new(&spec.tasks);
-    spec.sound_list().is_some() && spec.tasks.indices().all(|task| !standing.has_work(task))
+    spec.sound_list().is_some()
+        && spec.tasks.all.iter_enumerated().all(|(index, task)| {
+            !standing.has_work(index) && (task.duty != Duty::Routine || task.is_done())
+        })
 }

@@ -158,7 +158,8 @@ fn status_help(context: &Context, in_json: Status, right: Status, has_box: bool)
         ],
         (Status::Pass, _) => phrase![
             "if it is done, tick it or run `",
-            Command::SyncFromJson {
+            Command::SyncFrom {
+                side: "json",
                 spec: context.spec_path()
             },
             "`; if not, ",

@@ -7,6 +7,7 @@ mod annotate;
 mod blocker;
 mod blocker_opening;
 mod checkbox;
+mod closed;
 mod description;
 mod directive;
 mod figures;
@@ -32,6 +33,7 @@ pub use action::Action;
 pub use blocker::{Blocker, SIGN as BLOCKER_SIGN};
 pub use blocker_opening::LABEL as BLOCKER_LABEL;
 pub use checkbox::{Mark, after_list_marker, is_box_line};
+pub use closed::{Closed, closure, end_of_title};
 pub use description::Description;
 pub use directive::directives;
 pub use file_paths::{
