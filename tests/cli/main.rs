@@ -43,11 +43,16 @@ mod review;
 mod scope;
 mod server;
 mod sessions;
+mod settling;
 mod staged;
 mod status;
 mod status_lines;
 mod sync;
 mod team;
+#[cfg(unix)]
+mod terminal;
+#[cfg(unix)]
+mod tidy;
 mod trackers;
 mod unbacked;
 mod unticked;

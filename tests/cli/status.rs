@@ -31,7 +31,7 @@ fn the_json_has_every_documented_field() {
     let wanted = json!({
         "path": "specs/recipe-import", "summary": null, "next": "1.2", "blocked": ["2.2"], "recently_completed": ["1.1"], "ready": ["1", "2"],
         "current_wave": 1, "total_waves": 2, "completed_waves": 0, "remaining_minutes": 30, "tasks": null,
-        "progress": {"done": 1, "total": 8}, "archived": false, "available": ["1.2", "2.1"], "open_boxes": 0, "unread_lines": 0,
+        "progress": {"done": 1, "total": 8}, "archived": false, "closed": null, "available": ["1.2", "2.1"], "open_boxes": 0, "unread_lines": 0,
         "last_changed": null, "likely_done": [],
     });
     assert_eq!(spec, wanted);

@@ -108,7 +108,7 @@ fn a_finished_story_shows_only_what_doubts_that() {
         .finds("", &[])
         .run("check")
         .exits(0)
-        .says("1 finding in archives or finished stories");
+        .says("1 finding in archived, closed or finished lists");
     project.run("status").exits(0);
     project
         .run(&format!("check {STORY}"))
