@@ -28,6 +28,9 @@ pub struct AgentEvent {
     agent_id: Value,
     subagent_id: Value,
     agent_type: Value,
+    agent_name: Value,
+    subagent_type: Value,
+    permission_mode: Value,
     source: Value,
     stop_hook_active: Value,
     loop_count: Value,
@@ -49,7 +52,9 @@ impl AgentEvent {
             "sessionstart" => Some(Moment::Start),
             "" | "stop" | "agentstop" | "afteragent" if is_completed => Some(Moment::Stop),
             // Claude's internal agents have no type, and do no work on tasks.
-            "subagentstop" if is_completed && self.agent_type != "" => Some(Moment::SubagentStop),
+            "subagentstop" if is_completed && self.agent_type != "" && !self.only_reads() => {
+                Some(Moment::SubagentStop)
+            }
             _ => None,
         }
     }
@@ -117,6 +122,15 @@ impl AgentEvent {
             reply["additionalContext"] = json!(context);
         }
         reply
+    }
+
+    /// Such a subagent has brought no finding, and could mend none.
+    fn only_reads(&self) -> bool {
+        let mut kinds = [&self.agent_type, &self.agent_name, &self.subagent_type]
+            .into_iter()
+            .filter_map(text);
+        self.permission_mode == "plan"
+            || kinds.any(|kind| matches!(kind, "Explore" | "Plan" | "explore" | "code-review"))
     }
 
     fn name(&self) -> &str {

@@ -22,6 +22,7 @@ pub enum Agent {
     Gemini,
     Cursor,
     Copilot,
+    Kiro,
 }
 
 impl Agent {
@@ -33,6 +34,7 @@ impl Agent {
             Self::Gemini => ".gemini/settings.json",
             Self::Cursor => ".cursor/hooks.json",
             Self::Copilot => ".github/hooks/taskdrift.json",
+            Self::Kiro => ".kiro/hooks/taskdrift.json",
         }
     }
 
@@ -43,6 +45,7 @@ impl Agent {
             Self::Copilot => {
                 Some("Copilot's cloud agent needs taskdrift installed by its setup steps")
             }
+            Self::Kiro => Some("Kiro's CLI is sent back to work by it; its IDE may only run it"),
             _ => None,
         }
     }
@@ -55,13 +58,15 @@ impl Agent {
             Self::Cursor => &["stop", "sessionStart", "subagentStop"],
             // Copilot says which event it sends only under a name in PascalCase.
             Self::Copilot => &["agentStop", "SessionStart", "SubagentStop"],
+            // What Kiro reads from a hook at a session's start is not known.
+            Self::Kiro => &["Stop"],
         }
     }
 
     fn command(self) -> &'static str {
         match self {
             Self::Claude | Self::Cursor => GROUPED_COMMAND,
-            Self::Codex | Self::Gemini | Self::Copilot => PLAIN_COMMAND,
+            Self::Codex | Self::Gemini | Self::Copilot | Self::Kiro => PLAIN_COMMAND,
         }
     }
 
@@ -74,6 +79,9 @@ impl Agent {
             }
             Self::Claude | Self::Codex => group(TIMEOUT_SECONDS),
             Self::Gemini => group(1000 * TIMEOUT_SECONDS),
+            Self::Kiro => {
+                json!({"name": "taskdrift", "trigger": event, "action": {"type": "command", "command": command}, "timeout": TIMEOUT_SECONDS})
+            }
             Self::Cursor => json!({"command": command, "timeout": TIMEOUT_SECONDS}),
             Self::Copilot => {
                 json!({"type": "command", "command": command, "timeoutSec": TIMEOUT_SECONDS})
@@ -81,8 +89,17 @@ impl Agent {
         }
     }
 
-    /// Such a file must have both `version` and `hooks`.
-    fn has_versioned_file(self) -> bool {
-        matches!(self, Self::Cursor | Self::Copilot)
+    /// A file that has one must have `hooks` too.
+    fn file_version(self) -> Option<Value> {
+        match self {
+            Self::Cursor | Self::Copilot => Some(json!(1)),
+            Self::Kiro => Some(json!("v1")),
+            _ => None,
+        }
+    }
+
+    /// Whether `hooks` is one list for all events, and not an object with a list for each.
+    fn has_one_list(self) -> bool {
+        self == Self::Kiro
     }
 }

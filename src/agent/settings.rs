@@ -21,11 +21,17 @@ pub fn is_wholly_ours(agent: Agent, source: &Source) -> bool {
 
 fn file_with(agent: Agent, events: &[&str], command: &str) -> String {
     let entries = |&event: &&str| (event.to_owned(), json!([agent.entry(event, command)]));
-    let hooks: Map<String, Value> = events.iter().map(entries).collect();
-    let settings = if agent.has_versioned_file() {
-        json!({"version": 1, "hooks": hooks})
+    let hooks = if agent.has_one_list() {
+        events
+            .iter()
+            .map(|event| agent.entry(event, command))
+            .collect()
     } else {
-        json!({"hooks": hooks})
+        Value::Object(events.iter().map(entries).collect::<Map<_, _>>())
+    };
+    let settings = match agent.file_version() {
+        Some(version) => json!({"version": version, "hooks": hooks}),
+        None => json!({"hooks": hooks}),
     };
     format!("{settings:#}\n")
 }
@@ -35,22 +41,13 @@ pub fn with_hook(agent: Agent, source: &Source) -> Result<Option<String>, String
     let mut file = open(source)?;
     let before = file.root.clone();
     let root = &mut file.root;
-    if agent.has_versioned_file() && root.get("version").is_none() {
-        root.set("version", 1);
+    if let Some(version) = agent.file_version()
+        && root.get("version").is_none()
+    {
+        root.set("version", version);
     }
-    if root.get("hooks").is_none() {
-        root.set("hooks", json!({}));
-    }
-    let Some(hooks @ Json::Object(_)) = root.get_mut("hooks") else {
-        return Err("its `hooks` is not an object".to_owned());
-    };
     for &event in agent.event_names() {
-        if hooks.get(event).is_none() {
-            hooks.set(event, json!([]));
-        }
-        let Some(entries) = hooks.array_mut(event) else {
-            return Err(format!("its `hooks.{event}` is not a list"));
-        };
+        let entries = entries_for(agent, event, root)?;
         for entry in entries.iter_mut() {
             upgrade(&mut entry.value, agent.command());
         }
@@ -59,6 +56,38 @@ pub fn with_hook(agent: Agent, source: &Source) -> Result<Option<String>, String
         }
     }
     Ok((file.root != before).then(|| file.print()))
+}
+
+/// The list that an event's entry belongs in. It is made if need be.
+fn entries_for<'j, 'a>(
+    agent: Agent,
+    event: &'static str,
+    root: &'j mut Json<'a>,
+) -> Result<&'j mut Vec<Member<'a>>, String> {
+    if root.get("hooks").is_none() {
+        root.set(
+            "hooks",
+            if agent.has_one_list() {
+                json!([])
+            } else {
+                json!({})
+            },
+        );
+    }
+    if agent.has_one_list() {
+        return root
+            .array_mut("hooks")
+            .ok_or_else(|| "its `hooks` is not a list".to_owned());
+    }
+    let Some(hooks @ Json::Object(_)) = root.get_mut("hooks") else {
+        return Err("its `hooks` is not an object".to_owned());
+    };
+    if hooks.get(event).is_none() {
+        hooks.set(event, json!([]));
+    }
+    hooks
+        .array_mut(event)
+        .ok_or_else(|| format!("its `hooks.{event}` is not a list"))
 }
 
 fn upgrade(entry: &mut Json, command: &str) {
@@ -75,6 +104,13 @@ fn upgrade(entry: &mut Json, command: &str) {
 pub fn without_hook(agent: Agent, source: &Source) -> Result<Option<String>, String> {
     let mut file = open(source)?;
     let before = file.root.clone();
+    if let Some(entries) = file
+        .root
+        .array_mut("hooks")
+        .filter(|_| agent.has_one_list())
+    {
+        entries.retain_mut(|entry| !remove_from(&mut entry.value));
+    }
     let Some(hooks) = file.root.get_mut("hooks") else {
         return Ok(None);
     };
@@ -89,7 +125,7 @@ pub fn without_hook(agent: Agent, source: &Source) -> Result<Option<String>, Str
             hooks.remove(event);
         }
     }
-    if had_events && hooks.members().is_empty() && !agent.has_versioned_file() {
+    if had_events && hooks.members().is_empty() && agent.file_version().is_none() {
         file.root.remove("hooks");
     }
     Ok((file.root != before).then(|| file.print()))
@@ -108,16 +144,20 @@ fn remove_from(entry: &mut Json) -> bool {
             group.retain(|hook| !is_ours(&hook.value));
             group.is_empty()
         }
-        _ => is_ours(entry),
+        _ => is_ours(entry) || entry.get("action").is_some_and(is_ours),
     }
 }
 
 fn runs_the_hook(entry: &Json) -> bool {
     let in_group = entry.get("hooks").into_iter().flat_map(Json::elements);
-    [entry].into_iter().chain(in_group).any(|hook| {
-        let command = hook.get_str("command").or(hook.get_str("bash"));
-        command.is_some_and(|command| command.contains("taskdrift hook"))
-    })
+    [entry]
+        .into_iter()
+        .chain(in_group)
+        .chain(entry.get("action"))
+        .any(|hook| {
+            let command = hook.get_str("command").or(hook.get_str("bash"));
+            command.is_some_and(|command| command.contains("taskdrift hook"))
+        })
 }
 
 fn open(source: &Source) -> Result<Editable<'_>, String> {

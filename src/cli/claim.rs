@@ -6,6 +6,7 @@ use super::{Exit, Format, Invocation, now};
 use crate::commands::{Project, WriteOptions};
 use crate::diagnostic::Error;
 use crate::edit::claim::{Claim, Wish};
+use crate::plan::{Idleness, Order};
 use crate::report::claim;
 use crate::source::text::printable;
 
@@ -18,6 +19,9 @@ pub struct Arguments {
     /// Take it over, even if someone has it
     #[arg(long, requires = "id")]
     force: bool,
+    /// Set aside the order that the list only implies. Prerequisites and blockers still hold
+    #[arg(long)]
+    any_order: bool,
     /// How to print the task
     #[arg(long, default_value = "human")]
     format: Format,
@@ -36,7 +40,12 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
         name,
         takes_over: arguments.force,
     });
-    let claim = workspace.claim(&id, wish.as_ref(), options);
+    let order = if arguments.any_order {
+        Order::Any
+    } else {
+        Order::Implied
+    };
+    let claim = workspace.claim(&id, wish.as_ref(), order, options);
 
     if let Ok(Claim::Taken {
         task,
@@ -59,12 +68,14 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
         console.prints_to_stderr = false;
     }
     if arguments.format == Format::Json {
-        let task = match &claim {
-            Ok(Claim::Taken { task, .. }) => Some(&**task),
-            _ => None,
+        let (task, reason) = match &claim {
+            Ok(Claim::Taken { task, .. }) => (Some(&**task), None),
+            Ok(Claim::NotAvailable { progress, .. }) => (None, progress.idleness),
+            // A list with faults needs a person too.
+            Err(_) => (None, Some(Idleness::Blocked)),
         };
         let console = &mut invocation.console;
-        console.print(&claim::json(&id, task, &console.current_folder));
+        console.print(&claim::json(&id, task, reason, &console.current_folder));
         if task.is_some() {
             return Ok(Exit::Fine);
         }

@@ -22,6 +22,9 @@ pub struct Arguments {
     /// Read this commit instead of the work tree. One that HEAD holds goes against its parent
     #[arg(long, value_name = "REV")]
     rev: Option<String>,
+    /// Exit 1 if a change deserves a second look
+    #[arg(long)]
+    strict: bool,
     /// How to print the changes
     #[arg(long, default_value = "human")]
     format: Format,
@@ -52,5 +55,11 @@ pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Er
         Format::Json => diff::json(&specs, &console.current_folder),
         Format::Markdown => diff::markdown(&specs, &console.current_folder),
     });
-    Ok(Exit::Fine)
+    let mut changes = specs.iter().flat_map(|spec| &spec.changes);
+    // A list that cannot be compared may hide one.
+    let needs_a_look = changes.any(|change| change.second_look)
+        || specs
+            .iter()
+            .any(|spec| spec.error.is_some() && spec.after.is_none() && !spec.is_deleted);
+    Ok(Exit::failed_if(arguments.strict && needs_a_look))
 }

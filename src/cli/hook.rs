@@ -59,7 +59,7 @@ pub fn run(arguments: &Arguments, invocation: &Invocation) -> Exit {
             Moment::Start => {
                 start(&mut session, places, invocation).map(|text| event.context(&text))
             }
-            _ => stop(&mut session, places, invocation).map(|text| event.block(&text)),
+            _ => stop(&mut session, &event, places, invocation).map(|text| event.block(&text)),
         };
         session.close();
     }
@@ -94,7 +94,12 @@ fn start(session: &mut Session, places: &[Place], invocation: &Invocation) -> Op
     briefing.text()
 }
 
-fn stop(session: &mut Session, places: &[Place], invocation: &Invocation) -> Option<String> {
+fn stop(
+    session: &mut Session,
+    event: &AgentEvent,
+    places: &[Place],
+    invocation: &Invocation,
+) -> Option<String> {
     let (mut troubles, mut turns) = (Vec::new(), Vec::new());
     for place in places {
         let project = &place.project;
@@ -127,7 +132,7 @@ fn stop(session: &mut Session, places: &[Place], invocation: &Invocation) -> Opt
             session.note_told(&place.project, &shown);
         }
     }
-    Some(reason.text())
+    Some(reason.text(event.subagent().is_some()))
 }
 
 fn places(event: &AgentEvent, invocation: &Invocation) -> Vec<Place> {

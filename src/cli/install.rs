@@ -6,6 +6,7 @@ use super::{Exit, Invocation};
 use crate::agent::{Agent, settings};
 use crate::diagnostic::Error;
 use crate::install::{self, agent::Change};
+use crate::snapshot::run_git;
 use crate::source::io_reason;
 use crate::source::text::printable;
 
@@ -88,6 +89,15 @@ fn install_for_agents(agents: &[Agent], invocation: &mut Invocation) -> Result<E
                 ));
                 exit = Exit::Failed;
             }
+        }
+        let is_ignored = || {
+            matches!(
+                run_git(&project.root, &["check-ignore", "--quiet", agent.file()]),
+                Ok(Some(_))
+            )
+        };
+        if project.repository.is_some() && is_ignored() {
+            invocation.say(&format!("  note: git ignores {file}, so other worktrees and clones will lack the hook; `git add --force` it to share it\n"));
         }
     }
     Ok(exit)

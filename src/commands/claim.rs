@@ -6,6 +6,7 @@ use crate::analysis::Spec;
 use crate::diagnostic::Error;
 use crate::edit::claim::{Claim, Wish, claim};
 use crate::engine::Engine;
+use crate::plan::Order;
 use crate::rules::{describe_evidence, describe_guess};
 use crate::source::SpecId;
 use crate::storage::lock::Lock;
@@ -16,6 +17,7 @@ impl Workspace<'_> {
         &self,
         id: &SpecId,
         wish: Option<&Wish>,
+        order: Order,
         options: WriteOptions,
     ) -> Result<Claim, Box<Outcome>> {
         let failed = |error| Box::new(Outcome::Failed(error));
@@ -24,7 +26,7 @@ impl Workspace<'_> {
         let mut made = None;
         let outcome = self.write(id, options, |spec, options| {
             let holders = team.as_ref().map(|team| team.holders(spec));
-            let (claim, edit) = claim(spec, wish, &holders.unwrap_or_default(), options)?;
+            let (claim, edit) = claim(spec, wish, order, &holders.unwrap_or_default(), options)?;
             if let Some(edit) = &edit {
                 remember_claims(&self.claim_memory(id), spec, edit);
             }
@@ -56,7 +58,7 @@ impl Workspace<'_> {
         Ok(claim)
     }
 
-    fn lock_repository(&self) -> Result<Option<Lock>, Error> {
+    pub(super) fn lock_repository(&self) -> Result<Option<Lock>, Error> {
         let Some(repository) = &self.project.repository else {
             return Ok(None);
         };

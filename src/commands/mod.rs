@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 pub use blame::{Blame, BlamedTask};
 pub use check::CheckOptions;
-pub use diff::{FileFact, FileState, SpecDiff, TaskChange};
+pub use diff::{FileFact, FileState, Heading, SpecDiff, TaskChange};
 pub use editor::Reference;
 pub use merge::merge_files;
 pub use plan::Planned;

@@ -1,4 +1,4 @@
-//! The findings that an agent's own work has brought, whether it committed that or not.
+//! The findings and second looks that an agent's own work has brought, whether it committed that or not.
 
 use std::path::{Path, PathBuf};
 
@@ -174,11 +174,13 @@ pub fn findings_since(
             new_only: Some(true),
             ..CheckOptions::default()
         };
-        Ok::<_, Error>(
-            Workspace::open(project, &selection, config_file)?
-                .check(options)?
-                .findings,
-        )
+        let workspace = Workspace::open(project, &selection, config_file)?;
+        let mut report = workspace.check(options)?;
+        if report.specs + report.deleted_specs > 0 {
+            let looks = workspace.second_looks(&report.findings)?;
+            report.findings.extend(looks);
+        }
+        Ok::<_, Error>(report.findings)
     };
     if project.repository.is_none() && project.git_error.is_none() {
         return check(None, None);

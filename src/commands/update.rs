@@ -7,11 +7,14 @@ use crate::analysis::{Revision, Spec};
 use crate::compare::checklist::open_checks;
 use crate::compare::history::EventKind;
 use crate::diagnostic::Finding;
-use crate::edit::Edit;
 use crate::edit::close::close;
-use crate::edit::update::{ClaimedLine, Manner, Request, claimed_lines, update_all, withdraw};
+use crate::edit::update::{
+    ClaimedLine, Manner, Request, claimed_lines, find_all, update_all, withdraw,
+};
+use crate::edit::{Edit, Refusal};
 use crate::engine::Engine;
 use crate::model::{ListIndex, Status};
+use crate::plan::Holders;
 use crate::source::SpecId;
 use crate::storage::memory::Memory;
 use crate::syntax::markdown::Closed;
@@ -27,7 +30,19 @@ pub struct TickReview {
 
 impl Workspace<'_> {
     pub fn update(&self, id: &SpecId, requests: &[Request], options: WriteOptions) -> Outcome {
+        let starts = !options.force
+            && requests
+                .iter()
+                .any(|request| request.status == Some(Status::InProgress));
+        let guard = || Ok((self.lock_repository()?, self.team()?));
+        let (_lock, team) = match starts.then(guard).transpose() {
+            Ok(guard) => guard.unwrap_or_default(),
+            Err(error) => return Outcome::Failed(error),
+        };
         self.write(id, options, |spec, options| {
+            if let Some(team) = &team {
+                require_untaken(spec, requests, &team.holders(spec))?;
+            }
             let memory = self.claim_memory(id);
             let claimed: Vec<ClaimedLine> = memory.recall();
             let manner = Manner {
@@ -128,6 +143,23 @@ impl Workspace<'_> {
     pub(super) fn claim_memory(&self, id: &SpecId) -> Memory {
         Memory::of(self.project, "lines", id.path())
     }
+}
+
+fn require_untaken(spec: &Spec, requests: &[Request], holders: &Holders) -> Result<(), Refusal> {
+    let Some(list) = spec.sound_list() else {
+        return Ok(());
+    };
+    for request in requests {
+        for task in find_all(list, &request.id)? {
+            if let Some(holder) = holders.get(&task.combined()) {
+                return Err(Refusal::new(
+                    format!("task {} is taken in {}", list.name(task), holder.name),
+                    "`taskdrift claim` gives you one that is free; to take this one over, add --force",
+                ));
+            }
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn remember_claims(memory: &Memory, spec: &Spec, edit: &Edit) {

@@ -6,6 +6,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::formats::list::TaskList;
+use crate::model::ListIndex;
 use crate::snapshot::Snapshot;
 use crate::source::{ReadError, Source, SpecId};
 use crate::syntax::markdown::plain_words;
@@ -75,6 +76,15 @@ impl VanishedSpecs {
     }
 }
 
+/// A task that is struck through, perhaps with a reason, is known by the words that it had.
+fn words_before_strike(list: &TaskList, task: ListIndex) -> String {
+    let words = list.description(task);
+    match words.rsplit_once("~~").filter(|_| list.is_withdrawn(task)) {
+        Some((struck, _)) => plain_words(&struck.replace("~~", "")),
+        None => plain_words(words),
+    }
+}
+
 impl Fingerprint {
     pub fn read(snapshot: &dyn Snapshot, id: &SpecId) -> Self {
         Self::of(id.clone(), snapshot.read(id.list()), || {
@@ -95,7 +105,7 @@ impl Fingerprint {
             content: bytes.map(|bytes| FxBuildHasher.hash_one(bytes)),
             tasks: list
                 .indices()
-                .map(|task| plain_words(list.description(task)))
+                .map(|task| words_before_strike(&list, task))
                 .collect(),
         }
     }

@@ -5,7 +5,7 @@ use super::{Edit, EditOptions, Refusal, editable_list};
 use crate::analysis::Spec;
 use crate::diagnostic::{Command, phrase};
 use crate::model::{Status, TaskIndex};
-use crate::plan::{Holders, Progress, TaskState};
+use crate::plan::{Holders, Order, Progress, TaskState};
 
 /// One task in particular.
 pub struct Wish<'w> {
@@ -35,6 +35,7 @@ pub enum Claim {
 pub fn claim(
     spec: &Spec,
     wish: Option<&Wish>,
+    order: Order,
     holders: &Holders,
     options: &EditOptions,
 ) -> Result<(Claim, Option<Edit>), Refusal> {
@@ -49,7 +50,12 @@ pub fn claim(
             phrase!["`", check, "` says how to mend that"],
         ));
     }
-    let progress = Box::new(Progress::new(spec, holders, options.now.as_second()));
+    let progress = Box::new(Progress::in_order(
+        spec,
+        holders,
+        options.now.as_second(),
+        order,
+    ));
     let id = match wish {
         Some(wish) => Some(list.id(find(list, wish.name)?)),
         None => progress.available.first().map(String::as_str),
@@ -57,8 +63,12 @@ pub fn claim(
     let wished = progress.tasks.position(|task| Some(&*task.id) == id);
     let may_take = |&task: &TaskIndex| {
         let state = &progress.tasks[task];
+        let is_held = state.is_claimed || progress.kept_apart.contains(&state.id);
+        let is_live = !progress.archived && !progress.is_marked_done && !progress.is_marked_blocked;
         progress.available.contains(&state.id)
-            || (state.is_claimed && !progress.archived && wish.is_some_and(|wish| wish.takes_over))
+            || progress.for_people.contains(&state.id)
+            || (is_live && progress.routine.contains(&state.id))
+            || (is_held && !progress.archived && wish.is_some_and(|wish| wish.takes_over))
     };
     let Some(task) = wished.filter(may_take) else {
         return Ok((Claim::NotAvailable { progress, wished }, None));

@@ -6,7 +6,7 @@
 pub enum Duty {
     #[default]
     Required,
-    /// A check that the list's tool adds everywhere, and that nobody promised.
+    /// A check that the list's tool adds everywhere, and that nobody promised. It is not offered, and holds nothing up.
     Routine,
     /// Nothing waits for it, and it is offered only when no other work is left.
     Optional,

@@ -1,16 +1,18 @@
 //! Where a spec stands: its totals, what comes next, and its current wave.
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use serde_json::{Map, Value};
 use typed_index_collections::TiVec;
 
 use super::holders::{Holders, Reach};
 use super::implied;
+use super::offer::{BusyFiles, Idleness, is_for_a_person};
 use super::standing::Standing;
 use crate::analysis::Spec;
 use crate::formats::agent_os::totals;
 use crate::formats::list::TaskList;
-use crate::model::{Status, Task, TaskIndex, Tasks, Wave};
+use crate::model::{Duty, Status, Task, TaskIndex, Tasks, Wave};
 use crate::source::time::Moment;
 use crate::syntax::markdown::Closed;
 
@@ -95,10 +97,33 @@ pub struct Progress {
     pub place_in_tracker: Option<usize>,
     #[serde(skip)]
     pub has_drifted: bool,
+    /// It is their turn, but they are for a person, and so are claimed only by name.
+    #[serde(skip)]
+    pub for_people: Vec<String>,
+    /// The open checks that the list's tool adds everywhere. They are claimed only by name, too.
+    #[serde(skip)]
+    pub routine: Vec<String>,
+    /// It is their turn, but work that is under way changes their file.
+    #[serde(skip)]
+    pub kept_apart: Vec<String>,
+    /// Nothing if some task is available.
+    #[serde(skip)]
+    pub idleness: Option<Idleness>,
+}
+
+/// Whether the order that a list only implies holds tasks back.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Order {
+    Implied,
+    Any,
 }
 
 impl Progress {
     pub fn new(spec: &Spec, holders: &Holders, now_seconds: i64) -> Self {
+        Self::in_order(spec, holders, now_seconds, Order::Implied)
+    }
+
+    pub fn in_order(spec: &Spec, holders: &Holders, now_seconds: i64, order: Order) -> Self {
         let tasks = &spec.tasks;
         let mut standing = Standing::new(tasks);
         for &task in holders.keys() {
@@ -140,7 +165,11 @@ impl Progress {
             }
             progress.tasks.push(state);
         }
-        progress.offer_work(spec, &standing);
+        progress.offer_work(spec, &standing, order);
+        progress.idleness = progress
+            .available
+            .is_empty()
+            .then(|| progress.why_idle(tasks, &standing));
         progress
     }
 
@@ -158,20 +187,57 @@ impl Progress {
         self.tasks.iter().filter(|task| task.is_claimed)
     }
 
-    fn offer_work(&mut self, spec: &Spec, standing: &Standing) {
+    fn why_idle(&self, tasks: &Tasks, standing: &Standing) -> Idleness {
+        let is_moving = |(index, task): (TaskIndex, &TaskState)| {
+            task.is_claimed
+                && task.reach_there != Some(Reach::Blocked)
+                && !is_for_a_person(tasks, index)
+        };
+        let may_be_open = standing.has_any_work()
+            || self.open_boxes + self.unread_lines > 0
+            || self.tasks.is_empty();
+        if self.archived || self.is_marked_done || !may_be_open {
+            Idleness::Finished
+        } else if !self.is_marked_blocked && self.tasks.iter_enumerated().any(is_moving) {
+            Idleness::Waiting
+        } else {
+            Idleness::Blocked
+        }
+    }
+
+    fn offer_work(&mut self, spec: &Spec, standing: &Standing, order: Order) {
         let tasks = &spec.tasks;
         let steps = implied::steps(spec);
-        let (available, next) = match &steps {
-            Some(steps) => {
-                let available = standing.available_in_order(steps);
-                let next = available.first().copied();
-                (available, next)
-            }
-            None => (
-                standing.available_by_top_task(),
-                standing.free().first().copied(),
-            ),
+        let due = match &steps {
+            _ if order == Order::Any => standing.free(),
+            Some(steps) => standing.available_in_order(steps),
+            None => standing.available_by_top_task(),
         };
+        let busy = BusyFiles::new(spec, standing);
+        let (for_people, rest): (Vec<_>, Vec<_>) = due
+            .into_iter()
+            .partition(|&task| is_for_a_person(tasks, task));
+        let (kept_apart, available): (Vec<_>, Vec<_>) =
+            rest.into_iter().partition(|&task| busy.clash_with(task));
+        let next = match &steps {
+            Some(_) => available.first().copied(),
+            None => {
+                // What follows a person's task beneath the same top-level task waits for it.
+                let mut waiting = FxHashSet::default();
+                standing.free().into_iter().find(|&task| {
+                    let top = tasks.tree.top(task);
+                    waiting.extend(is_for_a_person(tasks, task).then_some(top));
+                    !waiting.contains(&top) && !busy.clash_with(task)
+                })
+            }
+        };
+        let is_open_routine = |&task: &TaskIndex| {
+            tasks.all[task].duty == Duty::Routine && tasks.all[task].status == Some(Status::Pending)
+        };
+        self.routine = ids(
+            tasks,
+            &tasks.indices().filter(is_open_routine).collect::<Vec<_>>(),
+        );
         let mut ready;
         if let Some(steps) = steps.filter(|_| tasks.waves.is_empty()) {
             self.has_stated_waves = steps.are_stated;
@@ -186,6 +252,8 @@ impl Progress {
             self.available = ids(tasks, &available);
             self.next = next.map(|task| tasks.id(task).to_owned());
             self.ready = ids(tasks, &ready);
+            self.for_people = ids(tasks, &for_people);
+            self.kept_apart = ids(tasks, &kept_apart);
         }
     }
 

@@ -6,7 +6,7 @@ use typed_index_collections::{TiVec, ti_vec};
 use crate::analysis::Spec;
 use crate::formats::Steps;
 use crate::formats::list::TaskList;
-use crate::model::{ListIndex, Status, TaskIndex, Tasks, Wave};
+use crate::model::{Duty, ListIndex, Status, TaskIndex, Tasks, Wave};
 
 pub struct Standing<'s> {
     tasks: &'s Tasks<'s>,
@@ -44,7 +44,7 @@ impl<'s> Standing<'s> {
             states[index].must_wait = task.is_held_up;
             if tree.is_leaf(index) {
                 states[index].has_work =
-                    task.duty.is_counted() && !task.is_done() && !states[index].is_set_aside;
+                    task.duty == Duty::Required && !task.is_done() && !states[index].is_set_aside;
             }
             if let Some(parent) = tree.parent(index) {
                 states[parent].has_work |= states[index].has_work;
@@ -108,6 +108,7 @@ impl<'s> Standing<'s> {
                     .is_none_or(|status| status == Status::Pending)
                 && !(state.is_set_aside || state.must_wait || state.is_taken)
                 && (state.has_work || !has_any_work)
+                && self.tasks.all[task].duty != Duty::Routine
         });
         free
     }
@@ -160,11 +161,11 @@ impl<'s> Standing<'s> {
             .filter(|&task| self.has_work(task) && self.tasks.tree.is_leaf(task))
     }
 
-    fn has_any_work(&self) -> bool {
+    pub fn has_any_work(&self) -> bool {
         self.open_leaves().next().is_some()
     }
 
-    fn is_under_way(&self, task: TaskIndex) -> bool {
+    pub fn is_under_way(&self, task: TaskIndex) -> bool {
         self.tasks.tree.is_leaf(task)
             && !self.states[task].is_set_aside
             && (self.states[task].is_taken

@@ -5,16 +5,23 @@ use serde_json::json;
 use super::{BOLD, CurrentFolder, Printer, YELLOW};
 use crate::diagnostic::Command;
 use crate::model::Status;
-use crate::plan::{Progress, Reach, TaskState};
+use crate::plan::{Idleness, Progress, Reach, TaskState};
 use crate::source::SpecId;
 use crate::source::text::{clip, duration, list, printable};
 
 const MOST_CLAIMS: usize = 20;
 
-pub fn json(spec: &SpecId, task: Option<&TaskState>, current_folder: &CurrentFolder) -> String {
-    super::pretty_json(
-        &json!({"version": 1, "spec": current_folder.show(spec.path()), "task": task}),
-    )
+pub fn json(
+    spec: &SpecId,
+    task: Option<&TaskState>,
+    reason: Option<Idleness>,
+    current_folder: &CurrentFolder,
+) -> String {
+    let mut reply = json!({"version": 1, "spec": current_folder.show(spec.path()), "task": task});
+    if let Some(reason) = reason {
+        reply["reason"] = json!(reason);
+    }
+    super::pretty_json(&reply)
 }
 
 pub fn may_be_done(task: &TaskState, evidence: &str, printer: Printer) -> String {
@@ -64,6 +71,9 @@ pub fn not_available(spec: &Progress, task: &TaskState, printer: Printer) -> Str
         Status::Blocked => "it is blocked",
         _ if spec.is_marked_done => "its list is marked done",
         _ if spec.is_marked_blocked => "its story is marked blocked",
+        _ if spec.kept_apart.contains(&task.id) => {
+            "a task that is under way changes the same file; --force takes it anyway"
+        }
         _ if has_subtasks => "its subtasks are claimed one by one",
         _ => "other tasks come first",
     };
@@ -127,6 +137,17 @@ fn why(spec: &Progress) -> String {
         let ids = list(unmerged.iter().map(|task| clip(&task.id)), "and");
         causes.push(format!("waiting for {ids} to be merged"));
     }
+    for (tasks, cause) in [
+        (&spec.kept_apart, "would share a file with that"),
+        (&spec.for_people, "must be done by a person"),
+    ] {
+        if !tasks.is_empty() {
+            causes.push(format!(
+                "{} {cause}",
+                list(tasks.iter().map(|id| clip(id)), "and")
+            ));
+        }
+    }
     if !spec.blocked.is_empty() {
         let ids = list(spec.blocked.iter().map(|id| clip(id)), "and");
         let verb = if spec.blocked.len() == 1 { "is" } else { "are" };
@@ -144,6 +165,8 @@ fn why(spec: &Progress) -> String {
         "no task was recognised in it".to_owned()
     } else if spec.is_finished() && started.is_empty() {
         "it is finished".to_owned()
+    } else if spec.idleness == Some(Idleness::Finished) && !spec.routine.is_empty() {
+        "it is finished, but for its tool's routine checks".to_owned()
     } else if !causes.is_empty() {
         causes.join("; ")
     } else if spec.open.is_empty() {

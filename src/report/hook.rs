@@ -15,6 +15,9 @@ const CLOSING: &str = "\nAn error fails `taskdrift check`. A warning about somet
     purpose needs no change, and what is someone else's change is to be left alone. \
     Never tick a task or create a file just to silence a finding.";
 
+const ANSWER_AGAIN: &str =
+    " Then give your whole answer again, since your next message takes its place.";
+
 /// What is added must come in order of importance: once something does not fit, the rest is only counted.
 #[derive(Default)]
 pub struct Reason {
@@ -45,13 +48,13 @@ impl Reason {
         shown
     }
 
-    pub fn text(&self) -> String {
+    pub fn text(&self, is_for_subagent: bool) -> String {
         let mut reason = format!("{OPENING}{}", self.text);
         if self.left_out > 0 {
             let more = count(self.left_out, "more finding");
             reason += &format!("... and {more}; `taskdrift check` lists the errors\n");
         }
-        reason + CLOSING
+        reason + CLOSING + if is_for_subagent { ANSWER_AGAIN } else { "" }
     }
 
     fn add(&mut self, line: &str, help: Option<String>) -> bool {
@@ -59,7 +62,12 @@ impl Reason {
         if let Some(help) = help {
             entry += &format!("  help: {}\n", clip_to(&help, LONGEST_LINE));
         }
-        let room = LONGEST_REASON - OPENING.len() - CLOSING.len() - SPARE - self.text.len();
+        let room = LONGEST_REASON
+            - OPENING.len()
+            - CLOSING.len()
+            - ANSWER_AGAIN.len()
+            - SPARE
+            - self.text.len();
         let fits = self.left_out == 0 && entry.len() <= room;
         if fits {
             self.text += &entry;

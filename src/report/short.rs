@@ -29,7 +29,11 @@ fn with_message(finding: &Finding, message: &str, printer: Printer) -> String {
         Level::Error => RED,
         Level::Warning => YELLOW,
     };
-    let tag = format!("{}[{}]", finding.level.name(), finding.rule.id);
+    let tag = match finding.rule.page {
+        // There is no rule to look up.
+        "" => format!("{}:", finding.rule.id),
+        _ => format!("{}[{}]", finding.level.name(), finding.rule.id),
+    };
     let tag = printer.paint(style, &tag);
     let message = printable(message);
     format!("{path}:{line}:{column}: {tag} {message}\n")

@@ -12,7 +12,7 @@ mod twin;
 pub use context::{Context, Emptiness, Subject};
 pub use ignores::accepting_comment;
 pub use order::dependencies::cycle_path;
-pub use review::task_dropped::open_and_gone;
+pub use review::task_dropped::{lost_work, open_and_gone};
 pub use review::tracker_drift::{Disagreement, disagreement};
 pub use review::unticked_work::{describe_evidence, describe_guess, likely_done};
 

@@ -1,8 +1,13 @@
 //! `diff`: what a change did to the tasks of each spec.
 
 mod files;
+mod headings;
+mod second_looks;
+
+use std::sync::Arc;
 
 pub use files::{FileFact, FileState};
+pub use headings::Heading;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
@@ -12,12 +17,13 @@ use crate::compare::history::{Event, EventKind};
 use crate::diagnostic::Error;
 use crate::discover::Finder;
 use crate::evidence::Places;
+use crate::model::ListIndex;
 use crate::plan::{Count, open_tasks};
-use crate::rules;
+use crate::rules::{self, Context, Subject};
 use crate::snapshot::Lookup;
 use crate::source::in_parallel;
 use crate::source::text::count;
-use crate::source::{Span, SpecId, paths};
+use crate::source::{Source, Span, SpecId, paths};
 use crate::versions::{Past, ProjectView};
 
 pub struct SpecDiff {
@@ -49,12 +55,19 @@ pub struct TaskChange {
     /// For a tick, the files that its task names.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub files: Option<Vec<FileFact>>,
+    pub second_look: bool,
+    /// Nothing if another change of its task tells it already.
+    #[serde(skip)]
+    pub heading: Option<Heading>,
+    /// The version of the list that `line` is in.
+    #[serde(skip)]
+    list: Arc<Source>,
     /// For a tick, whether it comes with a note that says the work was not done.
     #[serde(skip)]
-    pub is_disowned: bool,
-    /// For a removed task, whether it still had work of its own.
+    is_disowned: bool,
+    /// For a removal, a rewording or a closing, whether required work that was open goes with it.
     #[serde(skip)]
-    pub was_open: bool,
+    loses_work: bool,
 }
 
 impl Workspace<'_> {
@@ -88,7 +101,7 @@ impl Workspace<'_> {
             let base_id = past.origin_of(id)?;
             Ok(finder.with_spec(id, |spec| {
                 past.with_revision(base_id.as_ref(), Some(spec), |revision| {
-                    SpecDiff::new(id, revision, lookup)
+                    SpecDiff::new(id, revision, &view, lookup)
                 })
             }))
         });
@@ -102,7 +115,7 @@ impl Workspace<'_> {
         gone.retain(|id| !survivors.contains(id));
         for id in gone {
             specs.push(past.with_revision(Some(&id), None, |revision| {
-                SpecDiff::new(&id, revision, lookup)
+                SpecDiff::new(&id, revision, &view, lookup)
             }));
         }
         files::note_bare_ticks(&mut specs, lookup);
@@ -140,7 +153,7 @@ impl Workspace<'_> {
 }
 
 impl SpecDiff {
-    fn new(id: &SpecId, revision: &Revision, lookup: &Lookup) -> Self {
+    fn new(id: &SpecId, revision: &Revision, view: &ProjectView, lookup: &Lookup) -> Self {
         let Revision { base, spec, .. } = *revision;
         let count = |version: Option<&Spec>| {
             version
@@ -154,17 +167,33 @@ impl SpecDiff {
             }
             _ => None,
         };
+        let subject = match (spec, base) {
+            (Some(spec), _) => Some(Subject::Spec(spec)),
+            (None, base) => base.map(|base| Subject::Departed { base, now_at: None }),
+        };
+        let context = subject.map(|subject| Context::new(subject, Some(revision), Some(view)));
+        let lost: FxHashSet<ListIndex> = context.iter().flat_map(rules::lost_work).collect();
+        let unbacked = context
+            .iter()
+            .flat_map(|context| rules::run(&[&rules::UNBACKED_TICK], context));
+        let unbacked = unbacked
+            .filter(|finding| !finding.is_ignored)
+            .filter_map(|finding| finding.task)
+            .collect();
+        let change = |event: &Event| {
+            let mut change = TaskChange::new(event, revision, Places::new(lookup, Some(id)))?;
+            change.loses_work |= event.old.is_some_and(|task| lost.contains(&task));
+            Some(change)
+        };
+        let mut changes: Vec<TaskChange> = revision.events().iter().filter_map(change).collect();
+        headings::assign(&mut changes, &unbacked);
         Self {
             id: id.clone(),
             base_id: base.map(|base| base.id().clone()),
             before: count(revision.old()),
             after: count(revision.now()),
             is_deleted: spec.is_none(),
-            changes: revision
-                .events()
-                .iter()
-                .filter_map(|event| TaskChange::new(event, revision, Places::new(lookup, Some(id))))
-                .collect(),
+            changes,
             error,
             has_only_ticks: false,
         }
@@ -216,8 +245,11 @@ impl TaskChange {
             line: list.source.position(span.start).line,
             was: None,
             files: None,
+            second_look: false,
+            heading: None,
+            list: Arc::clone(list.source),
             is_disowned: false,
-            was_open: !open_tasks(spec).is_empty(),
+            loses_work: !open_tasks(spec).is_empty(),
         })
     }
 
@@ -244,7 +276,10 @@ impl TaskChange {
             is_disowned: is_tick
                 && list.is_said_not_done(task)
                 && !old.is_some_and(|(old, was)| old.is_said_not_done(was)),
-            was_open: list.is_open(task),
+            second_look: false,
+            heading: None,
+            list: Arc::clone(list.source),
+            loses_work: false,
         })
     }
 }

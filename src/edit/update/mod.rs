@@ -8,7 +8,7 @@ mod withdraw;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-pub use naming::{ClaimedLine, claimed_lines, find, handle};
+pub use naming::{ClaimedLine, claimed_lines, find, find_all, handle};
 use rustc_hash::FxHashSet;
 pub use withdraw::withdraw;
 

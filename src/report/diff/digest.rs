@@ -2,70 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use crate::commands::{FileFact, FileState, SpecDiff, TaskChange};
+use crate::commands::{FileFact, FileState, Heading, SpecDiff, TaskChange};
 use crate::compare::history::EventKind;
-use crate::compare::words::{SpannedWords, differences};
 use crate::plan::Count;
 use crate::report::CurrentFolder;
+use crate::source::paths;
 use crate::source::text::{clip, clip_to, count};
-use crate::source::{Span, paths};
 
 /// How many words are shown on each side of those that were lost.
 const CONTEXT_WORDS: usize = 6;
 const LONGEST_LOSS: usize = 160;
-
-/// In the order in which they are shown. Those before `Ticked` deserve a second look.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Heading {
-    TickedWithLoss,
-    TickedAsNotDone,
-    Unticked,
-    RemovedOpen,
-    ChecklistCut,
-    MadeOptional,
-    Withdrawn,
-    Ignored,
-    ClosedOpen,
-    Ticked,
-    Closed,
-    AddedTicked,
-    Started,
-    Blocked,
-    Unblocked,
-    Added,
-    Removed,
-    Reworded,
-    Renumbered,
-}
-
-impl Heading {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::TickedWithLoss => "ticked, words lost",
-            Self::TickedAsNotDone => "ticked, not done",
-            Self::ChecklistCut => "checklist cut",
-            Self::MadeOptional => "made optional",
-            Self::Unticked => "unticked",
-            Self::RemovedOpen => "removed while open",
-            Self::Ignored => "finding ignored",
-            Self::ClosedOpen | Self::Closed => "closed",
-            Self::Ticked => "ticked",
-            Self::AddedTicked => "added, ticked",
-            Self::Started => "started",
-            Self::Blocked => "blocked",
-            Self::Unblocked => "unblocked",
-            Self::Withdrawn => "withdrawn",
-            Self::Added => "added",
-            Self::Removed => "removed",
-            Self::Reworded => "reworded",
-            Self::Renumbered => "renumbered",
-        }
-    }
-
-    pub fn deserves_a_look(self) -> bool {
-        self < Self::Ticked
-    }
-}
 
 pub struct Group<'d> {
     pub heading: Heading,
@@ -87,10 +33,21 @@ pub struct Piece {
 /// Those that are not empty.
 pub fn groups(spec: &SpecDiff) -> Vec<Group<'_>> {
     let mut groups: BTreeMap<Heading, Vec<Item>> = BTreeMap::new();
-    for changes in spec.changes.chunk_by(is_of_same_task) {
-        for (heading, item) in items(changes) {
-            groups.entry(heading).or_default().push(item);
-        }
+    for (at, change) in spec.changes.iter().enumerate() {
+        let Some(heading) = change.heading else {
+            continue;
+        };
+        let mut own = spec.changes[at..]
+            .iter()
+            .take_while(|other| other.line == change.line);
+        let reworded = own.find(|other| other.kind == EventKind::Reworded);
+        let pieces = reworded
+            .filter(|_| heading == Heading::TickedWithLoss)
+            .map_or(Vec::new(), pieces);
+        groups
+            .entry(heading)
+            .or_default()
+            .push(Item { change, pieces });
     }
     // A long group is folded, and must not hide the ticks that have least behind them.
     for items in groups.values_mut() {
@@ -102,73 +59,11 @@ pub fn groups(spec: &SpecDiff) -> Vec<Group<'_>> {
         .collect()
 }
 
-fn is_of_same_task(left: &TaskChange, right: &TaskChange) -> bool {
-    left.line == right.line && left.kind != EventKind::Removed && right.kind != EventKind::Removed
-}
-
-/// One task's changes, each with its heading. Two that tell one story are one item.
-fn items(changes: &[TaskChange]) -> Vec<(Heading, Item<'_>)> {
-    let find = |kind| changes.iter().find(|change| change.kind == kind);
-    let is_ticked = find(EventKind::Ticked).is_some();
-    let mut pieces = match find(EventKind::Reworded) {
-        Some(change) if is_ticked => lost_words(
-            change.was.as_deref().unwrap_or_default(),
-            &change.description,
-        ),
-        _ => Vec::new(),
-    };
-    let has_loss = !pieces.is_empty();
-    let mut items = Vec::new();
-    for change in changes {
-        let heading = match change.kind {
-            EventKind::Ticked | EventKind::Reworded if find(EventKind::Withdrawn).is_some() => {
-                continue;
-            }
-            EventKind::Reworded if find(EventKind::Optional).is_some() => continue,
-            EventKind::Reworded if changes.iter().any(|other| other.is_disowned) => continue,
-            EventKind::Ticked if change.is_disowned => Heading::TickedAsNotDone,
-            EventKind::Ticked if has_loss => Heading::TickedWithLoss,
-            EventKind::Ticked if find(EventKind::Added).is_some() => Heading::AddedTicked,
-            EventKind::Reworded if has_loss => continue,
-            EventKind::Added if is_ticked => continue,
-            EventKind::Removed if change.was_open => Heading::RemovedOpen,
-            EventKind::Closed if change.was_open => Heading::ClosedOpen,
-            EventKind::Closed => Heading::Closed,
-            EventKind::Ticked => Heading::Ticked,
-            EventKind::Unticked => Heading::Unticked,
-            EventKind::Started => Heading::Started,
-            EventKind::Blocked => Heading::Blocked,
-            EventKind::Unblocked => Heading::Unblocked,
-            EventKind::Withdrawn => Heading::Withdrawn,
-            EventKind::Added => Heading::Added,
-            EventKind::Removed => Heading::Removed,
-            EventKind::Optional => Heading::MadeOptional,
-            EventKind::ChecklistCut => Heading::ChecklistCut,
-            EventKind::Ignored => Heading::Ignored,
-            EventKind::Reworded => Heading::Reworded,
-            EventKind::Renumbered => Heading::Renumbered,
-        };
-        items.push((
-            heading,
-            Item {
-                change,
-                pieces: std::mem::take(&mut pieces),
-            },
-        ));
-    }
-    items
-}
-
-/// Empty if the new text only adds words, as a note on what was done does.
-fn lost_words(old: &str, new: &str) -> Vec<Piece> {
-    let [old_words, new_words] =
-        [old, new].map(|text| SpannedWords::new(text, Span::new(0, text.len()), str::to_owned));
-    let lost = differences(&old_words, &new_words)
-        .into_iter()
-        .filter_map(|(lost, _)| lost);
+fn pieces(reworded: &TaskChange) -> Vec<Piece> {
+    let old = reworded.was.as_deref().unwrap_or_default();
     let mut pieces = Vec::new();
     let mut shown = 0;
-    for span in lost.filter(|span| old[span.range()].contains(char::is_alphanumeric)) {
+    for span in reworded.lost_words() {
         pieces.push(context(&old[shown..span.start], shown > 0, true));
         pieces.push(Piece {
             text: clip_to(&old[span.range()], LONGEST_LOSS).into_owned(),

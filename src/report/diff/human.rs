@@ -2,9 +2,9 @@
 
 use anstyle::AnsiColor;
 
-use super::digest::{self, Group, Heading, Item};
+use super::digest::{self, Group, Item};
 use super::{NOTHING, ONLY_SPECS};
-use crate::commands::SpecDiff;
+use crate::commands::{Heading, SpecDiff};
 use crate::compare::history::EventKind;
 use crate::report::{BOLD, DIM, GREEN, Printer, RED, YELLOW};
 use crate::source::text::{brief, clip, count, list, printable};
@@ -98,6 +98,9 @@ fn describe(Item { change, pieces }: &Item, printer: Printer) -> String {
     let mut text = printable(&clip(&change.task)).into_owned() + " ";
     if let (EventKind::Renumbered, Some(old)) = (change.kind, &change.was) {
         text += &printable(&format!("(was {}) ", clip(old)));
+    }
+    if let (Some(Heading::Replaced), Some(old)) = (change.heading, &change.was) {
+        text += &printer.paint(AnsiColor::Red.on_default(), &format!("[-{}-] ", brief(old)));
     }
     if pieces.is_empty() {
         return text.trim_start().to_owned() + &printable(&brief(&change.description));

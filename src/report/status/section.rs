@@ -107,7 +107,8 @@ pub fn line_of_spec(spec: &Progress, name: &str, printer: Printer) -> String {
     format!(
         "{name} {:>7}  {}{label} {}\n",
         format!("{done}/{total}"),
-        spec.age.map_or(String::new(), |age| printer.paint(DIM, &format!("{:>14}  ", ago(age)))),
+        spec.age.map_or(String::new(), |age| printer
+            .paint(DIM, &format!("{:>14}  ", ago(age)))),
         printable(&clip_to(&text, LONGEST_NOTE))
     )
 }
@@ -198,6 +199,8 @@ impl<'s> Section<'s> {
         }
         self.add_lines("under way", YELLOW, &started, MOST_CLAIMS);
         self.add_lines("blocked", RED, &blocked, usize::MAX);
+        let for_people: Vec<&TaskState> = spec.for_people.iter().map(|id| by_id[id]).collect();
+        self.add_lines("by hand", YELLOW, &for_people, MOST_LINES);
         self.add_lines(
             if spec.open.is_empty() {
                 "optional"
@@ -211,7 +214,7 @@ impl<'s> Section<'s> {
         if spec.available.len() > 1 && !spec.has_stated_waves {
             self.add_line("available", BOLD, &ids(&spec.available));
         }
-        if started.is_empty() && blocked.is_empty() && next.is_empty() {
+        if started.is_empty() && blocked.is_empty() && next.is_empty() && for_people.is_empty() {
             let open: Vec<&TaskState> = spec.open.iter().map(|&task| &spec.tasks[task]).collect();
             self.add_lines("open", YELLOW, &open, MOST_LINES);
         }

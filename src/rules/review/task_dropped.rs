@@ -33,7 +33,7 @@ pub fn task_dropped(context: &Context, findings: &mut Findings) {
     add_made_optional(context, findings, revision, list);
     let (deleted, replaced) = (
         deleted(context, revision, old, list),
-        replaced(revision, old, list),
+        replaced(revision, EventKind::Ticked, old, list),
     );
     let help = format!(
         "if the work is given up, keep its line and {}",
@@ -73,6 +73,33 @@ pub fn task_dropped(context: &Context, findings: &mut Findings) {
             .extend(lost.iter().map(|&task| old.description(task).to_owned()));
     }
     add_cut_checks(findings, revision, old, list, &help);
+}
+
+/// The base's required, open tasks that the change removes, or replaces with other work, and that live on
+/// nowhere. What an archived or finished list still had open was lost before.
+pub fn lost_work(context: &Context) -> Vec<ListIndex> {
+    let Some((revision, base)) = context
+        .revision
+        .and_then(|revision| Some((revision, revision.old()?)))
+    else {
+        return Vec::new();
+    };
+    let Some(old) = revision
+        .old_list()
+        .filter(|_| !base.is_archived() && base.marked_done().is_none())
+    else {
+        return Vec::new();
+    };
+    let mut lost = open_and_gone(context, revision);
+    if let Some(list) = revision.list() {
+        successors::keep_those_without(&mut lost, old, list, revision);
+        lost.extend(
+            replaced(revision, EventKind::Reworded, old, list)
+                .into_iter()
+                .map(|(was, _)| was),
+        );
+    }
+    lost
 }
 
 /// The required tasks of the base that were open, and are in no list now.
@@ -128,10 +155,15 @@ fn deleted(
     deleted
 }
 
-/// The open tasks whose id now stands for a ticked one that shares nothing with them.
-fn replaced(revision: &Revision, old: &TaskList, list: &TaskList) -> Vec<(ListIndex, ListIndex)> {
-    let ticked = revision.events_of(EventKind::Ticked);
-    let mut pairs: Vec<(ListIndex, ListIndex)> = ticked
+/// The open tasks with an event of this kind whose id now stands for one that shares nothing with them.
+fn replaced(
+    revision: &Revision,
+    kind: EventKind,
+    old: &TaskList,
+    list: &TaskList,
+) -> Vec<(ListIndex, ListIndex)> {
+    let mut pairs: Vec<(ListIndex, ListIndex)> = revision
+        .events_of(kind)
         .filter_map(|event| event.old.zip(event.new))
         .collect();
     pairs.retain(|&(was, task)| {

@@ -104,13 +104,15 @@ pub fn likely_done(context: &Context) -> Survey {
 pub fn describe_evidence(fact: &Fact) -> String {
     match fact {
         Fact::File {
-            path, commit: None, ..
-        } => format!("`{path}` is new"),
+            written,
+            commit: None,
+            ..
+        } => format!("`{written}` is new"),
         Fact::File {
-            path,
+            written,
             commit: Some(commit),
             ..
-        } => format!("`{path}` was added in {}", describe(commit)),
+        } => format!("`{written}` was added in {}", describe(commit)),
         Fact::Name { name, path, .. } => format!("`{name}` is now in `{path}`"),
         Fact::Commit(commit) => format!("{} cites it", describe(commit)),
         Fact::Archive { path } => format!("ticked in the archived copy `{path}`"),
