@@ -83,9 +83,14 @@ fn with_nothing_available_it_says_why() {
         let before = project.list(&[list]).read(LIST);
         project.run("claim a").exits(1).says(why);
         let ran = project.run("claim a --format json").exits(1).says(why);
+        let reason = match why {
+            "it is finished" | "waiting for 2" => "finished",
+            "waiting for 1, in progress" => "waiting",
+            _ => "blocked",
+        };
         assert_eq!(
             ran.json(),
-            json!({"version": 1, "spec": "specs/a", "task": null})
+            json!({"version": 1, "spec": "specs/a", "task": null, "reason": reason})
         );
         assert_eq!(project.read(LIST), before);
     }

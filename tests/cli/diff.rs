@@ -80,7 +80,7 @@ fn the_work_tree_the_index_and_a_commit_give_one_answer() {
     );
     let wanted = json!([{"path": "specs/a", "base_path": "specs/a", "changes": [{
         "kind": "reworded", "task": "2", "description": "Draw the chart", "line": 2,
-        "was": "Draw the chart within one second"}]}]);
+        "was": "Draw the chart within one second", "second_look": false}]}]);
     assert_eq!(specs(&project, ""), wanted);
     assert_eq!(specs(&project, "--staged"), json!([]));
     assert_eq!(specs(project.git("add -A"), "--staged"), wanted);

@@ -35,6 +35,7 @@ mod manner;
 mod matching;
 mod merge;
 mod order;
+mod oversight;
 mod plan;
 mod reading;
 mod reports;

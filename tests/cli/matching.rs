@@ -133,7 +133,7 @@ fn a_tick_conflicts_with_a_rewrite() {
 fn finishing_beats_starting_and_a_long_number_keeps_its_digits() {
     const NUMBER: &str = "123456789012345678901234";
     let project = Project::with_git();
-    let start = |project: &Project| drop(project.run("update a 1.1 --status in_progress"));
+    let start = |project: &Project| drop(project.run("update a 1.1 --status in_progress --force"));
     let finish = |project: &Project| {
         project.run("update a 1.1 --status pass").exits(0);
         project.replace(
