@@ -34,12 +34,16 @@ jobs:
         run: |
           sudo apt-get update
           sudo apt-get install --yes musl-tools
-      - name: Build the archive and the wheel
+      - name: Build the archive, the wheel and the npm packages
         shell: bash
         run: |
           rustup target add "$TARGET"
           pipx install 'maturin>=1.8,<2'
           .ci/package "$TARGET" "$GITHUB_REF_NAME"
+      - name: Leave the npm launcher to one job, since a release takes each name once
+        if: matrix.target != 'x86_64-unknown-linux-musl'
+        shell: bash
+        run: rm "dist/taskdrift-${GITHUB_REF_NAME#v}.tgz"
       - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
           name: ${{ matrix.target }}
