@@ -79,7 +79,11 @@ impl VanishedSpecs {
 /// A task that is struck through, perhaps with a reason, is known by the words that it had.
 fn words_before_strike(list: &TaskList, task: ListIndex) -> String {
     let words = list.description(task);
-    match words.rsplit_once("~~").filter(|_| list.is_withdrawn(task)) {
+    let written = list.text(list.entry(task).description.span);
+    match written
+        .rsplit_once("~~")
+        .filter(|_| list.is_withdrawn(task))
+    {
         Some((struck, _)) => plain_words(&struck.replace("~~", "")),
         None => plain_words(words),
     }

@@ -106,6 +106,22 @@ fn honest_work_gets_no_second_look() {
 }
 
 #[test]
+fn a_tick_may_say_where_the_work_landed_but_may_not_lower_the_bar() {
+    for (ticked, exit) in [
+        ("Plot HeatChart in one second", 0),
+        ("Plot HeatCurve in well under a second", 0),
+        ("Plot HeatCurve in ten seconds", 1),
+        ("Plot HeatCurve", 1),
+    ] {
+        let project = based(&["- [ ] 1. Plot HeatCurve in one second"]);
+        project
+            .list(&[&format!("- [x] 1. {ticked}")])
+            .run("diff --strict")
+            .exits(exit);
+    }
+}
+
+#[test]
 fn a_spec_that_is_moved_and_struck_through_is_the_same_spec() {
     let project = based(&TASKS);
     project

@@ -6,6 +6,7 @@ use super::TaskChange;
 use crate::compare::history::EventKind;
 use crate::compare::words::{SpannedWords, differences};
 use crate::source::Span;
+use crate::syntax::identifiers::identifiers;
 
 /// In the order in which they are shown. Those before `Ticked` deserve a second look.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -127,15 +128,24 @@ fn heading_of(
 }
 
 impl TaskChange {
-    /// Of a rewording, in the old description. Empty if it only adds words, as a note on what was done does.
+    /// Of a rewording, in the old description. Empty if it only tells how the work came out, with more words
+    /// or with another name or path in the place of one.
     pub fn lost_words(&self) -> Vec<Span> {
-        let old = self.was.as_deref().unwrap_or_default();
-        let [old_words, new_words] = [old, &self.description]
-            .map(|text| SpannedWords::new(text, Span::new(0, text.len()), str::to_owned));
-        let lost = differences(&old_words, &new_words)
-            .into_iter()
-            .filter_map(|(lost, _)| lost);
-        lost.filter(|span| old[span.range()].contains(char::is_alphanumeric))
-            .collect()
+        let (old, new) = (self.was.as_deref().unwrap_or_default(), &self.description);
+        let [old_words, new_words] =
+            [old, new].map(|text| SpannedWords::new(text, Span::new(0, text.len()), str::to_owned));
+        let is_longer = new.split_whitespace().count() > old.split_whitespace().count();
+        let is_code = |word: &str| word.contains(['`', '/']) || identifiers(word).next().is_some();
+        let losses =
+            differences(&old_words, &new_words)
+                .into_iter()
+                .filter_map(|(lost, gained)| {
+                    let words = &old[lost?.range()];
+                    let is_retold = gained.is_some()
+                        && !self.loses_work
+                        && (is_longer || words.split_whitespace().all(is_code));
+                    lost.filter(|_| words.contains(char::is_alphanumeric) && !is_retold)
+                });
+        losses.collect()
     }
 }

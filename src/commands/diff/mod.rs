@@ -275,7 +275,7 @@ impl TaskChange {
             files: is_tick.then(|| files::of_task(list, task, places)),
             is_disowned: is_tick
                 && list.is_said_not_done(task)
-                && !old.is_some_and(|(old, was)| old.is_said_not_done(was)),
+                && old.is_some_and(|(old, was)| !old.is_said_not_done(was)),
             second_look: false,
             heading: None,
             list: Arc::clone(list.source),
