@@ -4,6 +4,8 @@ mod event;
 mod session;
 pub mod settings;
 
+use std::path::Path;
+
 pub use event::{AgentEvent, Moment};
 use serde_json::{Value, json};
 pub use session::Session;
@@ -13,6 +15,8 @@ const PLAIN_COMMAND: &str = "taskdrift hook || true";
 /// Cursor appends its event as a here-document, which only the last command would get. It also runs
 /// Claude's file, and drops a second hook only if its command is identical.
 const GROUPED_COMMAND: &str = "sh -c 'taskdrift hook || true'";
+/// For a project that has taskdrift from npm. An agent may run it from any folder of the project.
+const NODE_COMMAND: &str = r#"sh -c 'PATH="$PATH:$(git rev-parse --show-toplevel 2>/dev/null || pwd)/node_modules/.bin"; taskdrift hook || true'"#;
 const TIMEOUT_SECONDS: u32 = 30;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -63,8 +67,10 @@ impl Agent {
         }
     }
 
-    fn command(self) -> &'static str {
+    /// For the project at `root`.
+    pub fn command(self, root: &Path) -> &'static str {
         match self {
+            _ if root.join("node_modules/.bin/taskdrift").exists() => NODE_COMMAND,
             Self::Claude | Self::Cursor => GROUPED_COMMAND,
             Self::Codex | Self::Gemini | Self::Copilot | Self::Kiro => PLAIN_COMMAND,
         }

@@ -2,21 +2,24 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Agent, GROUPED_COMMAND, PLAIN_COMMAND};
+use super::{Agent, GROUPED_COMMAND, NODE_COMMAND, PLAIN_COMMAND};
 use crate::source::Source;
 use crate::syntax::json::{Document, Editable, Json, Member, ParseError};
 
+/// Each does all that those before it do.
+const COMMANDS: [&str; 3] = [PLAIN_COMMAND, GROUPED_COMMAND, NODE_COMMAND];
 const EMPTY: &str = "{}\n";
 
 /// A file that holds the hook and nothing else.
-pub fn fresh(agent: Agent) -> String {
-    file_with(agent, agent.event_names(), agent.command())
+pub fn fresh(agent: Agent, command: &str) -> String {
+    file_with(agent, agent.event_names(), command)
 }
 
 /// Whether `install` made the whole file, in this release or in one that hooked only the stop.
 pub fn is_wholly_ours(agent: Agent, source: &Source) -> bool {
     let text = source.text.replace("\r\n", "\n");
-    text == fresh(agent) || text == file_with(agent, &agent.event_names()[..1], PLAIN_COMMAND)
+    COMMANDS.iter().any(|command| text == fresh(agent, command))
+        || text == file_with(agent, &agent.event_names()[..1], PLAIN_COMMAND)
 }
 
 fn file_with(agent: Agent, events: &[&str], command: &str) -> String {
@@ -37,7 +40,7 @@ fn file_with(agent: Agent, events: &[&str], command: &str) -> String {
 }
 
 /// Nothing if each event runs the hook already, in whatever words. An error says why the file is left alone.
-pub fn with_hook(agent: Agent, source: &Source) -> Result<Option<String>, String> {
+pub fn with_hook(agent: Agent, command: &str, source: &Source) -> Result<Option<String>, String> {
     let mut file = open(source)?;
     let before = file.root.clone();
     let root = &mut file.root;
@@ -49,10 +52,10 @@ pub fn with_hook(agent: Agent, source: &Source) -> Result<Option<String>, String
     for &event in agent.event_names() {
         let entries = entries_for(agent, event, root)?;
         for entry in entries.iter_mut() {
-            upgrade(&mut entry.value, agent.command());
+            upgrade(&mut entry.value, command);
         }
         if !entries.iter().any(|entry| runs_the_hook(&entry.value)) {
-            entries.push(Member::element(agent.entry(event, agent.command()).into()));
+            entries.push(Member::element(agent.entry(event, command).into()));
         }
     }
     Ok((file.root != before).then(|| file.print()))
@@ -95,7 +98,13 @@ fn upgrade(entry: &mut Json, command: &str) {
         for hook in group {
             upgrade(&mut hook.value, command);
         }
-    } else if command != PLAIN_COMMAND && entry.get_str("command") == Some(PLAIN_COMMAND) {
+    } else if let Some(action) = entry.get_mut("action") {
+        upgrade(action, command);
+    } else if COMMANDS
+        .iter()
+        .take_while(|&&plainer| plainer != command)
+        .any(|&plainer| entry.get_str("command") == Some(plainer))
+    {
         entry.set("command", json!(command));
     }
 }
@@ -136,7 +145,7 @@ fn remove_from(entry: &mut Json) -> bool {
     let is_ours = |hook: &Json| {
         matches!(
             hook.get_str("command"),
-            Some(PLAIN_COMMAND | GROUPED_COMMAND)
+            Some(PLAIN_COMMAND | GROUPED_COMMAND | NODE_COMMAND)
         )
     };
     match entry.array_mut("hooks") {

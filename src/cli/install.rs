@@ -83,7 +83,7 @@ fn install_for_agents(agents: &[Agent], invocation: &mut Invocation) -> Result<E
             }
             Change::NotNeeded => invocation.say(&format!("Already installed: {file}\n")),
             Change::Refused(why) => {
-                let lines = settings::fresh(agent);
+                let lines = settings::fresh(agent, agent.command(&project.root));
                 invocation.console.print(&format!(
                     "{file} was left as it is: {why}. Merge this into it by hand:\n\n{lines}"
                 ));

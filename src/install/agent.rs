@@ -19,12 +19,16 @@ pub enum Change {
 
 pub fn install(root: &Path, agent: Agent) -> Result<Change, Error> {
     match read(root, agent) {
-        Ok(Some(file)) => file.replace(settings::with_hook(agent, &file.source)),
+        Ok(Some(file)) => file.replace(settings::with_hook(
+            agent,
+            agent.command(root),
+            &file.source,
+        )),
         Ok(None) => {
             write(
                 root.join(agent.file()),
                 None,
-                settings::fresh(agent).into(),
+                settings::fresh(agent, agent.command(root)).into(),
                 false,
             )?;
             Ok(Change::Made)

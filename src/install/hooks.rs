@@ -9,6 +9,8 @@ use crate::snapshot::run_git;
 use crate::source::text::shell_word;
 
 const SCRIPT: &str = include_str!("../../hooks/pre-commit");
+/// All that the script of an earlier release lacks.
+const FROM_NPM: &str = " node_modules/.bin/taskdrift";
 /// A clean merge runs only the second.
 const NAMES: [&str; 2] = ["pre-commit", "pre-merge-commit"];
 const COMMAND: &str = "taskdrift check --staged";
@@ -105,7 +107,12 @@ impl Hook {
         let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
         let state = match path.symlink_metadata() {
             Err(_) => State::Absent,
-            Ok(metadata) if metadata.is_file() && text == SCRIPT => State::Ours,
+            Ok(metadata)
+                if metadata.is_file()
+                    && (text == SCRIPT || text == SCRIPT.replace(FROM_NPM, "")) =>
+            {
+                State::Ours
+            }
             Ok(_) if text.lines().any(runs_the_check) => State::RunsUs,
             Ok(_) => State::Foreign,
         };

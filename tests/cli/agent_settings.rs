@@ -177,3 +177,36 @@ fn the_command_gets_a_here_document_and_holds_up_nobody() {
     )
     .exits(0);
 }
+
+#[cfg(unix)]
+#[test]
+fn both_hooks_find_a_binary_that_is_only_in_node_modules() {
+    let project = Project::with_git();
+    project
+        .write("node_modules/.bin/.keep", "")
+        .write(".gitignore", "node_modules\n");
+    std::os::unix::fs::symlink(
+        crate::harness::BINARY,
+        project.path("node_modules/.bin/taskdrift"),
+    )
+    .unwrap();
+    project.run("install --agent claude").exits(0);
+    project.run("install").exits(0);
+    project
+        .git("config --unset taskdrift.binary")
+        .list(&["- [ ] 1. Fire", "- [ ] 1. Glaze"])
+        .git("add -A");
+    let settings = project.load(".claude/settings.json");
+    let hook = settings["hooks"]["Stop"][0]["hooks"][0]["command"]
+        .as_str()
+        .unwrap();
+    for command in [hook, "git commit -qm plan"] {
+        let mut shell = project.command_without_taskdrift("sh");
+        crate::harness::Ran::of(
+            shell
+                .current_dir(project.path("specs"))
+                .args(["-c", command]),
+        )
+        .says("duplicate-id");
+    }
+}
