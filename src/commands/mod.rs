@@ -23,7 +23,7 @@ use std::sync::Arc;
 pub use blame::{Blame, BlamedTask};
 pub use check::CheckOptions;
 pub use diff::{FileFact, FileState, Heading, SpecDiff, TaskChange};
-pub use editor::Reference;
+pub use editor::{Reference, StaleList, check_project};
 pub use merge::merge_files;
 pub use plan::Planned;
 pub use status::Overview;

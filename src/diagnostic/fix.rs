@@ -1,6 +1,9 @@
 //! What would mend a finding, as edits to text.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use similar::{Algorithm, DiffTag};
 
 use crate::source::{Source, Span};
 
@@ -42,6 +45,35 @@ impl Fix {
 }
 
 impl TextEdit {
+    /// The edits that turn the file into this text, and leave every line alone that stays the same.
+    pub fn by_lines(source: &Arc<Source>, new: &str) -> Vec<Self> {
+        let [old_lines, new_lines]: [Vec<&str>; 2] =
+            [&source.text, new].map(|text| text.split_inclusive('\n').collect());
+        let deadline = Some(Instant::now() + Duration::from_millis(200));
+        let steps = similar::capture_diff_slices_deadline(
+            Algorithm::Myers,
+            &old_lines,
+            &new_lines,
+            deadline,
+        );
+        let start_of = |line: usize| {
+            old_lines
+                .get(line)
+                .map_or(source.text.len(), |line| Span::of(line, &source.text).start)
+        };
+        let changes = steps.iter().filter(|step| step.tag() != DiffTag::Equal);
+        changes
+            .map(|step| Self {
+                source: Arc::clone(source),
+                span: Span::new(
+                    start_of(step.old_range().start),
+                    start_of(step.old_range().end),
+                ),
+                text: new_lines[step.new_range()].concat(),
+            })
+            .collect()
+    }
+
     /// The one edit that turns the file into this text, and leaves their common start and end alone.
     pub fn towards(source: &Arc<Source>, new: &str) -> Self {
         fn shared(old: impl Iterator<Item = char>, new: impl Iterator<Item = char>) -> usize {

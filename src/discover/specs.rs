@@ -205,9 +205,12 @@ impl Finder<'_> {
     pub(super) fn is_in_reach(&self, path: &str) -> bool {
         let is_barred =
             paths::ancestors(paths::parent(path)).any(|folder| places::barrier(folder).is_some());
-        !is_barred
-            && self.test_data(path).is_none()
-            && !paths::ancestors(path).any(|above| !above.is_empty() && self.is_excluded(above))
+        !is_barred && self.test_data(path).is_none() && !self.is_in_excluded(path)
+    }
+
+    /// Whether the configuration excludes it, or a folder above it.
+    pub fn is_in_excluded(&self, path: &str) -> bool {
+        paths::ancestors(path).any(|above| !above.is_empty() && self.is_excluded(above))
     }
 
     /// Excluding either file of a pair excludes both.

@@ -128,13 +128,23 @@ pub fn accepting_comment(finding: &Finding) -> Option<Fix> {
     let label = finding
         .labels()
         .find(|label| takes_comments(label.path()))?;
+    // These speak of a whole list, and would only move on to its next open task.
+    let is_of_list = [&super::FINISHED_EARLY, &super::ARCHIVED_UNFINISHED]
+        .iter()
+        .any(|check| check.rule.id == id)
+        || finding.tasks.as_ref().is_some_and(Vec::is_empty);
+    let (word, place) = if is_of_list {
+        ("ignore-file", "in this list")
+    } else {
+        ("ignore", "here")
+    };
     let line = label.source.line(label.start().line);
     let end = line.start + label.source.text[line.range()].trim_end().len();
     Some(Fix::replacing(
-        format!("Ignore `{id}` here, with a comment"),
+        format!("Ignore `{id}` {place}, with a comment"),
         &label.source,
         Span::new(end, end),
-        format!(" <!-- taskdrift: ignore[{id}] -->"),
+        format!(" <!-- taskdrift: {word}[{id}] -->"),
     ))
 }
 

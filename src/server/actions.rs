@@ -1,39 +1,46 @@
-//! The fixes that findings carry, as edits for the client to make.
+//! The fixes for findings, as edits for the client to make.
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use gen_lsp_types::{CodeActionParams, Range};
+use rustc_hash::FxHashSet;
 use serde_json::{Map, Value, json};
 
 use super::diagnostics;
 use super::documents::OpenProject;
-use crate::commands::{Outcome, Workspace, WriteOptions};
-use crate::diagnostic::{Error, Label, TextEdit};
-use crate::edit::ChangedFile;
+use crate::commands::{StaleList, Workspace};
+use crate::diagnostic::{Error, Finding, Fix, Label, TextEdit};
+use crate::edit::Edit;
 use crate::rules::accepting_comment;
+use crate::source::{Source, splice};
+use crate::storage::store::digest;
 
 pub const QUICK_FIX: &str = "quickfix";
 pub const FIX_ALL: &str = "source.fixAll.taskdrift";
 
-/// What the client can do with an edit.
-#[derive(Clone, Copy, Default)]
-pub struct Abilities {
-    /// It refuses one for a buffer that has changed since.
-    pub checks_versions: bool,
-    pub creates_files: bool,
+/// Each file as it is, and its new text.
+type Rewrites = Vec<(Arc<Source>, String)>;
+
+pub struct Action {
+    /// What names it again, however the files have changed meanwhile.
+    pub key: String,
+    /// All of it but its edit.
+    pub outline: Value,
+    pub edit: Value,
 }
 
-/// They are worked out from the buffers as they are now, whatever diagnostics the client still shows.
+/// They are worked out from the buffers and files as they are now, whatever diagnostics the client still shows.
 pub fn at(
     open: &OpenProject,
     path: &str,
     asked: &CodeActionParams,
-    abilities: Abilities,
+    stale: &[StaleList],
     config_file: Option<&Path>,
-) -> Result<Vec<Value>, Error> {
+) -> Result<Vec<Action>, Error> {
     let workspace = Workspace::open_for_editor(&open.project, config_file)?;
-    let (report, _) = workspace.check_files(&[path])?;
+    let (report, _) = workspace.check_files(&[path], stale)?;
     let only: Option<Vec<String>> =
         serde_json::from_value(json!(asked.context.only)).unwrap_or_default();
     let is_wanted = |kind: &str| {
@@ -46,73 +53,114 @@ pub fn at(
             && start.line <= asked.range.end.line
             && asked.range.start.line <= end.line
     };
-    let (mut fixes, mut comments) = (Vec::new(), Vec::new());
+    let [mut fixes, mut choices, mut comments]: [Vec<Action>; 3] = Default::default();
+    // One edit of a whole spec settles many findings, and is offered once.
+    let mut settled = FxHashSet::default();
     for finding in report.findings.iter().filter(|_| is_wanted(QUICK_FIX)) {
         let Some(side) = diagnostics::sides(finding).find(is_in_range) else {
             continue;
         };
-        let comment = accepting_comment(finding);
-        for (fix, actions, is_preferred) in [
-            (finding.fix.as_deref(), &mut fixes, true),
-            (comment.as_ref(), &mut comments, false),
-        ] {
-            // One sync mends many findings.
-            if let Some(fix) = fix
-                && let Some(edit) = workspace_edit(open, &fix.edits, abilities)
-                && actions.iter().all(|known: &Value| known["edit"] != edit)
-            {
-                let diagnostics = [diagnostics::at(open, finding, side)];
-                actions.push(json!({"title": fix.title, "kind": QUICK_FIX, "isPreferred": is_preferred, "diagnostics": diagnostics, "edit": edit}));
+        let action = |title: &str, is_of_spec: bool, is_preferred: bool, rewrites: Rewrites| {
+            let diagnostics = [diagnostics::at(open, finding, side)];
+            Some(Action {
+                key: key_of(finding, title, is_of_spec),
+                outline: json!({"title": title, "kind": QUICK_FIX, "isPreferred": is_preferred, "diagnostics": diagnostics}),
+                edit: workspace_edit(open, &rewrites)?,
+            })
+        };
+        if let Some(fix) = &finding.fix {
+            let is_sync = fix.sync_changes.is_some();
+            if settled.insert(key_of(finding, &fix.title, is_sync)) {
+                fixes.extend(action(&fix.title, is_sync, true, of_fix(fix)));
             }
         }
-    }
-    fixes.append(&mut comments);
-    if is_wanted(FIX_ALL) {
-        let options = WriteOptions {
-            now: jiff::Timestamp::now(),
-            force: false,
-            is_dry_run: true,
-        };
-        let edits: Vec<TextEdit> = workspace
-            .fix(&report, options)
-            .iter()
-            .flat_map(text_edits)
-            .collect();
-        if let Some(edit) = workspace_edit(open, &edits, abilities).filter(|_| !edits.is_empty()) {
-            fixes.push(
-                json!({"title": "Fix all that taskdrift can", "kind": FIX_ALL, "edit": edit}),
+        let is_of_spec = finding.tasks.is_none();
+        if settled.insert(key_of(finding, finding.rule.id, is_of_spec)) {
+            let others = workspace.choices(finding).into_iter();
+            let others =
+                others.filter(|(title, _)| settled.insert(key_of(finding, title, is_of_spec)));
+            choices.extend(
+                others.filter_map(|(title, edit)| action(title, is_of_spec, false, of_edit(&edit))),
             );
         }
+        let comment = accepting_comment(finding)
+            .and_then(|fix| action(&fix.title, false, false, of_fix(&fix)));
+        comments.extend(comment.filter(|new| comments.iter().all(|known| known.edit != new.edit)));
     }
-    Ok(fixes)
+    let mut actions: Vec<Action> = [fixes, choices, comments].into_iter().flatten().collect();
+    if is_wanted(FIX_ALL) {
+        let rewrites: Rewrites = workspace
+            .fix_all(&report, path)
+            .iter()
+            .flat_map(of_edit)
+            .collect();
+        let outline = json!({"title": "Fix all that taskdrift can", "kind": FIX_ALL});
+        let edit = workspace_edit(open, &rewrites).filter(|_| !rewrites.is_empty());
+        actions.extend(edit.map(|edit| Action {
+            key: FIX_ALL.to_owned(),
+            outline,
+            edit,
+        }));
+    }
+    Ok(actions)
 }
 
-fn text_edits(outcome: &Outcome) -> Vec<TextEdit> {
-    let Outcome::Edited(edit) = outcome else {
-        return Vec::new();
+fn key_of(finding: &Finding, title: &str, is_of_spec: bool) -> String {
+    let own = (!is_of_spec).then(|| {
+        (
+            finding.identities().next(),
+            &finding.message,
+            finding.main.start().line,
+        )
+    });
+    digest((title, &finding.scope, own))
+}
+
+fn of_fix(fix: &Fix) -> Rewrites {
+    let mut by_file: BTreeMap<&str, Vec<&TextEdit>> = BTreeMap::new();
+    for edit in &fix.edits {
+        by_file.entry(&edit.source.path).or_default().push(edit);
+    }
+    let rewrite = |edits: Vec<&TextEdit>| {
+        let replacements = edits
+            .iter()
+            .map(|edit| (edit.span, edit.text.clone()))
+            .collect();
+        (
+            Arc::clone(&edits[0].source),
+            splice(&edits[0].source.text, replacements),
+        )
     };
-    let towards = |file: ChangedFile| {
-        let old = file.old.map_or("", |old| &old.text);
-        TextEdit::towards(&file.new.with_text(old.to_owned()), &file.new.text)
-    };
-    edit.changed_files().into_iter().map(towards).collect()
+    by_file.into_values().map(rewrite).collect()
+}
+
+fn of_edit(edit: &Edit) -> Rewrites {
+    let files = edit.changed_files().into_iter();
+    files
+        .map(|file| {
+            (
+                file.new
+                    .with_text(file.old.map_or("", |old| &old.text).to_owned()),
+                file.new.text.clone(),
+            )
+        })
+        .collect()
 }
 
 /// Nothing if it needs a new file that the client cannot make.
-fn workspace_edit(open: &OpenProject, edits: &[TextEdit], abilities: Abilities) -> Option<Value> {
-    let mut by_file: BTreeMap<&str, Vec<_>> = BTreeMap::new();
-    for edit in edits {
-        by_file
-            .entry(&edit.source.path)
-            .or_default()
-            .push(open.units.edit(edit));
-    }
+fn workspace_edit(open: &OpenProject, rewrites: &Rewrites) -> Option<Value> {
+    let by_file = rewrites.iter().map(|(source, text)| {
+        let edits: Vec<_> = TextEdit::by_lines(source, text)
+            .iter()
+            .map(|edit| open.units.edit(edit))
+            .collect();
+        (&*source.path, edits)
+    });
     let is_new =
         |path: &str| open.version(path).is_none() && !open.project.root.join(path).exists();
-    let needs_file = by_file.keys().any(|path| is_new(path));
-    if !abilities.checks_versions && !needs_file {
+    let needs_file = rewrites.iter().any(|(source, _)| is_new(&source.path));
+    if !open.abilities.checks_versions && !needs_file {
         let changes: Map<String, Value> = by_file
-            .iter()
             .map(|(path, edits)| (open.uri(path).0, json!(edits)))
             .collect();
         return Some(json!({"changes": changes}));
@@ -124,5 +172,5 @@ fn workspace_edit(open: &OpenProject, edits: &[TextEdit], abilities: Abilities) 
         }
         steps.push(json!({"textDocument": {"uri": open.uri(path), "version": open.version(path)}, "edits": edits}));
     }
-    (abilities.creates_files || !needs_file).then(|| json!({"documentChanges": steps}))
+    (open.abilities.creates_files || !needs_file).then(|| json!({"documentChanges": steps}))
 }

@@ -1,37 +1,62 @@
 //! Findings as the protocol's diagnostics.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::PathBuf;
 
-use gen_lsp_types::{Code, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Message};
+use gen_lsp_types::{
+    Code, CodeDescription, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Message,
+    Uri,
+};
 
 use super::documents::OpenProject;
-use crate::commands::Workspace;
 use crate::diagnostic::{Error, Finding, Label, Level};
 use crate::report::CurrentFolder;
 use crate::source::text::printable;
 
-/// By project path. Each open task file has an entry, even with no finding.
-pub fn of_project(
-    open: &OpenProject,
-    config_file: Option<&Path>,
-) -> Result<BTreeMap<String, Vec<Diagnostic>>, Error> {
-    let files: Vec<&str> = open.documents.keys().map(String::as_str).collect();
-    let (report, checked) =
-        Workspace::open_for_editor(&open.project, config_file)?.check_files(&files)?;
-    let checked = checked
-        .into_iter()
-        .filter(|path| open.documents.contains_key(path));
-    let mut all: BTreeMap<String, Vec<Diagnostic>> =
-        checked.map(|path| (path, Vec::new())).collect();
-    for finding in &report.findings {
-        for side in sides(finding) {
-            all.entry(side.path().to_owned())
-                .or_default()
-                .push(at(open, finding, side));
+#[derive(PartialEq)]
+pub struct FileDiagnostics {
+    pub uri: Uri,
+    pub version: Option<i32>,
+    /// Each with the scope of its finding.
+    pub all: Vec<(String, Diagnostic)>,
+}
+
+impl FileDiagnostics {
+    pub fn none(open: &OpenProject, path: &str) -> Self {
+        Self {
+            uri: open.uri(path),
+            version: open.version(path),
+            all: Vec::new(),
         }
     }
-    Ok(all)
+}
+
+/// By decoded path. A file that is no longer there gets none.
+pub fn by_file(open: &OpenProject, findings: &[Finding]) -> BTreeMap<PathBuf, FileDiagnostics> {
+    let mut files: BTreeMap<&str, FileDiagnostics> = BTreeMap::new();
+    for finding in findings {
+        for side in sides(finding) {
+            let file = files
+                .entry(side.path())
+                .or_insert_with(|| FileDiagnostics::none(open, side.path()));
+            file.all
+                .push((finding.scope.clone(), at(open, finding, side)));
+        }
+    }
+    let placed = files
+        .into_iter()
+        .map(|(path, file)| (open.client_root.join(path), file));
+    placed
+        .filter(|(path, file)| file.version.is_some() || path.symlink_metadata().is_ok())
+        .collect()
+}
+
+/// Why a project cannot be checked.
+pub fn trouble(error: &Error) -> String {
+    let place = error.label.as_ref().map_or(String::new(), |label| {
+        format!("{}:{}: ", label.path(), label.start().line)
+    });
+    place + &CurrentFolder::default().phrase(&error.message)
 }
 
 /// Where a finding shows. A disagreement shows in both its files.
@@ -65,6 +90,9 @@ pub fn at(open: &OpenProject, finding: &Finding, side: &Label) -> Diagnostic {
             Level::Warning => DiagnosticSeverity::Warning,
         }),
         code: Some(Code::String(finding.rule.id.to_owned())),
+        code_description: open.abilities.shows_rule_pages.then(|| CodeDescription {
+            href: Uri(format!("taskdrift:/{}.md", finding.rule.id)),
+        }),
         source: Some("taskdrift".to_owned()),
         message: Message::String(format!(
             "{}\nhelp: {}",

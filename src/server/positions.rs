@@ -74,7 +74,8 @@ impl Units {
 
 /// Nothing for a buffer that is no file.
 pub fn path_of(Uri(uri): &Uri) -> Option<PathBuf> {
-    let path = percent_decode_str(uri.strip_prefix("file://")?)
+    let after_scheme = uri.strip_prefix("file:")?;
+    let path = percent_decode_str(after_scheme.strip_prefix("//").unwrap_or(after_scheme))
         .decode_utf8()
         .ok()?;
     let path = path.strip_prefix("localhost").unwrap_or(&path);

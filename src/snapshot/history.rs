@@ -48,6 +48,15 @@ pub struct History<'h> {
     repository: &'h Repository,
     tip: Option<&'h str>,
     base: Option<&'h str>,
+    known: Arc<Known>,
+}
+
+/// What has been read of one tip's history, for each base.
+#[derive(Default)]
+pub struct Histories(Mutex<FxHashMap<[Option<String>; 2], Arc<Known>>>);
+
+#[derive(Default)]
+struct Known {
     /// Nothing if git failed.
     ancestry: OnceLock<Option<Ancestry>>,
     read: Mutex<Read>,
@@ -65,13 +74,22 @@ struct Read {
 }
 
 impl<'h> History<'h> {
-    pub fn new(repository: &'h Repository, tip: Option<&'h str>, base: Option<&'h str>) -> Self {
+    pub fn new(
+        repository: &'h Repository,
+        tip: Option<&'h str>,
+        base: Option<&'h str>,
+        histories: &Histories,
+    ) -> Self {
+        let mut all = histories.0.lock().unwrap_or_else(PoisonError::into_inner);
+        all.retain(|[other, _], _| other.as_deref() == tip);
+        let known = all
+            .entry([tip, base].map(|commit| commit.map(str::to_owned)))
+            .or_default();
         Self {
             repository,
             tip,
             base,
-            ancestry: OnceLock::new(),
-            read: Mutex::default(),
+            known: Arc::clone(known),
         }
     }
 
@@ -162,7 +180,7 @@ impl<'h> History<'h> {
     /// Whether the questions so far have come to an end that is not the project's beginning.
     pub fn is_cut_off(&self) -> bool {
         let read = self.lock();
-        match self.ancestry.get() {
+        match self.known.ancestry.get() {
             None => false,
             Some(None) => true,
             Some(Some(all)) if read.commits.len() < all.commits.len() => read.has_ended,
@@ -178,7 +196,8 @@ impl<'h> History<'h> {
     fn ancestry(&self) -> Option<&Ancestry> {
         let tip = self.tip?;
         let ask = || self.repository.ancestry(tip, self.base, MOST_COMMITS);
-        self.ancestry
+        self.known
+            .ancestry
             .get_or_init(|| or_warn("the history", ask()))
             .as_ref()
     }
@@ -244,6 +263,9 @@ impl<'h> History<'h> {
     }
 
     fn lock(&self) -> MutexGuard<'_, Read> {
-        self.read.lock().unwrap_or_else(PoisonError::into_inner)
+        self.known
+            .read
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 }

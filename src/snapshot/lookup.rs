@@ -6,7 +6,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::ignores::Ignores;
 use super::{
-    Changes, History, Inventory, PathKind, Repository, Snapshot, Stored, Versions, or_warn,
+    Changes, Histories, History, Inventory, PathKind, Repository, Snapshot, Stored, Versions,
+    or_warn,
 };
 use crate::source::paths;
 
@@ -21,18 +22,24 @@ pub struct Lookup<'l> {
 }
 
 impl<'l> Lookup<'l> {
-    /// `inventory` may have been taken by an earlier look at the same files.
+    /// `inventory` and `histories` may have been filled by an earlier look at the same files.
     pub fn new(
         repository: &'l Repository,
         mut versions: Versions<'l>,
         inventory: Arc<OnceLock<Option<Inventory>>>,
+        histories: &Histories,
     ) -> Self {
         versions.base = versions.base.filter(|_| !versions.is_idle);
         let commit = |version: Option<&'l Stored>| version?.commit.as_deref();
         Self {
             repository,
             versions,
-            history: History::new(repository, commit(versions.tip), commit(versions.base)),
+            history: History::new(
+                repository,
+                commit(versions.tip),
+                commit(versions.base),
+                histories,
+            ),
             inventory,
             ignores: OnceLock::new(),
             is_sparse: OnceLock::new(),

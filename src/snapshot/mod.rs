@@ -21,7 +21,7 @@ pub use code_search::CodeSearch;
 use folder::Folder;
 use git::Mode;
 pub use git::{Branch, Checkout, CheckoutState, HeadMove, Repository, run_git};
-pub use history::{Commit, FileChange, History};
+pub use history::{Commit, FileChange, Histories, History};
 pub use inventory::Inventory;
 pub use lookup::Lookup;
 pub use stored::Stored;

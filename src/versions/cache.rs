@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::Error;
 use crate::discover::moves::VanishedSpecs;
-use crate::snapshot::Inventory;
+use crate::snapshot::{Histories, Inventory};
 
 /// Its clones share their answers. An editor keeps one from one keystroke to the next.
 #[derive(Clone, Default)]
@@ -16,6 +16,17 @@ pub struct ProjectCache {
     pub(super) gone: Arc<OnceLock<Result<VanishedSpecs, Error>>>,
     pub(super) new_tasks: Arc<OnceLock<FxHashSet<String>>>,
     pub(super) sightings: Arc<OnceLock<Sightings>>,
+    pub(super) histories: Arc<Histories>,
+}
+
+impl ProjectCache {
+    /// For when the files may have changed. The history holds until `HEAD` moves.
+    pub fn with_only_history(&self) -> Self {
+        Self {
+            histories: Arc::clone(&self.histories),
+            ..Self::default()
+        }
+    }
 }
 
 /// By a list's path, and then by a name that it uses. A name that the code lacks has no entry.

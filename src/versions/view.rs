@@ -45,6 +45,7 @@ impl<'v> ProjectView<'v> {
                 repository,
                 versions,
                 Arc::clone(&cache.inventory),
+                &cache.histories,
             ));
             view.sightings = Arc::clone(&cache.sightings);
             let since_tip = Versions {

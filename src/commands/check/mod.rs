@@ -45,10 +45,17 @@ impl Workspace<'_> {
     }
 
     pub fn check(&self, options: CheckOptions) -> Result<Report, Error> {
-        let view = self.view();
-        let targets = self.select(&view, options)?;
-        self.search_names(&view, targets.specs.iter().chain(&targets.untouched));
-        self.check_targets(&view, targets, options)
+        self.check_view(&self.view(), options)
+    }
+
+    pub(super) fn check_view(
+        &self,
+        view: &ProjectView,
+        options: CheckOptions,
+    ) -> Result<Report, Error> {
+        let targets = self.select(view, options)?;
+        self.search_names(view, targets.specs.iter().chain(&targets.untouched));
+        self.check_targets(view, targets, options)
     }
 
     pub(super) fn check_targets(

@@ -136,6 +136,18 @@ impl Config {
         });
     }
 
+    /// For every spec.
+    pub fn turn_off(&mut self, rule: &Rule) {
+        for levels in self
+            .overrides
+            .iter_mut()
+            .map(|one| &mut one.levels)
+            .chain([&mut self.levels])
+        {
+            levels.insert(rule.id, None);
+        }
+    }
+
     pub fn is_off(&self, rule: &Rule, spec: &SpecId) -> bool {
         self.level_of(rule.id, spec) == Some(&None)
     }
