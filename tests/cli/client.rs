@@ -15,26 +15,13 @@ pub struct Client<'p> {
     server: Child,
     answers: BufReader<std::process::ChildStdout>,
     count: i32,
-    shown: BTreeMap<String, Vec<Value>>,
+    pub shown: BTreeMap<String, Vec<Value>>,
     pub messages: Vec<String>,
 }
 
 impl<'p> Client<'p> {
     pub fn start(project: &'p Project, capabilities: Value) -> Self {
-        let mut server = project
-            .taskdrift("server")
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let mut client = Self {
-            project,
-            answers: BufReader::new(server.stdout.take().unwrap()),
-            server,
-            count: 0,
-            shown: BTreeMap::new(),
-            messages: Vec::new(),
-        };
+        let mut client = Self::uninitialized(project);
         client
             .ask(
                 "initialize",
@@ -42,6 +29,23 @@ impl<'p> Client<'p> {
             )
             .unwrap();
         client
+    }
+
+    pub fn uninitialized(project: &'p Project) -> Self {
+        let mut server = project
+            .taskdrift("server")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        Self {
+            project,
+            answers: BufReader::new(server.stdout.take().unwrap()),
+            server,
+            count: 0,
+            shown: BTreeMap::new(),
+            messages: Vec::new(),
+        }
     }
 
     pub fn uri(&self, path: &str) -> String {
@@ -53,7 +57,12 @@ impl<'p> Client<'p> {
     }
 
     pub fn path(&self, uri: &Value) -> String {
-        let decode = |uri: &str| percent_decode_str(uri).decode_utf8().unwrap().into_owned();
+        let decode = |uri: &str| {
+            percent_decode_str(&uri.replace("///", "/"))
+                .decode_utf8()
+                .unwrap()
+                .into_owned()
+        };
         decode(uri.as_str().unwrap())
             .strip_prefix(&decode(&self.uri("")))
             .unwrap()
@@ -62,12 +71,22 @@ impl<'p> Client<'p> {
     }
 
     pub fn send_raw(&mut self, body: &str) {
+        self.send_as(&body.len().to_string(), body);
+    }
+
+    pub fn send_as(&mut self, length: &str, body: &str) {
         write!(
             self.server.stdin.as_mut().unwrap(),
-            "Content-Length: {}\r\n\r\n{body}",
-            body.len()
+            "Content-Length: {length}\r\n\r\n{body}"
         )
         .unwrap();
+    }
+
+    /// Waits, with no word to the server, until the file has this many diagnostics.
+    pub fn awaits(&mut self, path: &str, number: usize) {
+        while self.shown.get(path).map_or(0, Vec::len) != number {
+            self.receive();
+        }
     }
 
     pub fn tell(&mut self, method: &str, params: Value) {
@@ -121,9 +140,9 @@ impl<'p> Client<'p> {
         self
     }
 
-    /// The server catches up before it answers anything.
+    /// The server checks the whole project before it answers this.
     pub fn all_shown(&mut self) -> &BTreeMap<String, Vec<Value>> {
-        assert_eq!(self.ask("no/such", Value::Null).unwrap_err().code, -32601);
+        self.ask("taskdrift/status", json!({})).unwrap();
         &self.shown
     }
 

@@ -17,6 +17,7 @@ mod diff;
 mod discovery;
 mod docs;
 mod duty;
+mod editing;
 mod evidence;
 mod first_runs;
 mod fix;

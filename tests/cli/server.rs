@@ -173,7 +173,7 @@ fn a_citation_a_prerequisite_and_a_path_lead_somewhere() {
     for (line, character, path, target, words) in [
         (1, 20, requirements, 3, json!("Shows moons")),
         (3, 17, list, 0, json!("1 Draw in src/main.py")),
-        (0, 20, "src/main.py", 0, Value::Null),
+        (0, 20, "src/main.py", 0, json!("src/main.py has 1 line")),
     ] {
         let found = client.at("definition", list, line, character);
         assert_eq!(
