@@ -1,170 +1,244 @@
 // Usage: npm test -- BINARY VSIX CODE_SERVER_PREFIX CHROMIUM SCRATCH
-// Drives the packaged extension in code-server. SCREENSHOT=FILE saves the manual's picture.
+// Drives the packaged extension in code-server. Each test starts where the last one ended.
+// SCREENSHOT=FILE saves the manual's picture.
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { createWriteStream, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { createInterface } from "node:readline";
-import { setTimeout as sleep } from "node:timers/promises";
-import { chromium, type Page } from "playwright-core";
-
-const TIMEOUT = 60_000;
-const binary = argument(0);
-const vsix = argument(1);
-const prefix = argument(2);
-const browserPath = argument(3);
-const scratch = argument(4);
+import { execFileSync } from "node:child_process";
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { chromium } from "playwright-core";
+import { binary, browserPath, programs, scratch, startEditor, starts, TIMEOUT, write } from "./code-server";
+import { eventually, Workbench } from "./workbench";
 
 const repository = join(scratch, "tide chart");
-// All of the editor's PATH, so that an installed taskdrift cannot be found by accident.
-const programs = join(scratch, "bin");
-const starts = join(scratch, "starts");
-
-function argument(index: number): string {
-  const value = process.argv[index + 2];
-  assert(value && existsSync(value), `argument ${String(index + 1)} is missing, or no such file: ${String(value)}`);
-  return value;
-}
-
-function write(path: string, text: string, mode?: number): void {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, text, { mode });
-}
+const LIST = "specs/a/tasks.md";
+const JSON_FILE = "specs/a/tasks.json";
+const STALE = ".kiro/specs/moon/tasks.md";
+// The fix that carries a tick over to the JSON.
+const SYNC = /^Bring tasks\.json in line with tasks\.md/;
 
 function git(...words: string[]): string {
   return execFileSync("git", words, { cwd: repository, encoding: "utf8" });
 }
 
+function read(path: string): string {
+  return readFileSync(join(repository, path), "utf8");
+}
+
+/** Changes a file on disk, as an agent would. */
+function replace(path: string, old: string, text: string): void {
+  assert(read(path).includes(old), `${path} lacks ${old}`);
+  write(join(repository, path), read(path).replace(old, text));
+}
+
+function savedJson(): { owner?: string; tasks: { status: string }[] } {
+  return JSON.parse(read(JSON_FILE)) as ReturnType<typeof savedJson>;
+}
+
+function setPath(path: string): void {
+  write(join(repository, ".vscode/settings.json"), JSON.stringify({ "taskdrift.path": path }));
+}
+
 /** Writes a stand-in for the binary that records how it was found. */
 function wrapper(source: string, path = join(scratch, source)): string {
-  write(path, `#!/bin/sh\necho ${source} >>"$STARTS"\nexec "$BINARY" "$@"\n`, 0o755);
+  write(path, `#!/bin/sh\necho ${source} "$1" >>"$STARTS"\nexec "$BINARY" "$@"\n`, 0o755);
   return path;
 }
 
 /** Only the latest start counts: trust can reach the extension before the settings that it unlocks. */
 async function expectStartFrom(source: string): Promise<void> {
-  const latest = () => readFileSync(starts, "utf8").trim().split("\n").at(-1);
-  const deadline = Date.now() + TIMEOUT;
-  while (latest() !== source && Date.now() < deadline) await sleep(50);
-  assert.equal(latest(), source);
+  await eventually(() => {
+    assert.equal(readFileSync(starts, "utf8").trim().split("\n").at(-1), `${source} server`);
+  });
 }
 
 function prepare(): void {
   execFileSync(join(__dirname, "../make-repository"), [binary, repository]);
   write(starts, "");
+  write(join(repository, ".git/info/exclude"), ".vscode\nnode_modules\n");
   git("config", "taskdrift.binary", wrapper("git-config"));
-  write(join(repository, ".vscode/settings.json"), JSON.stringify({ "taskdrift.path": wrapper("setting") }));
-  write(join(repository, ".git/info/exclude"), ".vscode\n");
-  mkdirSync(programs);
-  symlinkSync(execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim(), join(programs, "git"));
-  write(
-    join(scratch, "data/User/settings.json"),
-    JSON.stringify({
-      // Any write to the disk must be the server's.
-      "files.autoSave": "off",
-      "files.refactoring.autoSave": false,
-      "security.workspace.trust.startupPrompt": "never",
-      "chat.disableAIFeatures": true,
-      "editor.minimap.enabled": false,
-      "git.enabled": false,
-      "json.schemaDownload.enable": false,
-      "workbench.secondarySideBar.defaultVisibility": "hidden",
-      "workbench.startupEditor": "none",
-    }),
-  );
+  wrapper("npm", join(repository, "node_modules/.bin/taskdrift"));
+  wrapper("setting", join(repository, ".vscode/taskdrift"));
+  setPath("${workspaceFolder}/.vscode/taskdrift");
 }
 
-/** Installs the extension, starts code-server and gives its host and port. */
-async function startEditor(): Promise<string> {
-  const node = join(prefix, "bin/node");
-  const config = join(scratch, "code-server.yaml");
-  write(config, "auth: none\nbind-addr: 127.0.0.1:0\n");
-  const common = [
-    join(prefix, "share/code-server/out/node/entry.js"),
-    `--config=${config}`,
-    `--user-data-dir=${join(scratch, "data")}`,
-    `--extensions-dir=${join(scratch, "extensions")}`,
-  ];
-  // Without an empty gallery, code-server asks one on the internet.
-  const env = { HOME: scratch, PATH: programs, EXTENSIONS_GALLERY: "{}", BINARY: binary, STARTS: starts };
-  execFileSync(node, [...common, "--install-extension", vsix], { env, timeout: TIMEOUT });
-
-  // VSCODE_CLI keeps the PATH from being replaced by a login shell's.
-  const server = spawn(node, [...common, "--disable-telemetry", "--disable-update-check", "--disable-proxy"], {
-    env: { ...env, VSCODE_CLI: "1" },
-    detached: true,
-    stdio: ["ignore", "pipe", "pipe"],
-  });
-  server.stderr.pipe(createWriteStream(join(scratch, "code-server.log")));
-  process.on("exit", () => {
-    if (server.pid === undefined) return;
-    try {
-      process.kill(-server.pid, "SIGKILL");
-    } catch {
-      // The group has already ended.
-    }
-  });
-  for await (const line of createInterface({ input: server.stdout, signal: AbortSignal.timeout(TIMEOUT) })) {
-    const host = /listening on http:\/\/(127\.0\.0\.1:\d+)/.exec(line)?.[1];
-    if (host) {
-      server.stdout.resume();
-      return host;
-    }
-  }
-  throw new Error("code-server did not start");
+/** Ticks a task of the pair without saving, and waits for the drift. */
+async function tick(editor: Workbench, task: number): Promise<void> {
+  await editor.open(LIST, task + 2, 4);
+  await editor.press("Delete", "x");
+  await editor.problem("drift-status").waitFor();
+  await editor.page.locator(".squiggly-error").first().waitFor();
 }
 
-async function runCommand(page: Page, title: string): Promise<void> {
-  await page.keyboard.press("F1");
-  await page.locator(".quick-input-box input").fill(`>${title}`);
-  await page.locator(".quick-input-list .monaco-list-row", { hasText: title }).first().click();
+async function takeFix(editor: Workbench): Promise<void> {
+  await editor.press("Enter");
+  await editor.problem("drift-status").waitFor({ state: "detached" });
 }
 
-async function untrustedWorkspaceNamesNoBinary(page: Page): Promise<void> {
-  await page.locator(".notification-toast", { hasText: "cargo install" }).waitFor();
+async function workspaceWithNoSpecHearsNothing(editor: Workbench): Promise<void> {
+  const folder = join(scratch, "notes");
+  write(join(folder, "README.md"), "# Notes\n");
+  write(join(folder, ".vscode/tasks.json"), "{}");
+  await editor.load(folder, ".vscode/tasks.json");
+  await editor.run("taskdrift: Show Log");
+  await editor.page.locator(".view-line", { hasText: /has\sno\sspec/ }).first().waitFor();
+  assert.equal((await editor.status("taskdrift").count()) + (await editor.toast("taskdrift").count()), 0);
+}
+
+async function untrustedWorkspaceNamesNoBinary(editor: Workbench): Promise<void> {
+  // No file is open, so only the specs can start the extension.
+  await editor.load(repository);
+  await editor.toast("cargo install").waitFor();
+  await editor.status("off: no binary").waitFor();
   assert.equal(readFileSync(starts, "utf8"), "", "a binary ran without trust");
-  await runCommand(page, "Notifications: Clear All Notifications");
+  await editor.run("Notifications: Clear All Notifications");
 
+  const { page } = editor;
   await page.locator(".statusbar-item", { hasText: "Restricted Mode" }).click();
   await page.getByRole("button", { name: /^Trust\b/ }).first().click();
   await expectStartFrom("setting");
   await page.locator(".monaco-modal-editor-block .action-label.codicon-close:visible").first().click();
+  await editor.status("taskdrift is on").waitFor();
 }
 
-async function quickFixMendsTheOtherFile(page: Page): Promise<void> {
-  await page.locator(".tab", { hasText: "tasks.md" }).click();
-  await page.locator(".view-line", { hasText: "Read" }).click();
-  for (const key of ["Home", "ArrowRight", "ArrowRight", "ArrowRight", "Delete", "x"]) await page.keyboard.press(key);
-  await page.locator(".squiggly-error").first().waitFor();
+async function closedStaleListIsShown(editor: Workbench): Promise<void> {
+  await editor.run("View: Toggle Primary Side Bar Visibility");
+  await editor.run("View: Toggle Problems");
+  await editor.problem(/phases\.py.*unticked-work/).waitFor();
+  assert.equal(await editor.page.locator(".tab").count(), 0);
+}
 
-  await page.keyboard.press("Control+Shift+M");
-  const problems = page.locator(".markers-panel");
-  const problem = problems.locator(".monaco-list-row", { hasText: "drift-status" });
-  await problem.first().waitFor();
+async function closedFileFollowsTheDisk(editor: Workbench): Promise<void> {
+  replace(LIST, "[ ] 2.", "[x] 2.");
+  await editor.problem("drift-status").waitFor();
+  replace(LIST, "[x] 2.", "[ ] 2.");
+  await editor.problem("drift-status").waitFor({ state: "detached" });
+}
 
-  // The cursor is still in the box.
-  await page.locator(".tab", { hasText: "tasks.md" }).click();
-  await page.keyboard.press("Control+.");
-  const fix = page.locator(".action-widget .monaco-list-row.action").first();
-  assert.doesNotMatch(await fix.innerText(), /^Ignore/);
-  if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
-  await page.keyboard.press("Enter");
+async function hoverAndDefinition(editor: Workbench): Promise<void> {
+  await editor.open(STALE, 4, 11);
+  await editor.hover(/almanac\.py.*added\sin\s[0-9a-f]{7}/);
+  if (process.env.SCREENSHOT) await editor.page.screenshot({ path: process.env.SCREENSHOT });
+  await editor.press("Escape");
 
-  await problems.getByText("No problems have been detected").first().waitFor();
-  await page.locator(".squiggly-error").first().waitFor({ state: "detached" });
-  await page.locator(".tab.dirty", { hasText: "tasks.md" }).waitFor();
-  await page.locator(".tab.dirty", { hasText: "tasks.json" }).click();
-  await page.locator(".view-line", { hasText: /"status":\s"pass"/ }).waitFor();
+  await editor.open(STALE, 3, 20);
+  await editor.press("F12");
+  await editor.expectCursor("src/phases.py", 1);
+
+  // The end of the range `Tasks 1-2`.
+  await editor.open(STALE, 6, 25);
+  await editor.hover(/Create\ssrc\/almanac\.py/);
+  await editor.press("Escape", "F12");
+  await editor.expectCursor(STALE, 4);
+}
+
+async function findingLeadsToItsRulePage(editor: Workbench): Promise<void> {
+  await editor.problem("unticked-work").locator("a", { hasText: "unticked-work" }).click();
+  const preview = editor.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  await preview.getByRole("heading", { name: "Why it matters" }).waitFor();
+  await editor.run("View: Close All Editors");
+}
+
+async function taskIsTickedFromItsEvidence(editor: Workbench): Promise<void> {
+  await editor.open(STALE, 4, 20);
+  await editor.offer(/^Tick this task/);
+  await editor.press("Enter");
+  await editor.unsaved("tasks.md").waitFor();
   assert.equal(git("status", "--porcelain"), "", "files were written");
+  await editor.press("Control+s");
+  await eventually(() => {
+    assert.match(read(STALE), /\[ \] 1\..*\n- \[x\] 2\..*\n- \[ \] 3\./);
+  });
+  await editor.problem(/almanac\.py.*unticked-work/).waitFor({ state: "detached" });
 }
 
-async function binaryIsFoundInOrder(page: Page): Promise<void> {
-  write(join(repository, ".vscode/settings.json"), "{}");
+async function fixKeepsALaterChangeAndBothFilesAreSaved(editor: Workbench): Promise<void> {
+  await tick(editor, 1);
+  await editor.offer(SYNC);
+  // This moves every line that the fix must edit.
+  replace(JSON_FILE, "{\n", '{\n  "owner": "agent",\n');
+  await takeFix(editor);
+  await editor.unsaved("tasks.json").waitFor();
+  assert.equal(savedJson().tasks[0]?.status, "pending", "the JSON was saved before the list");
+
+  await editor.open(LIST);
+  await editor.press("Control+s");
+  await editor.unsaved("tasks.json").waitFor({ state: "detached" });
+  assert.equal(savedJson().owner, "agent");
+  assert.equal(savedJson().tasks[0]?.status, "pass");
+  assert.match(read(LIST), /\[x\] 1\./);
+}
+
+async function otherFileIsSavedAtOnceIfTheListIs(editor: Workbench): Promise<void> {
+  await tick(editor, 2);
+  await editor.press("Control+s");
+  await editor.unsaved("tasks.md").waitFor({ state: "detached" });
+  await editor.offer(SYNC);
+  await takeFix(editor);
+  await eventually(() => {
+    assert.equal(savedJson().tasks[1]?.status, "pass");
+  });
+}
+
+async function otherFileWithEditsOfItsOwnIsNotSaved(editor: Workbench): Promise<void> {
+  await editor.open(JSON_FILE, 2, 13);
+  await editor.press("x");
+  await editor.unsaved("tasks.json").waitFor();
+  await tick(editor, 3);
+  await editor.offer(SYNC);
+  await takeFix(editor);
+  await editor.open(LIST);
+  await editor.press("Control+s");
+  await editor.unsaved("tasks.md").waitFor({ state: "detached" });
+  // The extension answers a hover only after it has heard of the save.
+  await editor.open(STALE, 6, 25);
+  await editor.hover(/Create\ssrc\/almanac\.py/);
+  await editor.press("Escape");
+  assert.equal(savedJson().owner, "agent");
+  assert.equal(await editor.unsaved("tasks.json").count(), 1);
+  await editor.run("File: Save All Files");
+  await editor.unsaved("tasks.json").waitFor({ state: "detached" });
+}
+
+async function statusSaysWhyCheckingIsOff(editor: Workbench): Promise<void> {
+  const configuration = join(repository, "taskdrift.toml");
+  write(configuration, "exclude = [");
+  await editor.status(/off: .*taskdrift\.toml/).waitFor();
+  write(configuration, 'exclude = [".kiro/**"]');
+  await editor.open(STALE);
+  await editor.status("off: excluded file").waitFor();
+  await editor.open(LIST);
+  await editor.status("taskdrift is on").waitFor();
+  rmSync(configuration);
+}
+
+async function binaryIsFoundInOrder(editor: Workbench): Promise<void> {
+  setPath(join(programs, "git"));
+  await editor.toast("is not taskdrift").waitFor();
+  await editor.status("off: no binary").waitFor();
+  setPath("");
+  await expectStartFrom("npm");
+  rmSync(join(repository, "node_modules"), { recursive: true });
+  await editor.run("taskdrift: Restart Server");
   await expectStartFrom("git-config");
   wrapper("path", join(programs, "taskdrift"));
-  await runCommand(page, "taskdrift: Restart Server");
+  await editor.run("taskdrift: Restart Server");
   await expectStartFrom("path");
 }
+
+const TESTS = [
+  workspaceWithNoSpecHearsNothing,
+  untrustedWorkspaceNamesNoBinary,
+  closedStaleListIsShown,
+  closedFileFollowsTheDisk,
+  hoverAndDefinition,
+  findingLeadsToItsRulePage,
+  taskIsTickedFromItsEvidence,
+  fixKeepsALaterChangeAndBothFilesAreSaved,
+  otherFileIsSavedAtOnceIfTheListIs,
+  otherFileWithEditsOfItsOwnIsNotSaved,
+  statusSaysWhyCheckingIsOff,
+  binaryIsFoundInOrder,
+];
 
 async function main(): Promise<void> {
   prepare();
@@ -174,14 +248,12 @@ async function main(): Promise<void> {
     executablePath: browserPath,
     args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
   });
-  const page = await browser.newPage({ viewport: { width: 1000, height: 660 } });
+  const page = await browser.newPage({ viewport: { width: 1000, height: 600 } });
   page.setDefaultTimeout(TIMEOUT);
-  const file = `vscode-remote://${host}${encodeURI(repository)}/specs/a/tasks.md`;
-  const payload = JSON.stringify([["openFile", file]]);
+  const editor = new Workbench(page, host);
   try {
-    await page.goto(`http://${host}/?folder=${encodeURIComponent(repository)}&payload=${encodeURIComponent(payload)}`);
-    for (const test of [untrustedWorkspaceNamesNoBinary, quickFixMendsTheOtherFile, binaryIsFoundInOrder]) {
-      await test(page);
+    for (const test of TESTS) {
+      await test(editor);
       console.log(`VS Code: ${test.name}: ok`);
     }
   } catch (error) {
