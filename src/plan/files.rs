@@ -21,14 +21,3 @@ pub fn of_task<'s>(spec: &'s Spec, task: TaskIndex) -> Vec<&'s str> {
     files.retain(|path| seen.insert(file_key(path)));
     files
 }
-
-/// The file that an open task's own line names, if it names no other.
-pub fn only_file<'s>(spec: &'s Spec, task: TaskIndex) -> Option<&'s str> {
-    let task = &spec.tasks.all[task];
-    if task.is_done() || !task.description.contains('/') {
-        return None;
-    }
-    let mut paths = paths_in(&task.description);
-    let first = paths.next()?;
-    paths.all(|path| path == first).then_some(first)
-}

@@ -1,5 +1,6 @@
 //! Order, waves and progress, computed from a spec's tasks.
 
+mod estimates;
 mod files;
 mod holders;
 mod implied;
@@ -10,7 +11,6 @@ mod queue;
 mod standing;
 mod waves;
 
-pub use files::only_file;
 pub use holders::{Holder, Holders, Reach};
 pub use offer::Idleness;
 pub use order::{PAIR_LIMIT, PlanError};

@@ -2,11 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::files::only_file;
 use super::standing::Standing;
 use crate::analysis::Spec;
 use crate::model::{TaskIndex, Tasks, file_key};
-use crate::syntax::markdown::Action;
+use crate::syntax::markdown::{Action, paths_in};
 
 /// Why an agent that asks for work gets none.
 #[derive(Clone, Copy, PartialEq, serde::Serialize)]
@@ -38,7 +37,12 @@ pub fn is_for_a_person(tasks: &Tasks, task: TaskIndex) -> bool {
     is_tagged(task) || tasks.tree.ancestors(task).any(is_tagged)
 }
 
-/// The files that work under way is changing, by the measure of the rule `file-conflict`.
+/// The first that its line names. Later ones are mostly what it reads.
+fn main_file<'s>(spec: &'s Spec, task: TaskIndex) -> Option<&'s str> {
+    paths_in(&spec.tasks.all[task].description).next()
+}
+
+/// The files that work under way is changing.
 pub struct BusyFiles<'s> {
     spec: &'s Spec<'s>,
     written: FxHashSet<&'s str>,
@@ -65,7 +69,7 @@ impl<'s> BusyFiles<'s> {
             } else {
                 &mut busy.written
             };
-            files.extend(only_file(spec, task));
+            files.extend(main_file(spec, task));
             let top = spec.tasks.tree.top(task);
             busy.declared.extend(
                 spec.declared_files(top)
@@ -93,7 +97,7 @@ impl<'s> BusyFiles<'s> {
             self.written.contains(file) || (self.read.contains(file) && !self.only_reads(task))
         };
         (self.written.len() + self.read.len() > 0
-            && only_file(self.spec, task).is_some_and(is_busy))
+            && main_file(self.spec, task).is_some_and(is_busy))
             || self
                 .spec
                 .declared_files(top)

@@ -1,9 +1,9 @@
 //! A plan: the waves of a spec's top-level tasks, with estimates.
 
-use super::files;
 use super::implied::TopOrder;
 use super::order::{self, PAIR_LIMIT, PlanError, STRETCH_LIMIT};
 use super::standing::Standing;
+use super::{estimates, files};
 use crate::analysis::Spec;
 use crate::formats::agent_os::plan::{ExecutionStrategy, Mode, Parallelization, PlannedWave};
 use crate::model::graph::{Closure, Direction, Graph, Ordering};
@@ -19,8 +19,10 @@ pub struct PlannedTask<'s> {
     pub id: &'s str,
     pub description: &'s str,
     pub files: Vec<&'s str>,
-    pub minutes: usize,
-    pub minutes_left: usize,
+    /// By a formula, for the tools that read a stored plan.
+    minutes: usize,
+    /// What the list says that it takes, in minutes.
+    pub estimate: Option<usize>,
     /// Why nothing is left of it, if so.
     pub outcome: Option<&'static str>,
     /// What it waits for by a dependency or a shared file, and not by its place in the list.
@@ -35,6 +37,8 @@ pub struct Plan<'s> {
     pub tasks: Vec<PlannedTask<'s>>,
     /// Indexes into `tasks`.
     pub waves: Vec<Vec<usize>>,
+    /// For each wave, the minutes that the list or its JSON gives.
+    pub wave_estimates: Vec<Option<usize>>,
     graph: Graph,
     /// Nothing if the waits are too tangled.
     closure: Option<Closure>,
@@ -68,6 +72,7 @@ impl<'s> Plan<'s> {
         let mut plan = Self {
             tasks: Vec::new(),
             waves: Vec::new(),
+            wave_estimates: Vec::new(),
             graph,
             closure,
         };
@@ -83,13 +88,23 @@ impl<'s> Plan<'s> {
                 description: &spec.tasks.all[index].description,
                 files,
                 minutes: estimated_minutes(&spec.tasks.tree, index),
-                minutes_left: minutes_left(&spec.tasks.tree, &standing, index),
+                estimate: estimates::of_task(spec, index),
                 outcome: standing.outcome(index),
                 reasons_to_wait: std::mem::take(&mut reasons[place]),
                 wave,
                 companions: companions[place],
             });
         }
+        let estimate = |wave: &Vec<usize>| {
+            let tasks = wave.iter().map(|&task| &plan.tasks[task]);
+            let longest = tasks
+                .clone()
+                .try_fold(0, |longest, task| Some(task.estimate?.max(longest)));
+            longest.or_else(|| {
+                estimates::of_stored_wave(spec, &tasks.map(|task| task.index).collect::<Vec<_>>())
+            })
+        };
+        plan.wave_estimates = plan.waves.iter().map(estimate).collect();
         Ok(plan)
     }
 
@@ -119,13 +134,6 @@ impl<'s> Plan<'s> {
 
     pub fn parallel_minutes(&self) -> usize {
         self.waves.iter().map(|wave| self.wave_minutes(wave)).sum()
-    }
-
-    /// With the tasks of each wave side by side.
-    pub fn minutes_left(&self) -> usize {
-        let longest =
-            |wave: &Vec<usize>| wave.iter().map(|&task| self.tasks[task].minutes_left).max();
-        self.waves.iter().filter_map(longest).sum()
     }
 
     /// For what lists each wait by itself.
@@ -212,17 +220,6 @@ pub fn estimated_minutes<I: Numbered>(tree: &Tree<I>, task: I) -> usize {
         tree.children(task).count()
     };
     MINUTES_PER_SUBTASK * subtasks
-}
-
-fn minutes_left(tree: &Tree<TaskIndex>, standing: &Standing, task: TaskIndex) -> usize {
-    if tree.is_leaf(task) && standing.has_work(task) {
-        return estimated_minutes(tree, task);
-    }
-    MINUTES_PER_SUBTASK
-        * tree
-            .children(task)
-            .filter(|&child| standing.has_work(child))
-            .count()
 }
 
 /// To two decimals; 1 when there is nothing to divide by.

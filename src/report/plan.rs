@@ -10,7 +10,9 @@ pub fn human(plan: &Plan, printer: Printer) -> String {
     let mut text = String::new();
     for (index, wave) in plan.waves.iter().enumerate() {
         let name = printer.paint(BOLD, &format!("Wave {}", index + 1));
-        text += &format!("{name} ({} min)\n", plan.wave_minutes(wave));
+        let minutes =
+            plan.wave_estimates[index].map_or(String::new(), |minutes| format!(" ({minutes} min)"));
+        text += &format!("{name}{minutes}\n");
         for &task in wave {
             if let Some(outcome) = plan.tasks[task].outcome {
                 let line = format!("{} ({outcome})", title(plan, task));
@@ -22,27 +24,41 @@ pub fn human(plan: &Plan, printer: Printer) -> String {
         }
     }
     text += &format!(
-        "\n{} for up to {}: about {} min, against {} min one at a time ({}x).\n",
+        "\n{} for up to {}",
         count(plan.waves.len(), "wave"),
-        count(plan.workers(), "worker"),
-        plan.parallel_minutes(),
-        plan.sequential_minutes(),
-        plan.speedup(),
+        count(plan.workers(), "worker")
     );
-    match plan.minutes_left() {
-        0 => text + "Nothing is left to do.\n",
-        left if left < plan.parallel_minutes() => text + &format!("About {left} min are left.\n"),
-        _ => text,
+    if let Some(parallel) = plan
+        .wave_estimates
+        .iter()
+        .copied()
+        .sum::<Option<usize>>()
+        .filter(|&minutes| minutes > 0)
+    {
+        text += &format!(": about {parallel} min");
+        let sequential = plan
+            .tasks
+            .iter()
+            .map(|task| task.estimate)
+            .sum::<Option<usize>>();
+        if let Some(sequential) = sequential.filter(|&minutes| minutes > parallel) {
+            text += &format!(", against {sequential} min one at a time");
+        }
+    }
+    let is_finished = plan.tasks.iter().all(|task| task.outcome.is_some());
+    text + if is_finished {
+        ".\nNothing is left to do.\n"
+    } else {
+        ".\n"
     }
 }
 
 fn facts(plan: &Plan, index: usize) -> String {
     let task = &plan.tasks[index];
-    let mut facts = format!(
-        "{} min; isolation {:.2}",
-        task.minutes,
-        plan.isolation(index)
-    );
+    let minutes = task
+        .estimate
+        .map_or(String::new(), |minutes| format!("{minutes} min; "));
+    let mut facts = format!("{minutes}isolation {:.2}", plan.isolation(index));
     let awaited = &task.reasons_to_wait;
     if !awaited.is_empty() {
         facts += &format!("; after {}", list(plan.ids(awaited), "and"));

@@ -244,10 +244,7 @@ fn tasks_that_run_side_by_side_may_not_name_one_file() {
 #[test]
 fn a_plan_marks_what_is_finished() {
     let project = project(KIT, &ticked(PHASES, &["T001", "T002"]));
-    project
-        .run("plan tides")
-        .says("T001: Start (done)")
-        .says("About 120 min are left.");
+    project.run("plan tides").says("T001: Start (done)");
     project.run("plan tides --write").exits(0);
     project.finds("", &[]).run("plan tides --diff").exits(0);
 }

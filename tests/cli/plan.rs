@@ -117,3 +117,24 @@ fn a_dependency_that_cannot_be_kept_is_never_dropped_silently() {
         .exits(1)
         .says("error[schema]");
 }
+
+#[test]
+fn minutes_are_shown_only_where_the_list_gives_them() {
+    let project = Project::new();
+    let shown = project
+        .list(&["- [ ] 1. Load", "- [ ] 2. Fire"])
+        .run("plan a")
+        .exits(0)
+        .stdout;
+    assert!(!shown.contains("min"), "{shown}");
+    project.list(&[
+        "- [ ] 1. Load",
+        "  - **Estimate**: 15 minutes",
+        "- [ ] 2. Fire",
+        "  - Estimated time: 1-2h",
+    ]);
+    project
+        .run("plan a")
+        .says("15 min; isolation")
+        .says("about 120 min, against 135 min one at a time");
+}

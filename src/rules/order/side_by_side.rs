@@ -9,11 +9,10 @@ use crate::analysis::Spec;
 use crate::formats::list::TaskList;
 use crate::model::graph::Ordering;
 use crate::model::{JsonIndex, ListIndex, TaskIndex};
-use crate::plan::only_file;
 use crate::rules::Findings;
 use crate::source::Span;
 use crate::source::text::{clip, quoted};
-use crate::syntax::markdown::Action;
+use crate::syntax::markdown::{Action, paths_in};
 
 /// Where tasks run side by side.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,6 +79,16 @@ pub fn add_conflicts(
             add(findings, list, [earlier, later], places[at]);
         }
     }
+}
+
+fn only_file<'s>(spec: &'s Spec, task: TaskIndex) -> Option<&'s str> {
+    let task = &spec.tasks.all[task];
+    if task.is_done() || !task.description.contains('/') {
+        return None;
+    }
+    let mut paths = paths_in(&task.description);
+    let first = paths.next()?;
+    paths.all(|path| path == first).then_some(first)
 }
 
 fn companies(spec: &Spec) -> TiVec<TaskIndex, Option<Company>> {
