@@ -195,7 +195,7 @@ await scenario("tidy asks at a terminal, and Ctrl-C ends it", async () => {
   async function tidy(keys) {
     const command = "exec node_modules/.bin/taskdrift tidy specs/b";
     const { child, sees, ended } = start("script", ["--quiet", "--return", "--command", command, "/dev/null"]);
-    await sees("[?] help");
+    await sees(",?]");
     child.stdin.write(keys);
     await ended;
     return child.exitCode;

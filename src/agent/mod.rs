@@ -19,6 +19,11 @@ const GROUPED_COMMAND: &str = "sh -c 'taskdrift hook || true'";
 const NODE_COMMAND: &str = r#"sh -c 'PATH="$PATH:$(git rev-parse --show-toplevel 2>/dev/null || pwd)/node_modules/.bin"; taskdrift hook || true'"#;
 const TIMEOUT_SECONDS: u32 = 30;
 
+/// Whether the project at `root` has taskdrift among its npm packages.
+pub fn is_from_npm(root: &Path) -> bool {
+    root.join("node_modules/.bin/taskdrift").exists()
+}
+
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Agent {
     Claude,
@@ -70,7 +75,7 @@ impl Agent {
     /// For the project at `root`.
     pub fn command(self, root: &Path) -> &'static str {
         match self {
-            _ if root.join("node_modules/.bin/taskdrift").exists() => NODE_COMMAND,
+            _ if is_from_npm(root) => NODE_COMMAND,
             Self::Claude | Self::Cursor => GROUPED_COMMAND,
             Self::Codex | Self::Gemini | Self::Copilot | Self::Kiro => PLAIN_COMMAND,
         }

@@ -87,12 +87,18 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
             console.print(&claim::taken(&id, &task, &handle, console.printer()));
             Exit::Fine
         }
-        Ok(Claim::NotAvailable { progress, wished }) => {
+        Ok(Claim::NotAvailable {
+            progress,
+            wished,
+            out_of_order,
+        }) => {
             console.print(&match wished {
                 Some(task) => {
                     claim::not_available(&progress, &progress.tasks[task], console.printer())
                 }
-                None => claim::nothing_available(&progress, console.printer()),
+                None => {
+                    claim::nothing_available(&progress, out_of_order.as_deref(), console.printer())
+                }
             });
             Exit::Failed
         }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 
 use super::{Exit, Invocation, now};
-use crate::agent::{AgentEvent, Moment, Session};
+use crate::agent::{self, AgentEvent, Moment, Session};
 use crate::commands::{CheckOptions, Project, findings_since};
 use crate::diagnostic::{Error, Level};
 use crate::report::briefing::Briefing;
@@ -91,7 +91,11 @@ fn start(session: &mut Session, places: &[Place], invocation: &Invocation) -> Op
             Err(error) => invocation.console.report(&error),
         }
     }
-    briefing.text()
+    briefing.text(
+        places
+            .iter()
+            .any(|place| agent::is_from_npm(&place.project.root)),
+    )
 }
 
 fn stop(

@@ -8,7 +8,7 @@ use typed_index_collections::{TiVec, ti_vec};
 
 use super::Workspace;
 use crate::analysis::Spec;
-use crate::compare::history::{Delta, EventKind};
+use crate::compare::history::{Delta, Event, EventKind};
 use crate::compare::{Candidates, Matching};
 use crate::diagnostic::{Error, ProjectPath, phrase};
 use crate::edit::update::find;
@@ -18,6 +18,7 @@ use crate::model::{ListIndex, Status};
 use crate::rules;
 use crate::snapshot::{Commit, Snapshot};
 use crate::source::{Source, SpecId, in_parallel};
+use crate::syntax::words::is_other_work;
 use crate::versions::{Before, ProjectView};
 
 pub struct Blame {
@@ -30,6 +31,8 @@ pub struct BlamedTask {
     pub id: String,
     pub description: String,
     pub status: Status,
+    /// By its own box, whatever its subtasks say.
+    pub is_ticked: bool,
     pub is_withdrawn: bool,
     pub line: usize,
     /// Oldest first. An uncommitted one has no commit.
@@ -131,7 +134,7 @@ fn blamed_tasks(spec: &Spec, today: &TaskList, steps: &[Step]) -> TiVec<ListInde
             .map(|old| today.parse_edited(old).into_lenient());
         let is_readable = |list: &TaskList| list.is_sound() && list.source.error.is_none();
         (is_readable(&new) && old.as_ref().is_none_or(is_readable))
-            .then(|| Delta::new(old.as_ref(), Some(&new)))
+            .then(|| delta(old.as_ref(), &new))
     });
     let key = |source: &Source| FxBuildHasher.hash_one(&source.text);
     let mut known: FxHashMap<u64, Heirs> = FxHashMap::default();
@@ -172,6 +175,35 @@ fn blamed_tasks(spec: &Spec, today: &TaskList, steps: &[Step]) -> TiVec<ListInde
     tasks
 }
 
+/// Other work that took a task's id is a new task here, and gets none of the old one's past.
+fn delta(old: Option<&TaskList>, new: &TaskList) -> Delta {
+    let mut delta = Delta::new(old, Some(new));
+    let (Some(old), Some(matching)) = (old, &mut delta.matching) else {
+        return delta;
+    };
+    let reworded = delta
+        .events
+        .iter()
+        .filter(|event| event.kind == EventKind::Reworded);
+    let mut replaced: Vec<(ListIndex, ListIndex)> = reworded
+        .filter_map(|event| event.old.zip(event.new))
+        .collect();
+    replaced.retain(|&(was, task)| is_other_work(old.description(was), new.description(task)));
+    for (was, task) in replaced {
+        matching.new_of[was] = None;
+        delta.events.retain(|event| event.new != Some(task));
+        let kinds = [EventKind::Added]
+            .into_iter()
+            .chain(new.is_ticked(task).then_some(EventKind::Ticked));
+        delta.events.extend(kinds.map(|kind| Event {
+            kind,
+            old: None,
+            new: Some(task),
+        }));
+    }
+    delta
+}
+
 impl BlamedTask {
     fn new(spec: &Spec, list: &TaskList, task: ListIndex) -> Self {
         Self {
@@ -180,6 +212,7 @@ impl BlamedTask {
             status: spec.tasks.all[task.combined()]
                 .status
                 .unwrap_or(Status::Pending),
+            is_ticked: list.is_ticked(task),
             is_withdrawn: list.is_withdrawn(task),
             line: list.line(task),
             events: Vec::new(),

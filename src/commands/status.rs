@@ -43,6 +43,8 @@ impl Workspace<'_> {
                 if !spec.is_archived() && spec.marked_done().is_none() {
                     require_whole(spec)?;
                 }
+                let lenient = spec.read_leniently();
+                let spec = lenient.as_ref().unwrap_or(spec);
                 let holders = team.as_ref().map(|team| team.holders(spec));
                 let mut progress =
                     Progress::new(spec, &holders.unwrap_or_default(), now.as_second());

@@ -11,11 +11,13 @@ use crate::edit::close::close;
 use crate::edit::tracker::{Side, settle};
 use crate::edit::update::{Manner, Request, update_all};
 use crate::engine::Engine;
-use crate::evidence::Fact;
+use crate::evidence::{Fact, Survey};
+use crate::formats::list::stated_words;
 use crate::formats::tracker::Stage;
-use crate::model::Status;
+use crate::model::{ListIndex, Status};
 use crate::plan::{Count, Holders, Progress};
 use crate::rules::{self, Disagreement};
+use crate::source::text::{list as listed, quoted};
 use crate::source::{SpecId, in_parallel};
 use crate::syntax::markdown::Closed;
 use crate::versions::ProjectView;
@@ -40,11 +42,11 @@ pub struct Case {
     pub count: Count,
     pub last_changed: Option<Timestamp>,
     pub open: Vec<OpenTask>,
-    /// Boxes outside any task, and lines that were not read.
-    pub other_open: usize,
+    /// The open boxes outside any task, and the lines that were not read.
+    pub other_open: Vec<String>,
     /// Why the list as a whole may have shipped.
     pub guess: Option<String>,
-    /// What its tracker or its own status says against it.
+    /// What its tracker, its own status and its ticked parents say.
     pub remarks: Vec<String>,
     pub dispute: Option<Dispute>,
     /// Why its tasks cannot be ticked.
@@ -188,9 +190,11 @@ impl<'t> Tidying<'t> {
         };
         let progress = Progress::new(spec, &Holders::default(), self.now.as_second());
         let is_in_doubt = progress.is_active() || has(&rules::FINISHED_EARLY);
-        let survey = is_in_doubt
-            .then(|| engine.likely_done(spec))
-            .unwrap_or_default();
+        let survey = if is_in_doubt {
+            engine.likely_done(spec)
+        } else {
+            Survey::default()
+        };
         let last_changed = self.workspace.last_changed(spec.id(), &self.view);
         let is_old = last_changed
             .is_some_and(|then| self.now.as_second() - then.as_second() >= self.idle_seconds);
@@ -208,11 +212,11 @@ impl<'t> Tidying<'t> {
             (Reason::Idle, progress.is_active() && is_old),
             (Reason::Unarchived, archiver.is_some()),
         ];
-        let listed = progress
+        let in_list = progress
             .open
             .iter()
             .filter_map(|&task| spec.markdown_task(task));
-        let open = listed.filter(|&task| list.tree.is_leaf(task)).map(|task| {
+        let open = in_list.filter(|&task| list.tree.is_leaf(task)).map(|task| {
             let from = survey.evidence.partition_point(|one| one.task < task);
             let own = survey.evidence[from..]
                 .iter()
@@ -233,6 +237,38 @@ impl<'t> Tidying<'t> {
                     Disagreement::OpenEntry => None,
                 },
             });
+        let mut others = list.open_boxes();
+        others.extend(
+            list.unread_lines()
+                .iter()
+                .map(|miss| list.source.line(list.source.position(miss.span.start).line)),
+        );
+        others.sort_unstable();
+        others.dedup();
+        let mut remarks: Vec<String> = findings
+            .iter()
+            .map(|finding| finding.message.clone())
+            .collect();
+        if let Some(words) = stated_words(&list.source.text).filter(|_| remarks.is_empty()) {
+            remarks.push(format!(
+                "its own status is {}",
+                quoted(words.trim_end_matches('*'))
+            ));
+        }
+        let is_ahead = |&task: &ListIndex| {
+            list.is_ticked(task) && list.tree.children(task).any(|child| list.is_open(child))
+        };
+        let ahead: Vec<&str> = list
+            .indices()
+            .filter(is_ahead)
+            .map(|task| list.id(task))
+            .collect();
+        if !ahead.is_empty() {
+            remarks.push(format!(
+                "ticked, but with open subtasks: {}",
+                listed(ahead, "and")
+            ));
+        }
         Some(Case {
             files: whole.files.clone(),
             reasons: reasons
@@ -243,13 +279,13 @@ impl<'t> Tidying<'t> {
             count: progress.progress,
             last_changed,
             open: open.collect(),
-            other_open: progress.open_boxes + progress.unread_lines,
+            other_open: others
+                .into_iter()
+                .map(|line| list.text(line).to_owned())
+                .collect(),
             guess: rules::describe_guess(&survey),
             dispute: dispute.filter(|_| has(&rules::TRACKER_DRIFT)),
-            remarks: findings
-                .into_iter()
-                .map(|finding| finding.message)
-                .collect(),
+            remarks,
             fault: lenient.is_some().then(|| rules::why_unreadable(whole)),
             archiver,
         })

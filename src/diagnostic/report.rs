@@ -16,8 +16,8 @@ pub struct Report {
     pub shows_hints: bool,
     /// Those that [`Self::hide_hints`] took out of the findings.
     pub hidden_hints: usize,
-    /// Those with a finding that `tidy` can settle.
-    pub stale_lists: usize,
+    /// Whether some list has a finding that `tidy` can settle.
+    pub has_stale_lists: bool,
     pub specs: usize,
     pub assignments: usize,
     /// Specs with no `tasks.json` of ours to compare with.

@@ -5,7 +5,7 @@ use super::{Edit, EditOptions, Refusal, editable_list};
 use crate::analysis::Spec;
 use crate::diagnostic::{Command, phrase};
 use crate::model::{Status, TaskIndex};
-use crate::plan::{Holders, Order, Progress, TaskState};
+use crate::plan::{Holders, Idleness, Order, Progress, TaskState};
 
 /// One task in particular.
 pub struct Wish<'w> {
@@ -29,6 +29,8 @@ pub enum Claim {
         /// Where the spec stands, which says why.
         progress: Box<Progress>,
         wished: Option<TaskIndex>,
+        /// A task that only the implied order holds back, while others are at work.
+        out_of_order: Option<String>,
     },
 }
 
@@ -39,6 +41,25 @@ pub fn claim(
     holders: &Holders,
     options: &EditOptions,
 ) -> Result<(Claim, Option<Edit>), Refusal> {
+    // The faults of what is over can mislead nobody.
+    if let Some(lenient) = spec
+        .read_leniently()
+        .filter(|_| spec.is_archived() || spec.marked_done().is_some())
+    {
+        let progress = Box::new(Progress::new(
+            &lenient,
+            &Holders::default(),
+            options.now.as_second(),
+        ));
+        return Ok((
+            Claim::NotAvailable {
+                progress,
+                wished: None,
+                out_of_order: None,
+            },
+            None,
+        ));
+    }
     let list = editable_list(spec)?;
     // A task that looks free in one file may be taken, or finished, in the other.
     if spec.pair().is_some_and(|pair| pair.has_drifted()) {
@@ -71,7 +92,23 @@ pub fn claim(
             || (is_held && !progress.archived && wish.is_some_and(|wish| wish.takes_over))
     };
     let Some(task) = wished.filter(may_take) else {
-        return Ok((Claim::NotAvailable { progress, wished }, None));
+        let in_any_order = || {
+            Progress::in_order(spec, holders, options.now.as_second(), Order::Any)
+                .available
+                .into_iter()
+                .next()
+        };
+        let out_of_order = (progress.idleness == Some(Idleness::Waiting))
+            .then(in_any_order)
+            .flatten();
+        return Ok((
+            Claim::NotAvailable {
+                progress,
+                wished,
+                out_of_order,
+            },
+            None,
+        ));
     };
     let request = Request {
         id: progress.tasks[task].id.clone(),

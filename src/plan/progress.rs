@@ -145,7 +145,7 @@ impl Progress {
             .sound_list()
             .filter(|list| list.format.is_written_by_hand())
         {
-            progress.open_boxes = list.open_boxes();
+            progress.open_boxes = list.open_boxes().len();
             progress.unread_lines = list.unread_lines().len();
         }
         for (index, task) in tasks.all.iter_enumerated() {

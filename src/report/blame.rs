@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use super::{BOLD, CurrentFolder, DIM, GREEN, Printer, YELLOW};
@@ -11,8 +10,8 @@ use crate::compare::history::EventKind;
 use crate::evidence::Fact;
 use crate::model::Status;
 use crate::snapshot::Commit;
+use crate::source::SpecId;
 use crate::source::text::{clip, clip_to, column_width, fitted, fold_whitespace, printable};
-use crate::source::{SpecId, time};
 
 const WIDEST_CELL: usize = 60;
 
@@ -25,7 +24,7 @@ pub fn json(spec: &SpecId, blame: &Blame, current_folder: &CurrentFolder) -> Str
             "kind": kind,
             "commit": commit.map(|commit| &commit.id),
             "author": commit.map(|commit| &commit.author),
-            "time": commit.map(written_at),
+            "time": commit.map(|commit| &commit.author_time),
             "subject": commit.map(|commit| &commit.subject),
         })
     };
@@ -137,6 +136,7 @@ fn main_event(task: &BlamedTask) -> Option<&Event> {
     use EventKind::{Added, Blocked, Started, Ticked, Unblocked, Unticked, Withdrawn};
     let kinds: &[EventKind] = match task.status {
         _ if task.is_withdrawn => &[Withdrawn],
+        _ if task.is_ticked => &[Ticked],
         Status::Pass => &[Ticked],
         Status::Blocked => &[Blocked],
         Status::InProgress => &[Started],
@@ -151,8 +151,7 @@ fn describe_event((kind, commit): &Event) -> String {
     let kind = kind.as_str().unwrap_or_default();
     match commit {
         Some(commit) => {
-            let day = written_at(commit);
-            let day = day.split('T').next().unwrap_or_default();
+            let day = commit.author_time.split('T').next().unwrap_or_default();
             format!(
                 "{kind:<6} {day} by {} in {}",
                 clip_to(&commit.author, 20),
@@ -163,17 +162,13 @@ fn describe_event((kind, commit): &Event) -> String {
     }
 }
 
-fn written_at(commit: &Commit) -> String {
-    time::format(Timestamp::from_second(commit.author_time).unwrap_or_default())
-}
-
 fn title(task: &BlamedTask) -> String {
     format!("{} {}", task.id, fold_whitespace(&task.description))
 }
 
 fn mark(task: &BlamedTask, printer: Printer) -> String {
     match task.status {
-        Status::Pass => printer.paint(GREEN, "[x]"),
+        status if status == Status::Pass || task.is_ticked => printer.paint(GREEN, "[x]"),
         Status::InProgress => printer.paint(YELLOW, "[-]"),
         Status::Blocked => printer.paint(YELLOW, "[!]"),
         _ => "[ ]".to_owned(),

@@ -39,7 +39,7 @@ impl Briefing {
         self.errors.push(trouble_line(error, printer));
     }
 
-    pub fn text(mut self) -> Option<String> {
+    pub fn text(mut self, is_from_npm: bool) -> Option<String> {
         let mut text = String::new();
         if !self.specs.is_empty() {
             self.specs.sort_by_key(|&(age, _)| age);
@@ -51,7 +51,12 @@ impl Briefing {
             text += "Errors that stand (`taskdrift check` has more):\n";
             text += &fitted(&self.errors, ROOM_FOR_ERRORS);
         }
-        (!text.is_empty()).then(|| text + INSTRUCTIONS)
+        let how_to_run = if is_from_npm {
+            " Here, put `npx` before `taskdrift`."
+        } else {
+            ""
+        };
+        (!text.is_empty()).then(|| text + INSTRUCTIONS + how_to_run)
     }
 }
 

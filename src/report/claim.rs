@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::status::describe;
 use super::{BOLD, CurrentFolder, Printer, YELLOW};
 use crate::diagnostic::Command;
 use crate::model::Status;
@@ -48,11 +49,21 @@ pub fn taken(spec: &SpecId, task: &TaskState, handle: &str, printer: Printer) ->
     text
 }
 
-pub fn nothing_available(spec: &Progress, printer: Printer) -> String {
+pub fn nothing_available(spec: &Progress, out_of_order: Option<&str>, printer: Printer) -> String {
     let folder = printer.path(&spec.path);
     let mut text = format!("Nothing to claim in {folder}: {}.\n", printable(&why(spec)));
     for task in spec.claims().filter(|_| !spec.archived).take(MOST_CLAIMS) {
         text += &way_forward(spec, task, printer);
+    }
+    if let Some(task) = spec
+        .tasks
+        .iter()
+        .find(|task| Some(&*task.id) == out_of_order)
+    {
+        text += &format!(
+            "With --any-order it would give {}\n",
+            printable(&describe(task))
+        );
     }
     text
 }

@@ -1,5 +1,6 @@
 //! `tidy`: a screen for each list that needs a decision.
 
+use anstyle::Style;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
@@ -11,11 +12,14 @@ use crate::source::text::{column_width, count, fitted, fold_whitespace, printabl
 use crate::source::time;
 
 pub const NOTHING: &str = "No list needs a decision.\n";
-const MOST_WITH_EVIDENCE: usize = 12;
-const MOST_WITHOUT: usize = 8;
+/// So that a list's screen fits in 24 lines.
+const MOST_WITH_EVIDENCE: usize = 7;
+const MOST_WITHOUT: usize = 4;
+const MOST_OTHERS: usize = 2;
 const MOST_ALIKE: usize = 15;
-const WIDEST_TASK: usize = 56;
-const WIDEST_LINE: usize = 96;
+/// Where there is no terminal to ask.
+const USUAL_COLUMNS: usize = 132;
+const INDENT: &str = "    ";
 
 pub fn json(cases: &[Case], current_folder: &CurrentFolder) -> String {
     let list = |case: &Case| {
@@ -34,7 +38,7 @@ pub fn json(cases: &[Case], current_folder: &CurrentFolder) -> String {
 pub fn with_commands(cases: &[Case], now: Timestamp, printer: Printer) -> String {
     let mut text = String::new();
     for case in cases {
-        text += &screen(case, "", now, printer);
+        text += &screen(case, "", now, USUAL_COLUMNS, printer);
         let spec = printer.current_folder.argument(case.id().path());
         let mut commands = Vec::new();
         if !case.likely_done().is_empty() && case.fault.is_none() {
@@ -83,15 +87,32 @@ pub fn archive_command(case: &Case) -> Option<String> {
 }
 
 /// `place` goes before the list's path.
-pub fn screen(case: &Case, place: &str, now: Timestamp, printer: Printer) -> String {
+pub fn screen(
+    case: &Case,
+    place: &str,
+    now: Timestamp,
+    columns: usize,
+    printer: Printer,
+) -> String {
     let age = case
         .last_changed
         .map(|then| now.as_second() - then.as_second());
-    let mut text = format!(
-        "{place}{}\n{}",
-        printer.paint(BOLD, &printer.path(case.id().path())),
-        bar(case.count, age, printer)
-    );
+    let reasons: Vec<&str> = case
+        .reasons
+        .iter()
+        .map(|reason| match reason {
+            Reason::LooksDone => "looks done",
+            Reason::Tracker => "differs from its tracker",
+            Reason::SaysFinished => "says it is finished",
+            Reason::Idle => "idle",
+            Reason::Unarchived => "finished, not archived",
+        })
+        .collect();
+    let path = printer.paint(BOLD, &printer.path(case.id().path()));
+    let mut text = format!("{place}{path}  {}", printer.paint(DIM, &reasons.join(", ")))
+        .trim_end()
+        .to_owned();
+    text += &format!("\n{}", bar(case.count, age, printer));
     let guess = case
         .guess
         .iter()
@@ -108,27 +129,51 @@ pub fn screen(case: &Case, place: &str, now: Timestamp, printer: Printer) -> Str
             )
         );
     }
+    let columns = columns.saturating_sub(INDENT.len() + 1);
     let (likely, others): (Vec<&OpenTask>, Vec<&OpenTask>) =
         case.open.iter().partition(|task| !task.evidence.is_empty());
-    if !likely.is_empty() {
-        text += &format!(
-            "  {}\n",
-            printer.paint(
-                GREEN,
-                &format!("{} with evidence:", count(likely.len(), "open task"))
-            )
-        );
-        text += &rows(&likely, MOST_WITH_EVIDENCE, printer);
-    }
-    if !others.is_empty() {
-        text += &format!("  {} with no evidence:\n", count(others.len(), "open task"));
-        text += &rows(&others, MOST_WITHOUT, printer);
-    }
-    if case.other_open > 0 {
-        text += &format!(
-            "  {} outside any task may be open too\n",
-            count(case.other_open, "line")
-        );
+    let most_without = MOST_WITHOUT + MOST_WITH_EVIDENCE.saturating_sub(likely.len());
+    let outside = case
+        .other_open
+        .iter()
+        .map(|line| fitted(line.trim(), columns))
+        .collect();
+    for (style, noun, what, lines, most) in [
+        (
+            GREEN,
+            "open task",
+            "with evidence",
+            lines(&likely, columns, printer),
+            MOST_WITH_EVIDENCE,
+        ),
+        (
+            Style::new(),
+            "open task",
+            "with no evidence",
+            lines(&others, columns, printer),
+            most_without,
+        ),
+        (
+            Style::new(),
+            "other line",
+            "that may be open work",
+            outside,
+            MOST_OTHERS,
+        ),
+    ] {
+        if !lines.is_empty() {
+            text += &format!(
+                "  {}\n",
+                printer.paint(style, &format!("{} {what}:", count(lines.len(), noun)))
+            );
+            text.extend(
+                lines
+                    .iter()
+                    .take(most)
+                    .map(|line| format!("{INDENT}{}\n", line.trim_end())),
+            );
+            text += &and_more(lines.len(), most, printer);
+        }
     }
     text
 }
@@ -148,8 +193,8 @@ pub fn screen_of_alike(cases: &[Case], place: &str, printer: Printer) -> String 
 }
 
 /// One line each, of at most this many columns.
-pub fn choices(tasks: &[OpenTask], columns: usize, printer: Printer) -> Vec<String> {
-    let width = column_width(tasks.iter().map(title), WIDEST_TASK.max(columns * 3 / 5));
+pub fn lines(tasks: &[&OpenTask], columns: usize, printer: Printer) -> Vec<String> {
+    let width = column_width(tasks.iter().map(|task| title(task)), columns * 9 / 20);
     let line = |task: &OpenTask| match evidence(task, printer) {
         Some(evidence) => format!("{}  {evidence}", fitted(&title(task), width)),
         None => title(task),
@@ -158,23 +203,6 @@ pub fn choices(tasks: &[OpenTask], columns: usize, printer: Printer) -> Vec<Stri
         .iter()
         .map(|task| fitted(&line(task), columns).trim_end().to_owned())
         .collect()
-}
-
-fn rows(tasks: &[&OpenTask], most: usize, printer: Printer) -> String {
-    let shown = &tasks[..tasks.len().min(most)];
-    let width = column_width(shown.iter().map(|task| title(task)), WIDEST_TASK);
-    let mut text = String::new();
-    for task in shown {
-        text += &match evidence(task, printer) {
-            Some(evidence) => format!(
-                "    {}  {}\n",
-                fitted(&title(task), width),
-                printer.paint(DIM, &evidence)
-            ),
-            None => format!("    {}\n", fitted(&title(task), WIDEST_LINE).trim_end()),
-        };
-    }
-    text + &and_more(tasks.len(), most, printer)
 }
 
 fn and_more(all: usize, shown: usize, printer: Printer) -> String {

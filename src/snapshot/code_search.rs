@@ -18,6 +18,8 @@ const LARGEST_FILE: usize = 1 << 20;
 /// What looking at a path counts as, so that many small files have a limit too.
 const BYTES_A_PATH: usize = 256;
 
+const MOST_RANKED: usize = 100;
+
 /// A name is known by its place among those that are searched for.
 pub struct CodeSearch<'s> {
     lookup: &'s Lookup<'s>,
@@ -96,15 +98,24 @@ impl<'s> CodeSearch<'s> {
         self.bytes.load(Ordering::Relaxed) > MOST_BYTES
     }
 
-    /// A file that has the name now, and is named for it if there is one such.
+    /// A file that has the name now. One that is named for it comes first, and a test or a hidden file last.
     pub fn holder(&self, name: usize, text: &str) -> Option<&Arc<str>> {
         let is_work =
             |path: &&Arc<str>| self.lookup.is_in_tip(path) || !self.lookup.is_ignored(path);
-        let plain = |name: &str| name.to_lowercase().replace(['_', '-'], "");
-        let is_namesake =
-            |path: &&Arc<str>| paths::name(path).split('.').next().map(plain) == Some(plain(text));
-        let all = &self.holders[name];
-        all.iter().filter(is_namesake).chain(all).find(is_work)
+        let plain = |name: &str| name.to_lowercase().replace(['_', '-', '.'], "");
+        let wanted = plain(text);
+        let rank = |path: &&Arc<str>| {
+            let stem = paths::name(path)
+                .rsplit_once('.')
+                .map_or("", |(stem, _)| stem);
+            (
+                stem.is_empty() || path.to_lowercase().contains("test"),
+                plain(stem) != wanted,
+            )
+        };
+        let mut some: Vec<&Arc<str>> = self.holders[name].iter().take(MOST_RANKED).collect();
+        some.sort_by_cached_key(rank);
+        some.into_iter().find(is_work)
     }
 
     /// Those of the names that a commit's code had. Nothing if that cannot be told.

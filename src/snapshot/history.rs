@@ -24,8 +24,8 @@ pub struct Commit {
     pub time: i64,
     pub subject: String,
     pub author: String,
-    /// When it was written, which a rebase keeps.
-    pub author_time: i64,
+    /// When it was written, which a rebase keeps. In RFC 3339, in the author's zone.
+    pub author_time: String,
     /// The first commit, or the edge of a shallow clone. It seems to add every file, in no order.
     pub is_first: bool,
     /// Whether the base lacks it. With no base, true.

@@ -1,5 +1,7 @@
 //! The words of a text that are shaped as names in code, in whatever language the text is.
 
+use crate::source::Span;
+
 /// A shorter one, such as `iOS` or `a_b`, is seldom one thing's name.
 const SHORTEST: usize = 5;
 
@@ -13,6 +15,16 @@ pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
         .filter_map(|word| Some(str::from_utf8(word).ok()?.trim_matches('_')))
         .filter(|word| word.len() >= SHORTEST && has_joint(word.as_bytes()))
         .filter(|word| word.starts_with(|c: char| c.is_ascii_alphabetic()))
+        .filter(move |word| {
+            !is_like_a_product(word) || text[..Span::of(word, text).start].ends_with('`')
+        })
+}
+
+/// One word with capitals after it, as in `OpenAI` and `GraphQL`.
+fn is_like_a_product(word: &str) -> bool {
+    let middle = word[1..].trim_end_matches(|c: char| c.is_ascii_uppercase());
+    word.starts_with(|c: char| c.is_ascii_uppercase())
+        && middle.bytes().all(|byte| byte.is_ascii_lowercase())
 }
 
 pub fn is_in_identifier(byte: u8) -> bool {
@@ -48,7 +60,7 @@ fn is_file(run: &[u8]) -> bool {
 mod tests {
     #[test]
     fn only_joined_words_outside_paths_count() {
-        let text = "조석표 TideTable을 `parse_table()`, _Note_ Tide.drawAxis URLs HTTPClient in src/tide_table.py, TideChart.tsx, iOS";
+        let text = "조석표 TideTable을 `parse_table()`, _Note_ Tide.drawAxis URLs HTTPClient in src/tide_table.py, TideChart.tsx, iOS, GraphQL";
         assert_eq!(
             super::identifiers(text).collect::<Vec<_>>(),
             ["TideTable", "parse_table", "drawAxis", "HTTPClient"]

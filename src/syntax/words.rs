@@ -108,3 +108,8 @@ impl Substance {
         3 * self.shared_with(other) >= 2 * self.0.len().max(other.0.len())
     }
 }
+
+/// Whether a task's new words share nothing with its old ones.
+pub fn is_other_work(old: &str, new: &str) -> bool {
+    !new.starts_with(old) && !Substance::of(old).may_overlap(&Substance::of(new))
+}

@@ -14,6 +14,9 @@ use crate::discover::{Finder, JsonRequirement};
 use crate::snapshot::{Lookup, Versions};
 use crate::source::{Source, SpecId};
 
+/// Nothing if they cannot all be read.
+type Deleted = Option<Arc<VanishedSpecs>>;
+
 pub struct ProjectView<'v> {
     /// For what is checked.
     pub finder: Finder<'v>,
@@ -26,7 +29,7 @@ pub struct ProjectView<'v> {
     /// With the last commit as the base, to follow a move that is not committed yet.
     pub(super) since_tip: Option<Past<'v>>,
     /// The lists that a commit deletes, by its age and by whether they are named `tasks.md`.
-    pub(super) vanished: Mutex<FxHashMap<(usize, bool), Option<Arc<VanishedSpecs>>>>,
+    pub(super) vanished: Mutex<FxHashMap<(usize, bool), Deleted>>,
     /// What could not be read, and so turned some rules off.
     passed_over: Mutex<Vec<PathNote>>,
     /// Each new spec asks for the folders beside it.

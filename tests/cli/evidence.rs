@@ -236,6 +236,8 @@ fn blame_credits_each_branch_and_follows_a_task_through_renumbering() {
     project
         .run("blame a")
         .says(&format!("src/log.py added in {}", &side[..7]));
+    project.replace(LIST, "Plot the heat", "Order more clay");
+    assert_eq!(events(&project.blame("T003"))[0], json!(["added", null]));
     project
         .run("blame a T009")
         .exits(2)

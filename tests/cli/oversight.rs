@@ -46,7 +46,8 @@ fn claim(project: &Project, folder: &str, arguments: &str) -> Value {
 
 #[test]
 fn each_way_round_the_gate_fails_a_strict_diff_and_is_told_once() {
-    let changes: [(&str, fn(&Project)); 6] = [
+    type Change = fn(&Project);
+    let changes: [(&str, Change); 6] = [
         ("withdrawn: task T002", |project| {
             drop(project.run("update a T002 --withdraw Hard"))
         }),
@@ -132,6 +133,11 @@ fn a_spec_that_is_moved_and_struck_through_is_the_same_spec() {
         .run("diff")
         .says("moved from specs/a")
         .says("! withdrawn");
+    let struck = TASKS.map(|line| format!("- [ ] ~~{}~~ - not needed\n", &line[6..]));
+    project
+        .write("specs/b/tasks.md", struck.concat())
+        .run("diff")
+        .says("moved from specs/a");
 }
 
 #[test]
@@ -160,6 +166,10 @@ fn claim_says_why_it_has_nothing_and_can_set_the_order_aside() {
     ]);
     let answers = ["", "", "--any-order", "--any-order"].map(|flag| claim(&project, "", flag));
     assert_eq!(answers, ["T001", "waiting", "T003", "waiting"]);
+    project.run("update a T003 --status pending").exits(0);
+    project
+        .run("claim a")
+        .says("With --any-order it would give T003");
     project.run("update a T001 T003 --status pass").exits(0);
     project.run("update a T002 --blocker Unplugged").exits(0);
     assert_eq!(claim(&project, "", ""), "blocked");
@@ -172,7 +182,7 @@ fn one_file_goes_to_one_agent_and_a_start_by_hand_respects_a_claim() {
     let project = based(&[
         "## Phase 1",
         "- [ ] T001 [P] Cover reading in tests/a.py",
-        "- [ ] T002 [P] Cover writing in tests/a.py",
+        "- [ ] T002 [P] Cover writing in tests/a.py, as docs/api.md says",
         "- [ ] T003 [P] Cover plots in tests/b.py",
     ]);
     project

@@ -49,6 +49,11 @@ fn a_closed_list_counts_as_archived_and_its_old_findings_stay_away() {
             .commit()
             .finds("", &[]);
     }
+    assert_eq!(
+        project.run("claim a --format json").json()["reason"],
+        "finished"
+    );
+    assert_eq!(project.standing()["progress"]["total"], 2);
     project
         .replace(LIST, "1. Glaze", "1. Dip")
         .finds("--since HEAD", &["duplicate-id 1"]);

@@ -78,7 +78,7 @@ impl Terminal {
 
     #[track_caller]
     pub fn answers(&mut self, line: &str) -> &mut Self {
-        self.shows("help:").types(line).types("\r")
+        self.shows(",?]").types(line).types("\r")
     }
 
     pub fn types(&mut self, keys: &str) -> &mut Self {

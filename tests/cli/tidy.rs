@@ -103,12 +103,30 @@ fn one_sitting_ticks_and_closes_and_stages_nothing() {
 }
 
 #[test]
+fn a_screen_shows_what_the_list_says_of_itself_and_its_stray_boxes() {
+    let project = based(&[
+        "Status: Deferred for now",
+        "",
+        "- [x] 1. Fire",
+        "  - [ ] 1.1 Load",
+        "",
+        "## Notes",
+        "",
+        "- [ ] Buy gas",
+    ]);
+    let ran = Ran::of(project.taskdrift("tidy").env("SOURCE_DATE_EPOCH", LATER));
+    ran.says("\"Deferred for now\"")
+        .says("with open subtasks: 1")
+        .says("- [ ] Buy gas");
+}
+
+#[test]
 fn enter_quit_and_the_end_of_input_write_nothing() {
     let project = stale();
     for keys in ["\r", "q\r", "\x04", "s\r\x04"] {
         assert!(
             tidy(&project)
-                .shows("help:")
+                .shows(",?]")
                 .types(keys)
                 .shows("Nothing was changed")
                 .end()
@@ -152,7 +170,7 @@ fn ctrl_c_while_picking_leaves_the_terminal_and_the_files_whole() {
 fn an_answer_is_refused_if_the_file_changed_while_it_was_asked() {
     let project = stale();
     let mut terminal = tidy(&project);
-    terminal.shows("help:");
+    terminal.shows(",?]");
     project.replace(LIST, "Tell the studio", "Tell the guild");
     terminal
         .types("t\r")
@@ -175,7 +193,7 @@ fn it_asks_before_it_ticks_a_checklist() {
         .answers("t")
         .shows("2 checklist items")
         .types("\r")
-        .shows("help:");
+        .shows(",?]");
     assert_eq!(changed(&project), "");
     assert!(
         terminal

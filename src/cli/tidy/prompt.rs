@@ -8,6 +8,7 @@ use dialoguer::console::Term;
 use crate::cli::console::Console;
 use crate::commands::OpenTask;
 use crate::report::{BOLD, tidy};
+use crate::source::text::clip_to;
 
 /// The prompt crate hides the cursor, and Ctrl-C would leave it hidden.
 const SHOW_CURSOR: &str = "\x1b[?25h";
@@ -72,11 +73,28 @@ impl Choice {
     }
 }
 
-/// Asks until it gets one of these. The end of input is `Quit`.
-pub fn choose(offered: &[Choice], console: &Console) -> Choice {
-    let labels: Vec<&str> = offered.iter().map(|choice| choice.words().1).collect();
+pub fn columns() -> usize {
+    usize::from(Term::stdout().size().1).max(40)
+}
+
+/// Asks about `subject` until it gets one of these. The end of input is `Quit`.
+pub fn choose(subject: &str, offered: &[Choice], console: &Console) -> Choice {
+    let mut legend = vec![String::new()];
+    for (_, label, _) in offered.iter().map(|choice| choice.words()) {
+        match legend.last_mut() {
+            Some(line) if line.len() + label.len() + 2 < columns() => {
+                *line += &format!("  {label}")
+            }
+            _ => legend.push(format!("  {label}")),
+        }
+    }
+    console.print(&format!("{}\n", legend.join("\n")));
+    let letters: Vec<&str> = offered.iter().map(|choice| choice.words().0).collect();
     loop {
-        let Some(answer) = ask(&format!("{}, [?] help:", labels.join(", ")), console) else {
+        let Some(answer) = ask(
+            &format!("{} [{},?]", clip_to(subject, 50), letters.join(",")),
+            console,
+        ) else {
             return Choice::Quit;
         };
         if answer.is_empty() {
@@ -107,10 +125,12 @@ pub fn ask(question: &str, console: &Console) -> Option<String> {
 
 /// Those with evidence start out picked. Escape picks none.
 pub fn pick<'t>(tasks: &'t [OpenTask], console: &Console) -> Vec<&'t OpenTask> {
-    let terminal = Term::stdout();
     // A line that wraps would not be cleared when the list is drawn again.
-    let columns = usize::from(terminal.size().1).saturating_sub(8).max(20);
-    let lines = tidy::choices(tasks, columns, console.printer());
+    let lines = tidy::lines(
+        &tasks.iter().collect::<Vec<_>>(),
+        columns() - 8,
+        console.printer(),
+    );
     let picked = MultiSelect::new()
         .with_prompt(format!(
             "{SHOW_CURSOR}Space picks, `a` picks all, Enter ticks, Esc cancels"
@@ -121,7 +141,7 @@ pub fn pick<'t>(tasks: &'t [OpenTask], console: &Console) -> Vec<&'t OpenTask> {
                 .zip(tasks.iter().map(|task| !task.evidence.is_empty())),
         )
         .report(false)
-        .interact_on_opt(&terminal);
+        .interact_on_opt(&Term::stdout());
     picked
         .ok()
         .flatten()

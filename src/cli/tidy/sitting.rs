@@ -74,10 +74,11 @@ impl Sitting<'_> {
                     &case,
                     &self.place(1),
                     self.now,
+                    prompt::columns(),
                     console.printer(),
                 ));
             }
-            let choice = prompt::choose(&offered(&case), console);
+            let choice = prompt::choose(case.id().name(), &offered(&case), console);
             match choice {
                 Choice::Keep => return ControlFlow::Continue(()),
                 Choice::Quit => return ControlFlow::Break(()),
@@ -122,7 +123,7 @@ impl Sitting<'_> {
             };
             // A tick makes the list new, but leaves its other tasks as doubtful as they were.
             let is_still_open = matches!(choice, Choice::Tick | Choice::Pick)
-                && fresh.open.len() + fresh.other_open > 0;
+                && fresh.open.len() + fresh.other_open.len() > 0;
             if !is_still_open
                 && fresh
                     .reasons
@@ -146,7 +147,7 @@ impl Sitting<'_> {
         ));
         let mut choices = sides(&cases[0]);
         choices.extend([Choice::Keep, Choice::Quit]);
-        let choice = prompt::choose(&choices, console);
+        let choice = prompt::choose(&format!("all {}", cases.len()), &choices, console);
         match choice {
             Choice::Quit => return ControlFlow::Break(()),
             Choice::Keep => {}
@@ -179,10 +180,11 @@ impl Sitting<'_> {
             .count();
         if settled > 0 {
             self.settled += settled;
-            self.confirm(&format!(
-                "Corrected the status of {}.",
-                count(settled, "list")
-            ));
+            let lists = count(settled, "list");
+            self.confirm(&match side {
+                Side::List => format!("The tracker now follows {lists}."),
+                Side::Tracker => format!("Set the status of {lists} to the tracker's."),
+            });
         }
     }
 
@@ -285,7 +287,7 @@ fn offered(case: &Case) -> Vec<Choice> {
     let mut choices = Vec::new();
     choices.extend((may_tick && !case.likely_done().is_empty()).then_some(Choice::Tick));
     choices.extend(may_tick.then_some(Choice::Pick));
-    if case.open.len() + case.other_open > 0 {
+    if case.open.len() + case.other_open.len() > 0 {
         choices.extend([Choice::Shipped, Choice::Abandoned]);
     }
     choices.extend(sides(case));

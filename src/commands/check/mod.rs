@@ -98,7 +98,7 @@ impl Workspace<'_> {
         if options.hints == Some(false) {
             report.findings.retain(|finding| !finding.is_hint);
         }
-        let is_for_tidy = |finding: &&Finding| {
+        let is_for_tidy = |finding: &Finding| {
             let mut checks = [
                 &rules::UNTICKED_WORK,
                 &rules::TRACKER_DRIFT,
@@ -110,13 +110,7 @@ impl Workspace<'_> {
                 && finding.spec.is_some()
                 && checks.any(|check| check.rule.id == finding.rule.id)
         };
-        let stale: FxHashSet<&String> = report
-            .findings
-            .iter()
-            .filter(is_for_tidy)
-            .map(|finding| &finding.scope)
-            .collect();
-        report.stale_lists = stale.len();
+        report.has_stale_lists = report.findings.iter().any(is_for_tidy);
         if let Some(changes) = versions.changes() {
             point_at_changed_files(&mut report.findings, &changes);
         }

@@ -11,6 +11,8 @@ use crate::edit::{Edit, EditOptions, Refusal};
 use crate::model::Status;
 use crate::rules::{self, Check};
 
+type Editor<'e> = &'e dyn Fn(&Spec, &EditOptions) -> Result<Option<Edit>, Refusal>;
+
 fn dry_run() -> WriteOptions {
     WriteOptions {
         now: jiff::Timestamp::now(),
@@ -31,7 +33,7 @@ impl Workspace<'_> {
     /// command line would refuse is left out.
     pub fn choices(&self, finding: &Finding) -> Vec<(&'static str, Edit)> {
         let is = |check: &Check| finding.rule.id == check.rule.id;
-        let offer = |title, edit: &dyn Fn(&Spec, &EditOptions) -> Result<Option<Edit>, Refusal>| {
+        let offer = |title, edit: Editor| {
             Some((
                 title,
                 edit_of(self.write(finding.spec.as_ref()?, dry_run(), edit))?,

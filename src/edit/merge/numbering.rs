@@ -169,10 +169,10 @@ pub fn ticks_other_words(versions: Sides<Option<(&str, bool)>>) -> bool {
         return false;
     };
     let is_unvouched = |(words, is_done): (&str, bool), (ticked, has_tick): (&str, bool)| {
-        has_tick
-            && !same_words(words, was)
-            && !same_words(words, ticked)
-            && !(is_done && same_words(ticked, was))
+        let is_vouched = same_words(words, was)
+            || same_words(words, ticked)
+            || (is_done && same_words(ticked, was));
+        has_tick && !is_vouched
     };
     is_unvouched(ours, theirs) || is_unvouched(theirs, ours)
 }

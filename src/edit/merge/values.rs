@@ -82,7 +82,7 @@ impl Merger<'_> {
             match (merged, found.ours, found.theirs) {
                 (Some(value), Some(own), _) => entries.push(own.with_value(value)),
                 (Some(value), None, Some(other)) => {
-                    entries.push(Member::member(&other.key.value, value))
+                    entries.push(Member::new(&other.key.value, value))
                 }
                 _ => {}
             }

@@ -116,7 +116,7 @@ impl Document<'_> {
             && let Some(place) = root.position("tasks")
             && let Some(members) = root.members_mut()
         {
-            members.insert(place, Member::member(KEY, Json::NULL));
+            members.insert(place, Member::new(KEY, Json::NULL));
         }
         overlay(root, json!({KEY: strategy}).into())
     }

@@ -18,7 +18,7 @@ use std::sync::Arc;
 use declarations::declare;
 pub use named_files::{NamedFile, Role, says_it_needs_no_file};
 use rustc_hash::FxHashMap;
-pub use stated_status::{says_finished, stated_finish};
+pub use stated_status::{says_finished, stated_finish, stated_words};
 use typed_index_collections::TiVec;
 
 use super::{Format, WaveBlock};

@@ -11,6 +11,13 @@ use crate::syntax::vocabulary::{SPEC_FINISHED, STATUS_PASS};
 
 /// The words by which the first status line before any section or box says that all is finished.
 pub fn stated_finish(text: &str) -> Option<Span> {
+    let value = stated_words(text)?;
+    let rest = says_finished(value)?;
+    Some(Span::of(&value[..value.len() - rest.len()], text))
+}
+
+/// What that line says, whatever it is.
+pub fn stated_words(text: &str) -> Option<&str> {
     const MOST_LINES: usize = 40;
     let front_matter = &text[..text.len() - after_front_matter(text).len()];
     let body = visible_lines(text).map(|(_, line)| before_comments(line));
@@ -27,9 +34,7 @@ pub fn stated_finish(text: &str) -> Option<Span> {
             .unwrap_or(label);
         Some((label, status_word(label)?))
     })?;
-    let value = &label[Span::of(word, label).start..];
-    let rest = says_finished(value)?;
-    Some(Span::of(&value[..value.len() - rest.len()], text))
+    Some(&label[Span::of(word, label).start..])
 }
 
 /// The rest of the value, if it starts by saying that the work is finished.

@@ -4,7 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::TaskList;
 use super::declarations::beneath;
-use crate::syntax::markdown::{Entry, HeadingForm, Mark, NearMiss, NearMissKind, Shape, id};
+use crate::source::Span;
+use crate::syntax::markdown::{
+    Checkbox, Entry, HeadingForm, Mark, NearMiss, NearMissKind, Shape, id,
+};
 
 impl<'a> TaskList<'a> {
     /// The near misses that are likely to be tasks, given the rest of the list.
@@ -66,8 +69,8 @@ impl<'a> TaskList<'a> {
         boxes
     }
 
-    /// How many open boxes are neither tasks nor the checklist of one.
-    pub fn open_boxes(&self) -> usize {
+    /// The lines of the open boxes that are neither tasks nor the checklist of one.
+    pub fn open_boxes(&self) -> Vec<Span> {
         let entries = &self.outline.entries;
         let mut in_checklists = FxHashSet::default();
         for task in self.indices().filter(|&task| self.tree.is_leaf(task)) {
@@ -79,11 +82,15 @@ impl<'a> TaskList<'a> {
         let outside = self
             .other_boxes()
             .filter(|entry| !in_checklists.contains(&entry.line));
+        let is_open = |checkbox: &Checkbox| {
+            checkbox.within.is_none()
+                && !checkbox.is_optional
+                && !matches!(checkbox.mark, Mark::Ticked | Mark::NotApplicable)
+        };
         outside
-            .filter_map(Entry::checkbox)
-            .filter(|checkbox| checkbox.within.is_none() && !checkbox.is_optional)
-            .filter(|checkbox| !matches!(checkbox.mark, Mark::Ticked | Mark::NotApplicable))
-            .count()
+            .filter(|entry| entry.checkbox().is_some_and(is_open))
+            .map(|entry| entry.line)
+            .collect()
     }
 
     /// As `- 1. Domain layer` does above the box of 1.1.

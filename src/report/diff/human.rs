@@ -51,7 +51,12 @@ pub fn human(specs: &[SpecDiff], is_verbose: bool, printer: Printer) -> String {
     }
     text += &format!("{} changed.", count(specs.len(), "spec"));
     if second_looks > 0 {
-        text += &format!(" {} (!) worth a second look.", count(second_looks, "task"));
+        let are_all_tasks = specs
+            .iter()
+            .flat_map(|spec| &spec.changes)
+            .all(|change| !change.task.is_empty());
+        let noun = if are_all_tasks { "task" } else { "change" };
+        text += &format!(" {} (!) worth a second look.", count(second_looks, noun));
     }
     text + "\n"
 }

@@ -12,12 +12,8 @@ pub fn totals(report: &Report, printer: Printer) -> String {
     out.push_str(&asides(report));
     out.push('\n');
     out.push_str(&likely_lists(&report.likely_lists, printer));
-    if report.stale_lists > 0 {
-        let _ = writeln!(
-            out,
-            "Run `taskdrift tidy` to go through the {}.",
-            count(report.stale_lists, "stale list")
-        );
+    if report.has_stale_lists {
+        out.push_str("Run `taskdrift tidy` to go through the stale lists.\n");
     }
     if let Some(advice) = &report.advice {
         let _ = writeln!(out, "{}", printer.paint(BOLD, &printer.phrase(advice)));

@@ -4,7 +4,7 @@ mod section;
 
 use std::cmp::Reverse;
 
-pub use section::bar;
+pub use section::{bar, describe};
 use serde::Serialize;
 
 use super::human::likely_lists;

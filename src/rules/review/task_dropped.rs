@@ -12,7 +12,7 @@ use crate::model::ListIndex;
 use crate::rules::{Context, Findings, Subject};
 use crate::source::paths;
 use crate::source::text::{clip, count, list as listed, quoted};
-use crate::syntax::words::Substance;
+use crate::syntax::words::is_other_work;
 
 pub fn task_dropped(context: &Context, findings: &mut Findings) {
     let Some(revision) = context.revision else {
@@ -166,10 +166,7 @@ fn replaced(
         .events_of(kind)
         .filter_map(|event| event.old.zip(event.new))
         .collect();
-    pairs.retain(|&(was, task)| {
-        let [before, now] = [old.description(was), list.description(task)];
-        !now.starts_with(before) && !Substance::of(before).may_overlap(&Substance::of(now))
-    });
+    pairs.retain(|&(was, task)| is_other_work(old.description(was), list.description(task)));
     let (Some(base), false) = (revision.old(), pairs.is_empty()) else {
         return Vec::new();
     };

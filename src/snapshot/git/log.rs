@@ -16,7 +16,7 @@ const LONGEST_FIELD: u64 = 4096;
 pub struct LoggedCommit {
     pub subject: String,
     pub author: String,
-    pub author_time: i64,
+    pub author_time: String,
     /// Nothing for a merge.
     pub files: Vec<(String, FileChange)>,
 }
@@ -42,7 +42,7 @@ impl Log {
     pub(super) fn start(mut git: Command, ancestry: &Ancestry) -> Result<Self, Error> {
         git.args(["diff-tree", "--stdin", "--always", "--root", "-r", "-z"])
             .args(["--raw", "--no-abbrev", "--ignore-submodules=none"])
-            .args(["--encoding=UTF-8", "--format=%H%x00%s%x00%aN%x00%at"])
+            .args(["--encoding=UTF-8", "--format=%H%x00%s%x00%aN%x00%aI"])
             .env("GIT_FLUSH", "0");
         let commits = ancestry.commits.iter();
         let ids = commits.flat_map(|commit| [&commit.id, "\n"]).collect();
@@ -139,7 +139,7 @@ impl Iterator for Log {
         Some(LoggedCommit {
             subject: self.field()?,
             author: self.field()?,
-            author_time: self.field()?.parse().unwrap_or(0),
+            author_time: self.field()?,
             files: self.files()?,
         })
     }

@@ -55,10 +55,10 @@ pub(super) enum Layout<'a> {
 
 impl<'a> Member<'a> {
     pub fn element(value: Json<'a>) -> Self {
-        Self::member("", value)
+        Self::new("", value)
     }
 
-    pub fn member(key: &str, value: Json<'a>) -> Self {
+    pub fn new(key: &str, value: Json<'a>) -> Self {
         Self {
             key: key.into(),
             value,
@@ -190,7 +190,7 @@ impl<'a> Json<'a> {
         if let Some(old) = self.get_mut(key) {
             old.assign(value);
         } else if let Some(members) = self.members_mut() {
-            members.push(Member::member(key, value));
+            members.push(Member::new(key, value));
         }
     }
 
@@ -345,7 +345,7 @@ impl From<Value> for Json<'_> {
             Value::Object(members) => {
                 let entries = members
                     .into_iter()
-                    .map(|(key, value)| Member::member(&key, value.into()));
+                    .map(|(key, value)| Member::new(&key, value.into()));
                 Self::Object(Container {
                     entries: entries.collect(),
                     layout: None,
