@@ -142,6 +142,7 @@ test("hover and definition", function()
   open(STALE, 4, 10)
   expect_hover("almanac%.py.*added in %x+")
   open(STALE, 3, 19)
+  expect_hover("phases%.py has 1 line")
   expect_definition(repository .. "/src/phases.py", 1)
   -- Each end of the range `Tasks 1-2`.
   open(STALE, 6, 22)

@@ -82,6 +82,12 @@ async function workspaceWithNoSpecHearsNothing(editor: Workbench): Promise<void>
   await editor.run("taskdrift: Show Log");
   await editor.page.locator(".view-line", { hasText: /has\sno\sspec/ }).first().waitFor();
   assert.equal((await editor.status("taskdrift").count()) + (await editor.toast("taskdrift").count()), 0);
+
+  // A task file in no usual place makes it look for the binary, but may be no spec.
+  write(join(folder, "tasks.md"), "- [ ] Buy milk\n");
+  await editor.open("tasks.md");
+  await editor.page.locator(".view-line", { hasText: /Cannot\sfind/ }).first().waitFor();
+  assert.equal((await editor.status("taskdrift").count()) + (await editor.toast("taskdrift").count()), 0);
 }
 
 async function untrustedWorkspaceNamesNoBinary(editor: Workbench): Promise<void> {
@@ -121,7 +127,8 @@ async function hoverAndDefinition(editor: Workbench): Promise<void> {
   await editor.press("Escape");
 
   await editor.open(STALE, 3, 20);
-  await editor.press("F12");
+  await editor.hover(/phases\.py\shas\s1\sline/);
+  await editor.press("Escape", "F12");
   await editor.expectCursor("src/phases.py", 1);
 
   // The end of the range `Tasks 1-2`.
@@ -149,6 +156,23 @@ async function taskIsTickedFromItsEvidence(editor: Workbench): Promise<void> {
     assert.match(read(STALE), /\[ \] 1\..*\n- \[x\] 2\..*\n- \[ \] 3\./);
   });
   await editor.problem(/almanac\.py.*unticked-work/).waitFor({ state: "detached" });
+}
+
+async function fixOfAFindingThatHasGoneChangesNothing(editor: Workbench): Promise<void> {
+  const before = read(JSON_FILE);
+  await tick(editor, 1);
+  await editor.offer(SYNC);
+  replace(JSON_FILE, '"pending"', '"pass"');
+  await editor.problem("drift-status").waitFor({ state: "detached" });
+  await editor.press("Enter");
+  await editor.toast("changed nothing").waitFor();
+  assert.equal(await editor.unsaved("tasks.json").count(), 0);
+
+  await editor.run("Notifications: Clear All Notifications");
+  write(join(repository, JSON_FILE), before);
+  await editor.problem("drift-status").waitFor();
+  await editor.run("File: Revert File");
+  await editor.problem("drift-status").waitFor({ state: "detached" });
 }
 
 async function fixKeepsALaterChangeAndBothFilesAreSaved(editor: Workbench): Promise<void> {
@@ -199,6 +223,19 @@ async function otherFileWithEditsOfItsOwnIsNotSaved(editor: Workbench): Promise<
   await editor.unsaved("tasks.json").waitFor({ state: "detached" });
 }
 
+async function fixAllSavesBothFiles(editor: Workbench): Promise<void> {
+  await editor.open(LIST, 6);
+  await editor.page.keyboard.insertText("- [ ] 4. Frame the chart");
+  await editor.problem("drift-").waitFor();
+  await editor.run("Fix All");
+  await editor.unsaved("tasks.json").waitFor();
+  await editor.open(LIST);
+  await editor.press("Control+s");
+  await eventually(() => {
+    assert.equal(savedJson().tasks.length, 4);
+  });
+}
+
 async function statusSaysWhyCheckingIsOff(editor: Workbench): Promise<void> {
   const configuration = join(repository, "taskdrift.toml");
   write(configuration, "exclude = [");
@@ -233,9 +270,11 @@ const TESTS = [
   hoverAndDefinition,
   findingLeadsToItsRulePage,
   taskIsTickedFromItsEvidence,
+  fixOfAFindingThatHasGoneChangesNothing,
   fixKeepsALaterChangeAndBothFilesAreSaved,
   otherFileIsSavedAtOnceIfTheListIs,
   otherFileWithEditsOfItsOwnIsNotSaved,
+  fixAllSavesBothFiles,
   statusSaysWhyCheckingIsOff,
   binaryIsFoundInOrder,
 ];
