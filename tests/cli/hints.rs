@@ -125,6 +125,19 @@ fn open_boxes_are_hints_where_a_team_never_ticks() {
 }
 
 #[test]
+fn a_wrong_count_is_a_hint_once_the_list_is_finished() {
+    for (mark, wanted) in [(" ", "stale-count"), ("x", "stale-count?")] {
+        assert_eq!(
+            marks(
+                Project::new().list(&[&format!("- [{mark}] 1. Fire"), "", "Total Tasks: 2"]),
+                ""
+            ),
+            [wanted]
+        );
+    }
+}
+
+#[test]
 fn only_three_findings_of_a_rule_get_an_excerpt() {
     let project = Project::new();
     for number in 0..5 {

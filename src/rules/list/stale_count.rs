@@ -39,19 +39,20 @@ pub fn stale_count(context: &Context, findings: &mut Findings) {
         "the list says that it has {}, but has {all}",
         count(stated, "task")
     );
-    if all == top_level && all == kept[0] {
+    let finding = if all == top_level && all == kept[0] {
         findings
             .add(
                 message,
                 list.label(span, format!("should be {all}")),
                 "correct the number",
             )
-            .replace_with(all.to_string());
+            .replace_with(all.to_string())
     } else {
         let help = format!(
             "correct the number; {top_level} of them are top-level, and {} have no subtasks",
             counts[2]
         );
-        findings.add(message, list.label(span, "not how many there are"), help);
-    }
+        findings.add(message, list.label(span, "not how many there are"), help)
+    };
+    finding.hint_if(!list.indices().any(|task| list.is_open(task)));
 }
