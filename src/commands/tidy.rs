@@ -115,17 +115,24 @@ impl<'t> Tidying<'t> {
         })
     }
 
-    /// Those that need a decision, the most telling first. `tick` is called once for each spec.
-    pub fn cases(&self, tick: impl Fn() + Sync) -> Vec<Case> {
+    /// Those that need a decision, the most telling first, and the paths of those that cannot be read. `tick`
+    /// is called once for each spec.
+    pub fn cases(&self, tick: impl Fn() + Sync) -> (Vec<Case>, Vec<&str>) {
         self.workspace.search_names(&self.view, &self.specs);
         let all = in_parallel(&self.specs, |id| {
-            let case = self.view.finder.with_spec(id, |spec| self.assess(spec));
             tick();
-            case.filter(|case| !case.reasons.is_empty())
+            self.view.finder.with_spec(id, |spec| {
+                let is_unread = !spec.is_archived() && !spec.is_reviewable();
+                (
+                    self.assess(spec).filter(|case| !case.reasons.is_empty()),
+                    is_unread.then_some(id.path()),
+                )
+            })
         });
-        let mut cases: Vec<Case> = all.into_iter().flatten().collect();
+        let (cases, unread): (Vec<_>, Vec<_>) = all.into_iter().unzip();
+        let mut cases: Vec<Case> = cases.into_iter().flatten().collect();
         cases.sort_by_key(|case| case.reasons[0]);
-        cases
+        (cases, unread.into_iter().flatten().collect())
     }
 
     /// From the files as they are now. Nothing if the list is no longer live.

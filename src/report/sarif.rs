@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::fingerprint::fingerprints;
 use super::help_from_root;
 use crate::diagnostic::{Finding, Label, Report, Rule};
-use crate::source::text::{fold_whitespace, printable};
+use crate::source::text::{clip_to, fold_whitespace, printable};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -97,7 +97,8 @@ fn descriptor(rule: &Rule) -> Value {
     json!({
         "id": rule.id,
         "shortDescription": {"text": rule.summary()},
-        "fullDescription": {"text": fold_whitespace(rule.section("What it does"))},
+        // Code scanning takes only about a thousand characters here. The help has the whole page.
+    "fullDescription": {"text": clip_to(&fold_whitespace(rule.section("What it does")), 1000)},
         "help": {"text": rule.section("Fix"), "markdown": rule.page},
         "defaultConfiguration": {"level": rule.weight.level().name()},
     })

@@ -121,6 +121,12 @@ fn a_screen_shows_what_the_list_says_of_itself_and_its_stray_boxes() {
 }
 
 #[test]
+fn a_list_that_cannot_be_read_is_named() {
+    let project = based(&["<<<<<<< HEAD", "- [ ] 1. Fire", "=======", ">>>>>>> side"]);
+    project.run("tidy").exits(0).says("specs/a cannot be read");
+}
+
+#[test]
 fn enter_quit_and_the_end_of_input_write_nothing() {
     let project = stale();
     for keys in ["\r", "q\r", "\x04", "s\r\x04"] {

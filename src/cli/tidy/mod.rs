@@ -12,7 +12,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::{Exit, Format, Invocation, now};
 use crate::commands::{Case, Tidying};
-use crate::diagnostic::Error;
+use crate::diagnostic::{Error, ProjectPath, phrase};
 use crate::report::tidy;
 
 #[derive(clap::Args)]
@@ -32,7 +32,13 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
     let project = invocation.locate_specs(&arguments.paths)?;
     let (workspace, now) = (invocation.open_work_tree(&project)?, now()?);
     let tidying = Tidying::new(&workspace, now, arguments.idle)?;
-    let cases = with_progress_bar(&tidying);
+    let (cases, unread) = with_progress_bar(&tidying);
+    for path in unread {
+        invocation.note(&phrase![
+            ProjectPath(path),
+            " cannot be read, and is left out; `taskdrift check` shows why"
+        ]);
+    }
     let console = &invocation.console;
     if arguments.format == Format::Json {
         console.print(&tidy::json(&cases, &console.current_folder));
@@ -47,7 +53,7 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
 }
 
 /// The bar shows only at a terminal, and only once a second has passed.
-fn with_progress_bar(tidying: &Tidying) -> Vec<Case> {
+fn with_progress_bar<'t>(tidying: &'t Tidying) -> (Vec<Case>, Vec<&'t str>) {
     let style =
         ProgressStyle::with_template("{spinner} Looking for evidence {bar:20} {pos}/{len} lists");
     let bar = ProgressBar::with_draw_target(
