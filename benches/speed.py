@@ -309,12 +309,28 @@ def time_server(scratch: Path, binary: Path) -> None:
         assert server.stdin and server.stdout
         to_server, from_server = server.stdin, server.stdout
 
-        def exchange(message: dict[str, object]) -> bytes:
+        def send(message: dict[str, object]) -> None:
             body = json.dumps({"jsonrpc": "2.0"} | message).encode()
             to_server.write(f"Content-Length: {len(body)}\r\n\r\n".encode() + body)
             to_server.flush()
+
+        def receive() -> bytes:
             length = int(from_server.readline().split()[1])
             return from_server.read(len(b"\r\n") + length)
+
+        def exchange(message: dict[str, object]) -> bytes:
+            send(message)
+            return receive()
+
+        def keystroke(version: int) -> tuple[float, bool]:
+            """Its milliseconds, and whether the answer to a request came meanwhile."""
+            typed = text.replace("[ ]", "[x]", 1) + f"- [ ] T100 Typed {version}\n"
+            change = {"textDocument": {"uri": file.as_uri(), "version": version}, "contentChanges": [{"text": typed}]}
+            start = time.perf_counter()
+            replies = [exchange({"method": "textDocument/didChange", "params": change})]
+            while b"unbacked-tick" not in replies[-1]:
+                replies.append(receive())
+            return 1000 * (time.perf_counter() - start), len(replies) > 1
 
         def megabytes() -> str:
             return f"{int(run(root, 'ps', '-o', 'rss=', '-p', str(server.pid))) / 1000:.0f} MB"
@@ -324,16 +340,19 @@ def time_server(scratch: Path, binary: Path) -> None:
         exchange({"method": "textDocument/didOpen", "params": {"textDocument": opened}})
         times, sizes = [], []
         for version in range(1, 10_001):
-            typed = text.replace("[ ]", "[x]", 1) + f"- [ ] T100 Typed {version}\n"
-            change = {"textDocument": {"uri": file.as_uri(), "version": version}, "contentChanges": [{"text": typed}]}
-            start = time.perf_counter()
-            assert b"unbacked-tick" in exchange({"method": "textDocument/didChange", "params": change})
-            times.append(1000 * (time.perf_counter() - start))
+            times.append(keystroke(version)[0])
             if version in (100, 10_000):
                 sizes.append(megabytes())
+        # The server checks the whole project before it answers this.
+        send({"id": 1, "method": "taskdrift/status", "params": {}})
+        meanwhile = [keystroke(10_001)]
+        while not meanwhile[-1][1]:
+            meanwhile.append(keystroke(10_001 + len(meanwhile)))
     job = "`server`, a keystroke in 100 tasks, among 1,000 specs and 100,000 files"
     print(f"| {job} | {statistics.median(times):.1f} ms | {sizes[0]} after 100, {sizes[1]} after 10,000 | | |")
-    print(f"| The first of them, which surveys the project | {times[0]:.1f} ms | | | |", flush=True)
+    print(f"| The first of them, which lists the project's files | {times[0]:.1f} ms | | | |")
+    busy = statistics.median(milliseconds for milliseconds, _ in meanwhile)
+    print(f"| A keystroke while the whole project is being checked | {busy:.1f} ms | | | |", flush=True)
 
 
 def time_validate(scratch: Path, binary: Path) -> None:
