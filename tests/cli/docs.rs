@@ -141,8 +141,16 @@ fn with_examples() -> Project {
 #[test]
 fn the_readmes_examples_do_what_it_says() {
     let (project, readme, review) = (with_examples(), page("README.md"), page("docs/review.md"));
-    let [(.., finding), _, (.., cargo), (.., by_hand), (.., turn)] = blocks(&readme)[..] else {
-        panic!("the README has other examples than these five");
+    let [
+        (.., finding),
+        (.., tidy),
+        _,
+        (.., cargo),
+        (.., by_hand),
+        (.., turn),
+    ] = blocks(&readme)[..]
+    else {
+        panic!("the README has other examples than these six");
     };
     let first = cargo
         .strip_prefix("cargo run -- ")
@@ -153,14 +161,60 @@ fn the_readmes_examples_do_what_it_says() {
     let played = Ran::of(project.command("sh").args(["-ec", turn])).exits(0);
     played
         .says(finding)
-        .says("Checked 1 spec")
+        .says(tidy.split_once("  [t]ick").unwrap().0)
         .says(blocks(&review)[0].2);
+    assert_eq!(project.try_git("status --short").stdout, "");
     let script = by_hand.replace("SPEC", "examples/healthy/specs/recipe-import");
     Ran::of(project.command("sh").args(["-ec", &script])).exits(0);
     project
         .run("check --strict examples/healthy")
         .exits(0)
         .says("1 spec and 2 assignments");
+}
+
+#[test]
+fn every_link_in_the_manual_leads_to_a_page_and_a_heading() {
+    let pages = walkdir::WalkDir::new(in_checkout("docs"))
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
+    let anchor = |heading: &str| {
+        let words = heading
+            .trim_start_matches(['#', ' '])
+            .to_lowercase()
+            .replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && c != '-', "")
+    };
+    let mut broken = Vec::new();
+    for path in pages
+        .chain(["README.md", "CHANGELOG.md"].map(in_checkout))
+        .filter(|path| path.extension().is_some_and(|end| end == "md"))
+    {
+        let text = fs::read_to_string(&path).unwrap();
+        let prose: String = text.split('`').step_by(2).collect();
+        for link in prose
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split(')').next())
+            .filter(|link| !link.contains("://"))
+        {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() {
+                path.clone()
+            } else {
+                path.with_file_name(file)
+            };
+            let has_heading = |text: String| {
+                text.lines()
+                    .any(|line| line.starts_with('#') && anchor(line) == heading)
+            };
+            if !target.exists()
+                || !(heading.is_empty() || fs::read_to_string(&target).is_ok_and(has_heading))
+            {
+                broken.push(format!("{}: {link}", path.display()));
+            }
+        }
+    }
+    assert_eq!(broken, [""; 0]);
 }
 
 #[test]
@@ -196,7 +250,7 @@ fn schemas_and_completions_are_printed() {
 
 #[test]
 fn the_paragraph_for_agents_takes_a_task_through_each_step() {
-    let (project, manual) = (Project::new(), page("docs/agents.md"));
+    let (project, manual) = (Project::new(), page("docs/guides/agents.md"));
     project.list(&["- [ ] 1. Read"]);
     let (.., paragraph) = blocks(&manual)
         .into_iter()

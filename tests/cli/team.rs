@@ -176,8 +176,8 @@ fn a_claim_in_the_json_of_a_pair_holds_too() {
 #[cfg(unix)]
 #[test]
 fn four_workers_finish_a_phased_list_though_one_is_killed() {
-    let manual = fs::read_to_string(crate::harness::in_checkout("docs/agents.md")).unwrap();
-    let section = manual.split_once("\n## A team\n").unwrap().1;
+    let manual = fs::read_to_string(crate::harness::in_checkout("docs/guides/agents.md")).unwrap();
+    let section = manual.split_once("Run several agents at once\n").unwrap().1;
     let blocks: Vec<&str> = section
         .split("```sh\n")
         .skip(1)
