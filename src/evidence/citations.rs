@@ -18,7 +18,7 @@ pub fn evidence(question: &Question, places: Places, mentions: &[Mention]) -> Ve
     let Some(oldest) = places.lookup.oldest_in_question() else {
         return Vec::new();
     };
-    let Some(first) = question.lineage().last() else {
+    let Some(listed) = question.oldest_age() else {
         return Vec::new();
     };
     let is_code = |path: &Arc<str>| !is_document(path) && !places.is_planning(path);
@@ -36,7 +36,7 @@ pub fn evidence(question: &Question, places: Places, mentions: &[Mention]) -> Ve
             .found
             .as_deref()
             .filter(|path| !places.is_planning(path));
-        let ages = 0..=oldest.min(first.commit.age);
+        let ages = 0..=oldest.min(listed);
         for (commit, _) in path
             .into_iter()
             .flat_map(|path| history.changes_to(path, ages.clone()))

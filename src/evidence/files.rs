@@ -192,10 +192,10 @@ impl Dating<'_> {
                 Arrival::Earlier
             };
         }
-        let Some(first) = self.question.lineage().last() else {
+        let Some(oldest) = self.question.oldest_age() else {
             return Arrival::Earlier;
         };
-        match lookup.history.arrival_of(path, first.commit.age) {
+        match lookup.history.arrival_of(path, oldest) {
             Some((commit, FileChange::Added))
                 if !commit.is_first && self.was_asked_in(&commit, mention) =>
             {

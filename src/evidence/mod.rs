@@ -22,7 +22,7 @@ use crate::model::{ListIndex, Status};
 use crate::plan::unticked_tasks;
 use crate::snapshot::Commit;
 use crate::source::{Source, Span};
-use crate::versions::{ListVersion, ProjectView};
+use crate::versions::{Before, ListVersion, ProjectView};
 
 #[derive(Clone)]
 pub struct Evidence {
@@ -196,19 +196,34 @@ impl<'q> Question<'q> {
             .get_or_init(|| self.project.lineage(self.spec.id(), usize::MAX).collect())
     }
 
+    /// The age of the commit that added the list, or any age if that is too long ago. Nothing if it is uncommitted.
+    fn oldest_age(&self) -> Option<usize> {
+        match self.lineage().last() {
+            Some(first) if !matches!(first.before, Before::At(_)) => Some(first.commit.age),
+            _ => self
+                .project
+                .committed_path(self.spec.id())
+                .map(|_| usize::MAX),
+        }
+    }
+
     /// The list in a revision of this age, wherever it then lay.
     fn list_in(&self, revision: &str, age: usize) -> Option<Arc<Source>> {
-        let version = self
-            .lineage()
-            .iter()
-            .find(|version| version.commit.age >= age)?;
+        let path = match self.lineage().iter().rfind(|later| later.commit.age < age) {
+            Some(ListVersion {
+                before: Before::At(path),
+                ..
+            }) => path.clone(),
+            Some(_) => return None,
+            None => self.project.committed_path(self.spec.id())?,
+        };
         let bytes = self
             .project
             .lookup
             .as_ref()?
             .history
-            .file_in(revision, &version.path)?;
-        Some(Source::new(version.path.clone(), Ok(bytes)))
+            .file_in(revision, &path)?;
+        Some(Source::new(path, Ok(bytes)))
     }
 }
 

@@ -189,6 +189,28 @@ fn a_cited_id_needs_a_file_of_the_task_and_a_reopened_task_has_no_such_evidence(
 }
 
 #[test]
+fn a_new_file_is_evidence_for_a_list_that_is_older_than_the_history_that_is_read() {
+    let project = planned(&["- [ ] 1. Create src/log.py"]);
+    let commit =
+        "commit refs/heads/main\ncommitter test <test@example.invalid> 1700000000 +0000\ndata 0\n";
+    project.write(
+        "../commits",
+        format!("{commit}from refs/heads/main^0\n{}", commit.repeat(5000)),
+    );
+    Ran::of(
+        project
+            .command("git")
+            .args(["fast-import", "--quiet"])
+            .stdin(std::fs::File::open(project.path("../commits")).unwrap()),
+    )
+    .exits(0);
+    project
+        .files(&["src/log.py"])
+        .commit()
+        .finds("", &["unticked-work 1"]);
+}
+
+#[test]
 fn evidence_and_age_follow_a_move() {
     let project = Project::with_git();
     project
