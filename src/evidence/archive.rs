@@ -37,7 +37,7 @@ pub fn evidence(question: &Question) -> Vec<Evidence> {
         if 2 * list.indices().filter_map(is_same).count() <= list.tasks.len() {
             continue;
         }
-        for &task in &question.tasks {
+        for &task in question.tasks() {
             if is_same(task).is_some_and(|was| copy.tasks[was].status == Some(Status::Pass)) {
                 landed.push(Evidence {
                     task,

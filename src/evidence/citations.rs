@@ -27,7 +27,7 @@ pub fn evidence(question: &Question, places: Places, mentions: &[Mention]) -> Ve
     for version in question.lineage() {
         let mut cited = cited_by(&version.commit.subject, list);
         if !cited.is_empty() && version.commit.files.iter().any(is_code) {
-            cited.retain(|task| question.tasks.binary_search(task).is_ok());
+            cited.retain(|task| question.tasks().binary_search(task).is_ok());
             commits.insert(version.commit.age, (Arc::clone(&version.commit), cited));
         }
     }

@@ -58,7 +58,7 @@ pub fn mentions(question: &Question, places: Places) -> Vec<Mention> {
     let mut mentions = Vec::new();
     let [mut seen, mut seen_main, mut shared]: [FxHashSet<String>; 3] = Default::default();
     for task in list.indices() {
-        let is_asked = question.tasks.binary_search(&task).is_ok();
+        let is_asked = question.tasks().binary_search(&task).is_ok();
         // A parent only sums its subtasks up, unless it was ticked before them.
         let is_ahead =
             || list.is_ticked(task) && list.tree.children(task).any(|child| !list.is_ticked(child));

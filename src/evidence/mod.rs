@@ -69,7 +69,7 @@ pub struct Survey {
     pub names: Tally,
     /// Nothing is ticked, and this commit of code is named for the spec. That says nothing of any one task.
     pub named_commit: Option<Arc<Commit>>,
-    /// The first of the tasks that were asked about.
+    /// The first of the tasks that were asked about, where a guess about the whole list is shown.
     pub first_task: Option<ListIndex>,
 }
 
@@ -104,39 +104,52 @@ struct Question<'q> {
     list: &'q TaskList<'q>,
     project: &'q ProjectView<'q>,
     scope: Scope,
-    /// Sorted.
-    tasks: Vec<ListIndex>,
+    tasks: OnceCell<Vec<ListIndex>>,
     lineage: OnceCell<Vec<ListVersion>>,
 }
 
 impl<'q> Question<'q> {
-    /// Nothing if there is no task to ask about.
+    /// Nothing if there is plainly no task to ask about.
     fn new(spec: &'q Spec<'q>, project: &'q ProjectView<'q>, scope: Scope) -> Option<Self> {
         let list = spec
             .sound_list()
             .filter(|list| list.format.is_written_by_hand())?;
-        let mut tasks = match scope {
-            Scope::Pending => pending_tasks(spec, list),
-            Scope::All => list
-                .indices()
-                .filter(|&task| list.tree.is_leaf(task))
-                .collect(),
+        let has_pending = || {
+            !spec.is_archived()
+                && list
+                    .tasks
+                    .iter()
+                    .any(|task| task.status == Some(Status::Pending))
         };
-        tasks.sort_unstable();
-        (!tasks.is_empty()).then_some(Self {
+        (scope == Scope::All || has_pending()).then(|| Self {
             spec,
             list,
             project,
             scope,
-            tasks,
+            tasks: OnceCell::new(),
             lineage: OnceCell::new(),
+        })
+    }
+
+    /// Sorted. Most lists are done with before these are needed.
+    fn tasks(&self) -> &[ListIndex] {
+        self.tasks.get_or_init(|| {
+            let list = self.list;
+            let mut tasks = match self.scope {
+                Scope::Pending => pending_tasks(self.spec, list),
+                Scope::All => list
+                    .indices()
+                    .filter(|&task| list.tree.is_leaf(task))
+                    .collect(),
+            };
+            tasks.sort_unstable();
+            tasks
         })
     }
 
     fn answer(&self, is_thorough: bool) -> Survey {
         let mut survey = Survey {
             evidence: archive::evidence(self),
-            first_task: self.tasks.first().copied(),
             ..Survey::default()
         };
         let Some(lookup) = self
@@ -170,9 +183,11 @@ impl<'q> Question<'q> {
             .evidence
             .retain(is_whole(mentions.get().map_or(&[], Vec::as_slice)));
         if self.scope == Scope::Pending && !survey.warrants_warning() {
-            survey.named_commit = subjects::named_commit(self, places);
+            survey.named_commit =
+                subjects::named_commit(self, places).filter(|_| !self.tasks().is_empty());
         }
         if is_thorough || survey.warrants_warning() {
+            survey.first_task = self.tasks().first().copied();
             let mentions = mentions.take().unwrap_or_else(|| {
                 let mentions = all_mentions();
                 survey
@@ -229,9 +244,6 @@ impl<'q> Question<'q> {
 
 fn pending_tasks(spec: &Spec, list: &TaskList) -> Vec<ListIndex> {
     let is_pending = |task: ListIndex| list.tasks[task].status == Some(Status::Pending);
-    if spec.is_archived() || !list.indices().any(is_pending) {
-        return Vec::new();
-    }
     let in_json =
         |task: ListIndex| spec.file.as_ref()?.tasks[spec.json_task(task.combined())?].status;
     let is_held_up = |task| {

@@ -47,7 +47,7 @@ pub fn evidence(question: &Question) -> (Vec<Evidence>, Tally) {
     else {
         return (found, tally);
     };
-    for (task, names) in first_uses(list, &question.tasks) {
+    for (task, names) in first_uses(list, question.tasks()) {
         let (mut facts, mut has_all, mut is_news) = (Vec::new(), true, false);
         for name in names {
             match sightings.get(name) {
@@ -149,7 +149,7 @@ fn names_of(project: &ProjectView, id: &SpecId, scope: Scope) -> Vec<String> {
         let lenient = spec.read_leniently();
         let question = Question::new(lenient.as_ref().unwrap_or(spec), project, scope);
         let uses = question.map_or(Vec::new(), |question| {
-            first_uses(question.list, &question.tasks)
+            first_uses(question.list, question.tasks())
         });
         uses.into_iter()
             .flat_map(|(_, names)| names)
