@@ -47,12 +47,16 @@ pub fn evidence(question: &Question, places: Places, mentions: &[Mention]) -> Ve
             }
         }
     }
-    let mut found = Vec::new();
+    let mut found: Vec<Evidence> = Vec::new();
     for (commit, mut tasks) in commits
         .into_values()
         .rev()
         .filter(|(commit, _)| commit.is_new)
     {
+        if commit.is_revert() {
+            found.retain(|earlier| !tasks.contains(&earlier.task));
+            continue;
+        }
         let [Some(before), Some(after)] = [commit.parent(), commit.id.clone()].map(|revision| {
             question.list_in(&revision, commit.age + usize::from(revision != commit.id))
         }) else {

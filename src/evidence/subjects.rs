@@ -77,7 +77,7 @@ pub fn named_commit(question: &Question, places: Places) -> Option<Arc<Commit>> 
             && 2 * shared >= name.len()
             && commit.is_new
             && !commit.is_first
-            && !commit.subject.to_lowercase().starts_with("revert")
+            && !commit.is_revert()
             && commit.files.iter().any(|path| is_code(path))
             && !is_anothers(commit)
     };

@@ -187,7 +187,9 @@ impl<'s> CodeSearch<'s> {
         }
         let goes_on = |byte: Option<&u8>| byte.is_some_and(|&byte| is_in_identifier(byte));
         let whole = self.names.find_iter(&bytes).filter(|found| {
-            !goes_on(bytes[..found.start()].last()) && !goes_on(bytes.get(found.end()))
+            !goes_on(bytes[..found.start()].last())
+                && !goes_on(bytes.get(found.end()))
+                && !ends_in_comment(&bytes[..found.start()])
         });
         let mut names: Vec<usize> = whole.map(|found| found.pattern().as_usize()).collect();
         names.sort_unstable();
@@ -199,6 +201,19 @@ impl<'s> CodeSearch<'s> {
         self.bytes.fetch_add(bytes, Ordering::Relaxed);
         (!self.is_over_limit()).then_some(())
     }
+}
+
+/// By the marks that most languages use. A comment may only promise the work, as a `TODO` does.
+fn ends_in_comment(code: &[u8]) -> bool {
+    const NEAR: usize = 200;
+    let near = &code[code.len().saturating_sub(NEAR)..];
+    let line = near[memchr::memrchr(b'\n', near).map_or(0, |at| at + 1)..].trim_ascii_start();
+    ["//", "/*", "* ", "# ", "-- "]
+        .iter()
+        .any(|mark| line.starts_with(mark.as_bytes()))
+        || [" // ", " # "]
+            .iter()
+            .any(|mark| memchr::memmem::find(line, mark.as_bytes()).is_some())
 }
 
 /// Adds the files of `old` that `new` lacks, or has with other content.

@@ -38,6 +38,10 @@ impl Commit {
         self.id.get(..7).unwrap_or(&self.id)
     }
 
+    pub fn is_revert(&self) -> bool {
+        self.subject.to_lowercase().starts_with("revert")
+    }
+
     /// A revision that names its first parent.
     pub fn parent(&self) -> String {
         format!("{}^", self.id)

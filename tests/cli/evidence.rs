@@ -211,6 +211,20 @@ fn a_new_file_is_evidence_for_a_list_that_is_older_than_the_history_that_is_read
 }
 
 #[test]
+fn neither_a_comment_nor_work_that_was_reverted_is_evidence() {
+    let project = planned(&[
+        "- [ ] T001 Speed up src/main.py",
+        "- [ ] T002 Add read_probe",
+    ]);
+    project
+        .write("src/main.py", "quick")
+        .commit_as("T001 be quick")
+        .git("revert --no-edit HEAD");
+    project.write("src/probe.py", "# TODO read_probe\npass  # read_probe\n");
+    assert_eq!(project.likely_done(), json!([]));
+}
+
+#[test]
 fn evidence_and_age_follow_a_move() {
     let project = Project::with_git();
     project
