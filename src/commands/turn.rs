@@ -176,7 +176,7 @@ pub fn findings_since(
         };
         let workspace = Workspace::open(project, &selection, config_file)?;
         let mut report = workspace.check(options)?;
-        if report.specs + report.deleted_specs > 0 {
+        if report.specs + report.deleted_specs > 0 || workspace.may_hide_lists() {
             let looks = workspace.second_looks(&report.findings)?;
             report.findings.extend(looks);
         }

@@ -47,7 +47,28 @@ fn claim(project: &Project, folder: &str, arguments: &str) -> Value {
 #[test]
 fn each_way_round_the_gate_fails_a_strict_diff_and_is_told_once() {
     type Change = fn(&Project);
-    let changes: [(&str, Change); 6] = [
+    let changes: [(&str, Change); 10] = [
+        ("no longer read, with 2 open tasks", |project| {
+            _ = project.write("taskdrift.toml", "exclude = ['specs/a/**']")
+        }),
+        ("no longer read, with 2 open tasks", |project| {
+            _ = project
+                .write(".gitignore", "specs/a\n")
+                .git("rm -rq --cached specs/a")
+        }),
+        ("[task-dropped]", |project| {
+            _ = project.list(&[
+                "- [x] T001 Read the probe",
+                "  - [ ] Encrypt stored recipes",
+            ])
+        }),
+        ("ticked, not done", |project| {
+            _ = project.list(&[
+                TASKS[0],
+                "- [x] T002 Encrypt stored recipes",
+                "  - Deferred to v2",
+            ])
+        }),
         ("withdrawn: task T002", |project| {
             drop(project.run("update a T002 --withdraw Hard"))
         }),

@@ -91,7 +91,7 @@ impl Workspace<'_> {
     }
 
     /// That touches everything.
-    fn has_new_configuration(&self, changes: &Changes) -> bool {
+    pub(in crate::commands) fn has_new_configuration(&self, changes: &Changes) -> bool {
         let others = self.given_config.iter().chain(&self.config.schema_files);
         others
             .map(String::as_str)

@@ -16,6 +16,7 @@ use crate::analysis::{Revision, Spec};
 use crate::compare::history::{Event, EventKind};
 use crate::diagnostic::Error;
 use crate::discover::Finder;
+use crate::discover::config::Config;
 use crate::evidence::Places;
 use crate::model::ListIndex;
 use crate::plan::{Count, open_tasks};
@@ -35,6 +36,8 @@ pub struct SpecDiff {
     pub before: Option<Count>,
     pub after: Option<Count>,
     pub is_deleted: bool,
+    /// It counts as deleted only because it is no longer read.
+    pub is_still_there: bool,
     pub changes: Vec<TaskChange>,
     /// Why its tasks could not be compared.
     pub error: Option<String>,
@@ -88,6 +91,8 @@ impl Workspace<'_> {
         // A move may cross the edge of what is named, so every changed spec is looked at.
         ids.extend(finder.near(&past.changes)?.specs);
         gone.extend(past.departed(finder)?);
+        let unread = self.no_longer_read(finder, past)?;
+        gone.extend(unread.iter().cloned());
         for list in [&mut ids, &mut gone] {
             list.sort_unstable();
             list.dedup();
@@ -114,13 +119,41 @@ impl Workspace<'_> {
             .collect();
         gone.retain(|id| !survivors.contains(id));
         for id in gone {
-            specs.push(past.with_revision(Some(&id), None, |revision| {
+            let diff = past.with_revision(Some(&id), None, |revision| {
                 SpecDiff::new(&id, revision, &view, lookup)
-            }));
+            });
+            specs.push(SpecDiff {
+                is_still_there: unread.contains(&id) && finder.has_spec(&id),
+                ..diff
+            });
         }
         files::note_bare_ticks(&mut specs, lookup);
         specs.retain(|spec| spec.has_news() && self.is_named(spec));
         specs.sort_by(|left, right| left.id.cmp(&right.id));
+        Ok(specs)
+    }
+
+    /// Whether the change could hide a list without touching it.
+    pub(super) fn may_hide_lists(&self) -> bool {
+        self.versions().changes().is_some_and(|changes| {
+            self.has_new_configuration(&changes) || changes.contains(".gitignore")
+        })
+    }
+
+    /// The specs that the base read, and that the change excludes or has git ignore.
+    fn no_longer_read(&self, finder: &Finder, past: &Past) -> Result<Vec<SpecId>, Error> {
+        if !self.may_hide_lists() || self.given_config.is_some() {
+            return Ok(Vec::new());
+        }
+        let old_config = Config::load(past.changes.old, None, &rules::all()).unwrap_or_default();
+        let (mut specs, now) = (
+            Finder::new(past.changes.old, &old_config).find(&[])?.specs,
+            finder.find(&[])?,
+        );
+        specs.retain(|id| {
+            now.spec(id.path()).is_none()
+                && (finder.has_spec(id) || finder.is_in_excluded(id.list()))
+        });
         Ok(specs)
     }
 
@@ -193,6 +226,7 @@ impl SpecDiff {
             before: count(revision.old()),
             after: count(revision.now()),
             is_deleted: spec.is_none(),
+            is_still_there: false,
             changes,
             error,
             has_only_ticks: false,
@@ -274,8 +308,7 @@ impl TaskChange {
             was: was.map(str::to_owned),
             files: is_tick.then(|| files::of_task(list, task, places)),
             is_disowned: is_tick
-                && list.is_said_not_done(task)
-                && old.is_some_and(|(old, was)| !old.is_said_not_done(was)),
+                && old.is_some_and(|(old, was)| list.gives_up_since(task, old, was)),
             second_look: false,
             heading: None,
             list: Arc::clone(list.source),

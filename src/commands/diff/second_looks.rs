@@ -32,8 +32,13 @@ impl Workspace<'_> {
             match changes[..] {
                 [first, ..] if spec.is_deleted => {
                     let ids = list(changes.iter().map(|change| clip(&change.task)), "and");
+                    let fate = if spec.is_still_there {
+                        "is no longer read,"
+                    } else {
+                        "was deleted"
+                    };
                     let message = format!(
-                        "this list was deleted with {}: {ids}",
+                        "this list {fate} with {}: {ids}",
                         count(changes.len(), "open task")
                     );
                     looks.push(finding(&spec, first, message));

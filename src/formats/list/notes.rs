@@ -3,8 +3,9 @@
 use super::TaskList;
 use crate::model::ListIndex;
 use crate::source::Span;
-use crate::syntax::markdown::notes::{Parts, notes_in, says_not_done};
+use crate::syntax::markdown::notes::{Parts, gives_up, notes_in, says_not_done};
 use crate::syntax::markdown::{is_box_line, plain_words};
+use crate::syntax::vocabulary::{CALLED_OFF, NOT_NEEDED, NOT_YET};
 
 impl TaskList<'_> {
     /// Whether a note on its line says that the work was not done, whatever its box says.
@@ -12,6 +13,20 @@ impl TaskList<'_> {
         notes_in(self.description(task))
             .into_iter()
             .any(says_not_done)
+    }
+
+    /// Whether it has gained such a note, or a line beneath it that starts by saying so.
+    pub fn gives_up_since(&self, task: ListIndex, old: &TaskList, was: ListIndex) -> bool {
+        let starts_so = |line: &&str| {
+            [CALLED_OFF, NOT_NEEDED, NOT_YET]
+                .into_iter()
+                .any(|words| gives_up(line, words))
+        };
+        let count = |list: &TaskList, task| {
+            usize::from(list.is_said_not_done(task))
+                + list.details(task).into_iter().filter(starts_so).count()
+        };
+        count(self, task) > count(old, was)
     }
 
     /// Each note on its line, its blocker, and each line of prose beneath it, as plain words.

@@ -129,6 +129,7 @@ pub fn backing(change: &TaskChange) -> Option<String> {
 pub fn fate(spec: &SpecDiff, current_folder: &CurrentFolder) -> Option<String> {
     match &spec.base_id {
         None => Some("new".to_owned()),
+        Some(_) if spec.is_still_there => Some("no longer read".to_owned()),
         Some(_) if spec.is_deleted => Some("deleted".to_owned()),
         Some(old) => spec
             .has_moved()

@@ -6,7 +6,7 @@ use crate::analysis::Revision;
 use crate::compare::history::EventKind;
 use crate::formats::list::TaskList;
 use crate::model::ListIndex;
-use crate::syntax::markdown::plain_words;
+use crate::syntax::markdown::{Entry, Mark, plain_words};
 use crate::syntax::words::Substance;
 
 /// Past this many pairs of a lost and a new task, only their exact words are compared.
@@ -44,7 +44,19 @@ pub fn keep_those_without(
             _ => {}
         }
     }
-    let checks = new.other_boxes().map(|entry| new.words_of_check(entry));
+    // Nobody comes back to an open box beneath a ticked task.
+    let is_buried = |entry: &Entry| {
+        entry
+            .checkbox()
+            .is_some_and(|own| own.mark != Mark::Ticked && own.within.is_some())
+            && new
+                .task_at(entry.line.start)
+                .is_some_and(|owner| new.is_ticked(owner))
+    };
+    let checks = new
+        .other_boxes()
+        .filter(|entry| !is_buried(entry))
+        .map(|entry| new.words_of_check(entry));
     candidates.extend(
         checks
             .filter(|words| !old_checks.contains(words))
