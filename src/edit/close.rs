@@ -69,6 +69,10 @@ pub fn close(
     let mut edit = Edit::new(spec);
     edit.after.markdown = Some(closed);
     edit.changes.push(format!("closed as {}", how.name()));
+    if let Some((_, old)) = list.closure {
+        edit.changes
+            .push(format!("replaced the line \"{}\"", list.text(old)));
+    }
     if let Some(tracked) = spec
         .files
         .tracked

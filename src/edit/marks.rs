@@ -65,11 +65,14 @@ impl<'m> Marks<'m> {
 
     /// `reason` is plain text on one line.
     pub fn strike(&mut self, task: ListIndex, reason: &str) {
-        let words = self
-            .list
-            .text(self.list.entry(task).description.span)
-            .trim();
-        let Span { start, end } = Span::of(words, &self.list.source.text);
+        let (list, entry) = (self.list, self.list.entry(task));
+        let words = list.text(entry.description.span).trim();
+        let Span { mut start, end } = Span::of(words, &list.source.text);
+        // Bold that opens before the id must lie wholly within the strike.
+        if words.matches("**").count() % 2 == 1 {
+            let lead = list.text(Span::new(entry.line.start, start));
+            start = lead.rfind("**").map_or(start, |at| entry.line.start + at);
+        }
         self.edits.push((Span::new(start, start), "~~".to_owned()));
         self.edits
             .push((Span::new(end, end), format!("~~ (withdrawn: {reason})")));

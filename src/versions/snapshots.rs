@@ -198,7 +198,7 @@ fn require_commit(repository: &Repository, revision: &str) -> Result<String, Err
         ))
         .help(unless_shallow(
             repository,
-            "check its spelling, or `git fetch` it first",
+            "check its spelling, or `git fetch` it first; --since also takes a date such as 2026-03-01 or \"2 weeks ago\"",
         ))
     })
 }

@@ -118,6 +118,21 @@ fn a_range_goes_in_the_lists_order_and_takes_a_parents_subtasks() {
 }
 
 #[test]
+fn starting_a_range_keeps_its_ticks_and_a_strike_goes_round_bold_words() {
+    let project = Project::new();
+    project
+        .list(&["- [x] 1. Load", "- [ ] **2. Fire** it"])
+        .run("update a 1..2 --status in_progress")
+        .exits(0);
+    assert_eq!(project.read(LIST), "- [x] 1. Load\n- [-] **2. Fire** it\n");
+    project.run("update a 2 --withdraw Cold").exits(0);
+    assert_eq!(
+        project.read(LIST),
+        "- [x] 1. Load\n- [ ] ~~**2. Fire** it~~ (withdrawn: Cold)\n"
+    );
+}
+
+#[test]
 fn looks_done_ticks_only_what_has_evidence() {
     let project = based(&["- [ ] 1. Create src/log.py", "- [ ] 2. Tell the studio"]);
     project

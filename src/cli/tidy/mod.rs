@@ -14,6 +14,7 @@ use super::{Exit, Format, Invocation, now};
 use crate::commands::{Case, Tidying};
 use crate::diagnostic::{Error, ProjectPath, phrase};
 use crate::report::tidy;
+use crate::snapshot::Repository;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -33,6 +34,13 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
     let (workspace, now) = (invocation.open_work_tree(&project)?, now()?);
     let tidying = Tidying::new(&workspace, now, arguments.idle)?;
     let (cases, unread) = with_progress_bar(&tidying);
+    if project
+        .repository
+        .as_ref()
+        .is_some_and(Repository::is_shallow)
+    {
+        invocation.note(&"this clone is shallow, so much evidence is missing; run `git fetch --unshallow` first".into());
+    }
     for path in unread {
         invocation.note(&phrase![
             ProjectPath(path),

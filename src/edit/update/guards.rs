@@ -18,15 +18,21 @@ pub fn require_no_json(
     task: ListIndex,
     request: &Request,
 ) -> Result<(), Refusal> {
-    const REASON: &str = "the list has no place to record that";
+    let reason = format!(
+        "the list has no place to record that for task {}",
+        list.name(task)
+    );
     if request.notes.is_some() || (request.status.is_some() && !list.shows_status(task)) {
         return Err(if list.has_line_id(task) || spec.id().twin().is_none() {
             Refusal::new(
-                REASON,
-                format!("write it beneath the task in {}", list.file_name()),
+                reason,
+                format!(
+                    "write it beneath the task in {}; a heading's status goes on a line such as `**Status**: Done`",
+                    list.file_name()
+                ),
             )
         } else {
-            Refusal::until_synced(spec, REASON)
+            Refusal::until_synced(spec, reason)
         });
     }
     let lacks_reason = request.status == Some(Status::Blocked) && request.blocker.is_none();

@@ -56,7 +56,15 @@ pub fn update_all(
     for request in requests {
         let tasks = naming::find_all(list, &request.id)?;
         let is_range = tasks.len() != 1 || naming::find(list, &request.id).is_err();
-        for task in tasks.into_iter().filter(|&task| seen.insert(task)) {
+        // Nobody means to reopen finished work by starting or blocking a range.
+        let spares_done =
+            is_range && matches!(request.status, Some(Status::InProgress | Status::Blocked));
+        let is_spared =
+            |task: ListIndex| spares_done && list.tasks[task].status == Some(Status::Pass);
+        for task in tasks
+            .into_iter()
+            .filter(|&task| !is_spared(task) && seen.insert(task))
+        {
             let is_done_already = request.status == Some(Status::Pass)
                 && request.notes.is_none()
                 && spec.pair().is_none()
