@@ -27,6 +27,8 @@ pub struct Search<'s, 'r> {
     open: FxHashMap<ListIndex, TaskIndex>,
     /// By the blobs of its files, which most branches share.
     versions: FxHashMap<Vec<Option<String>>, Rc<Version>>,
+    /// By the fork and the spec's files. Most branches share both, and each answer takes a git process.
+    our_ticks: FxHashMap<(String, Vec<String>), Rc<Ticks>>,
     pub holders: Holders,
 }
 
@@ -48,6 +50,9 @@ struct Claimant<'c, 'r> {
     range: Range,
 }
 
+/// For each task that is open here, the commits that ticked it.
+type Ticks = FxHashMap<ListIndex, Vec<String>>;
+
 impl<'s, 'r> Search<'s, 'r> {
     pub fn new(team: &'s Team<'r>, spec: &'s Spec<'s>) -> Option<Self> {
         let tasks = &spec.tasks;
@@ -66,6 +71,7 @@ impl<'s, 'r> Search<'s, 'r> {
             fingerprint: OnceCell::new(),
             open,
             versions: FxHashMap::default(),
+            our_ticks: FxHashMap::default(),
             holders: Holders::default(),
         })
     }
@@ -199,7 +205,12 @@ impl<'s, 'r> Search<'s, 'r> {
         let (Some(fork), Some(head), Some(tip)) = (fork, head, &claimant.peer.tip.commit) else {
             return Ok(Vec::new());
         };
-        let ours = self.ticks_between(fork, head, spec_files, claimant.range)?;
+        let key = (fork.to_owned(), spec_files.to_vec());
+        let ours = match self.our_ticks.get(&key) {
+            Some(known) => Rc::clone(known),
+            None => Rc::new(self.ticks_between(fork, head, spec_files, claimant.range)?),
+        };
+        self.our_ticks.insert(key, Rc::clone(&ours));
         if ours.is_empty() {
             return Ok(Vec::new());
         }
@@ -226,16 +237,16 @@ impl<'s, 'r> Search<'s, 'r> {
         Ok(merged)
     }
 
-    /// For each task that is open here, the commits after `fork` that ticked it.
+    /// Of the commits after `fork`.
     fn ticks_between(
         &mut self,
         fork: &str,
         tip: &str,
         spec_files: &[String],
         range: Range,
-    ) -> Result<FxHashMap<ListIndex, Vec<String>>, Error> {
+    ) -> Result<Ticks, Error> {
         let repository = self.team.repository;
-        let mut ticks: FxHashMap<ListIndex, Vec<String>> = FxHashMap::default();
+        let mut ticks = Ticks::default();
         let mut previous = Rc::<Version>::default();
         for commit in repository.commits_changing(spec_files, fork, tip)? {
             let stored = Stored::commit(repository, Some(&commit))?;
