@@ -47,7 +47,9 @@ function wrapper(source: string, path = join(scratch, source)): string {
 /** Only the latest start counts: trust can reach the extension before the settings that it unlocks. */
 async function expectStartFrom(source: string): Promise<void> {
   await eventually(() => {
-    assert.equal(readFileSync(starts, "utf8").trim().split("\n").at(-1), `${source} server`);
+    // A second event asks for `--version` again, and starts nothing.
+    const servers = readFileSync(starts, "utf8").split("\n").filter((line) => line.endsWith(" server"));
+    assert.equal(servers.at(-1), `${source} server`);
   });
 }
 
