@@ -24,6 +24,14 @@ fn the_closing_line_goes_beneath_front_matter_and_title_and_keeps_every_other_by
             "---\na: b\n---\n\n@\n\n- [ ] 1. Fire\n- [ ] 1. Again\n",
         ),
         (
+            "+++\na = 1\n+++\n- [ ] 1. Fire\n",
+            "+++\na = 1\n+++\n\n@\n\n- [ ] 1. Fire\n",
+        ),
+        (
+            "+++\r\na = 1\r\n+++\r\n# Kiln\r\n\r\n- [ ] 1. Fire\r\n",
+            "+++\r\na = 1\r\n+++\r\n# Kiln\r\n\r\n@\r\n\r\n- [ ] 1. Fire\r\n",
+        ),
+        (
             "# Task 1: Fire\n- [ ] Load it\n",
             "@\n\n# Task 1: Fire\n- [ ] Load it\n",
         ),
