@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::fixtures::{JSON, MD, SPEC, healthy};
+use crate::fixtures::{JSON, MD, SPEC, based, healthy};
 use crate::harness::{NOON, Project, Ran};
 
 #[test]
@@ -133,4 +133,56 @@ fn a_note_does_not_reopen_work_that_is_done_in_the_json_alone() {
         .exits(1)
         .says("tasks.json alone");
     assert_eq!(project.task("1.1")["status"], "pass");
+}
+
+#[test]
+fn update_says_at_once_what_its_own_tick_lacks() {
+    let project = based(&[
+        "- [ ] 1. Create src/tide.py",
+        "- [ ] 2. Pay",
+        "  - [ ] Rejects an expired card",
+        "  - [x] Takes a good one",
+        "- [ ] 3. Draw",
+    ]);
+    let told = |id: u32| {
+        project
+            .run(&format!("update a {id} --status pass"))
+            .exits(0)
+            .stderr
+    };
+    assert!(told(1).contains("[unbacked-tick]"));
+    assert_eq!(
+        told(2),
+        "note: 2 is ticked, but its checklist still has \"Rejects an expired card\" open\n"
+    );
+    assert_eq!(told(3), "");
+}
+
+#[test]
+fn a_blocker_is_written_as_the_lists_own_tool_reads_it() {
+    for (folder, mark) in [(".spec-workflow/specs/a", "~"), ("docs/specs/a", " ")] {
+        for line_break in ["\n", "\r\n"] {
+            let (project, file) = (Project::new(), format!("{folder}/tasks.md"));
+            let lines = |box_and_note: [&str; 2]| {
+                let [mark, note] = box_and_note;
+                format!("- [ ] 1. Read\n  - [{mark}] 1.1 Fetch the\n    table{note}\n    - _Requirements: 1.1_\n").replace('\n', line_break)
+            };
+            project
+                .write("docs/specs/a/spec.json", r#"{"feature_name": "a"}"#)
+                .write(&file, lines([" ", ""]));
+            for reason in ["first", "API_KEY"] {
+                project
+                    .run(&format!("update {folder} 1.1 --blocker {reason}"))
+                    .exits(0);
+                assert_eq!(
+                    project.read(&file),
+                    lines([mark, &format!("\n    - _Blocked: {reason}_")])
+                );
+            }
+            project
+                .run(&format!("update {folder} 1.1 --status pending"))
+                .exits(0);
+            assert_eq!(project.read(&file), lines([" ", ""]));
+        }
+    }
 }

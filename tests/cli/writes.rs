@@ -55,6 +55,19 @@ fn only_the_blocker_goes() {
             "- [ ] 1. Ship ⚠️ Blocking issue: keys\n  File: a.sql",
             "- [ ] 1. Ship\n  File: a.sql",
         ),
+        // What follows a labelled blocker may be the task's own.
+        (
+            "- [ ] 1. Ship\n  ⚠️ Blocking issue: keys\n  Keep the old table.",
+            "- [ ] 1. Ship\n  Keep the old table.",
+        ),
+        (
+            "- [ ] 1. Ship ⚠️ Blocking issue: keys (depends on 2)\n- [x] 2. Tag",
+            "- [ ] 1. Ship (depends on 2)\n- [x] 2. Tag",
+        ),
+        (
+            "## Task 1: Ship\nStatus: Blocked ⚠️ keys. Never on Fridays",
+            "## Task 1: Ship\nStatus: Pending. Never on Fridays",
+        ),
     ] {
         let project = Project::new();
         project
@@ -163,31 +176,6 @@ fn the_help_names_no_sync_that_would_refuse() {
         "{}",
         report.stdout
     );
-}
-
-#[test]
-fn what_follows_a_labelled_blocker_may_be_the_tasks_own() {
-    for (blocked, free) in [
-        (
-            "- [ ] 1. Ship\n  ⚠️ Blocking issue: keys\n  Keep the old table.",
-            "- [ ] 1. Ship\n  Keep the old table.",
-        ),
-        (
-            "- [ ] 1. Ship ⚠️ Blocking issue: keys (depends on 2)\n- [x] 2. Tag",
-            "- [ ] 1. Ship (depends on 2)\n- [x] 2. Tag",
-        ),
-        (
-            "## Task 1: Ship\nStatus: Blocked ⚠️ keys. Never on Fridays",
-            "## Task 1: Ship\nStatus: Pending. Never on Fridays",
-        ),
-    ] {
-        let project = Project::new();
-        project
-            .list(&[blocked])
-            .run("update a 1 --status pending")
-            .says("removed the blocker \"keys\"");
-        assert_eq!(project.read(LIST).trim(), free);
-    }
 }
 
 #[test]
