@@ -221,9 +221,12 @@ fn four_workers_finish_a_phased_list_though_one_is_killed() {
     let work = |name: &str| {
         let folder = format!("../{name}");
         for _ in 0..2000 {
+            // Asked first, so that the merge brings all that the dead worker had seen.
+            let knows_of_death = abandoned.lock().unwrap().is_some();
             let mut taken = shell(&folder, take).stdout;
             // The dead worker's task is taken over once nothing else is left.
-            if !taken.contains("Claimed")
+            if knows_of_death
+                && !taken.contains("Claimed")
                 && let Some(id) = abandoned.lock().unwrap().take()
             {
                 taken = project
