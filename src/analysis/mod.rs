@@ -20,7 +20,7 @@ pub use revision::Revision;
 use crate::compare::Comparison;
 use crate::diagnostic::Label;
 use crate::formats::agent_os::hierarchy::{self, HierarchyError};
-use crate::formats::agent_os::{Field, Ownership, TaskFile, TaskType, Version};
+use crate::formats::agent_os::{Field, Ownership, TaskFile, Version};
 use crate::formats::list::TaskList;
 use crate::formats::schema::Schema;
 use crate::formats::tracker::{OwnStage, Stage};
@@ -40,6 +40,7 @@ pub struct Spec<'a> {
     pub is_foreign: bool,
     /// From whichever of the files are sound.
     pub tasks: Tasks<'a>,
+    lies_in_archive: bool,
     comparison: Option<Comparison>,
     origins: Origins,
 }
@@ -53,6 +54,7 @@ impl<'a> Spec<'a> {
             file: None,
             is_foreign: false,
             tasks: Tasks::default(),
+            lies_in_archive: formats::is_archived(&files.id),
             comparison: None,
             origins: Origins::default(),
         }
@@ -109,19 +111,8 @@ impl<'a> Spec<'a> {
         }
         match Version::of(root) {
             Ok(version) => {
-                let (schema, mut file) =
-                    (version.schema(), TaskFile::read(source, root, version, &[]));
-                let has_orphan = file
-                    .tasks
-                    .iter()
-                    .any(|task| task.kind == Some(TaskType::Subtask) && task.parent.is_none());
-                if has_orphan || team_schema.is_some() || !schema.passes_with_parents(root) {
-                    json.schema_errors = schema.check(root, team_schema);
-                }
-                if !json.schema_errors.is_empty() {
-                    file = TaskFile::read(source, root, version, &json.schema_errors);
-                }
-                self.file = Some(file);
+                json.schema_errors = version.schema().check(&document, team_schema);
+                self.file = Some(TaskFile::read(source, root, version, &json.schema_errors));
             }
             Err(error) => json.schema_errors.push(error),
         }
@@ -175,7 +166,7 @@ impl<'a> Spec<'a> {
 
     /// A closed list counts as archived, wherever it lies.
     pub fn is_archived(&self) -> bool {
-        self.closed().is_some() || formats::is_archived(self.id())
+        self.closed().is_some() || self.lies_in_archive
     }
 
     pub fn closed(&self) -> Option<Closed> {

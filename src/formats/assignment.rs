@@ -75,8 +75,8 @@ impl<'a> Assignment<'a> {
     pub fn parse(source: &'a Arc<Source>, set_root: &str, team_schema: Option<&Schema>) -> Self {
         let (mut json, document) = JsonFile::parse(source);
         let root = document.as_ref().map(|document| document.root());
-        if let Some(root) = root {
-            json.schema_errors = Embedded::assignment().check(root, team_schema);
+        if let Some(document) = &document {
+            json.schema_errors = Embedded::assignment().check(document, team_schema);
         }
         let below_root = source.path.strip_prefix(set_root).unwrap_or(&source.path);
         let worker = string(root, "assignedTo");

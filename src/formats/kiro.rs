@@ -96,7 +96,7 @@ fn is_under_title(block: Span, outline: &Outline, text: &str) -> bool {
 }
 
 fn read_wave(wave: Node, json: &str) -> Option<BlockWave> {
-    let number = wave.get("id").or(wave.get("wave"))?.number()?;
+    let number = wave.get("id").or(wave.get("wave"))?.whole_number(0)?;
     let tasks = wave.get("tasks")?;
     let mut ids = Vec::with_capacity(tasks.array_len()?);
     for id in tasks.elements() {
@@ -105,10 +105,7 @@ fn read_wave(wave: Node, json: &str) -> Option<BlockWave> {
         };
         ids.push(Span::of(id, json));
     }
-    (number >= 0.0 && number.fract() == 0.0).then_some(BlockWave {
-        number: number as u64,
-        ids,
-    })
+    Some(BlockWave { number, ids })
 }
 
 /// A parent stands for its subtasks, and a task that is listed twice runs in its first wave.

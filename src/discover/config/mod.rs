@@ -302,7 +302,8 @@ fn compile_schema(source: &Arc<Source>) -> Result<Schema, Error> {
             "",
         ))
     })?;
-    Schema::of_team(document.root().to_value(), path).map_err(|(pointer, why)| {
+    let definition = document.text.parse().expect("a document is strict JSON");
+    Schema::of_team(definition, path).map_err(|(pointer, why)| {
         Error::new(format!("the schema `{path}` cannot be used: {why}"))
             .at(Locator::new(source).value(&pointer, ""))
             .help("a schema must be valid, and may refer only to itself")

@@ -125,7 +125,9 @@ impl<'a> TaskFile<'a> {
     fn read_wave(&self, index: usize, wave: Node<'_, 'a>) -> Option<StoredWave<'a>> {
         Some(StoredWave {
             index,
-            number: whole_number(wave.get(self.wave_number_key())?, self.first_wave_number())?,
+            number: wave
+                .get(self.wave_number_key())?
+                .whole_number(self.first_wave_number())?,
             tasks: ArrayItem::all(wave.get("tasks")?)?,
             minutes: wave
                 .get("estimated_duration_minutes")
@@ -137,7 +139,7 @@ impl<'a> TaskFile<'a> {
 fn read_summary(root: Node) -> Vec<(Total, f64)> {
     let mut summary = Vec::new();
     for (key, value) in root.get("summary").into_iter().flat_map(Node::members) {
-        if let (Some(total), Some(number)) = (Total::from_key(&key), value.number()) {
+        if let (Some(total), Some(number)) = (Total::from_key(key), value.number()) {
             summary.push((total, number));
         }
     }
@@ -151,7 +153,7 @@ fn read_task<'a>(index: usize, node: Node<'_, 'a>, version: Version) -> JsonTask
     };
     let is_v4 = version == Version::V4_0;
     for (key, value) in node.members() {
-        match &*key {
+        match key {
             "id" => task.id = value.string().unwrap_or_default(),
             "type" if !is_v4 => {
                 task.kind = match value.string().as_deref() {
@@ -186,8 +188,8 @@ fn read_task<'a>(index: usize, node: Node<'_, 'a>, version: Version) -> JsonTask
 
 fn read_parallelization<'a>(task: &mut JsonTask<'a>, node: Node<'_, 'a>) {
     for (key, value) in node.members() {
-        match &*key {
-            "wave" => task.wave = whole_number(value, 1),
+        match key {
+            "wave" => task.wave = value.whole_number(1),
             "blocked_by" => task.blocked_by = strings(value),
             "blocks" => task.blocks = ArrayItem::all(value),
             "can_parallel_with" => task.can_parallel_with = strings(value),
@@ -202,9 +204,4 @@ fn read_parallelization<'a>(task: &mut JsonTask<'a>, node: Node<'_, 'a>) {
 
 fn strings<'a>(array: Node<'_, 'a>) -> Vec<ArrayItem<'a>> {
     ArrayItem::all(array).unwrap_or_default()
-}
-
-fn whole_number(node: Node, least: u64) -> Option<u64> {
-    let number = node.number()?;
-    (number.fract() == 0.0 && number >= least as f64).then_some(number as u64)
 }

@@ -7,16 +7,15 @@ use jsonschema::json::JsonText;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
+use super::health::{Expected, is_exact_timestamp};
 use super::{Schema, SchemaError, error};
-use crate::source::time::Moment;
-use crate::syntax::json::Node;
+use crate::syntax::json::Document;
 
 pub struct Embedded {
     pub name: &'static str,
     pub text: &'static str,
     compiled: OnceLock<Schema>,
-    /// Without the `if` of a task, which costs almost as much as all the rest.
-    unconditional: OnceLock<Validator<JsonText>>,
+    expected: OnceLock<Expected>,
 }
 
 macro_rules! embed {
@@ -25,7 +24,7 @@ macro_rules! embed {
             name: $name,
             text: include_str!(concat!("../../../schemas/", $name, ".json")),
             compiled: OnceLock::new(),
-            unconditional: OnceLock::new(),
+            expected: OnceLock::new(),
         }),*]
     };
 }
@@ -51,31 +50,26 @@ impl Embedded {
         &EMBEDDED[EMBEDDED.len() - 1]
     }
 
-    /// Whether a `tasks.json` passes, given that each of its subtasks names a parent.
-    pub fn passes_with_parents(&self, root: Node) -> bool {
-        let validator = self.unconditional.get_or_init(|| {
-            let mut definition = self.strict_definition();
-            if let Some(Value::Object(task)) = definition.pointer_mut("/properties/tasks/items") {
-                task.retain(|keyword, _| keyword != "if" && keyword != "then");
-            }
-            compile(&definition)
-        });
-        validator.is_valid(root.inner)
-    }
-
     /// Checks against this schema and the team's, with at most one error for each value.
-    pub fn check(&self, root: Node, team: Option<&Schema>) -> Vec<SchemaError> {
+    pub fn check(&self, document: &Document, team: Option<&Schema>) -> Vec<SchemaError> {
         let mut errors = Vec::new();
-        if !self.schema().validator.is_valid(root.inner) {
-            errors.extend(error::collect(self.schema(), root));
+        if !self.is_passed_by(document) {
+            errors.extend(error::collect(self.schema(), document));
         }
-        if let Some(team) = team.filter(|team| !team.validator.is_valid(root.inner)) {
-            errors.extend(error::collect(team, root));
+        if let Some(team) = team {
+            errors.extend(error::collect(team, document));
         }
         errors.sort_by_key(|error| !error.problem.is_error());
         let mut seen = FxHashSet::default();
         errors.retain(|error| seen.insert(error.pointer.clone()));
         errors
+    }
+
+    fn is_passed_by(&self, document: &Document) -> bool {
+        let expected = self.expected.get_or_init(|| {
+            Expected::of(&self.strict_definition()).expect("a test reads each embedded schema")
+        });
+        expected.is_met_by(document.root())
     }
 
     /// Stricter than the published one, with closed objects and exact timestamps. A healthy file then
@@ -107,10 +101,6 @@ fn compile(definition: &Value) -> Validator<JsonText> {
         .expect("a test compiles each embedded schema")
 }
 
-fn is_exact_timestamp(text: &str) -> bool {
-    Moment::parse(text).is_some_and(|moment| moment.looseness.is_none())
-}
-
 fn close_objects(schema: &mut Value) {
     let Value::Object(keywords) = schema else {
         return;
@@ -126,7 +116,10 @@ fn close_objects(schema: &mut Value) {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
+    use crate::source::Source;
 
     /// Each key's definition, by its path.
     fn definitions(schema: &Value, path: &str, found: &mut Vec<(String, Value)>) {
@@ -136,6 +129,65 @@ mod tests {
             found.push((format!("{path}/{key}"), Value::Object(own)));
             definitions(property, &format!("{path}/{key}"), found);
             definitions(&property["items"], &format!("{path}/{key}"), found);
+        }
+    }
+
+    /// A value that passes, with every key that the schema knows.
+    fn example(schema: &Value) -> Value {
+        let kind = schema["type"].get(0).unwrap_or(&schema["type"]);
+        match (schema.get("const").or(schema["enum"].get(0)), kind.as_str()) {
+            (Some(option), _) => option.clone(),
+            (_, Some("string")) => json!("2026-01-02T03:04:05Z"),
+            (_, Some("boolean")) => json!(true),
+            (_, Some("array")) => json!([example(&schema["items"])]),
+            (_, Some("object")) => match schema["properties"].as_object() {
+                Some(known) => known.iter().map(|(key, own)| (key, example(own))).collect(),
+                None => json!({"other": ["1"]}),
+            },
+            _ => json!(1),
+        }
+    }
+
+    /// The value with one thing changed, in every way and at every depth.
+    fn variants(value: &Value) -> Vec<Value> {
+        let others = json!([null, true, -1, 0, 0.5, 1.0, 101, 1e300, "", "x", "subtask", "skipped",
+        "red", "2026-01-02", [], [1], {}, {"id": 1}]);
+        let mut found = others.as_array().unwrap().clone();
+        if let Some(first) = value.get(0) {
+            found.extend(variants(first).into_iter().map(|item| json!([item])));
+        }
+        for (key, member) in value.as_object().into_iter().flatten() {
+            let mut changed = value.clone();
+            for other in variants(member) {
+                changed[key] = other;
+                found.push(changed.clone());
+            }
+            changed.as_object_mut().unwrap().shift_remove(key);
+            found.push(changed);
+        }
+        found
+    }
+
+    #[test]
+    fn the_health_check_agrees_with_the_validator() {
+        for embedded in &EMBEDDED {
+            let schema = embedded.schema();
+            let healthy = example(&schema.definition);
+            let subtask = healthy
+                .to_string()
+                .replace(r#""type":"parent""#, r#""type":"subtask""#);
+            let mut verdicts = [0, 0];
+            for value in [healthy, subtask.parse().unwrap()]
+                .iter()
+                .flat_map(variants)
+            {
+                let source = Source::new(String::new(), Ok(value.to_string().into()));
+                let passes = embedded.is_passed_by(&Document::parse(&source).unwrap());
+                let text = JsonText::parse(source.text.as_bytes()).unwrap();
+                assert_eq!(passes, schema.validator.is_valid(text.root()), "{value}");
+                verdicts[usize::from(passes)] += 1;
+            }
+            assert!(verdicts[0] > 50 && verdicts[1] > 50, "{verdicts:?}");
         }
     }
 

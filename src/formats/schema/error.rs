@@ -2,12 +2,13 @@
 
 use jsonschema::ValidationError;
 use jsonschema::error::{TypeKind, ValidationErrorKind as Kind};
+use jsonschema::json::JsonText;
 use serde_json::Value;
 
 use super::Schema;
 use crate::source::text::{clip_to, list, spelling_distance};
 use crate::source::time::{Looseness, Moment};
-use crate::syntax::json::{Node, child_pointer, pointer_steps};
+use crate::syntax::json::{Document, child_pointer, pointer_steps};
 
 #[derive(Debug)]
 pub struct SchemaError {
@@ -43,10 +44,14 @@ impl SchemaErrorKind {
     }
 }
 
-pub fn collect(schema: &Schema, root: Node) -> Vec<SchemaError> {
+pub fn collect(schema: &Schema, document: &Document) -> Vec<SchemaError> {
+    let text = JsonText::parse(document.text.as_bytes()).expect("a document is strict JSON");
+    if schema.validator.is_valid(text.root()) {
+        return Vec::new();
+    }
     let is_ours = schema.file.is_none();
     let mut errors = Vec::new();
-    for error in schema.validator.iter_errors(root.inner) {
+    for error in schema.validator.iter_errors(text.root()) {
         let pointer = error.instance_path().as_str();
         let definition = definition_at(&schema.definition, pointer);
         for (key, kind) in kinds_by_key(&error, definition, is_ours) {

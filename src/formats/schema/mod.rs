@@ -2,6 +2,7 @@
 
 mod embedded;
 mod error;
+mod health;
 
 pub use embedded::{EMBEDDED, Embedded};
 pub use error::{SchemaError, SchemaErrorKind};
