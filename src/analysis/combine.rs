@@ -17,7 +17,8 @@ pub fn combine<'a>(spec: &Spec<'a>) -> (Tasks<'a>, Origins) {
     let list = spec
         .sound_list()
         .filter(|list| list.format.is_written_by_hand() || file.is_none());
-    let mut builder = Builder::default();
+    let in_list = list.map_or(0, |list| list.tasks.len());
+    let mut builder = Builder::with_capacity(in_list.max(file.map_or(0, |file| file.tasks.len())));
     if let Some(list) = list {
         builder.add_markdown(list, file.zip(comparison));
     }
@@ -35,7 +36,6 @@ pub fn combine<'a>(spec: &Spec<'a>) -> (Tasks<'a>, Origins) {
     (tasks, origins)
 }
 
-#[derive(Default)]
 struct Builder<'a> {
     tasks: TiVec<TaskIndex, Task<'a>>,
     parents: Vec<Option<TaskIndex>>,
@@ -43,8 +43,20 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
+    fn with_capacity(tasks: usize) -> Self {
+        Self {
+            tasks: TiVec::with_capacity(tasks),
+            parents: Vec::with_capacity(tasks),
+            origins: Origins {
+                markdown: TiVec::with_capacity(tasks),
+                json: TiVec::with_capacity(tasks),
+                of_json: TiVec::with_capacity(tasks),
+                ..Origins::default()
+            },
+        }
+    }
+
     fn add_markdown(&mut self, list: &TaskList<'a>, json: Option<(&TaskFile<'a>, &Comparison)>) {
-        self.tasks.reserve(list.tasks.len());
         for index in list.indices() {
             let mut task = markdown_task(list, index);
             let mut in_json = None;

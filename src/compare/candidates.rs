@@ -138,7 +138,7 @@ fn parent_by_id(file: &TaskFile, task: JsonIndex) -> Option<JsonIndex> {
     let stated = file.tree.parent(task);
     for prefix in id::prefixes(file.id(task)) {
         if let Some(parent) = stated
-            && file.id(parent).trim_end_matches(".0") == prefix
+            && matches!(file.id(parent).strip_prefix(prefix), Some("" | ".0"))
         {
             return stated;
         }

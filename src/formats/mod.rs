@@ -274,9 +274,10 @@ pub fn project_of(spec: &SpecId) -> &str {
 /// The archive that the path is or lies in, by its name.
 pub fn archive_of(path: &str) -> Option<&str> {
     paths::ancestors(path).find(|folder| {
+        let name = paths::name(folder);
         ARCHIVES
             .iter()
-            .any(|name| paths::name(folder).eq_ignore_ascii_case(name))
+            .any(|archive| name.eq_ignore_ascii_case(archive))
     })
 }
 

@@ -1,7 +1,5 @@
 //! Bytes to text and back.
 
-use std::borrow::Cow;
-
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
 const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
@@ -53,26 +51,17 @@ fn utf16_with_bom(text: &str) -> impl Iterator<Item = u16> {
 }
 
 /// Reads UTF-8, or what a byte order mark names.
-pub fn decode(mut bytes: Vec<u8>) -> Decoded {
-    let encoding = Encoding::from_bom(&bytes);
-    let (text, _, is_lossy) = UTF_8.decode(&bytes);
+pub fn decode(bytes: &[u8]) -> Decoded {
+    let encoding = Encoding::from_bom(bytes);
+    let (text, _, is_lossy) = UTF_8.decode(bytes);
     // NUL is valid Unicode, but in a task file it means a wider encoding or damage.
     let mut bad_offset = memchr::memchr(0, text.as_bytes());
     if is_lossy {
-        let invalid = valid_length(&bytes, text.len());
+        let invalid = valid_length(bytes, text.len());
         bad_offset = Some(bad_offset.map_or(invalid, |nul| nul.min(invalid)));
     }
-    let text = match text {
-        Cow::Owned(text) => text,
-        // The bytes are the text already, so their buffer is kept.
-        Cow::Borrowed(text) => {
-            let bom_length = bytes.len() - text.len();
-            bytes.drain(..bom_length);
-            String::from_utf8(bytes).expect("the decoder borrows only valid UTF-8")
-        }
-    };
     Decoded {
-        text,
+        text: text.into_owned(),
         encoding,
         bad_offset,
     }
@@ -103,10 +92,10 @@ mod tests {
     fn a_real_replacement_character_is_not_blamed() {
         let valid = "é \u{fffd} 日本語 🚀";
         for encoding in ENCODINGS {
-            assert_eq!(decode(encoding.encode(valid)).bad_offset, None);
+            assert_eq!(decode(&encoding.encode(valid)).bad_offset, None);
             // Cut off, a lone surrogate in either byte order, and one with a NUL after it.
             for damage in [&b"\xe9"[..], b"\xdc\xdcab", b"\xd8\xd8\0\0"] {
-                let decoded = decode([&encoding.encode(valid), damage].concat());
+                let decoded = decode(&[&encoding.encode(valid), damage].concat());
                 assert_eq!(decoded.bad_offset, Some(valid.len()), "{encoding:?}");
             }
         }
@@ -116,16 +105,9 @@ mod tests {
     fn a_nul_is_bad_in_every_encoding() {
         for encoding in ENCODINGS {
             let mut bytes = encoding.encode("é\0b");
-            assert_eq!(decode(bytes.clone()).bad_offset, Some(2), "{encoding:?}");
+            assert_eq!(decode(&bytes).bad_offset, Some(2), "{encoding:?}");
             bytes.push(0xff);
-            assert_eq!(decode(bytes).bad_offset, Some(2), "{encoding:?}");
+            assert_eq!(decode(&bytes).bad_offset, Some(2), "{encoding:?}");
         }
-    }
-
-    #[test]
-    fn healthy_utf8_is_not_copied() {
-        let bytes = Vec::from("- [ ] 1. Café");
-        let buffer = bytes.as_ptr();
-        assert_eq!(decode(bytes).text.as_ptr(), buffer);
     }
 }

@@ -135,7 +135,7 @@ impl Source {
         };
         match content {
             Ok(bytes) => {
-                let decoded = encoding::decode(bytes);
+                let decoded = encoding::decode(&bytes);
                 source.text = decoded.text;
                 source.encoding = decoded.encoding;
                 source.error = decoded

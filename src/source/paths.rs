@@ -46,7 +46,8 @@ pub fn ends_with(path: &str, tail: &str) -> bool {
 
 /// Whether the path, or a folder above it, ends with one of these.
 pub fn is_below_any(path: &str, tails: &[&str]) -> bool {
-    ancestors(path).any(|above| tails.iter().any(|tail| ends_with(above, tail)))
+    !tails.is_empty()
+        && ancestors(path).any(|above| tails.iter().any(|tail| ends_with(above, tail)))
 }
 
 pub fn is_within(path: &str, folder: &str) -> bool {

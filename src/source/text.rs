@@ -190,11 +190,20 @@ pub fn is_any_of(plain: &str) -> impl Fn(char) -> bool + Copy {
 }
 
 /// `text` without `prefix`, whatever its case, its width and its kind of space.
+#[inline]
 pub fn strip_prefix_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    // A text is tried against whole lists of words, and nearly all fail at the first letter.
+    match (text.as_bytes(), prefix.as_bytes()) {
+        ([found @ b'!'..=b'~', ..], [wanted, ..]) if !found.eq_ignore_ascii_case(wanted) => None,
+        _ => strip_each_char(text, prefix),
+    }
+}
+
+fn strip_each_char<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let mut rest = text.chars();
     for wanted in prefix.chars() {
         let found = rest.next()?;
-        let is_same = if found.is_ascii_graphic() {
+        let is_same = if found.is_ascii_graphic() || found == ' ' {
             found.eq_ignore_ascii_case(&wanted)
         } else {
             plain_char(found).to_lowercase().eq(wanted.to_lowercase())

@@ -4,6 +4,7 @@ use super::{JsonTask, TaskFile};
 use crate::formats::Format;
 use crate::formats::list::TaskList;
 use crate::model::{JsonIndex, ListIndex, Status};
+use crate::source::paths::TASKS_JSON;
 use crate::source::text::strip_prefix_any_case;
 use crate::source::{Source, lines};
 use crate::syntax::markdown::{Grammar, Lead, Row, plain_words, preamble};
@@ -14,7 +15,7 @@ pub struct Generated;
 
 impl Format for Generated {
     fn recognises(&self, list: &Source) -> bool {
-        preamble(&list.text).any(is_banner)
+        list.text.contains(TASKS_JSON) && preamble(&list.text).any(is_banner)
     }
 
     fn grammar(&self) -> &dyn Grammar {
@@ -111,7 +112,7 @@ impl Grammar for Generated {
 fn is_banner(line: &str) -> bool {
     let words = line.trim_start_matches(|c: char| !c.is_alphanumeric());
     strip_prefix_any_case(words, "Auto-generated from ")
-        .is_some_and(|rest| rest.trim_start_matches('`').starts_with("tasks.json"))
+        .is_some_and(|rest| rest.trim_start_matches('`').starts_with(TASKS_JSON))
 }
 
 fn free_lead<'a>(id: &'a str, rest: &'a str) -> Option<Lead<'a>> {

@@ -36,7 +36,9 @@ pub fn outline<'a>(text: &'a str, grammar: &dyn Grammar, unnumbered: Unnumbered)
 }
 
 fn scan<'a>(mut scanner: Scanner<'a, '_>) -> Outline<'a> {
+    const USUAL_ENTRIES: usize = 64;
     let (text, grammar) = (scanner.text, scanner.grammar);
+    scanner.outline.entries.reserve(USUAL_ENTRIES);
     let mut read_up_to = 0;
     for part in grammar.parts(hidden::after_front_matter(text)) {
         let span = Span::of(part, text);
@@ -93,6 +95,8 @@ pub struct Scanner<'a, 'g> {
     grammar: &'g dyn Grammar,
     /// The grammar's answer, kept because nearly every line needs it.
     reads_annotations: bool,
+    /// Whether the text has any of a terminal's escapes.
+    has_colours: bool,
     unnumbered: Unnumbered,
     outline: Outline<'a>,
     hidden: Hidden<'a>,
@@ -117,6 +121,7 @@ impl<'a, 'g> Scanner<'a, 'g> {
             text,
             grammar,
             reads_annotations: grammar.reads_annotations(),
+            has_colours: memchr::memchr(0x1b, text.as_bytes()).is_some(),
             unnumbered,
             outline: Outline::default(),
             hidden: Hidden::new(text),
@@ -191,7 +196,7 @@ impl<'a, 'g> Scanner<'a, 'g> {
         if !content.starts_with('|') {
             self.is_in_task_table = false;
         }
-        if near_miss::is_coloured_task(content) {
+        if self.has_colours && near_miss::is_coloured_task(content) {
             self.end_paragraph(Reading::Closed);
             self.near_miss(NearMissKind::Coloured, None, content);
         } else if let Some((level, title)) = heading::atx(content) {
