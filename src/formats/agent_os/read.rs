@@ -156,20 +156,19 @@ fn read_task<'a>(index: usize, node: Node<'_, 'a>, version: Version) -> JsonTask
         match key {
             "id" => task.id = value.string().unwrap_or_default(),
             "type" if !is_v4 => {
-                task.kind = match value.string().as_deref() {
+                task.kind = match value.text() {
                     Some("parent") => Some(TaskType::Parent),
                     Some(_) => Some(TaskType::Subtask),
                     None => None,
                 };
             }
             "task_type" if is_v4 => {
-                task.is_infrastructure =
-                    value.string().is_some_and(|kind| kind != "implementation");
+                task.is_infrastructure = value.text().is_some_and(|kind| kind != "implementation");
             }
             "parent" => task.parent = value.string(),
             "subtasks" => task.subtasks = ArrayItem::all(value),
             "description" => task.description = value.string(),
-            "status" => task.status = value.string().and_then(|name| Status::from_name(&name)),
+            "status" => task.status = value.text().and_then(Status::from_name),
             "progress_percent" => task.progress = value.number(),
             "started_at" => task.started_at = value.string(),
             "completed_at" => task.completed_at = value.string(),

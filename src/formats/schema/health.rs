@@ -1,12 +1,12 @@
 //! Whether a document passes one of our own schemas.
 //!
-//! Nearly every file does. This says so in a third of the validator's time and with nothing to compile,
+//! Nearly every file does. This says so with no second parse and with no validator to compile,
 //! because it knows only the keywords that our schemas use. The validator explains the files that fail.
 
 use serde_json::Value;
 
 use crate::source::time::Moment;
-use crate::syntax::json::{Content, Node};
+use crate::syntax::json::{Node, Token};
 
 /// What a schema asks of one value.
 #[derive(Default)]
@@ -86,15 +86,17 @@ impl Expected {
     pub fn is_met_by(&self, node: Node) -> bool {
         let allows = |kind: u8| self.barred_types & kind == 0;
         let is_free = self.options.is_empty();
-        match node.content() {
-            Content::Null => allows(NULL) && (is_free || self.options.contains(&Value::Null)),
-            Content::String(text) => allows(STRING) && self.is_met_by_text(text),
+        match node.token() {
+            Token::Null => allows(NULL) && (is_free || self.options.contains(&Value::Null)),
+            Token::Text(_) | Token::Unescaped(_) => {
+                allows(STRING) && node.text().is_some_and(|text| self.is_met_by_text(text))
+            }
             _ if !is_free => false,
-            Content::Boolean => allows(BOOLEAN),
-            Content::Whole(number) => allows(WHOLE) && self.is_in_range(*number),
-            Content::Fraction(number) => allows(FRACTION) && self.is_in_range(*number),
-            Content::Array => allows(ARRAY) && self.is_met_by_array(node),
-            Content::Object => allows(OBJECT) && self.is_met_by_object(node),
+            Token::Boolean => allows(BOOLEAN),
+            Token::Whole(number) => allows(WHOLE) && self.is_in_range(number),
+            Token::Fraction(number) => allows(FRACTION) && self.is_in_range(number),
+            Token::Array { .. } => allows(ARRAY) && self.is_met_by_array(node),
+            Token::Object { .. } => allows(OBJECT) && self.is_met_by_object(node),
         }
     }
 

@@ -1,10 +1,9 @@
-//! A JSON text as one flat list of values, which borrow their strings from the text.
+//! A JSON text as one flat list of keys and values, which borrow their strings from the text.
 
 use std::borrow::Cow;
 use std::fmt;
 
 use rustc_hash::FxHashSet;
-use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
 use super::error::{self, ParseError};
@@ -15,32 +14,36 @@ use crate::source::Source;
 const VALUE_LIMIT: usize = 1_500_000;
 /// An object may lack several keys, each of which is a finding.
 const CONTAINER_WEIGHT: usize = 4;
-/// The usual length of a line of `tasks.json`, which holds one value.
-const BYTES_PER_VALUE: usize = 20;
+/// As is usual in a `tasks.json`.
+const BYTES_PER_TOKEN: usize = 10;
 
 /// One strict JSON document with no repeated key.
+#[derive(Default)]
 pub struct Document<'a> {
     pub text: &'a str,
     /// In the order of the text, so each array or object is followed by all that is in it.
-    slots: Vec<Slot<'a>>,
+    tokens: Vec<Token<'a>>,
+    unescaped: Vec<String>,
+    weight: usize,
+    repeats_a_key: bool,
 }
 
-pub enum Content<'a> {
+#[derive(Clone, Copy)]
+pub enum Token<'a> {
     Null,
     Boolean,
     Whole(f64),
     Fraction(f64),
-    String(Cow<'a, str>),
-    Array,
-    Object,
-}
-
-struct Slot<'a> {
-    /// Empty unless the value is a member of an object.
-    key: Cow<'a, str>,
-    content: Content<'a>,
-    /// How many of the following slots are inside this value.
-    inside: usize,
+    Text(&'a str),
+    /// A string with an escape, by its place among those.
+    Unescaped(usize),
+    /// `end` is the place of the first token that is not inside it.
+    Array {
+        end: usize,
+    },
+    Object {
+        end: usize,
+    },
 }
 
 impl<'a> Document<'a> {
@@ -49,56 +52,86 @@ impl<'a> Document<'a> {
             return Err(ParseError::NotText);
         }
         let text = &source.text;
-        let mut builder = Builder {
-            slots: Vec::with_capacity(text.len() / BYTES_PER_VALUE),
-            ..Builder::default()
+        let mut document = Self {
+            text,
+            tokens: Vec::with_capacity(text.len() / BYTES_PER_TOKEN),
+            weight: 1,
+            ..Self::default()
         };
         let mut parser = serde_json::Deserializer::from_str(text);
-        let parsed = Element(&mut builder).deserialize(&mut parser);
-        if builder.is_over_limit() {
+        let parsed = parser.deserialize_any(&mut document);
+        if document.weight > VALUE_LIMIT {
             return Err(ParseError::TooLarge("1,500,000 values"));
         }
         parsed
             .and_then(|()| parser.end())
             .map_err(|error| error::explain(text, &error))?;
-        if builder.repeats_a_key {
+        if document.repeats_a_key {
             return Err(ParseError::DuplicateKeys(error::duplicate_keys(text)));
         }
-        let slots = builder.slots;
-        Ok(Self { text, slots })
+        Ok(document)
     }
 
     pub fn root(&self) -> Node<'_, 'a> {
-        Node::first_of(&self.slots)
+        self.node(0)
+    }
+
+    fn node(&self, at: usize) -> Node<'_, 'a> {
+        Node { document: self, at }
+    }
+
+    fn add<E>(&mut self, token: Token<'a>) -> Result<(), E> {
+        self.tokens.push(token);
+        Ok(())
+    }
+
+    /// Adds to the weight, and stops the parser before a huge file fills the memory.
+    fn weigh<E: Error>(&mut self, weight: usize) -> Result<(), E> {
+        self.weight += weight;
+        if self.weight > VALUE_LIMIT {
+            return Err(E::custom("too many values"));
+        }
+        Ok(())
     }
 }
 
 /// A value in a [`Document`]. Asking for the wrong type gives nothing.
 #[derive(Clone, Copy)]
 pub struct Node<'d, 'a> {
-    own: &'d Slot<'a>,
-    inside: &'d [Slot<'a>],
+    document: &'d Document<'a>,
+    at: usize,
 }
 
 impl<'d, 'a> Node<'d, 'a> {
-    fn first_of(slots: &'d [Slot<'a>]) -> Self {
-        let own = &slots[0];
-        let inside = &slots[1..][..own.inside];
-        Self { own, inside }
-    }
-
-    pub fn content(self) -> &'d Content<'a> {
-        &self.own.content
+    pub fn token(self) -> Token<'a> {
+        self.document.tokens[self.at]
     }
 
     pub fn members(self) -> impl Iterator<Item = (&'d str, Self)> {
-        let is_object = matches!(self.content(), Content::Object);
-        values(if is_object { self.inside } else { &[] }).map(|value| (&*value.own.key, value))
+        let end = match self.token() {
+            Token::Object { end } => end,
+            _ => 0,
+        };
+        let mut at = self.at + 1;
+        std::iter::from_fn(move || {
+            let key = (at < end).then_some(self.document.node(at))?.text()?;
+            let value = self.document.node(at + 1);
+            at = value.end();
+            Some((key, value))
+        })
     }
 
     pub fn elements(self) -> impl Iterator<Item = Self> {
-        let is_array = matches!(self.content(), Content::Array);
-        values(if is_array { self.inside } else { &[] })
+        let end = match self.token() {
+            Token::Array { end } => end,
+            _ => 0,
+        };
+        let mut at = self.at + 1;
+        std::iter::from_fn(move || {
+            let element = (at < end).then_some(self.document.node(at))?;
+            at = element.end();
+            Some(element)
+        })
     }
 
     pub fn get(self, key: &str) -> Option<Self> {
@@ -106,100 +139,67 @@ impl<'d, 'a> Node<'d, 'a> {
         Some(value)
     }
 
-    /// It borrows from the text, and so outlives the document.
-    pub fn string(self) -> Option<Cow<'a, str>> {
-        match self.content() {
-            Content::String(text) => Some(text.clone()),
+    pub fn text(self) -> Option<&'d str> {
+        match self.token() {
+            Token::Text(text) => Some(text),
+            Token::Unescaped(place) => Some(&self.document.unescaped[place]),
             _ => None,
         }
     }
 
+    /// Its text, made to outlive the document.
+    pub fn string(self) -> Option<Cow<'a, str>> {
+        match self.token() {
+            Token::Text(text) => Some(text.into()),
+            _ => Some(self.text()?.to_owned().into()),
+        }
+    }
+
     pub fn number(self) -> Option<f64> {
-        match self.content() {
-            Content::Whole(number) | Content::Fraction(number) => Some(*number),
+        match self.token() {
+            Token::Whole(number) | Token::Fraction(number) => Some(number),
             _ => None,
         }
     }
 
     /// Nothing if it is below `least`.
     pub fn whole_number(self, least: u64) -> Option<u64> {
-        match *self.content() {
-            Content::Whole(number) if number >= least as f64 => Some(number as u64),
+        match self.token() {
+            Token::Whole(number) if number >= least as f64 => Some(number as u64),
             _ => None,
         }
     }
 
     pub fn array_len(self) -> Option<usize> {
-        matches!(self.content(), Content::Array).then(|| self.elements().count())
+        matches!(self.token(), Token::Array { .. }).then(|| self.elements().count())
     }
 
     pub fn is_null(self) -> bool {
-        matches!(self.content(), Content::Null)
+        matches!(self.token(), Token::Null)
     }
-}
 
-/// The outermost values in these slots.
-fn values<'d, 'a>(mut slots: &'d [Slot<'a>]) -> impl Iterator<Item = Node<'d, 'a>> + Clone {
-    std::iter::from_fn(move || {
-        let (own, rest) = slots.split_first()?;
-        let (inside, after) = rest.split_at(own.inside);
-        slots = after;
-        Some(Node { own, inside })
-    })
-}
+    fn end(self) -> usize {
+        match self.token() {
+            Token::Array { end } | Token::Object { end } => end,
+            _ => self.at + 1,
+        }
+    }
 
-#[derive(Default)]
-struct Builder<'a> {
-    slots: Vec<Slot<'a>>,
-    containers: usize,
-    repeats_a_key: bool,
-}
-
-impl<'a> Builder<'a> {
-    /// Adds the slot that the parser's next value will fill.
-    fn open<E: Error>(&mut self, key: Cow<'a, str>) -> Result<(), E> {
-        self.slots.push(Slot {
-            key,
-            content: Content::Null,
-            inside: 0,
+    fn repeats_a_key(self) -> bool {
+        // Keys that differ in length or in their first letter need no closer look, and most do.
+        let mut lengths_by_letter = [0_u32; 32];
+        let has_alike = self.members().any(|(key, _)| {
+            let letter = usize::from(key.bytes().next().unwrap_or(0) % 32);
+            let before = lengths_by_letter[letter];
+            lengths_by_letter[letter] |= 1 << (key.len() % 32);
+            before == lengths_by_letter[letter]
         });
-        if self.is_over_limit() {
-            return Err(E::custom("too many values"));
-        }
-        Ok(())
-    }
-
-    fn fill<E>(&mut self, content: Content<'a>) -> Result<(), E> {
-        if let Some(slot) = self.slots.last_mut() {
-            slot.content = content;
-        }
-        Ok(())
-    }
-
-    /// Ends the array or object whose content starts at this slot.
-    fn close(&mut self, start: usize) {
-        self.containers += 1;
-        self.slots[start - 1].inside = self.slots.len() - start;
-    }
-
-    fn is_over_limit(&self) -> bool {
-        self.slots.len() + (CONTAINER_WEIGHT - 1) * self.containers > VALUE_LIMIT
+        let mut seen = FxHashSet::default();
+        has_alike && self.members().any(|(key, _)| !seen.insert(key))
     }
 }
 
-/// A value that has no key.
-struct Element<'b, 'a>(&'b mut Builder<'a>);
-
-impl<'a> DeserializeSeed<'a> for Element<'_, 'a> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'a>>(self, parser: D) -> Result<(), D::Error> {
-        self.0.open("".into())?;
-        self.0.deserialize(parser)
-    }
-}
-
-impl<'a> DeserializeSeed<'a> for &mut Builder<'a> {
+impl<'a> DeserializeSeed<'a> for &mut Document<'a> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'a>>(self, parser: D) -> Result<(), D::Error> {
@@ -207,11 +207,7 @@ impl<'a> DeserializeSeed<'a> for &mut Builder<'a> {
     }
 }
 
-/// A bare `Cow` would be copied, even if it has no escape.
-#[derive(Deserialize)]
-struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
-
-impl<'a> Visitor<'a> for &mut Builder<'a> {
+impl<'a> Visitor<'a> for &mut Document<'a> {
     type Value = ();
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -219,68 +215,59 @@ impl<'a> Visitor<'a> for &mut Builder<'a> {
     }
 
     fn visit_unit<E: Error>(self) -> Result<(), E> {
-        Ok(())
+        self.add(Token::Null)
     }
 
     fn visit_bool<E: Error>(self, _: bool) -> Result<(), E> {
-        self.fill(Content::Boolean)
+        self.add(Token::Boolean)
     }
 
     fn visit_u64<E: Error>(self, number: u64) -> Result<(), E> {
-        self.fill(Content::Whole(number as f64))
+        self.add(Token::Whole(number as f64))
     }
 
     fn visit_i64<E: Error>(self, number: i64) -> Result<(), E> {
-        self.fill(Content::Whole(number as f64))
+        self.add(Token::Whole(number as f64))
     }
 
     fn visit_f64<E: Error>(self, number: f64) -> Result<(), E> {
         if number.fract() == 0.0 {
-            self.fill(Content::Whole(number))
+            self.add(Token::Whole(number))
         } else {
-            self.fill(Content::Fraction(number))
+            self.add(Token::Fraction(number))
         }
     }
 
     fn visit_borrowed_str<E: Error>(self, text: &'a str) -> Result<(), E> {
-        self.fill(Content::String(text.into()))
+        self.add(Token::Text(text))
     }
 
     fn visit_str<E: Error>(self, unescaped: &str) -> Result<(), E> {
-        self.fill(Content::String(unescaped.to_owned().into()))
+        self.unescaped.push(unescaped.to_owned());
+        self.add(Token::Unescaped(self.unescaped.len() - 1))
     }
 
     fn visit_seq<A: SeqAccess<'a>>(self, mut array: A) -> Result<(), A::Error> {
-        self.fill::<A::Error>(Content::Array)?;
-        let start = self.slots.len();
-        while array.next_element_seed(Element(self))?.is_some() {}
-        self.close(start);
-        Ok(())
+        let at = self.tokens.len();
+        self.tokens.push(Token::Null);
+        while array.next_element_seed(&mut *self)?.is_some() {
+            self.weigh::<A::Error>(1)?;
+        }
+        let end = self.tokens.len();
+        self.tokens[at] = Token::Array { end };
+        self.weigh(CONTAINER_WEIGHT - 1)
     }
 
     fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<(), A::Error> {
-        self.fill::<A::Error>(Content::Object)?;
-        let start = self.slots.len();
-        while let Some(Key(key)) = object.next_key()? {
-            self.open::<A::Error>(key)?;
+        let at = self.tokens.len();
+        self.tokens.push(Token::Null);
+        while object.next_key_seed(&mut *self)?.is_some() {
             object.next_value_seed(&mut *self)?;
+            self.weigh::<A::Error>(1)?;
         }
-        self.close(start);
-        self.repeats_a_key |= repeats_a_key(&self.slots[start..]);
-        Ok(())
+        let end = self.tokens.len();
+        self.tokens[at] = Token::Object { end };
+        self.repeats_a_key |= self.node(at).repeats_a_key();
+        self.weigh(CONTAINER_WEIGHT - 1)
     }
-}
-
-fn repeats_a_key(members: &[Slot]) -> bool {
-    let keys = || values(members).map(|value| &*value.own.key);
-    // Keys that differ in length or in their first letter need no closer look, and most do.
-    let mut lengths_by_letter = [0_u32; 32];
-    let has_alike = keys().any(|key| {
-        let letter = usize::from(key.bytes().next().unwrap_or(0) % 32);
-        let before = lengths_by_letter[letter];
-        lengths_by_letter[letter] |= 1 << (key.len() % 32);
-        before == lengths_by_letter[letter]
-    });
-    let mut seen = FxHashSet::default();
-    has_alike && keys().any(|key| !seen.insert(key))
 }

@@ -6,7 +6,7 @@ mod locate;
 mod print;
 mod tree;
 
-pub use document::{Content, Document, Node};
+pub use document::{Document, Node, Token};
 pub use error::{Cause, DEPTH_LIMIT, ParseError};
 pub use locate::{Locator, child_pointer, pointer_steps};
 pub use print::Editable;

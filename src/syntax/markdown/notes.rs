@@ -7,6 +7,18 @@ use crate::syntax::vocabulary::{CALLED_OFF, LINKS, NOT_NEEDED, NOT_YET, OPTIONAL
 /// What sets a closing remark off.
 const REMARK_SIGNS: [&str; 9] = [" - ", " -- ", " – ", "—", " → ", "; ", " **", "~~ ", " ⚠"];
 
+/// For each byte, whether it may be part of what sets a note off. A table, since every word of every
+/// open task is held against it.
+static IS_SIGN: [bool; 256] = {
+    let (mut table, mut byte) = ([true; 256], 0);
+    while byte < 0x80 {
+        table[byte as usize] =
+            matches!(byte, b'(' | b'[' | b'-' | b'*' | b',' | b':' | b';' | b'~');
+        byte += 1;
+    }
+    table
+};
+
 pub struct Parts<'t> {
     pub own: Vec<&'t str>,
     pub notes: Vec<&'t str>,
@@ -20,11 +32,14 @@ pub fn may_have_notes(description: &str) -> bool {
             .split_once([']', ')'])
             .is_some_and(|(inside, _)| is_tag(inside))
     };
-    bytes.iter().enumerate().any(|(at, &byte)| match byte {
+    let mut signs = bytes
+        .iter()
+        .enumerate()
+        .filter(|&(_, &byte)| IS_SIGN[usize::from(byte)]);
+    signs.any(|(at, &byte)| match byte {
         b'(' | b'[' => !is_tag_at(at),
         b'-' | b'*' => at > 0 && bytes[at - 1] == b' ',
-        b',' | b':' | b';' | b'~' | 0x80.. => true,
-        _ => false,
+        _ => true,
     })
 }
 

@@ -97,6 +97,9 @@ impl<'a> Paragraph<'a> {
     }
 
     fn line_around(&self, at: usize) -> &Line<'a> {
-        &self.lines[self.lines.partition_point(|line| line.at <= at) - 1]
+        match &self.lines[..] {
+            [only] => only,
+            lines => &lines[lines.partition_point(|line| line.at <= at) - 1],
+        }
     }
 }
