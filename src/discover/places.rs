@@ -29,9 +29,11 @@ pub fn barrier(folder: &str) -> Option<&'static str> {
 
 /// The folder of test data that a list lies below. Within a spec root, such a name is only a spec's.
 pub fn test_data(path: &str) -> Option<&str> {
+    let is_for_tests = |above: &&str| matches!(paths::name(above), "fixtures" | "testdata");
     let folder = paths::parent(path);
-    let outside = spec_root(folder).or(home_of(path)).unwrap_or(folder);
-    ancestors(outside).find(|above| matches!(paths::name(above), "fixtures" | "testdata"))
+    // Hardly any path has such a folder at all.
+    ancestors(folder).find(is_for_tests)?;
+    ancestors(spec_root(folder).or(home_of(path)).unwrap_or(folder)).find(is_for_tests)
 }
 
 pub fn has_assignment_name(path: &str) -> bool {

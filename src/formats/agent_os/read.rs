@@ -38,13 +38,12 @@ impl<'a> TaskFile<'a> {
         if let Some(array) = root.get("tasks")
             && let Some(length) = array.array_len()
         {
-            file.tasks.reserve(length);
-            for (index, node) in array.elements().enumerate() {
-                let task = read_task(index, node, version);
-                if !task.id.is_empty() {
-                    file.tasks.push(task);
-                }
+            file.tasks.resize_with(length, JsonTask::default);
+            for (index, (task, node)) in file.tasks.iter_mut().zip(array.elements()).enumerate() {
+                task.index = index;
+                read_task(task, node, version);
             }
+            file.tasks.retain(|task| !task.id.is_empty());
             file.is_complete = file.tasks.len() == length;
         }
         for error in schema_errors {
@@ -146,11 +145,7 @@ fn read_summary(root: Node) -> Vec<(Total, f64)> {
     summary
 }
 
-fn read_task<'a>(index: usize, node: Node<'_, 'a>, version: Version) -> JsonTask<'a> {
-    let mut task = JsonTask {
-        index,
-        ..JsonTask::default()
-    };
+fn read_task<'a>(task: &mut JsonTask<'a>, node: Node<'_, 'a>, version: Version) {
     let is_v4 = version == Version::V4_0;
     for (key, value) in node.members() {
         match key {
@@ -178,11 +173,10 @@ fn read_task<'a>(index: usize, node: Node<'_, 'a>, version: Version) -> JsonTask
                 task.files = strings(value);
                 task.has_own_files = true;
             }
-            "parallelization" => read_parallelization(&mut task, value),
+            "parallelization" => read_parallelization(task, value),
             _ => {}
         }
     }
-    task
 }
 
 fn read_parallelization<'a>(task: &mut JsonTask<'a>, node: Node<'_, 'a>) {

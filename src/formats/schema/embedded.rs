@@ -163,6 +163,10 @@ mod tests {
                 found.push(changed.clone());
             }
             changed.as_object_mut().unwrap().shift_remove(key);
+            found.push(changed.clone());
+            let mut misspelt = key.clone();
+            misspelt.replace_range(key.len() / 2..=key.len() / 2, "?");
+            changed[misspelt] = member.clone();
             found.push(changed);
         }
         found

@@ -29,9 +29,41 @@ pub struct Expected {
 
 struct Property {
     key: String,
-    hint: usize,
+    ends: Ends,
     is_required: bool,
     expected: Expected,
+}
+
+/// A key's first and last bytes as numbers, which are much quicker to compare than strings.
+#[derive(Clone, Copy, PartialEq)]
+struct Ends {
+    first: u64,
+    last: u64,
+    length: usize,
+}
+
+impl Ends {
+    fn of(key: &str) -> Self {
+        let (bytes, length) = (key.as_bytes(), key.len());
+        let [first, last] = match bytes.first_chunk().zip(bytes.last_chunk()) {
+            Some((&first, &last)) => [first, last].map(u64::from_le_bytes),
+            None => [
+                bytes
+                    .iter()
+                    .fold(0, |all, &byte| all << 8 | u64::from(byte)),
+                0,
+            ],
+        };
+        Self {
+            first,
+            last,
+            length,
+        }
+    }
+
+    fn are_whole(self) -> bool {
+        self.length <= 2 * size_of::<u64>()
+    }
 }
 
 const NULL: u8 = 1;
@@ -69,7 +101,7 @@ impl Expected {
                     for (key, property) in value.as_object()? {
                         own.properties.push(Property {
                             key: key.clone(),
-                            hint: key_hint(key),
+                            ends: Ends::of(key),
                             is_required: required.iter().any(|name| name == key),
                             expected: Self::of(property)?,
                         });
@@ -117,12 +149,19 @@ impl Expected {
     }
 
     fn is_met_by_object(&self, object: Node) -> bool {
-        let mut required = 0;
+        let ignores_others = !self.is_closed && self.other_properties.is_none();
+        let (mut known, mut required) = (0, 0);
         for (key, value) in object.members() {
-            let hint = key_hint(key);
-            let is_its = |property: &&Property| property.hint == hint && property.key == key;
+            if ignores_others && known == self.properties.len() {
+                break;
+            }
+            let ends = Ends::of(key);
+            let is_its = |property: &&Property| {
+                property.ends == ends && (ends.are_whole() || property.key == key)
+            };
             let expected = match self.properties.iter().find(is_its) {
                 Some(property) => {
+                    known += 1;
                     required += usize::from(property.is_required);
                     Some(&property.expected)
                 }
@@ -142,11 +181,6 @@ impl Expected {
 
 pub fn is_exact_timestamp(text: &str) -> bool {
     Moment::parse(text).is_some_and(|moment| moment.looseness.is_none())
-}
-
-/// Its length and first letter, which tell most keys apart at one comparison.
-fn key_hint(key: &str) -> usize {
-    key.len() << 8 | usize::from(key.bytes().next().unwrap_or(0))
 }
 
 fn type_bits(name: &Value) -> Option<u8> {

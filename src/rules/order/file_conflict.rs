@@ -37,15 +37,12 @@ fn add_in_waves(
     findings: &mut Findings,
     reported: &mut FxHashSet<(JsonIndex, JsonIndex)>,
 ) {
-    let Some(file) = context.task_file() else {
+    let Some(file) = context.task_file().filter(|file| !file.has_computed_waves) else {
         return;
     };
     let Some(seating) = file.seating() else {
         return;
     };
-    if file.has_computed_waves {
-        return;
-    }
     let mut first_writers = FxHashMap::default();
     for (task, json) in file.tasks.iter_enumerated() {
         let Some(seat) = seating[task].seat() else {

@@ -148,6 +148,7 @@ impl<'d, 'a> Node<'d, 'a> {
     }
 
     /// Its text, made to outlive the document.
+    #[inline]
     pub fn string(self) -> Option<Cow<'a, str>> {
         match self.token() {
             Token::Text(text) => Some(text.into()),
@@ -186,16 +187,8 @@ impl<'d, 'a> Node<'d, 'a> {
     }
 
     fn repeats_a_key(self) -> bool {
-        // Keys that differ in length or in their first letter need no closer look, and most do.
-        let mut lengths_by_letter = [0_u32; 32];
-        let has_alike = self.members().any(|(key, _)| {
-            let letter = usize::from(key.bytes().next().unwrap_or(0) % 32);
-            let before = lengths_by_letter[letter];
-            lengths_by_letter[letter] |= 1 << (key.len() % 32);
-            before == lengths_by_letter[letter]
-        });
         let mut seen = FxHashSet::default();
-        has_alike && self.members().any(|(key, _)| !seen.insert(key))
+        self.members().any(|(key, _)| !seen.insert(key))
     }
 }
 
@@ -261,13 +254,19 @@ impl<'a> Visitor<'a> for &mut Document<'a> {
     fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<(), A::Error> {
         let at = self.tokens.len();
         self.tokens.push(Token::Null);
+        // Keys that differ in length or in their first letter need no closer look, and most do.
+        let (mut lengths_by_letter, mut has_alike) = ([0_u32; 32], false);
         while object.next_key_seed(&mut *self)?.is_some() {
+            let key = self.node(self.tokens.len() - 1).text().unwrap_or_default();
+            let lengths = &mut lengths_by_letter[usize::from(key.bytes().next().unwrap_or(0) % 32)];
+            has_alike |= *lengths & 1 << (key.len() % 32) != 0;
+            *lengths |= 1 << (key.len() % 32);
             object.next_value_seed(&mut *self)?;
             self.weigh::<A::Error>(1)?;
         }
         let end = self.tokens.len();
         self.tokens[at] = Token::Object { end };
-        self.repeats_a_key |= self.node(at).repeats_a_key();
+        self.repeats_a_key |= has_alike && self.node(at).repeats_a_key();
         self.weigh(CONTAINER_WEIGHT - 1)
     }
 }
