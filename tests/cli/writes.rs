@@ -57,6 +57,22 @@ fn only_the_blocker_goes() {
         ),
         // What follows a labelled blocker may be the task's own.
         (
+            "- [ ] 1. 发布\n  ⚠️ Blocking issue: keys\n  然后通知团队",
+            "- [ ] 1. 发布\n  然后通知团队",
+        ),
+        (
+            "- [ ] 1. Ship ⚠️ Blocking issue:\n  keys\n  `src/c.rs` gets it",
+            "- [ ] 1. Ship\n  `src/c.rs` gets it",
+        ),
+        (
+            "- [ ] 1. Ship ⚠️ Blocking issue: keys\n  https://example.org/runbook",
+            "- [ ] 1. Ship\n  https://example.org/runbook",
+        ),
+        (
+            "- [ ] 1. Ship ⚠️ Blocking issue: keys | Owner: QA",
+            "- [ ] 1. Ship | Owner: QA",
+        ),
+        (
             "- [ ] 1. Ship\n  ⚠️ Blocking issue: keys\n  Keep the old table.",
             "- [ ] 1. Ship\n  Keep the old table.",
         ),

@@ -43,8 +43,8 @@ impl<'a> Blocker<'a> {
         })
     }
 
-    /// The part of its extent that is surely the blocker. A reason may be wrapped, but a prerequisite or
-    /// a line that starts a sentence may as well be what someone added after it.
+    /// The part of its extent that is surely the blocker. A reason may be wrapped, but a prerequisite, a
+    /// label or a line that does not plainly go on with it may as well be what someone added after it.
     pub fn sure_extent(&self, source: &str) -> Span {
         let (reason, start) = (&source[self.span.range()], self.span.start);
         if !source[self.span.end..self.extent.end.max(self.span.end)]
@@ -54,22 +54,27 @@ impl<'a> Blocker<'a> {
             // Emphasis closes it.
             return self.extent;
         }
-        let starts_sentence = |at: &usize| {
-            reason[*at..]
-                .trim_start_matches(|c: char| c.is_whitespace() || ".>".contains(c))
-                .starts_with(char::is_uppercase)
+        let next_word = |at: usize| {
+            let words = reason[at..].trim_start_matches(|c: char| c.is_whitespace() || c == '>');
+            words.split(char::is_whitespace).next().unwrap_or_default()
         };
+        let goes_on = |word: &str| word.starts_with(char::is_lowercase) && !word.contains('/');
         let is_on_status_line = !source[self.extent.start..start].contains(char::is_alphabetic);
-        let breaks = reason
-            .match_indices(['\r', '\n'])
-            .chain(reason.match_indices(". ").filter(|_| is_on_status_line));
-        let prerequisite = reason
-            .match_indices(" (")
-            .find(|(at, _)| strip_prefix_any_case(&reason[at + 2..], "depends on").is_some());
-        let ends = breaks
-            .map(|(at, _)| at)
-            .filter(starts_sentence)
-            .chain(prerequisite.map(|(at, _)| at));
+        let ends = reason.char_indices().filter_map(|(at, c)| {
+            let rest = &reason[at..];
+            let is_end = match c {
+                '\r' | '\n' => !goes_on(next_word(at)),
+                '.' if rest.starts_with(". ") => {
+                    is_on_status_line && next_word(at + 1).starts_with(char::is_uppercase)
+                }
+                ' ' => match rest.strip_prefix(" | ").or(rest.strip_prefix(" · ")) {
+                    Some(after) => next_word(reason.len() - after.len()).contains(':'),
+                    None => strip_prefix_any_case(rest, " (depends on").is_some(),
+                },
+                _ => false,
+            };
+            is_end.then_some(at)
+        });
         ends.min()
             .map_or(self.extent, |end| Span::new(self.extent.start, start + end))
     }
