@@ -51,6 +51,22 @@ fn a_tick_conflicts_with_any_new_words_in_both_files() {
 }
 
 #[test]
+fn a_tick_conflicts_with_a_new_bullet_of_work_but_not_with_an_annotation() {
+    for (bullet, exit) in [
+        ("  - and password reset", 1),
+        ("  - _Requirements: 1.2_", 0),
+    ] {
+        Project::with_git()
+            .list(&["- [ ] 1. Add login", "- [ ] 2. Add mail"])
+            .merge(
+                |ours| _ = ours.replace(LIST, "[ ] 1.", "[x] 1."),
+                |theirs| _ = theirs.replace(LIST, "login\n", &format!("login\n{bullet}\n")),
+            )
+            .exits(exit);
+    }
+}
+
+#[test]
 fn a_tick_merges_with_new_formatting_and_with_a_new_task() {
     let project = diverged(
         updating("1.2 --status pass"),

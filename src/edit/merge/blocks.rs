@@ -9,7 +9,7 @@ use crate::compare::{Candidate, Candidates};
 use crate::formats::list::TaskList;
 use crate::model::{ListIndex, Status, Tree};
 use crate::source::{Span, lines};
-use crate::syntax::markdown::{Entry, Mark};
+use crate::syntax::markdown::{Entry, Mark, after_list_marker};
 
 pub struct Block<'a> {
     /// Nothing for a checklist item, a status line or a heading that is no task.
@@ -23,6 +23,8 @@ pub struct Block<'a> {
     pub words: String,
     /// The lines beneath it that have words and are no blocks, trimmed.
     pub details: Vec<&'a str>,
+    /// How many of those are bullets, other than annotations such as `_Requirements: 1.2_`.
+    pub bullets: usize,
 }
 
 /// The first line of a block, from its box or else from its start.
@@ -145,6 +147,9 @@ impl<'a> Reader<'_, 'a> {
             let line = Line::of_status(self.list, line, task);
             self.push(None, Some(heading), line);
         } else if let Some(holder) = holder {
+            let words = after_list_marker(line).and_then(|rest| rest.strip_prefix(' '));
+            self.blocks[holder].bullets +=
+                usize::from(words.is_some_and(|words| !words.starts_with('_')));
             self.blocks[holder].details.push(line);
         }
     }
@@ -181,6 +186,7 @@ impl<'a> Reader<'_, 'a> {
                 |task| self.list.words(task),
             ),
             details: Vec::new(),
+            bullets: 0,
         });
     }
 }

@@ -111,12 +111,26 @@ fn conflicts(lineage: &Lineage, versions: Sides<Option<&Block>>) -> bool {
     if ticks_other_words(versions.map(|block| block.map(|block| (&*block.words, block.is_done)))) {
         return true;
     }
+    if ticks_without_details(versions) {
+        return true;
+    }
     if is_alike && (lineage.is_equally_sure() || words.ours != words.base) {
         return false;
     }
     let has_work = work.as_ref().map(|own| own.is_some() && *own != work.base);
     let is_reworded = words.map(|own| own.is_some() && own != words.base);
     lineage.conflicts(has_work.or(is_reworded), has_work)
+}
+
+/// Whether one branch finished a task to which the other added a bullet of work.
+fn ticks_without_details(versions: Sides<Option<&Block>>) -> bool {
+    let Some(Sides { base, ours, theirs }) = versions.try_map(|block| block) else {
+        return false;
+    };
+    let misses_work = |ticked: &Block, open: &Block| {
+        ticked.is_done && !open.is_done && open.bullets > base.bullets.max(ticked.bullets)
+    };
+    !base.is_done && (misses_work(ours, theirs) || misses_work(theirs, ours))
 }
 
 /// Whether one branch changed the lines beneath a block, and the other which block stands where.
