@@ -8,8 +8,8 @@ use typed_index_collections::{TiVec, ti_vec};
 
 use super::Workspace;
 use crate::analysis::Spec;
+use crate::compare::Matching;
 use crate::compare::history::{Delta, Event, EventKind};
-use crate::compare::{Candidates, Matching};
 use crate::diagnostic::{Error, ProjectPath, phrase};
 use crate::edit::update::find;
 use crate::evidence::{self, Fact, Scope, Survey};
@@ -148,11 +148,7 @@ fn blamed_tasks(spec: &Spec, today: &TaskList, steps: &[Step]) -> TiVec<ListInde
         // No later commit started from a version that a merge went on to change.
         let heirs = known.entry(key(&step.new)).or_insert_with(|| {
             let then = today.parse_edited(&step.new).into_lenient();
-            Matching::new(
-                &Candidates::of_markdown(&then),
-                &Candidates::of_markdown(today),
-            )
-            .new_of
+            Matching::of_lists(&then, today).new_of
         });
         for event in delta.events.iter().rev() {
             if let Some(task) = event.new.and_then(|task| heirs[task]) {

@@ -12,6 +12,7 @@ use crate::engine::Engine;
 use crate::model::ListIndex;
 use crate::plan::{Progress, Queue};
 use crate::rules;
+use crate::snapshot::Snapshot;
 use crate::source::in_parallel;
 use crate::source::{SpecId, paths, time};
 use crate::versions::{ProjectView, Team};
@@ -118,10 +119,13 @@ impl Workspace<'_> {
     /// By its last commit, or by the file itself if it has been edited since. A move is no change.
     pub(super) fn last_changed(&self, id: &SpecId, view: &ProjectView) -> Option<Timestamp> {
         let lookup = view.lookup.as_ref()?;
-        if !lookup.is_in_tip(id.list()) {
-            return None;
-        }
-        if lookup.is_uncommitted(id.list()) {
+        let committed = view.committed_path(id)?;
+        let is_edited = if committed == id.list() {
+            lookup.is_uncommitted(id.list())
+        } else {
+            lookup.versions.tip?.read(&committed) != lookup.versions.current.read(id.list())
+        };
+        if is_edited {
             return self.modified(id.list());
         }
         let last = view

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
+use super::Matching;
 use super::checklist::ChecklistChanges;
-use super::{Candidates, Matching};
 use crate::formats::list::TaskList;
 use crate::model::{Duty, ListIndex, Status};
 use crate::syntax::markdown::{Mark, strike};
@@ -74,9 +74,7 @@ pub struct Delta {
 
 impl Delta {
     pub fn new(old: Option<&TaskList>, new: Option<&TaskList>) -> Self {
-        let matching = old.zip(new).map(|(old, new)| {
-            Matching::new(&Candidates::of_markdown(old), &Candidates::of_markdown(new))
-        });
+        let matching = old.zip(new).map(|(old, new)| Matching::of_lists(old, new));
         let checklist = new
             .map(|new| ChecklistChanges::new(old, new, matching.as_ref()))
             .unwrap_or_default();

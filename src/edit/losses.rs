@@ -226,10 +226,7 @@ impl<'c> Committed<'c> {
 /// Keeps the tasks that neither committed file calls finished.
 fn keep_unrecorded(tasks: &mut Vec<Match>, now: Pair, committed: &Spec) {
     if let Some(list) = &committed.list {
-        let matching = Matching::new(
-            &Candidates::of_markdown(list),
-            &Candidates::of_markdown(now.list),
-        );
+        let matching = Matching::of_lists(list, now.list);
         tasks.retain(|task| {
             let was = matching.old_of[task.markdown];
             !was.is_some_and(|was| {

@@ -1,7 +1,7 @@
 //! Evidence: an archived copy of the spec has the tasks ticked.
 
 use super::{Evidence, Fact, Question};
-use crate::compare::{Candidates, Matching};
+use crate::compare::Matching;
 use crate::formats::list::TaskList;
 use crate::model::{ListIndex, Status};
 use crate::syntax::markdown::same_words;
@@ -25,10 +25,7 @@ pub fn evidence(question: &Question) -> Vec<Evidence> {
             continue;
         }
         let copy = TaskList::parse_alone(&source);
-        let matching = Matching::new(
-            &Candidates::of_markdown(&copy),
-            &Candidates::of_markdown(list),
-        );
+        let matching = Matching::of_lists(&copy, list);
         let is_same = |task: ListIndex| {
             matching.old_of[task]
                 .filter(|&was| same_words(copy.description(was), list.description(task)))

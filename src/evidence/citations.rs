@@ -9,7 +9,7 @@ use super::{Evidence, Fact, Question, Scope};
 use crate::formats::list::TaskList;
 use crate::model::{ListIndex, Status};
 use crate::snapshot::Commit;
-use crate::source::Source;
+use crate::source::{Source, paths};
 use crate::syntax::markdown::same_words;
 use crate::syntax::vocabulary::TASK;
 
@@ -51,7 +51,7 @@ pub fn evidence(question: &Question, places: Places, mentions: &[Mention]) -> Ve
     for (commit, mut tasks) in commits
         .into_values()
         .rev()
-        .filter(|(commit, _)| commit.is_new)
+        .filter(|(commit, _)| commit.is_new && !is_of_another_spec(&commit.subject, question))
     {
         if commit.is_revert() {
             found.retain(|earlier| !tasks.contains(&earlier.task));
@@ -86,6 +86,17 @@ pub fn evidence(question: &Question, places: Places, mentions: &[Mention]) -> Ve
         }
     }
     found
+}
+
+/// Every Spec Kit list has a `T001`, so `feat(002-billing): T001` speaks of that spec's alone.
+fn is_of_another_spec(subject: &str, question: &Question) -> bool {
+    let words = subject.split(|c: char| !c.is_alphanumeric() && c != '-');
+    let id = question.spec.id();
+    let neighbours = question.project.folders_in(paths::parent(id.path()));
+    // A name of one word may as well be a word of the sentence.
+    let mut named =
+        words.filter(|word| word.contains('-') && neighbours.iter().any(|name| name == word));
+    named.clone().next().is_some() && named.all(|name| name != id.name())
 }
 
 /// As in `T001`, `T001-T005` and `task 3`. A bare number is too common to count, and so is `1.2` where

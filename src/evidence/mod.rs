@@ -6,6 +6,7 @@ mod citations;
 mod files;
 mod names;
 pub mod places;
+mod reopened;
 mod subjects;
 
 use std::cell::OnceCell;
@@ -201,6 +202,9 @@ impl<'q> Question<'q> {
                 .extend(citations::evidence(self, places, &mentions));
             survey.evidence.retain(is_whole(&mentions));
         }
+        if self.scope == Scope::Pending && !survey.evidence.is_empty() {
+            reopened::drop_rejected(self, &lookup.history, &mut survey.evidence);
+        }
         survey.evidence.sort_by_key(|one| one.task);
         survey
     }
@@ -246,10 +250,12 @@ fn pending_tasks(spec: &Spec, list: &TaskList) -> Vec<ListIndex> {
     let is_pending = |task: ListIndex| list.tasks[task].status == Some(Status::Pending);
     let in_json =
         |task: ListIndex| spec.file.as_ref()?.tasks[spec.json_task(task.combined())?].status;
-    let is_held_up = |task| {
-        list.tree
-            .ancestors(task)
-            .any(|parent| list.tasks[parent].own_status == Some(Status::Blocked))
+    let is_held_up = |task: ListIndex| {
+        list.tasks[task].is_held_up
+            || list
+                .tree
+                .ancestors(task)
+                .any(|parent| list.tasks[parent].own_status == Some(Status::Blocked))
     };
     let mut tasks = unticked_tasks(spec, list);
     tasks.retain(|&task| {

@@ -10,6 +10,7 @@ use super::git::Mode;
 use super::{Lookup, Snapshot, Stored};
 use crate::source::{ReadError, in_parallel, paths};
 use crate::syntax::identifiers::is_in_identifier;
+use crate::syntax::vocabulary::OUTPUT_EXTENSIONS;
 
 /// Of all that one run reads. Past it, no answer is given.
 const MOST_BYTES: usize = 1 << 30;
@@ -113,7 +114,8 @@ impl<'s> CodeSearch<'s> {
                 plain(stem) != wanted,
             )
         };
-        let mut some: Vec<&Arc<str>> = self.holders[name].iter().take(MOST_RANKED).collect();
+        let written = self.holders[name].iter().filter(|path| !is_output(path));
+        let mut some: Vec<&Arc<str>> = written.take(MOST_RANKED).collect();
         some.sort_by_cached_key(rank);
         some.into_iter().find(is_work)
     }
@@ -203,17 +205,23 @@ impl<'s> CodeSearch<'s> {
     }
 }
 
+/// A log, a report, a copy or another project's code. It may speak of a name, but does not define it.
+fn is_output(path: &str) -> bool {
+    let extension = path.rsplit('.').next().unwrap_or_default();
+    OUTPUT_EXTENSIONS.contains(extension) || paths::is_below_any(path, &["vendor", "node_modules"])
+}
+
 /// By the marks that most languages use. A comment may only promise the work, as a `TODO` does.
 fn ends_in_comment(code: &[u8]) -> bool {
     const NEAR: usize = 200;
     let near = &code[code.len().saturating_sub(NEAR)..];
     let line = near[memchr::memrchr(b'\n', near).map_or(0, |at| at + 1)..].trim_ascii_start();
-    ["//", "/*", "* ", "# ", "-- "]
-        .iter()
-        .any(|mark| line.starts_with(mark.as_bytes()))
-        || [" // ", " # "]
-            .iter()
-            .any(|mark| memchr::memmem::find(line, mark.as_bytes()).is_some())
+    let last = |mark: &str| memchr::memmem::rfind(near, mark.as_bytes());
+    ["//", "/*", "* ", "# ", "-- "].iter().any(|mark| line.starts_with(mark.as_bytes()))
+    || [" // ", " # "].iter().any(|mark| memchr::memmem::find(line, mark.as_bytes()).is_some())
+    || last("<!--") > last("-->")
+    // With no space after it, `/*` is more often part of a pattern for files.
+    || ["/*\n", "/*\r", "/* "].map(last).into_iter().max().flatten() > last("*/")
 }
 
 /// Adds the files of `old` that `new` lacks, or has with other content.

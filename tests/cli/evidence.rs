@@ -59,6 +59,79 @@ fn events(task: &Value) -> Value {
 }
 
 #[test]
+fn a_report_a_backup_or_a_block_comment_is_no_code() {
+    for (path, text, found) in [
+        ("status.json", CODE.to_owned(), 0),
+        ("blame.log", CODE.to_owned(), 0),
+        ("plan.orig", CODE.to_owned(), 0),
+        ("vendor/kiln.py", CODE.to_owned(), 0),
+        ("index.html", format!("<!--\n{CODE}-->"), 0),
+        ("src/a.ts", format!("/*\n To do:\n{CODE}*/"), 0),
+        (
+            "src/a.ts",
+            format!("/* Kilns */\nread('logs/*')\n{CODE}"),
+            3,
+        ),
+    ] {
+        let likely = planned(&NAMED).write(path, text).likely_done();
+        assert_eq!(likely.as_array().unwrap().len(), found, "{path}");
+    }
+}
+
+#[test]
+fn a_tick_that_was_taken_back_rejects_the_work_so_far() {
+    let open = ["- [ ] 1. Create src/a.py", "- [ ] 2. Create src/b.py"];
+    let ticked = open.map(|line| line.replace("[ ]", "[x]"));
+    let project = planned(&open);
+    project.files(&["src/a.py", "src/b.py"]).commit();
+    project.list(&[&ticked[0], &ticked[1]]).commit();
+    assert_eq!(project.list(&open).likely_done(), json!(["1", "2"]));
+
+    project.list(&[open[0], &ticked[1]]).commit();
+    assert_eq!(project.finds("", &[]).likely_done(), json!([]));
+    project.write("src/a.py", "mended").commit_as("Mend task 1");
+    assert_eq!(project.likely_done(), json!(["1"]));
+}
+
+#[test]
+fn a_blocked_section_has_no_work_that_looks_done() {
+    for (status, likely) in [("Blocked", json!([])), ("Pending", json!(["T001"]))] {
+        let status = format!("**Status**: {status}");
+        let project = planned(&["## Phase 2: Tides", &status, "- [ ] T001 Create src/a.py"]);
+        assert_eq!(project.files(&["src/a.py"]).commit().likely_done(), likely);
+    }
+}
+
+#[test]
+fn a_subject_that_names_another_spec_cites_nothing_here() {
+    for (scope, likely) in [("002-billing", json!([])), ("sign-in", json!(["T001"]))] {
+        let project = planned(&["- [ ] T001 Add login to src/main.py"]);
+        project
+            .list_at("specs/002-billing", &["- [x] T001 Add billing"])
+            .commit();
+        project
+            .write("src/main.py", "new")
+            .commit_as(&format!("feat({scope}): T001"));
+        assert_eq!(
+            project.run("status a --format json").json()["specs"][0]["likely_done"],
+            likely
+        );
+    }
+}
+
+#[test]
+fn a_move_that_is_not_yet_committed_keeps_the_age() {
+    let project = Project::with_git();
+    project
+        .files(&["src/main.py"])
+        .commit()
+        .list(&NAMED)
+        .commit_at("2025-01-01T00:00:00Z");
+    project.git("mv specs/a specs/b");
+    assert_eq!(project.standing()["last_changed"], "2025-01-01T00:00:00Z");
+}
+
+#[test]
 fn new_names_in_the_code_are_evidence_but_are_never_sought_at_a_commit() {
     let project = planned(&NAMED);
     project

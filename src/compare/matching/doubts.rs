@@ -247,10 +247,7 @@ mod tests {
             Source::new("tasks.md".to_owned(), Ok(lines.concat().into_bytes()))
         });
         let [old, new] = sources.each_ref().map(TaskList::parse);
-        let matching = Matching::new(
-            &Candidates::of_markdown(&old),
-            &Candidates::of_markdown(&new),
-        );
+        let matching = Matching::of_lists(&old, &new);
         matching
             .guesses
             .iter()

@@ -22,7 +22,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use typed_index_collections::TiVec;
 
 use super::candidates::Candidates;
-use crate::model::Numbered;
+use crate::formats::list::TaskList;
+use crate::model::{ListIndex, Numbered};
 
 pub struct Matching<Old, New = Old> {
     /// For each old task, the new one that it is.
@@ -31,6 +32,12 @@ pub struct Matching<Old, New = Old> {
     pub old_of: TiVec<New, Option<Old>>,
     /// The old tasks whose pairing is only a guess, in order. See [`doubts`].
     pub guesses: Vec<Old>,
+}
+
+impl Matching<ListIndex> {
+    pub fn of_lists(old: &TaskList, new: &TaskList) -> Self {
+        Self::new(&Candidates::of_markdown(old), &Candidates::of_markdown(new))
+    }
 }
 
 impl<Old: Numbered, New: Numbered> Matching<Old, New>

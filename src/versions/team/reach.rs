@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::{Spec, SpecFiles};
-use crate::compare::{Candidates, Matching};
+use crate::compare::Matching;
 use crate::formats::agent_os::TaskFile;
 use crate::formats::list::TaskList;
 use crate::model::{ListIndex, Status};
@@ -51,10 +51,7 @@ fn add(files: &SpecFiles, ours: &TaskList, version: &mut Version) {
     let Some(list) = &spec.list else { return };
     let lenient = (!list.is_sound()).then(|| list.read_leniently());
     let list = lenient.as_ref().unwrap_or(list);
-    let matching = Matching::new(
-        &Candidates::of_markdown(list),
-        &Candidates::of_markdown(ours),
-    );
+    let matching = Matching::of_lists(list, ours);
     let [theirs_by_place, ours_by_place] = [list, ours].map(unnumbered_by_place);
     let mut own_of = matching.new_of;
     for (place, task) in theirs_by_place {
