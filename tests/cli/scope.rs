@@ -151,6 +151,29 @@ fn a_citation_follows_its_requirement() {
 }
 
 #[test]
+fn neither_end_of_a_range_is_rewritten() {
+    for cited in ["1.1 through 1.2", "R1.1-R1.2", "1.1－1.2"] {
+        let project = Project::with_git();
+        let (file, task) = (
+            "specs/a/requirements.md",
+            format!("- [ ] 1. Do\n  - _Requirements: {cited}_"),
+        );
+        project
+            .write(file, "### Requirement 1: Cards\n1. It prints\n2. It folds")
+            .list(&[&task])
+            .commit();
+        project.write(
+            file,
+            "### Requirement 1: Cards\n1. It rings\n2. It prints\n3. It folds",
+        );
+        project
+            .run("check --since HEAD --fix")
+            .says("stale-reference");
+        assert_eq!(project.read(LIST).trim(), task);
+    }
+}
+
+#[test]
 fn a_stated_status_may_not_run_ahead_of_the_list() {
     for (file, text, count) in [
         (

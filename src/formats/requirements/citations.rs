@@ -48,6 +48,8 @@ const LONGEST_VALUE: usize = 1000;
 pub struct Citation {
     pub number: Number,
     pub span: Span,
+    /// Whether it is either end of a range.
+    pub is_in_range: bool,
 }
 
 /// A number that only may be a citation is never reported, but still keeps its requirement from being
@@ -122,6 +124,7 @@ impl Citations {
             let end = value.len() - after.len();
             if is_ours && depth == 0 && !is_quantity {
                 self.firm.push(Citation {
+                    is_in_range: is_range_end || starts_with_range_sign(after),
                     number: number.clone(),
                     span: Span::of(&value[before.len()..end], text),
                 });
@@ -151,9 +154,9 @@ impl Citations {
             }
             let span = Span::new(start, text.len() - after.len());
             self.covered.insert(number.first());
-            if let Some((first, _)) =
-                previous.filter(|&(_, end)| RANGE_SIGNS.contains(&text[end..start].trim()))
-            {
+            let range_start =
+                previous.filter(|&(_, end)| RANGE_SIGNS.contains(&text[end..start].trim()));
+            if let Some((first, _)) = range_start {
                 self.ranges.push(first..=number.first());
             } else if let Some((last, _)) = after.strip_prefix('-').and_then(Number::split) {
                 self.ranges.push(number.first()..=last.first());
@@ -161,10 +164,20 @@ impl Citations {
             previous = Some((number.first(), span.end));
             let is_tag = kind == RequirementKind::Functional || is_in_tag(before);
             if is_tag && list.task_at(start).is_some() && !list.is_quoted(start) {
-                self.firm.push(Citation { number, span });
+                let is_in_range = range_start.is_some() || starts_with_range_sign(after);
+                self.firm.push(Citation {
+                    number,
+                    span,
+                    is_in_range,
+                });
             }
         }
     }
+}
+
+fn starts_with_range_sign(text: &str) -> bool {
+    let text = text.trim_start_matches(' ');
+    RANGE_SIGNS.iter().any(|sign| text.starts_with(sign))
 }
 
 fn cites_all(value: &str) -> bool {

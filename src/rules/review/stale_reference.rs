@@ -189,9 +189,7 @@ fn add_citations(
                 .task(new.id(task))
                 .hint_if(new.is_ticked(task))
                 .field(written);
-            if !is_end_of_range(&new.source.text, citation.span)
-                && written.ends_with(|c: char| c.is_ascii_digit())
-            {
+            if !citation.is_in_range && written.ends_with(|c: char| c.is_ascii_digit()) {
                 finding.replace_with(right);
             }
         }
@@ -230,20 +228,4 @@ fn renumbered(written: &str, number: &Number) -> String {
         0
     };
     format!("{prefix}{:0>width$}", number.to_string())
-}
-
-fn is_end_of_range(text: &str, span: Span) -> bool {
-    let signs = ['-', '–', '—', '~', '〜', '～'];
-    let (before, after) = (
-        text[..span.start].trim_end_matches(' '),
-        text[span.end..].trim_start_matches(' '),
-    );
-    let before = before
-        .strip_suffix(signs)
-        .or(before.strip_suffix(" to"))
-        .or(before.strip_suffix(".."));
-    before.is_some_and(|rest| rest.trim_end().ends_with(|c: char| c.is_ascii_digit()))
-        || after.starts_with(signs)
-        || after.starts_with("to ")
-        || after.starts_with("..")
 }
