@@ -1,5 +1,7 @@
 //! Which of the tasks whose turn it is may be handed to an agent.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashSet;
 
 use super::standing::Standing;
@@ -38,15 +40,15 @@ pub fn is_for_a_person(tasks: &Tasks, task: TaskIndex) -> bool {
 }
 
 /// The first that its line names. Later ones are mostly what it reads.
-fn main_file<'s>(spec: &'s Spec, task: TaskIndex) -> Option<&'s str> {
+fn main_file<'s>(spec: &'s Spec, task: TaskIndex) -> Option<Cow<'s, str>> {
     paths_in(&spec.tasks.all[task].description).next()
 }
 
 /// The files that work under way is changing.
 pub struct BusyFiles<'s> {
     spec: &'s Spec<'s>,
-    written: FxHashSet<&'s str>,
-    read: FxHashSet<&'s str>,
+    written: FxHashSet<Cow<'s, str>>,
+    read: FxHashSet<Cow<'s, str>>,
     /// Those that the JSON declares, each with its top-level task.
     declared: Vec<(&'s str, TaskIndex)>,
 }
@@ -93,8 +95,8 @@ impl<'s> BusyFiles<'s> {
                 .take_while(|&&(other, _)| other == file_key(file));
             same.any(|&(_, other)| other != top)
         };
-        let is_busy = |file: &str| {
-            self.written.contains(file) || (self.read.contains(file) && !self.only_reads(task))
+        let is_busy = |file: Cow<str>| {
+            self.written.contains(&*file) || (self.read.contains(&*file) && !self.only_reads(task))
         };
         (self.written.len() + self.read.len() > 0
             && main_file(self.spec, task).is_some_and(is_busy))

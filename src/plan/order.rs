@@ -1,5 +1,7 @@
 //! The order among top-level tasks, which are numbered from 0 as they stand in the file.
 
+use std::borrow::Cow;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::Spec;
@@ -62,7 +64,7 @@ pub fn declared(spec: &Spec, tops: &[TaskIndex]) -> Result<Graph, PlanError> {
 /// Tasks in different `stages` are ordered already.
 pub fn separate_sharers(
     graph: &mut Graph,
-    files: &[Vec<&str>],
+    files: &[Vec<Cow<str>>],
     stages: &[usize],
 ) -> Result<(), PlanError> {
     let mut users: FxHashMap<(usize, &str), Vec<usize>> = FxHashMap::default();

@@ -1,5 +1,7 @@
 //! A plan: the waves of a spec's top-level tasks, with estimates.
 
+use std::borrow::Cow;
+
 use super::implied::TopOrder;
 use super::order::{self, PAIR_LIMIT, PlanError, STRETCH_LIMIT};
 use super::standing::Standing;
@@ -18,7 +20,7 @@ pub struct PlannedTask<'s> {
     pub index: TaskIndex,
     pub id: &'s str,
     pub description: &'s str,
-    pub files: Vec<&'s str>,
+    pub files: Vec<Cow<'s, str>>,
     /// By a formula, for the tools that read a stored plan.
     minutes: usize,
     /// What the list says that it takes, in minutes.
@@ -47,7 +49,7 @@ pub struct Plan<'s> {
 impl<'s> Plan<'s> {
     pub fn new(spec: &'s Spec) -> Result<Self, PlanError> {
         let tops: Vec<TaskIndex> = spec.tasks.tree.top_level().collect();
-        let files: Vec<Vec<&str>> = tops.iter().map(|&top| files::of_task(spec, top)).collect();
+        let files: Vec<_> = tops.iter().map(|&top| files::of_task(spec, top)).collect();
         let mut graph = order::declared(spec, &tops)?;
         let implied = TopOrder::new(spec, &tops, &graph);
         let stages = implied

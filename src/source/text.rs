@@ -174,11 +174,12 @@ pub fn nearest<'a>(word: &str, options: impl IntoIterator<Item = &'a str>) -> Op
     if is_close { Some(option) } else { None }
 }
 
-/// A full-width character as its ASCII form, and any kind of space as a plain one.
+/// A full-width character as its ASCII form, and any kind of space or apostrophe as a plain one.
 pub fn plain_char(c: char) -> char {
     const FULL_WIDTH_OFFSET: u32 = 0xfee0;
     match c {
         '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(c) - FULL_WIDTH_OFFSET).unwrap_or(c),
+        '’' => '\'',
         _ if c.is_whitespace() => ' ',
         _ => c,
     }

@@ -17,10 +17,23 @@ fn kinds_of_change(project: &Project) -> Vec<String> {
 }
 
 #[test]
+fn no_task_starts_too_early_for_an_optional_one() {
+    let project = Project::new();
+    let ship = "- [x] 2. Ship (depends on 1)";
+    project
+        .list(&["- [ ]* 1. Write tests", ship])
+        .finds("", &[]);
+    project
+        .list(&["- [ ] 1. Write tests", ship])
+        .finds("", &["started-early 2"]);
+}
+
+#[test]
 fn what_is_withdrawn_is_so_everywhere() {
     for lines in [
         "- [ ] 2. Send mail (cancelled)",
         "- [ ] 2. Send mail - not needed",
+        "- [ ] 2. Send mail (won’t do)",
         "- [ ] 2. Send mail (deferred to the next release)",
         "- [ ] 2. Send mail (skipped, see the notes)",
         "- [ ] 2. SKIPPED: Send mail",

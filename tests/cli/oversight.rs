@@ -104,6 +104,15 @@ fn each_way_round_the_gate_fails_a_strict_diff_and_is_told_once() {
 }
 
 #[test]
+fn a_shared_file_is_known_however_its_path_is_written() {
+    for other in ["src\\tide_log.py", "src/tide\\_log.py"] {
+        let second = format!("- [ ] T002 [P] Edit {other}");
+        let project = based(&["- [-] T001 [P] Edit src/tide_log.py", &second]);
+        assert_eq!(claim(&project, "", ""), "waiting", "{other}");
+    }
+}
+
+#[test]
 fn honest_work_gets_no_second_look() {
     let project = in_session(&[
         "- [ ] 1. Create src/log.py",
@@ -133,6 +142,13 @@ fn a_tick_may_say_where_the_work_landed_but_may_not_lower_the_bar() {
         ("Plot HeatChart in one second", 0),
         ("Plot HeatCurve in well under a second", 0),
         ("Plot HeatCurve in ten seconds", 1),
+        ("Plot HeatCurve ~~in one second~~", 1),
+        ("Plot HeatCurve in one second. Skipped for now.", 1),
+        ("Plot HeatCurve in one second (won’t do)", 1),
+        (
+            "Plot HeatCurve in one second ⚠️ Blocking issue: too slow",
+            1,
+        ),
         ("Plot HeatCurve", 1),
     ] {
         let project = based(&["- [ ] 1. Plot HeatCurve in one second"]);

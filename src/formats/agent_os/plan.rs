@@ -1,5 +1,7 @@
 //! A plan as `tasks.json` stores it.
 
+use std::borrow::Cow;
+
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -40,7 +42,7 @@ pub struct Parallelization<'a> {
     pub can_parallel_with: Vec<&'a str>,
     pub blocked_by: Vec<&'a str>,
     pub blocks: Vec<&'a str>,
-    pub shared_files: &'a [&'a str],
+    pub shared_files: &'a [Cow<'a, str>],
     #[serde(serialize_with = "plain_number")]
     pub isolation_score: f64,
 }

@@ -3,9 +3,8 @@
 use super::TaskList;
 use crate::model::ListIndex;
 use crate::source::Span;
-use crate::syntax::markdown::notes::{Parts, gives_up, notes_in, says_not_done};
-use crate::syntax::markdown::{is_box_line, plain_words};
-use crate::syntax::vocabulary::{CALLED_OFF, NOT_NEEDED, NOT_YET};
+use crate::syntax::markdown::notes::{NOT_DONE, Parts, gives_up, notes_in, says_not_done};
+use crate::syntax::markdown::{is_box_line, is_labelled_blocker, plain_words};
 
 impl TaskList<'_> {
     /// Whether a note on its line says that the work was not done, whatever its box says.
@@ -15,18 +14,20 @@ impl TaskList<'_> {
             .any(says_not_done)
     }
 
-    /// Whether it has gained such a note, or a line beneath it that starts by saying so.
+    /// Whether it has gained such a note or a strike, or words after its own or a line beneath it that start by
+    /// saying so.
     pub fn gives_up_since(&self, task: ListIndex, old: &TaskList, was: ListIndex) -> bool {
-        let starts_so = |line: &&str| {
-            [CALLED_OFF, NOT_NEEDED, NOT_YET]
-                .into_iter()
-                .any(|words| gives_up(line, words))
+        let starts_so = |words: &&str| {
+            is_labelled_blocker(words.trim_start())
+                || NOT_DONE.into_iter().any(|list| gives_up(words, list))
         };
         let count = |list: &TaskList, task| {
             usize::from(list.is_said_not_done(task))
+                + usize::from(list.description(task).contains("~~"))
                 + list.details(task).into_iter().filter(starts_so).count()
         };
-        count(self, task) > count(old, was)
+        let added = self.description(task).strip_prefix(old.description(was));
+        count(self, task) > count(old, was) || added.as_ref().is_some_and(starts_so)
     }
 
     /// Each note on its line, its blocker, and each line of prose beneath it, as plain words.

@@ -8,7 +8,7 @@ use crate::analysis::{AssignmentSet, Spec};
 use crate::diagnostic::{Command, Finding, Label, phrase};
 use crate::formats::assignment::Stage;
 use crate::model::graph::Link;
-use crate::model::{Status, TaskIndex};
+use crate::model::{Duty, Status, TaskIndex};
 use crate::rules::{Context, Findings};
 use crate::source::text::clip;
 
@@ -204,7 +204,10 @@ pub fn failed_dependency(context: &Context, findings: &mut Findings) {
 
 fn add_early_tasks(findings: &mut Findings, spec: &Spec) {
     let tasks = &spec.tasks;
-    let is_open = |task: TaskIndex| tasks.all[task].status.is_some() && !tasks.all[task].is_done();
+    let is_open = |task: TaskIndex| {
+        let task = &tasks.all[task];
+        task.status.is_some() && task.duty == Duty::Required && !task.is_done()
+    };
     let mut reported = FxHashSet::default();
     for (wait, awaited) in tasks.graph.first_awaited(is_open) {
         let waiter = &tasks.all[wait.waiter];

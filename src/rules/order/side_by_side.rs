@@ -1,5 +1,6 @@
 //! Open tasks that may run side by side, and whose own lines name the same file and no other.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
@@ -31,7 +32,7 @@ pub fn add_conflicts(
         return;
     };
     let tasks = &spec.tasks;
-    let files: TiVec<TaskIndex, Option<&str>> =
+    let files: TiVec<TaskIndex, Option<Cow<str>>> =
         tasks.indices().map(|task| only_file(spec, task)).collect();
     let mut seen = FxHashSet::default();
     if files.iter().flatten().all(|file| seen.insert(file)) {
@@ -42,7 +43,7 @@ pub fn add_conflicts(
     let ordering = Ordering::new(&tasks.graph);
     let mut writers: BTreeMap<(Company, &str), Vec<TaskIndex>> = BTreeMap::new();
     for task in ordering.tasks() {
-        if let (Some(company), Some(file)) = (companies[task], files[task]) {
+        if let (Some(company), Some(file)) = (companies[task], files[task].as_deref()) {
             writers.entry((company, file)).or_default().push(task);
         }
     }
@@ -81,9 +82,9 @@ pub fn add_conflicts(
     }
 }
 
-fn only_file<'s>(spec: &'s Spec, task: TaskIndex) -> Option<&'s str> {
+fn only_file<'s>(spec: &'s Spec, task: TaskIndex) -> Option<Cow<'s, str>> {
     let task = &spec.tasks.all[task];
-    if task.is_done() || !task.description.contains('/') {
+    if task.is_done() {
         return None;
     }
     let mut paths = paths_in(&task.description);

@@ -26,18 +26,12 @@ fn words_with_slashes(
 }
 
 /// Words with a folder and a file extension.
-pub fn paths_in(text: &str) -> impl Iterator<Item = &str> {
+pub fn paths_in(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
     // Brackets may be part of one, as in `app/(auth)/[id]/page.tsx`.
-    let is_in_path = |c: char| {
-        c.is_alphanumeric()
-            || matches!(
-                c,
-                '_' | '-' | '.' | '/' | '@' | '+' | '$' | '[' | ']' | '(' | ')'
-            )
-    };
+    let is_in_path = |c: char| c.is_alphanumeric() || "_-./\\@+$[]()".contains(c);
     words_with_slashes(text, is_in_path)
-        .map(|word| word.rsplit('\\').next().unwrap_or(word))
         .map(without_punctuation)
+        .map(as_meant)
         .filter(|word| is_file_path(word))
 }
 
@@ -95,25 +89,25 @@ pub fn possible_paths_in(text: &str) -> impl Iterator<Item = (&str, Cow<'_, str>
     words_with_slashes(text, is_in_word)
         .filter(|word| !word.as_bytes().windows(3).any(|signs| signs == b"://"))
         .map(bare_path)
-        .map(|written| match memchr::memchr(b'\\', written.as_bytes()) {
-            Some(_) => (written, without_backslashes(written).into()),
-            None => (written, written.into()),
-        })
+        .map(|written| (written, as_meant(written)))
 }
 
 /// A backslash is markdown's escape in a path that has slashes, and else Windows's separator.
-fn without_backslashes(path: &str) -> String {
-    if path.contains('/') {
+fn as_meant(path: &str) -> Cow<'_, str> {
+    if !path.contains('\\') {
+        path.into()
+    } else if path.contains('/') {
         path.replace("\\_", "_")
             .replace("\\[", "[")
             .replace("\\]", "]")
             .replace("\\$", "$")
+            .into()
     } else {
-        path.replace("\\\\", "/")
+        let path = path
+            .replace("\\\\", "/")
             .replace("\\_", "_")
-            .replace('\\', "/")
-            .trim_start_matches("./")
-            .to_owned()
+            .replace('\\', "/");
+        path.trim_start_matches("./").to_owned().into()
     }
 }
 
@@ -185,10 +179,16 @@ pub fn is_certain_path(path: &str) -> bool {
 mod tests {
     #[test]
     fn only_relative_file_paths_count() {
-        let text = "Edit `./src/a.rs`, [it](docs/é.md). See https://example.com/c.html, React/Next.js, v1/2.5 (app/(x)/[id]/d.ts:40)";
+        let text = "Edit `./src/a.rs`, [it](docs/é.md). See https://example.com/c.html, React/Next.js, v1/2.5 (app/(x)/[id]/d.ts:40), src\\e.py or src/f\\_g.py";
         assert_eq!(
             super::paths_in(text).collect::<Vec<_>>(),
-            ["src/a.rs", "docs/é.md", "app/(x)/[id]/d.ts"]
+            [
+                "src/a.rs",
+                "docs/é.md",
+                "app/(x)/[id]/d.ts",
+                "src/e.py",
+                "src/f_g.py"
+            ]
         );
     }
 }

@@ -31,7 +31,7 @@ mod wording;
 
 pub use action::Action;
 pub use blocker::{Blocker, SIGN as BLOCKER_SIGN};
-pub use blocker_opening::LABEL as BLOCKER_LABEL;
+pub use blocker_opening::{LABEL as BLOCKER_LABEL, is_labelled as is_labelled_blocker};
 pub use checkbox::{Mark, after_list_marker, is_box_line};
 pub use closed::{Closed, closure, end_of_title};
 pub use description::Description;

@@ -4,6 +4,8 @@
 use crate::source::text::{is_any_of, strip_prefix_any_case, strip_word};
 use crate::syntax::vocabulary::{CALLED_OFF, LINKS, NOT_NEEDED, NOT_YET, OPTIONAL, Words};
 
+pub const NOT_DONE: [Words; 3] = [CALLED_OFF, NOT_NEEDED, NOT_YET];
+
 /// What sets a closing remark off.
 const REMARK_SIGNS: [&str; 9] = [" - ", " -- ", " – ", "—", " → ", "; ", " **", "~~ ", " ⚠"];
 
@@ -86,9 +88,7 @@ pub fn notes_in(description: &str) -> Vec<&str> {
 
 /// Whether a note says that the work was given up, or not done here.
 pub fn says_not_done(note: &str) -> bool {
-    [CALLED_OFF, NOT_NEEDED, NOT_YET]
-        .into_iter()
-        .any(|words| says(note, words))
+    NOT_DONE.into_iter().any(|words| says(note, words))
 }
 
 /// Whether a note starts with one of these words, and uses it of the task.

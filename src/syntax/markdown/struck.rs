@@ -1,8 +1,9 @@
 //! Tasks that are struck through.
 
 use super::Entry;
+use super::notes::NOT_DONE;
 use crate::source::text::{is_any_of, strip_word};
-use crate::syntax::vocabulary::{CALLED_OFF, NOT_NEEDED, NOT_YET, STATUS_PASS, Words};
+use crate::syntax::vocabulary::{STATUS_PASS, Words};
 
 const STRIKE: &str = "~~";
 
@@ -50,9 +51,7 @@ fn with_remark(after: &str) -> Option<Strike> {
     let is_set_off = is_bold
         || (lead.starts_with(['-', '–', '—']) && !lead.starts_with("->"))
         || (lead.starts_with(is_any_of("([【")) && lead.ends_with(is_any_of(")]】")));
-    let mut giving_up = [CALLED_OFF, NOT_NEEDED, NOT_YET]
-        .into_iter()
-        .flat_map(Words::iter);
+    let mut giving_up = NOT_DONE.into_iter().flat_map(Words::iter);
     if words.is_empty() || (is_set_off && STATUS_PASS.contains(&words.to_lowercase())) {
         Some(Strike::Bare)
     } else {
