@@ -151,6 +151,8 @@ impl Source {
     pub fn line_break(&self) -> &'static str {
         if self.text.contains("\r\n") {
             "\r\n"
+        } else if self.text.contains('\r') && !self.text.contains('\n') {
+            "\r"
         } else {
             "\n"
         }

@@ -137,4 +137,15 @@ fn minutes_are_shown_only_where_the_list_gives_them() {
         .run("plan a")
         .says("15 min; isolation")
         .says("about 120 min, against 135 min one at a time");
+    for (estimate, minutes) in [
+        ("1h 30m", 90),
+        ("2 hours 5 minutes", 125),
+        ("30m - 1h", 60),
+        ("1h - 2 people", 60),
+    ] {
+        project.list(&["- [ ] 1. Load", &format!("  - Estimate: {estimate}")]);
+        project
+            .run("plan a")
+            .says(&format!("{minutes} min; isolation"));
+    }
 }

@@ -155,11 +155,28 @@ fn another_specs_id_is_not_ours() {
         " (depends on T001 (spec 004))",
         " (depends on T001 from the mill spec)",
         " (depends on 001-mill/T001)",
+        " (depends on T001 in [001-mill](../001-mill/tasks.md))",
         " (depends on T001 in ../mill/tasks.md)",
         " that depends on T001",
     ] {
         assert_eq!(available_with(words), json!(["T001", "T002"]), "{words}");
     }
+}
+
+#[test]
+fn toml_front_matter_holds_no_task() {
+    let lines = [
+        "+++",
+        "example = '''",
+        "- [ ] 1. Draft",
+        "'''",
+        "+++",
+        "- [ ] 2. Fire",
+    ];
+    assert_eq!(
+        Project::new().list(&lines).standing()["available"],
+        json!(["2"])
+    );
 }
 
 #[test]

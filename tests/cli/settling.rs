@@ -24,6 +24,10 @@ fn the_closing_line_goes_beneath_front_matter_and_title_and_keeps_every_other_by
             "---\na: b\n---\n\n@\n\n- [ ] 1. Fire\n- [ ] 1. Again\n",
         ),
         (
+            "# Kiln\rSoon\r- [ ] 1. Fire\r",
+            "# Kiln\r\r@\r\rSoon\r- [ ] 1. Fire\r",
+        ),
+        (
             "+++\na = 1\n+++\n- [ ] 1. Fire\n",
             "+++\na = 1\n+++\n\n@\n\n- [ ] 1. Fire\n",
         ),

@@ -55,15 +55,7 @@ pub fn closure(text: &str) -> Option<(Closed, Span)> {
 
 /// The end of the list's title, or else of its front matter. Nothing if it has neither.
 pub fn end_of_title(text: &str) -> Option<usize> {
-    // A site generator finds TOML front matter only on the first line, so nothing may go above it.
-    let toml = lines(text)
-        .next()
-        .filter(|first| first.trim_end() == "+++")
-        .and_then(|_| lines(text).skip(1).find(|line| line.trim_end() == "+++"));
-    let body = match toml {
-        Some(closer) => &text[Span::of(closer, text).end..],
-        None => after_front_matter(text),
-    };
+    let body = after_front_matter(text);
     let mut top = lines(body).filter(|line| !line.trim().is_empty());
     let title = top.next().and_then(|first| match heading(first) {
         Some((level, _)) => (level == 1).then_some(first),

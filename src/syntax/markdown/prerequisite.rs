@@ -175,6 +175,7 @@ fn named_spec(text: &str) -> Option<(&str, &str)> {
     let words = after_any(words, &["the "]).unwrap_or(words);
     let called = after_any(words, &["spec ", "feature ", "change "]);
     let from_name = after_marks(called.unwrap_or(words));
+    let from_name = from_name.strip_prefix('[').unwrap_or(from_name);
     let rest = from_name.trim_start_matches(|c: char| c.is_alphanumeric() || "-_/.".contains(c));
     let name = from_name[..from_name.len() - rest.len()].trim_end_matches(['.', '/', '_']);
     let of_list = name.strip_suffix("/tasks.md");
