@@ -103,8 +103,9 @@ pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Er
             force: false,
             is_dry_run: arguments.diff,
         };
-        // In the other formats stdout holds the report alone.
-        invocation.console.prints_to_stderr = !arguments.diff && arguments.format != Format::Human;
+        // In the other formats stdout holds the report alone, and a runner takes commands from it.
+        invocation.console.prints_to_stderr = arguments.format == Format::Github
+            || (!arguments.diff && arguments.format != Format::Human);
         for outcome in workspace.fix(&report, write_options) {
             exit = exit.max(invocation.show_outcome(outcome, write_options));
         }

@@ -110,10 +110,7 @@ impl Workspace<'_> {
             let metadata = self.project.root.join(&file.new.path).metadata();
             if !options.force && metadata.is_ok_and(|metadata| metadata.permissions().readonly()) {
                 let reason = format!("{} is read-only", paths::name(&file.new.path));
-                return Err(Refusal::new(
-                    reason,
-                    "make it writable, or write it anyway with --force",
-                ));
+                return Err(Refusal::new(reason, "make it writable, and run this again"));
             }
         }
         Ok(edit)

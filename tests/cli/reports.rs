@@ -79,6 +79,15 @@ fn a_configuration_error_is_no_command_either() {
 }
 
 #[test]
+fn the_diff_of_a_fix_is_no_command_either() {
+    let project = healthy();
+    project.write(MD, project.read(MD) + "- [ ] 4. ##[error]\n");
+    let ran = project.run("check --fix --diff --format github").exits(1);
+    assert!(ran.stderr.starts_with("::stop-commands::") && ran.stderr.contains("##[error]"));
+    assert_eq!(ran.stdout, "");
+}
+
+#[test]
 fn sarif_is_written_beside_the_chosen_format() {
     let project = hostile();
     let printed = project.run("check --format sarif").exits(1).json();

@@ -87,3 +87,10 @@ fn a_queue_shows_who_holds_what_and_what_is_free() {
         .says("5 assignments: 3 pending, 1 in-progress, 1 completed")
         .says("worker-1: task-001");
 }
+
+#[test]
+fn a_finished_spec_keeps_its_name_from_within_its_folder() {
+    let project = crate::fixtures::based(&["- [x] 1. Fire"]);
+    project.list_at("specs/b", &["- [ ] 1. Glaze"]);
+    project.run_in("specs/a", "status").says("(1): a\n");
+}

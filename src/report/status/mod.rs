@@ -167,7 +167,10 @@ fn folds(specs: &[&Progress], printer: Printer) -> String {
     ] {
         let members = specs.iter().filter(|spec| fold_label(spec) == Some(label));
         let names: Vec<String> = members
-            .map(|spec| paths::name(&printer.path(&spec.path)).to_owned())
+            .map(|spec| match paths::name(&spec.path) {
+                "" => printer.path(""),
+                name => printable(name).into_owned(),
+            })
             .collect();
         if !names.is_empty() {
             let line = format!(
