@@ -26,7 +26,11 @@ pub fn combine<'a>(spec: &Spec<'a>) -> (Tasks<'a>, Origins) {
         builder.add_json(file, comparison, list.is_some());
     }
     let mut origins = builder.origins;
-    let mut tasks = Tasks::new(builder.tasks, Tree::new(builder.parents.into_iter()));
+    let tree = match list {
+        Some(list) if list.tasks.len() == builder.tasks.len() => list.tree.retyped(),
+        _ => Tree::new(builder.parents.into_iter()),
+    };
+    let mut tasks = Tasks::new(builder.tasks, tree);
     if let Some(file) = file {
         add_json_order(file, &mut tasks, &mut origins);
     }

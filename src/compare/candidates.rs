@@ -112,7 +112,7 @@ where
     pub(super) fn untyped(&self) -> Candidates<'c> {
         Candidates {
             tasks: self.tasks.raw.clone().into(),
-            tree: Cow::Owned(self.tree.untyped()),
+            tree: Cow::Owned(self.tree.retyped()),
         }
     }
 

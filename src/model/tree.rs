@@ -67,11 +67,11 @@ impl<I: Numbered> Tree<I> {
         Self::new(std::iter::repeat_n(None, tasks))
     }
 
-    /// The same tree in plain numbers.
-    pub fn untyped(&self) -> Tree {
+    /// The same tree in another numbering that has the same order.
+    pub fn retyped<J: Numbered>(&self) -> Tree<J> {
         Tree {
             places: self.places.clone(),
-            preorder: self.top_down().map(I::into).collect(),
+            preorder: self.top_down().map(|task| J::from(task.into())).collect(),
         }
     }
 

@@ -200,6 +200,7 @@ pub fn strip_prefix_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str>
     }
 }
 
+#[inline(never)]
 fn strip_each_char<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let mut rest = text.chars();
     for wanted in prefix.chars() {

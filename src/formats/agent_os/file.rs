@@ -60,15 +60,21 @@ impl<'a> JsonTask<'a> {
 
     /// Every id that says when it may run, with the list that has it.
     pub fn references(&self) -> impl Iterator<Item = (Field, &ArrayItem<'a>)> {
-        let lists = [
-            (Field::BlockedBy, &self.blocked_by[..]),
-            (Field::Blocks, self.blocks.as_deref().unwrap_or_default()),
-            (Field::CanParallelWith, &self.can_parallel_with),
-            (Field::DependsOn, &self.depends_on),
-        ];
-        lists
-            .into_iter()
-            .flat_map(|(field, items)| items.iter().map(move |item| (field, item)))
+        let of = |field: Field| move |item| (field, item);
+        (self.blocked_by.iter().map(of(Field::BlockedBy)))
+            .chain(
+                self.blocks
+                    .as_deref()
+                    .unwrap_or_default()
+                    .iter()
+                    .map(of(Field::Blocks)),
+            )
+            .chain(
+                self.can_parallel_with
+                    .iter()
+                    .map(of(Field::CanParallelWith)),
+            )
+            .chain(self.depends_on.iter().map(of(Field::DependsOn)))
     }
 
     pub fn files_field(&self) -> Field {

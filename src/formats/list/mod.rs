@@ -393,9 +393,10 @@ impl<'a> TaskList<'a> {
 
     /// Less the ids that are said to be another spec's.
     pub fn prerequisites(&self, task: ListIndex) -> impl Iterator<Item = &Prerequisite<'a>> {
-        let own = paths::name(paths::parent(&self.source.path));
-        let is_own =
-            move |spec: &str| own.split('-').next() == Some(spec) || own == paths::name(spec);
+        let is_own = |spec: &str| {
+            let own = paths::name(paths::parent(&self.source.path));
+            own.split('-').next() == Some(spec) || own == paths::name(spec)
+        };
         self.own_entries(task)
             .flat_map(|entry| &self.outline.entries[entry].prerequisites)
             .filter(move |prerequisite| prerequisite.spec.is_none_or(is_own))

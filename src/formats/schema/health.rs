@@ -20,7 +20,9 @@ pub struct Expected {
     needs_text: bool,
     is_timestamp: bool,
     items: Option<Box<Self>>,
-    properties: Vec<Property>,
+    /// By the length of their keys, which tells most of them apart.
+    properties: Vec<Vec<Property>>,
+    property_count: usize,
     required: usize,
     is_closed: bool,
     other_properties: Option<Box<Self>>,
@@ -29,41 +31,8 @@ pub struct Expected {
 
 struct Property {
     key: String,
-    ends: Ends,
     is_required: bool,
     expected: Expected,
-}
-
-/// A key's first and last bytes as numbers, which are much quicker to compare than strings.
-#[derive(Clone, Copy, PartialEq)]
-struct Ends {
-    first: u64,
-    last: u64,
-    length: usize,
-}
-
-impl Ends {
-    fn of(key: &str) -> Self {
-        let (bytes, length) = (key.as_bytes(), key.len());
-        let [first, last] = match bytes.first_chunk().zip(bytes.last_chunk()) {
-            Some((&first, &last)) => [first, last].map(u64::from_le_bytes),
-            None => [
-                bytes
-                    .iter()
-                    .fold(0, |all, &byte| all << 8 | u64::from(byte)),
-                0,
-            ],
-        };
-        Self {
-            first,
-            last,
-            length,
-        }
-    }
-
-    fn are_whole(self) -> bool {
-        self.length <= 2 * size_of::<u64>()
-    }
 }
 
 const NULL: u8 = 1;
@@ -99,9 +68,8 @@ impl Expected {
                 "if" => own.if_then = Some([Self::of(value)?, Self::of(&schema["then"])?].into()),
                 "properties" => {
                     for (key, property) in value.as_object()? {
-                        own.properties.push(Property {
+                        own.add(Property {
                             key: key.clone(),
-                            ends: Ends::of(key),
                             is_required: required.iter().any(|name| name == key),
                             expected: Self::of(property)?,
                         });
@@ -112,6 +80,27 @@ impl Expected {
         }
         own.required = required.len();
         Some(own)
+    }
+
+    fn add(&mut self, property: Property) {
+        let length = property.key.len();
+        if self.properties.len() <= length {
+            self.properties.resize_with(length + 1, Vec::new);
+        }
+        self.properties[length].push(property);
+        self.property_count += 1;
+    }
+
+    fn property(&self, key: &str) -> Option<&Property> {
+        // For words this short, a call to compare them costs more than the loop.
+        let mut alike = self.properties.get(key.len())?.iter();
+        alike.find(|property| {
+            property
+                .key
+                .bytes()
+                .zip(key.bytes())
+                .all(|(own, other)| own == other)
+        })
     }
 
     #[inline(always)]
@@ -152,14 +141,10 @@ impl Expected {
         let ignores_others = !self.is_closed && self.other_properties.is_none();
         let (mut known, mut required) = (0, 0);
         for (key, value) in object.members() {
-            if ignores_others && known == self.properties.len() {
+            if ignores_others && known == self.property_count {
                 break;
             }
-            let ends = Ends::of(key);
-            let is_its = |property: &&Property| {
-                property.ends == ends && (ends.are_whole() || property.key == key)
-            };
-            let expected = match self.properties.iter().find(is_its) {
+            let expected = match self.property(key) {
                 Some(property) => {
                     known += 1;
                     required += usize::from(property.is_required);
