@@ -50,7 +50,7 @@ impl<'s> Pair<'s, '_> {
             return false;
         };
         let is_renumbered = self.file.id(json_task) != self.right_id(task);
-        if is_renumbered || !self.list.format.derives_parents() {
+        if is_renumbered || !self.list.format.is_written_by_hand() {
             return false;
         }
         match (

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use super::invocation::is_during_commit;
-use super::{Exit, Invocation, now};
-use crate::commands::{CheckOptions, ManualRun, Selection, Workspace, WriteOptions};
+use super::{Exit, Invocation, write_options};
+use crate::commands::{CheckOptions, ManualRun, Selection, Workspace};
 use crate::diagnostic::{Error, Report};
 use crate::report::{CurrentFolder, Printer, github, gitlab, human, json, junit, sarif, short};
 use crate::rules;
@@ -98,16 +98,12 @@ pub fn run(arguments: Arguments, invocation: &mut Invocation) -> Result<Exit, Er
     let mut report = workspace.check(options)?;
     let mut exit = Exit::Fine;
     if arguments.fix {
-        let write_options = WriteOptions {
-            now: now()?,
-            force: false,
-            is_dry_run: arguments.diff,
-        };
+        let write_options = write_options(false)?.dry_if(arguments.diff);
         // In the other formats stdout holds the report alone, and a runner takes commands from it.
         invocation.console.prints_to_stderr = arguments.format == Format::Github
             || (!arguments.diff && arguments.format != Format::Human);
         for outcome in workspace.fix(&report, write_options) {
-            exit = exit.max(invocation.show_outcome(outcome, write_options));
+            exit = exit.max(invocation.show_outcome(outcome, write_options.is_dry_run));
         }
         invocation.console.prints_to_stderr = false;
         if arguments.diff {

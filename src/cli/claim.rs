@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{Exit, Format, Invocation, now};
-use crate::commands::{Project, WriteOptions};
+use super::{Exit, Format, Invocation, write_options};
+use crate::commands::Project;
 use crate::diagnostic::Error;
 use crate::edit::claim::{Claim, Wish};
 use crate::plan::{Idleness, Order};
@@ -31,11 +31,7 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
     let project = invocation.locate(&Project::paths_for_spec(&arguments.spec))?;
     let workspace = invocation.open_work_tree(&project)?;
     let id = workspace.one_spec(&arguments.spec)?;
-    let options = WriteOptions {
-        now: now()?,
-        force: false,
-        is_dry_run: false,
-    };
+    let options = write_options(false)?;
     let wish = arguments.id.as_deref().map(|name| Wish {
         name,
         takes_over: arguments.force,
@@ -102,6 +98,6 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
             });
             Exit::Failed
         }
-        Err(outcome) => invocation.show_outcome(*outcome, options),
+        Err(outcome) => invocation.show_outcome(*outcome, false),
     })
 }

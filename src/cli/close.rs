@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Exit, Invocation, now};
-use crate::commands::WriteOptions;
+use super::{Exit, Invocation, write_options};
 use crate::diagnostic::Error;
 use crate::syntax::markdown::Closed;
 
@@ -29,15 +28,11 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, Error> {
     let project = invocation.locate_specs(&arguments.specs)?;
     let workspace = invocation.open_work_tree(&project)?;
-    let options = WriteOptions {
-        now: now()?,
-        force: false,
-        is_dry_run: false,
-    };
+    let options = write_options(false)?;
     let mut exit = Exit::Fine;
     for id in workspace.each_spec(&arguments.specs)? {
         let outcome = workspace.close(&id, arguments.how, &arguments.reason, options);
-        exit = exit.max(invocation.show_outcome(outcome, options));
+        exit = exit.max(invocation.show_outcome(outcome, options.is_dry_run));
     }
     Ok(exit)
 }

@@ -12,12 +12,7 @@ use crate::snapshot::take_warnings;
 use crate::source::io_reason;
 use crate::source::text::printable;
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub enum Colour {
-    Auto,
-    Always,
-    Never,
-}
+pub type Colour = clap::ColorChoice;
 
 pub struct Console {
     colour: Colour,

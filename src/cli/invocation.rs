@@ -86,10 +86,10 @@ impl Invocation {
     }
 
     /// Says what became of a spec. A dry run shows its diff, and fails if there is one.
-    pub fn show_outcome(&self, outcome: Outcome, options: WriteOptions) -> Exit {
+    pub fn show_outcome(&self, outcome: Outcome, is_dry_run: bool) -> Exit {
         let printer = self.console.printer();
         match outcome {
-            Outcome::Edited(edit) if options.is_dry_run => {
+            Outcome::Edited(edit) if is_dry_run => {
                 self.console.print(&edit::diff(&edit, printer));
                 Exit::failed_if(!edit.changed_files().is_empty())
             }
@@ -126,6 +126,14 @@ pub fn now() -> Result<Timestamp, Error> {
         "SOURCE_DATE_EPOCH must be seconds since 1970, not `{}`",
         text.display()
     )))
+}
+
+pub fn write_options(force: bool) -> Result<WriteOptions, Error> {
+    Ok(WriteOptions {
+        now: now()?,
+        force,
+        is_dry_run: false,
+    })
 }
 
 /// What `--since` means if it is a date. Git is not asked, since it takes any mistyped revision for "now".

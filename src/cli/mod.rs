@@ -26,7 +26,7 @@ use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use console::{Colour, Console};
-use invocation::{Invocation, now};
+use invocation::{Invocation, now, write_options};
 
 /// Checks task lists against their code, history and requirements. With no command, runs `check`.
 #[derive(Parser)]

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::console::Console;
-use super::{Exit, Invocation, now};
-use crate::commands::{Planned, Project, WriteOptions};
+use super::{Exit, Invocation, write_options};
+use crate::commands::{Planned, Project};
 use crate::diagnostic::Error;
 use crate::edit::Refusal;
 use crate::report::{edit, human, plan};
@@ -45,13 +45,11 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
     let workspace = invocation.open_work_tree(&project)?;
     let id = workspace.one_spec(&arguments.spec)?;
     if arguments.write || arguments.diff {
-        let options = WriteOptions {
-            now: now()?,
-            force: arguments.force,
-            is_dry_run: arguments.diff,
-        };
-        let exit =
-            invocation.show_outcome(workspace.store_plan(&id, arguments.fresh, options), options);
+        let options = write_options(arguments.force)?.dry_if(arguments.diff);
+        let exit = invocation.show_outcome(
+            workspace.store_plan(&id, arguments.fresh, options),
+            options.is_dry_run,
+        );
         if arguments.diff || exit != Exit::Fine {
             return Ok(exit);
         }

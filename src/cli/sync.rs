@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::{Exit, Invocation, now};
-use crate::commands::{self, Selection, WriteOptions};
+use super::{Exit, Invocation, write_options};
+use crate::commands::{Selection, Truth};
 use crate::diagnostic::Error;
-use crate::edit::tracker::Side;
 use crate::report::edit::Tally;
 
 #[derive(clap::Args)]
@@ -33,19 +32,6 @@ pub struct Arguments {
     force: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Truth {
-    /// Write tasks.json from tasks.md
-    #[value(alias = "md")]
-    Markdown,
-    /// Set the boxes in tasks.md from tasks.json
-    Json,
-    /// Set each BMAD story's status from sprint-status.yaml
-    Tracker,
-    /// Set each entry of sprint-status.yaml or tracks.md from its list
-    List,
-}
-
 pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, Error> {
     let project = invocation.locate_specs(&arguments.paths)?;
     let workspace = invocation.open(
@@ -55,17 +41,8 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
             ..Selection::default()
         },
     )?;
-    let options = WriteOptions {
-        now: now()?,
-        force: arguments.force,
-        is_dry_run: arguments.diff,
-    };
-    let truth = match arguments.from {
-        Truth::Markdown => commands::Truth::Markdown,
-        Truth::Json => commands::Truth::Json,
-        Truth::Tracker => commands::Truth::Tracked(Side::Tracker),
-        Truth::List => commands::Truth::Tracked(Side::List),
-    };
+    let options = write_options(arguments.force)?.dry_if(arguments.diff);
+    let truth = arguments.from;
     let mut tally = Tally::default();
     let mut exit = Exit::Fine;
     workspace.sync(truth, arguments.all, options, |outcome| {
@@ -73,13 +50,13 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
         exit = exit.max(Exit::failed_if(
             arguments.fail_on_change && outcome.has_changes(),
         ));
-        exit = exit.max(invocation.show_outcome(outcome, options));
+        exit = exit.max(invocation.show_outcome(outcome, options.is_dry_run));
     })?;
     if arguments.staged && exit == Exit::Fine {
         invocation.hush_during_commit();
     }
     if !arguments.diff {
-        invocation.say(&tally.closing_line(matches!(truth, commands::Truth::Tracked(_))));
+        invocation.say(&tally.closing_line(matches!(truth, Truth::Tracker | Truth::List)));
     }
     Ok(exit)
 }

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{Exit, Invocation, now};
-use crate::commands::{Outcome, Project, Selection, TickReview, WriteOptions};
+use super::{Exit, Invocation, write_options};
+use crate::commands::{Outcome, Project, Selection, TickReview};
 use crate::diagnostic::Error;
 use crate::edit::update::Request;
 use crate::model::Status;
@@ -61,11 +61,7 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
     }
     let project = invocation.locate(&Project::paths_for_spec(&arguments.spec))?;
     let workspace = invocation.open_work_tree(&project)?;
-    let options = WriteOptions {
-        now: now()?,
-        force: arguments.force,
-        is_dry_run: false,
-    };
+    let options = write_options(arguments.force)?;
     let id = workspace.one_spec(&arguments.spec)?;
     let outcome = match &arguments.withdraw {
         Some(reason) => workspace.withdraw(&id, &arguments.ids, reason, options),
@@ -85,7 +81,7 @@ pub fn run(arguments: &Arguments, invocation: &mut Invocation) -> Result<Exit, E
         }
         _ => TickReview::default(),
     };
-    let exit = invocation.show_outcome(outcome, options);
+    let exit = invocation.show_outcome(outcome, options.is_dry_run);
     let console = &invocation.console;
     console.print_error(&edit::tick_review(&tick_review, console.error_printer()));
     if exit == Exit::Fine && !has_changes {

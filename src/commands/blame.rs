@@ -127,11 +127,8 @@ fn steps(view: &ProjectView, id: &SpecId, list: &TaskList) -> (Vec<Step>, bool) 
 /// Each commit is held against its own parent, so one on a branch gets the credit and its merge none.
 fn blamed_tasks(spec: &Spec, today: &TaskList, steps: &[Step]) -> TiVec<ListIndex, BlamedTask> {
     let deltas = in_parallel(steps, |step| {
-        let new = today.parse_edited(&step.new).into_lenient();
-        let old = step
-            .old
-            .as_ref()
-            .map(|old| today.parse_edited(old).into_lenient());
+        let new = today.parse_version(&step.new);
+        let old = step.old.as_ref().map(|old| today.parse_version(old));
         let is_readable = |list: &TaskList| list.is_sound() && list.source.error.is_none();
         (is_readable(&new) && old.as_ref().is_none_or(is_readable))
             .then(|| delta(old.as_ref(), &new))
@@ -147,7 +144,7 @@ fn blamed_tasks(spec: &Spec, today: &TaskList, steps: &[Step]) -> TiVec<ListInde
         let Some(delta) = delta else { continue };
         // No later commit started from a version that a merge went on to change.
         let heirs = known.entry(key(&step.new)).or_insert_with(|| {
-            let then = today.parse_edited(&step.new).into_lenient();
+            let then = today.parse_version(&step.new);
             Matching::of_lists(&then, today).new_of
         });
         for event in delta.events.iter().rev() {

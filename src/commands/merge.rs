@@ -7,7 +7,7 @@ use crate::diagnostic::Error;
 use crate::edit::merge::{MarkerSize, Sides, merge};
 use crate::formats::list::TaskList;
 use crate::source::paths::{self, TASKS_MD};
-use crate::storage::store::{self, Replacement};
+use crate::storage::store;
 
 /// Puts the result in our file, and returns whether it is clean. `path` is the file's own.
 pub fn merge_files(files: Sides<&Path>, path: &Path, size: MarkerSize) -> Result<bool, Error> {
@@ -25,13 +25,7 @@ pub fn merge_files(files: Sides<&Path>, path: &Path, size: MarkerSize) -> Result
         Some(&list),
         size,
     );
-    let replacement = Replacement {
-        path: files.ours.to_owned(),
-        old: Some(sides.ours),
-        new: merged.content,
-        is_executable: false,
-    };
-    store::replace(&[replacement])
+    store::write(files.ours, Some(sides.ours), merged.content, false)
         .map_err(|error| Error::of_file("merge with", files.ours, &error))?;
     Ok(merged.is_clean)
 }

@@ -10,12 +10,17 @@ use crate::edit::tracker::{Side, settle};
 use crate::source::SpecId;
 
 /// Which of a spec's files is right.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Truth {
+    /// Write tasks.json from tasks.md
+    #[value(alias = "md")]
     Markdown,
+    /// Set the boxes in tasks.md from tasks.json
     Json,
-    /// Of a list and its tracker.
-    Tracked(Side),
+    /// Set each BMAD story's status from sprint-status.yaml
+    Tracker,
+    /// Set each entry of sprint-status.yaml or tracks.md from its list
+    List,
 }
 
 impl Workspace<'_> {
@@ -52,7 +57,8 @@ impl Workspace<'_> {
                     || spec.has_json_of_ours()
                     || (needs_json && may_have_tasks(spec));
                 match truth {
-                    Truth::Tracked(side) => settle(spec, side),
+                    Truth::Tracker => settle(spec, Side::Tracker),
+                    Truth::List => settle(spec, Side::List),
                     _ if !is_due => Ok(None),
                     Truth::Markdown => sync(spec, options).map(Some),
                     Truth::Json => from_json(spec, options).map(Some),

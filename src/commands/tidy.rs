@@ -9,12 +9,12 @@ use crate::diagnostic::Error;
 use crate::edit::Refusal;
 use crate::edit::close::close;
 use crate::edit::tracker::{Side, settle};
-use crate::edit::update::{Manner, Request, update_all};
+use crate::edit::update::tick_all;
 use crate::engine::Engine;
 use crate::evidence::{Fact, Survey};
 use crate::formats::list::stated_words;
 use crate::formats::tracker::Stage;
-use crate::model::{ListIndex, Status};
+use crate::model::ListIndex;
 use crate::plan::{Count, Holders, Progress};
 use crate::rules::{self, Disagreement};
 use crate::source::text::{list as listed, quoted};
@@ -158,23 +158,7 @@ impl<'t> Tidying<'t> {
             }
             match *answer {
                 Answer::Tick(tasks) => {
-                    let request = |task: &&OpenTask| Request {
-                        id: task.id.clone(),
-                        status: Some(Status::Pass),
-                        notes: None,
-                        blocker: None,
-                    };
-                    let requests: Vec<Request> = tasks.iter().map(request).collect();
-                    update_all(
-                        spec,
-                        &requests,
-                        Manner {
-                            claimed: None,
-                            ticks_checklists: true,
-                        },
-                        options,
-                    )
-                    .map(Some)
+                    tick_all(spec, tasks.iter().map(|task| &*task.id), true, options).map(Some)
                 }
                 Answer::Close(how, reason) => close(spec, how, reason, options).map(Some),
                 Answer::Right(side) => settle(spec, side),
@@ -190,11 +174,7 @@ impl<'t> Tidying<'t> {
             .filter(|_| spec.is_editable() && !spec.is_archived())?;
         let engine = Engine::new(&self.view);
         let findings = engine.check_only(&[&rules::TRACKER_DRIFT, &rules::FINISHED_EARLY], spec);
-        let has = |check: &rules::Check| {
-            findings
-                .iter()
-                .any(|finding| finding.rule.id == check.rule.id)
-        };
+        let has = |check: &rules::Check| findings.iter().any(|finding| check.made(finding));
         let progress = Progress::new(spec, &Holders::default(), self.now.as_second());
         let is_in_doubt = progress.is_active() || has(&rules::FINISHED_EARLY);
         let survey = if is_in_doubt {

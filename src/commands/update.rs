@@ -9,7 +9,7 @@ use crate::compare::history::EventKind;
 use crate::diagnostic::Finding;
 use crate::edit::close::close;
 use crate::edit::update::{
-    ClaimedLine, Manner, Request, claimed_lines, find_all, update_all, withdraw,
+    ClaimedLine, Manner, Request, claimed_lines, find_all, tick_all, update_all, withdraw,
 };
 use crate::edit::{Edit, Refusal};
 use crate::engine::Engine;
@@ -60,28 +60,12 @@ impl Workspace<'_> {
         let view = self.view();
         self.search_names(&view, [id]);
         self.write(id, options, |spec, options| {
-            let request = |task: ListIndex| Request {
-                id: spec.tasks.id(task.combined()).to_owned(),
-                status: Some(Status::Pass),
-                notes: None,
-                blocker: None,
-            };
-            let requests: Vec<Request> = Engine::new(&view)
-                .likely_done(spec)
-                .tasks()
-                .into_iter()
-                .map(request)
-                .collect();
-            let manner = Manner {
-                claimed: None,
-                ticks_checklists: options.force,
-            };
-            let mut edit = update_all(spec, &requests, manner, options)?;
-            edit.remarks.extend(
-                requests
-                    .is_empty()
-                    .then(|| "no open task has evidence".into()),
-            );
+            let tasks = Engine::new(&view).likely_done(spec).tasks();
+            let ids = tasks.iter().map(|task| spec.tasks.id(task.combined()));
+            let mut edit = tick_all(spec, ids, options.force, options)?;
+            if tasks.is_empty() {
+                edit.remarks.push("no open task has evidence".into());
+            }
             Ok(Some(edit))
         })
     }

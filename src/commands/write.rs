@@ -18,6 +18,12 @@ pub struct WriteOptions {
     pub is_dry_run: bool,
 }
 
+impl WriteOptions {
+    pub fn dry_if(self, is_dry_run: bool) -> Self {
+        Self { is_dry_run, ..self }
+    }
+}
+
 /// What became of one spec.
 pub enum Outcome {
     /// Perhaps with nothing to change.

@@ -86,7 +86,7 @@ pub fn compare(comparison: &mut Comparison, list: &TaskList, file: &TaskFile, up
             None => Parent::new(list, task, &right).status(in_json[task], has_change_below[task]),
         };
         // A parent is not reported for what follows from its subtasks.
-        let is_explained = has_change_below[task] && list.format.derives_parents();
+        let is_explained = has_change_below[task] && list.format.is_written_by_hand();
         if let Some(json) = comparison.json_of[task]
             && held.is_some_and(|held| held != right[task])
             && !is_explained

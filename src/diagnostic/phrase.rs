@@ -29,10 +29,9 @@ pub struct ProjectPath<'a>(pub &'a str);
 /// Something that the user can run to mend a finding. `spec` is a spec's project path.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
-    Check {
-        spec: String,
-    },
-    Blame {
+    /// Ours, with the words before the spec.
+    OnSpec {
+        words: String,
         spec: String,
     },
     TakeOver {
@@ -40,22 +39,6 @@ pub enum Command {
         task: String,
     },
     SyncAll,
-    Sync {
-        spec: String,
-    },
-    SyncFrom {
-        spec: String,
-        side: &'static str,
-    },
-    ForceSync {
-        spec: String,
-    },
-    FreshPlan {
-        spec: String,
-    },
-    ReplacePlan {
-        spec: String,
-    },
     Update {
         spec: String,
         task: String,
@@ -71,6 +54,13 @@ pub enum Command {
     GitRestore {
         file: String,
     },
+}
+
+impl Command {
+    pub fn on(words: &str, spec: impl Into<String>) -> Self {
+        let (words, spec) = (words.to_owned(), spec.into());
+        Self::OnSpec { words, spec }
+    }
 }
 
 impl Phrase {

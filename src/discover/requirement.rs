@@ -1,7 +1,5 @@
 //! When a `tasks.md` must have a `tasks.json` beside it.
 
-use std::sync::PoisonError;
-
 use super::{Finder, read_if_there};
 use crate::analysis::SpecFiles;
 use crate::diagnostic::Error;
@@ -9,7 +7,7 @@ use crate::formats;
 use crate::formats::agent_os::{self, Ownership};
 
 use crate::snapshot::Snapshot;
-use crate::source::SpecId;
+use crate::source::{SpecId, lock};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum JsonRequirement {
@@ -71,10 +69,7 @@ impl Finder<'_> {
         let Some(root) = formats::spec_root(id.folder()) else {
             return Ok(false);
         };
-        let mut known = self
-            .roots_with_json
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock(&self.roots_with_json);
         if let Some(&keeps_json) = known.get(root) {
             return Ok(keeps_json);
         }

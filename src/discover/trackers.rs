@@ -1,7 +1,7 @@
 //! The files in which a tool keeps the status of its lists, and the lists that they lead to.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use super::{Finder, Targets};
 use crate::diagnostic::Error;
@@ -9,17 +9,14 @@ use crate::discover::touches_files;
 use crate::formats;
 use crate::formats::tracker::{self, Registry, Tracked, TrackerEntry};
 use crate::snapshot::{Changes, Filter};
-use crate::source::{SourceError, SpecId, paths};
+use crate::source::{SourceError, SpecId, lock, paths};
 
 impl Finder<'_> {
     /// The tracker at this path, if there is one.
     pub fn registry(&self, path: &str) -> Option<Arc<Registry>> {
         let tracker = tracker::at(path)?;
         let read = || Some(Arc::new(Registry::new(tracker, self.read_if_there(path)?)));
-        let mut known = self
-            .registries
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock(&self.registries);
         known.entry(path.to_owned()).or_insert_with(read).clone()
     }
 

@@ -63,9 +63,7 @@ pub fn claim(
     let list = editable_list(spec)?;
     // A task that looks free in one file may be taken, or finished, in the other.
     if spec.pair().is_some_and(|pair| pair.has_drifted()) {
-        let check = Command::Check {
-            spec: spec.path().to_owned(),
-        };
+        let check = Command::on("check", spec.path());
         return Err(Refusal::new(
             "tasks.md and tasks.json disagree",
             phrase!["`", check, "` says how to mend that"],
@@ -110,12 +108,7 @@ pub fn claim(
             None,
         ));
     };
-    let request = Request {
-        id: progress.tasks[task].id.clone(),
-        status: Some(Status::InProgress),
-        notes: None,
-        blocker: None,
-    };
+    let request = Request::new(progress.tasks[task].id.clone(), Some(Status::InProgress));
     let edit = update(spec, &request, options)?;
     let in_list = spec.markdown_task(task);
     let taken = Claim::Taken {

@@ -39,9 +39,7 @@ pub fn from_json(spec: &Spec, options: &EditOptions) -> Result<Edit, Refusal> {
             "tasks were renumbered and reworded, so a status in tasks.json may be another task's",
             phrase![
                 "tick the boxes by hand, then run `",
-                Command::Sync {
-                    spec: spec.path().to_owned()
-                },
+                Command::on("sync", spec.path()),
                 "`"
             ],
         ));
@@ -179,16 +177,15 @@ fn drift_left(edit: &Edit) -> Option<Phrase> {
     if ids.is_empty() {
         return None;
     }
-    let spec = spec.path().to_owned();
     let sync = if pair
         .comparison
         .changes
         .iter()
         .any(|&change| pair.reopens(change))
     {
-        Command::ForceSync { spec }
+        Command::on("sync --force", spec.path())
     } else {
-        Command::Sync { spec }
+        Command::on("sync", spec.path())
     };
     Some(phrase![
         "no box can settle ",

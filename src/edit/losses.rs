@@ -126,9 +126,7 @@ impl<'c> Committed<'c> {
         let restore = Command::GitRestore {
             file: paths::join(spec.path(), TASKS_JSON),
         };
-        let force = Command::ForceSync {
-            spec: spec.path().to_owned(),
-        };
+        let force = Command::on("sync --force", spec.path());
         Err(Refusal::new(
             "HEAD has a tasks.json, and a fresh one would lack its notes and times",
             phrase![
@@ -196,20 +194,11 @@ impl<'c> Committed<'c> {
             .iter()
             .all(|task| pair.list.shows_status(task.markdown))
         {
-            phrase![
-                "run `",
-                Command::SyncFrom {
-                    side: "json",
-                    spec: spec.path().to_owned()
-                },
-                "`"
-            ]
+            phrase!["run `", Command::on("sync --from json", spec.path()), "`"]
         } else {
             phrase!["tick its boxes in tasks.md"]
         };
-        let force = Command::ForceSync {
-            spec: spec.path().to_owned(),
-        };
+        let force = Command::on("sync --force", spec.path());
         Err(Refusal::new(
             format!("it would reopen {ids}, finished in tasks.json alone since the last commit"),
             phrase![

@@ -131,9 +131,7 @@ impl Refusal {
     }
 
     fn until_synced(spec: &Spec, reason: impl Into<String>) -> Self {
-        let sync = Command::Sync {
-            spec: spec.path().to_owned(),
-        };
+        let sync = Command::on("sync", spec.path());
         Self::new(reason, phrase!["run `", sync, "` first"])
     }
 }

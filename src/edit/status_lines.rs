@@ -30,17 +30,13 @@ pub fn refuse_losses(spec: &Spec, pair: Pair) -> Result<(), Refusal> {
     }
     tasks.sort_unstable();
     let ids = list(tasks.iter().map(|&task| clip(pair.list.id(task))), "and");
-    let spec = || spec.path().to_owned();
     Err(Refusal::new(
         format!("it would reopen or unblock {ids} on the word of a status line alone"),
         phrase![
             "if tasks.json is right, `",
-            Command::SyncFrom {
-                side: "json",
-                spec: spec()
-            },
+            Command::on("sync --from json", spec.path()),
             "` mends the line; if the line is right, run `",
-            Command::ForceSync { spec: spec() },
+            Command::on("sync --force", spec.path()),
             "`"
         ],
     ))

@@ -29,14 +29,6 @@ pub struct Engine<'e> {
     ignored: AtomicUsize,
 }
 
-/// How far a spec's two files could be held against each other.
-#[derive(PartialEq)]
-enum Pairing {
-    Compared,
-    TooBroken,
-    NoJson,
-}
-
 impl<'e> Engine<'e> {
     pub fn new(view: &'e ProjectView<'e>) -> Self {
         Self {
@@ -119,26 +111,29 @@ impl<'e> Engine<'e> {
     fn check_specs(&self, targets: &Targets, report: &mut Report) {
         let results = in_parallel(&targets.specs, |id| {
             self.finder.with_spec(id, |spec| {
-                (self.check_spec(spec), pairing(spec), spec.is_reviewable())
+                let is_compared = spec.pair().is_some_and(|pair| pair.file.is_complete);
+                (
+                    self.check_spec(spec),
+                    [spec.has_json_of_ours(), is_compared, spec.is_reviewable()],
+                )
             })
         });
-        for (id, (findings, pairing, is_reviewable)) in targets.specs.iter().zip(results) {
-            let lacks_json = findings
-                .iter()
-                .any(|finding| finding.rule.id == rules::JSON_MISSING.rule.id);
-            match pairing {
-                Pairing::TooBroken => report.broken_specs.push(id.path().to_owned()),
-                Pairing::NoJson if !lacks_json => report.uncompared_specs += 1,
-                _ => {}
+        for (id, (findings, [has_json, is_compared, is_reviewable])) in
+            targets.specs.iter().zip(results)
+        {
+            let lacks_json = findings.iter().any(|one| rules::JSON_MISSING.made(one));
+            if has_json && !is_compared {
+                report.broken_specs.push(id.path().to_owned());
             }
-            report.has_pairs |= pairing != Pairing::NoJson;
+            report.uncompared_specs += usize::from(!has_json && !lacks_json);
+            report.has_pairs |= has_json;
             if !is_reviewable {
                 report.unreviewed_specs.push(id.path().to_owned());
             }
-            let outcome = if pairing == Pairing::NoJson {
-                "spec, markdown only"
-            } else {
+            let outcome = if has_json {
                 "spec"
+            } else {
+                "spec, markdown only"
             };
             report.specs += 1;
             report.checked.push(PathNote {
@@ -275,15 +270,5 @@ impl<'e> Engine<'e> {
             .count();
         self.ignored.fetch_add(ignored, Ordering::Relaxed);
         findings
-    }
-}
-
-fn pairing(spec: &Spec) -> Pairing {
-    if spec.pair().is_some_and(|pair| pair.file.is_complete) {
-        Pairing::Compared
-    } else if spec.has_json_of_ours() {
-        Pairing::TooBroken
-    } else {
-        Pairing::NoJson
     }
 }

@@ -16,7 +16,7 @@ pub fn drop_rejected(question: &Question, history: &History, evidence: &mut Vec<
         let Some(source) = version.read(history).filter(|_| !evidence.is_empty()) else {
             return;
         };
-        let then = question.list.parse_edited(&source).into_lenient();
+        let then = question.list.parse_version(&source);
         let own_ticks = ticks(&then);
         // A list that lost all its ticks at once was overwritten, and the evidence can bring them back.
         if own_ticks > 1 && later_ticks == 0 {

@@ -9,8 +9,6 @@ use crate::syntax::markdown::Outline;
 pub struct CcSdd;
 
 impl CcSdd {
-    pub const FILE: &str = "spec.json";
-
     pub fn wrote(file: &Source) -> bool {
         ["feature_name", "approvals"]
             .iter()
@@ -19,11 +17,6 @@ impl CcSdd {
 }
 
 impl Format for CcSdd {
-    /// Nothing in the list itself tells.
-    fn recognises(&self, _: &Source) -> bool {
-        false
-    }
-
     fn steps(&self, list: &TaskList) -> Option<Steps> {
         Kiro.steps(list)
     }

@@ -63,7 +63,9 @@ pub enum BlockerStyle {
 
 /// The questions on which tools differ. The defaults describe a list that people write.
 pub trait Format: Sync {
-    fn recognises(&self, list: &Source) -> bool;
+    fn recognises(&self, list: &Source) -> bool {
+        paths::is_below_any(&list.path, self.spec_roots())
+    }
 
     /// The folders that the tool keeps its specs in, at any depth.
     fn spec_roots(&self) -> &'static [&'static str] {
@@ -73,11 +75,6 @@ pub trait Format: Sync {
     /// The spec that a file at this path belongs to, if the tool keeps a list or its twin there.
     fn spec_of(&self, _path: &str) -> Option<SpecId> {
         None
-    }
-
-    /// Whether a file at such a path is a list only if [`Self::recognises`] says so.
-    fn needs_a_look(&self) -> bool {
-        false
     }
 
     /// For a tool with no spec root: the folders that its lists usually lie in.
@@ -103,8 +100,8 @@ pub trait Format: Sync {
         None
     }
 
-    /// Whether the list is one section of a longer document, which may have no tasks yet, and may be
-    /// finished with a few checks left open.
+    /// Whether the list is one section of a longer document. Such a file is a list only if it is
+    /// [recognised](Self::recognises), may have no tasks yet, and may be finished with a few checks left open.
     fn is_part_of_document(&self) -> bool {
         false
     }
@@ -157,13 +154,9 @@ pub trait Format: Sync {
         None
     }
 
-    /// If not, `tasks.json` is the truth, and the list is only checked against it.
+    /// If not, `tasks.json` is the truth, and the list is only checked against it. Each parent then has a
+    /// status of its own, and nothing keeps its `progress_percent` up to date.
     fn is_written_by_hand(&self) -> bool {
-        true
-    }
-
-    /// Whether a parent's status follows from its subtasks, and `progress_percent` with it.
-    fn derives_parents(&self) -> bool {
         true
     }
 
@@ -229,7 +222,7 @@ pub fn of_neighbours(
     if spec.twin().is_none() || agent_os::is_in_root(spec.folder()) {
         return None;
     }
-    let file = read(&paths::join(spec.folder(), CcSdd::FILE))?;
+    let file = read(&paths::join(spec.folder(), paths::SPEC_JSON))?;
     CcSdd::wrote(&file).then_some(&CcSdd)
 }
 
@@ -241,7 +234,7 @@ pub fn spec_of(path: &str) -> Option<SpecId> {
 /// The tool that must look into a file at this path to know whether it is a list.
 pub fn in_doubt_of(path: &str) -> Option<&'static dyn Format> {
     ALL.into_iter()
-        .find(|format| format.needs_a_look() && format.spec_of(path).is_some())
+        .find(|format| format.is_part_of_document() && format.spec_of(path).is_some())
 }
 
 pub fn home_of(path: &str) -> Option<&str> {

@@ -2,19 +2,12 @@
 
 use super::list::TaskList;
 use super::{Format, Steps};
-use crate::source::{Source, paths};
-
-const ROOTS: [&str; 1] = ["openspec/changes"];
 
 pub struct OpenSpec;
 
 impl Format for OpenSpec {
-    fn recognises(&self, list: &Source) -> bool {
-        paths::is_below_any(&list.path, &ROOTS)
-    }
-
     fn spec_roots(&self) -> &'static [&'static str] {
-        &ROOTS
+        &["openspec/changes"]
     }
 
     fn steps(&self, list: &TaskList) -> Option<Steps> {

@@ -10,7 +10,7 @@ pub use hooks::Owner;
 
 use crate::diagnostic::Error;
 use crate::snapshot::run_git;
-use crate::storage::store::{self, Replacement};
+use crate::storage::store;
 
 /// Where the scripts look when the binary is not on their PATH.
 const BINARY_KEY: &str = "taskdrift.binary";
@@ -63,14 +63,6 @@ fn write(
     new: Vec<u8>,
     is_executable: bool,
 ) -> Result<(), Error> {
-    if let Some(folder) = path.parent() {
-        std::fs::create_dir_all(folder).map_err(|error| Error::of_file("write", &path, &error))?;
-    }
-    let replacement = Replacement {
-        path: path.clone(),
-        old,
-        new,
-        is_executable,
-    };
-    store::replace(&[replacement]).map_err(|error| Error::of_file("write", &path, &error))
+    store::write(&path, old, new, is_executable)
+        .map_err(|error| Error::of_file("write", &path, &error))
 }

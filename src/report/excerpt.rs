@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use crate::diagnostic::Label;
-use crate::source::text::visible;
+use crate::source::text::printable_lines;
 use crate::source::{Position, Source, Span, floor_boundary};
 
 /// Labels this many lines apart, or fewer, share one excerpt.
@@ -190,11 +190,5 @@ fn cut<'f>(group: &Group<'f>, has_main: bool) -> Excerpt<'f> {
 }
 
 fn safe(text: &str) -> String {
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    text.chars()
-        .map(|c| match c {
-            '\n' | '\t' => c,
-            _ => visible(c),
-        })
-        .collect()
+    printable_lines(&text.replace("\r\n", "\n").replace('\r', "\n"))
 }

@@ -8,13 +8,20 @@ const LONGEST_TEXT: usize = 300;
 
 /// Whatever could start markup, a link, a mention or a new cell becomes a character reference.
 pub fn as_text(text: &str) -> String {
+    with_entities(&clip_to(text, LONGEST_TEXT), "&#", |c| {
+        "\\`*_~[]<>&|$!#@:".contains(c)
+    })
+}
+
+/// Each special character as `prefix`, its number and a semicolon. So is the dot of `www.`, which makes a link.
+pub fn with_entities(text: &str, prefix: &str, is_special: impl Fn(char) -> bool) -> String {
     let mut out = String::new();
-    for c in printable(&clip_to(text, LONGEST_TEXT)).chars() {
-        if "\\`*_~[]<>&|$!#@:".contains(c) {
-            let _ = write!(out, "&#{};", u32::from(c));
+    for c in printable(text).chars() {
+        if is_special(c) || (c == '.' && out.ends_with("www")) {
+            let _ = write!(out, "{prefix}{};", u32::from(c));
         } else {
             out.push(c);
         }
     }
-    out.replace("www.", "www&#46;")
+    out
 }

@@ -20,8 +20,7 @@ impl CurrentFolder {
 
     fn command(&self, command: &Command) -> String {
         match command {
-            Command::Check { spec } => format!("taskdrift check {}", self.argument(spec)),
-            Command::Blame { spec } => format!("taskdrift blame {}", self.argument(spec)),
+            Command::OnSpec { words, spec } => format!("taskdrift {words} {}", self.argument(spec)),
             Command::TakeOver { spec, task } => {
                 format!(
                     "taskdrift claim {} {} --force",
@@ -30,19 +29,6 @@ impl CurrentFolder {
                 )
             }
             Command::SyncAll => "taskdrift sync".to_owned(),
-            Command::Sync { spec } => format!("taskdrift sync {}", self.argument(spec)),
-            Command::SyncFrom { spec, side } => {
-                format!("taskdrift sync --from {side} {}", self.argument(spec))
-            }
-            Command::ForceSync { spec } => {
-                format!("taskdrift sync --force {}", self.argument(spec))
-            }
-            Command::FreshPlan { spec } => {
-                format!("taskdrift plan --write --fresh {}", self.argument(spec))
-            }
-            Command::ReplacePlan { spec } => {
-                format!("taskdrift plan --write --force {}", self.argument(spec))
-            }
             Command::Update { spec, task, status } => {
                 let (spec, word) = (self.argument(spec), shell_word(task));
                 if task.starts_with('-') {

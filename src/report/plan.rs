@@ -111,13 +111,7 @@ fn title(plan: &Plan, task: usize) -> String {
 /// Mermaid reads quotes, HTML, markdown, maths and icons in a label, so all other punctuation goes
 /// as entity codes.
 fn mermaid_text(text: &str) -> String {
-    let mut escaped = String::new();
-    for c in printable(text).chars() {
-        if c.is_ascii_punctuation() && !",./".contains(c) {
-            escaped += &format!("#{};", u32::from(c));
-        } else {
-            escaped.push(c);
-        }
-    }
-    escaped.replace("www.", "www#46;")
+    super::markdown::with_entities(text, "#", |c| {
+        c.is_ascii_punctuation() && !",./".contains(c)
+    })
 }

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::fingerprint::fingerprints;
 use super::help_from_root;
 use crate::diagnostic::{Finding, Label, Report, Rule};
+use crate::source::paths::percent_encode;
 use crate::source::text::{clip_to, fold_whitespace, printable};
 
 const SCHEMA: &str =
@@ -116,18 +117,6 @@ fn location(label: &Label) -> Value {
             "endColumn": end.column,
         },
     })
-}
-
-fn percent_encode(path: &str) -> String {
-    let mut uri = String::new();
-    for byte in path.bytes() {
-        if byte.is_ascii_alphanumeric() || b"-._~/".contains(&byte) {
-            uri.push(char::from(byte));
-        } else {
-            let _ = write!(uri, "%{byte:02X}");
-        }
-    }
-    uri
 }
 
 /// In a SARIF message, brackets make a link and braces a placeholder.

@@ -231,13 +231,7 @@ impl<'c> Context<'c> {
 
     /// "run `taskdrift sync FOLDER`"
     pub fn run_sync(&self) -> Phrase {
-        phrase![
-            "run `",
-            Command::Sync {
-                spec: self.spec_path()
-            },
-            "`"
-        ]
+        phrase!["run `", Command::on("sync", self.spec_path()), "`"]
     }
 
     /// The help for a mistake in the JSON that sync repairs, where it may write.

@@ -32,6 +32,12 @@ pub struct Check {
     run: fn(&Context, &mut Findings),
 }
 
+impl Check {
+    pub fn made(&self, finding: &Finding) -> bool {
+        self.rule.id == finding.rule.id
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum LooksAt {
     /// Why a file could not be read whole. Whatever the level of such a rule, no comment silences it,
@@ -142,7 +148,7 @@ pub fn reading_and(others: &[&'static Check]) -> Vec<&'static Check> {
 pub fn hides_drift(finding: &Finding) -> bool {
     reading_and(&[&MARKDOWN_MISSING])
         .iter()
-        .any(|check| check.rule.id == finding.rule.id)
+        .any(|check| check.made(finding))
 }
 
 /// The first reason why a spec's files were not read whole.

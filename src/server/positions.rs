@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use gen_lsp_types::{Position, Range, TextEdit as Edit, Uri};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::percent_decode_str;
 
 use crate::diagnostic::TextEdit;
+use crate::source::paths;
 use crate::source::{Source, Span, floor_boundary, lines};
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -87,12 +88,6 @@ pub fn path_of(Uri(uri): &Uri) -> Option<PathBuf> {
 }
 
 pub fn uri_of(file: &Path) -> Uri {
-    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
-        .remove(b'/')
-        .remove(b'-')
-        .remove(b'_')
-        .remove(b'.')
-        .remove(b'~');
     let mut path = file.to_string_lossy().into_owned();
     if cfg!(windows) {
         path = path.replace('\\', "/");
@@ -101,5 +96,5 @@ pub fn uri_of(file: &Path) -> Uri {
         Some(share) => share.to_owned(),
         None => format!("/{}", path.trim_start_matches('/')),
     };
-    Uri(format!("file://{}", utf8_percent_encode(&path, ESCAPED)))
+    Uri(format!("file://{}", paths::percent_encode(&path)))
 }

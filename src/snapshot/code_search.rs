@@ -1,14 +1,14 @@
 //! Which of some names the code has, now and in earlier commits. All are searched for in one pass.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::git::Mode;
 use super::{Lookup, Snapshot, Stored};
-use crate::source::{ReadError, in_parallel, paths};
+use crate::source::{ReadError, in_parallel, lock, paths};
 use crate::syntax::identifiers::is_in_identifier;
 use crate::syntax::vocabulary::OUTPUT_EXTENSIONS;
 
@@ -164,7 +164,7 @@ impl<'s> CodeSearch<'s> {
         let Some(blob) = commit.stored_id(path).filter(|_| (self.may_be_code)(path)) else {
             return Some(Arc::default());
         };
-        let known = || self.blobs.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = || lock(&self.blobs);
         if let Some(names) = known().get(&blob) {
             return Some(Arc::clone(names));
         }

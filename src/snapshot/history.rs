@@ -2,7 +2,7 @@
 //! question is asked, and what the commits changed is read only as far as the answers need.
 
 use std::ops::RangeInclusive;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use rustc_hash::FxHashMap;
 
@@ -10,7 +10,7 @@ pub use super::git::FileChange;
 use super::git::{Ancestry, Log, LoggedCommit};
 use super::{Repository, or_warn, warn};
 use crate::diagnostic::Error;
-use crate::source::paths;
+use crate::source::{lock, paths};
 
 const MOST_COMMITS: usize = 5_000;
 /// Of all those commits together. This bounds the memory.
@@ -84,7 +84,7 @@ impl<'h> History<'h> {
         base: Option<&'h str>,
         histories: &Histories,
     ) -> Self {
-        let mut all = histories.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut all = lock(&histories.0);
         all.retain(|[other, _], _| other.as_deref() == tip);
         let known = all
             .entry([tip, base].map(|commit| commit.map(str::to_owned)))
@@ -267,9 +267,6 @@ impl<'h> History<'h> {
     }
 
     fn lock(&self) -> MutexGuard<'_, Read> {
-        self.known
-            .read
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
+        lock(&self.known.read)
     }
 }

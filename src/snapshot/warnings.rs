@@ -2,14 +2,15 @@
 //! the server tells the user at the end.
 
 use std::collections::BTreeSet;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use crate::diagnostic::Error;
+use crate::source::lock;
 
 static WARNINGS: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
 pub fn warn(message: String) {
-    let mut warnings = WARNINGS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut warnings = lock(&WARNINGS);
     warnings.insert(message);
 }
 
@@ -21,5 +22,5 @@ pub fn or_warn<T>(what: &str, answer: Result<T, Error>) -> Option<T> {
 }
 
 pub fn take_warnings() -> BTreeSet<String> {
-    std::mem::take(&mut WARNINGS.lock().unwrap_or_else(PoisonError::into_inner))
+    std::mem::take(&mut lock(&WARNINGS))
 }

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -15,8 +15,8 @@ use super::{
     Filter, Listing, PathKind, Repository, Snapshot, dangling_link, escaping_link, not_a_file,
 };
 use crate::diagnostic::{Error, PathNote};
-use crate::source::paths;
 use crate::source::{ReadError, SIZE_LIMIT};
+use crate::source::{lock, paths};
 
 /// Where assignment files usually live. It is read even if git ignores it.
 const USUAL_QUEUE: &str = "tmp/coordination/tasks";
@@ -71,11 +71,7 @@ impl<'r> WorkTree<'r> {
 
     fn read_folder(&self, path: &str) -> Result<Arc<Folder>, ReadError> {
         let mut folder = Folder::default();
-        let odd_folders = || {
-            self.odd_folders
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-        };
+        let odd_folders = || lock(&self.odd_folders);
         let is_odd = path.contains(char::REPLACEMENT_CHARACTER);
         let native = is_odd.then(|| odd_folders().get(path).cloned()).flatten();
         for entry in fs::read_dir(native.unwrap_or_else(|| self.root.join(path)))? {

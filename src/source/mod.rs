@@ -14,7 +14,7 @@ use std::sync::{Arc, OnceLock};
 pub use encoding::Encoding;
 use lines::LineIndex;
 pub use lines::{Position, lines};
-pub use parallel::in_parallel;
+pub use parallel::{in_parallel, lock};
 pub use spec_id::SpecId;
 
 pub const SIZE_LIMIT: u64 = 16 << 20;

@@ -1,5 +1,7 @@
 //! Work that is shared among the cores.
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use rayon::prelude::*;
 
 /// Fewer items than this are done before a pool of threads could start.
@@ -16,4 +18,9 @@ pub fn in_parallel<'t, T: Sync, U: Send>(
     } else {
         items.par_iter().map(work).collect()
     }
+}
+
+/// The server outlives a panic, and must still be able to take what the panicking thread held.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
 pub const TASKS_MD: &str = "tasks.md";
 pub const TASKS_JSON: &str = "tasks.json";
 
@@ -81,6 +83,17 @@ pub fn resolve(folder: &str, relative: &str) -> Option<String> {
         }
     }
     Some(parts.join("/"))
+}
+
+/// As it stands in a URI.
+pub fn percent_encode(path: &str) -> String {
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'/')
+        .remove(b'-')
+        .remove(b'_')
+        .remove(b'.')
+        .remove(b'~');
+    utf8_percent_encode(path, ESCAPED).to_string()
 }
 
 pub fn from_native(relative: &Path) -> String {

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::lock::Lock;
-use super::store::{self, Replacement};
+use super::store;
 use crate::versions::Project;
 
 const SESSION_LIFETIME: Duration = Duration::from_secs(7 * 24 * 60 * 60);
@@ -83,13 +83,8 @@ impl Memory {
         if *note == self.recall() {
             return;
         }
-        let _ = self.path.parent().map(fs::create_dir_all);
-        let _ = store::replace(&[Replacement {
-            path: self.path.clone(),
-            old: self.stored.clone(),
-            new: serde_json::to_vec(note).unwrap_or_default(),
-            is_executable: false,
-        }]);
+        let new = serde_json::to_vec(note).unwrap_or_default();
+        let _ = store::write(&self.path, self.stored.clone(), new, false);
     }
 }
 

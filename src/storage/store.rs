@@ -22,6 +22,24 @@ pub fn digest(owner: impl Hash) -> String {
     format!("{hash:016x}")
 }
 
+/// Replaces or creates one file, and its folder too.
+pub fn write(
+    path: &Path,
+    old: Option<Vec<u8>>,
+    new: Vec<u8>,
+    is_executable: bool,
+) -> io::Result<()> {
+    let path = path.to_owned();
+    let replacement = Replacement {
+        path,
+        old,
+        new,
+        is_executable,
+    };
+    fs::create_dir_all(replacement.folder())?;
+    replace(&[replacement])
+}
+
 /// With the folder's lock held, any temporary file of ours is from a run that was killed.
 pub fn remove_leftovers(folder: &Path) {
     let Ok(entries) = fs::read_dir(folder) else {

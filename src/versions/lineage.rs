@@ -1,11 +1,11 @@
 //! The commits that made a list what it is, followed through its moves.
 
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use super::ProjectView;
 use crate::discover::moves::{Fingerprint, VanishedSpecs};
 use crate::snapshot::{Commit, FileChange, History};
-use crate::source::{Source, SpecId, paths};
+use crate::source::{Source, SpecId, lock, paths};
 
 /// A commit that changed a list.
 #[derive(Clone)]
@@ -111,7 +111,7 @@ impl ProjectView<'_> {
             let all: Option<Vec<_>> = lists.map(|gone| read(&commit.parent(), gone)).collect();
             all.map(|all| Arc::new(VanishedSpecs::new(all)))
         };
-        let mut known = self.vanished.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock(&self.vanished);
         let vanished = known
             .entry((commit.age, own_name.is_some()))
             .or_insert_with(find)

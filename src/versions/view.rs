@@ -1,7 +1,7 @@
 //! What lies beyond one spec: the other files, the base and the history. Nothing is read until it is
 //! asked for.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use rustc_hash::FxHashMap;
 
@@ -12,7 +12,7 @@ use crate::discover::config::Config;
 use crate::discover::moves::VanishedSpecs;
 use crate::discover::{Finder, JsonRequirement};
 use crate::snapshot::{Lookup, Versions};
-use crate::source::{Source, SpecId};
+use crate::source::{Source, SpecId, lock};
 
 /// Nothing if they cannot all be read.
 type Deleted = Option<Arc<VanishedSpecs>>;
@@ -101,7 +101,7 @@ impl<'v> ProjectView<'v> {
 
     /// The names of the folders directly in this one.
     pub fn folders_in(&self, folder: &str) -> Arc<[String]> {
-        let mut known = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock(&self.folders);
         let list = || self.finder.snapshot.folders_in(folder).into();
         Arc::clone(known.entry(folder.to_owned()).or_insert_with(list))
     }
@@ -141,10 +141,7 @@ impl<'v> ProjectView<'v> {
     }
 
     pub fn pass_over(&self, path: &str, outcome: &'static str) {
-        let mut notes = self
-            .passed_over
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut notes = lock(&self.passed_over);
         notes.push(PathNote {
             path: path.to_owned(),
             outcome,
@@ -153,10 +150,7 @@ impl<'v> ProjectView<'v> {
 
     /// What was passed over since the last call, unless some question could not be answered.
     pub fn take_notes(&self) -> Result<Vec<PathNote>, Error> {
-        let mut notes = self
-            .passed_over
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut notes = lock(&self.passed_over);
         self.failure
             .get()
             .map_or(Ok(std::mem::take(&mut notes)), |error| Err(error.clone()))

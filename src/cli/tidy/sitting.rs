@@ -9,7 +9,7 @@ use super::prompt::{self, Choice};
 use crate::cli::Invocation;
 use crate::commands::{Answer, Case, OpenTask, Outcome, Reason, Tidying};
 use crate::edit::tracker::Side;
-use crate::report::{GREEN, edit, tidy};
+use crate::report::{GREEN, tidy};
 use crate::source::text::{count, list, printable};
 use crate::syntax::markdown::Closed;
 
@@ -226,16 +226,7 @@ impl Sitting<'_> {
                 );
                 return true;
             }
-            Outcome::Refused { path, refusal } => {
-                console.print(&edit::refusal(
-                    &path,
-                    "was left as it is",
-                    refusal,
-                    console.printer(),
-                ));
-            }
-            Outcome::Failed(error) => console.report(&error),
-            Outcome::PassedOver => {}
+            unwritten => drop(self.invocation.show_outcome(unwritten, false)),
         }
         false
     }

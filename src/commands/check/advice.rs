@@ -84,7 +84,7 @@ fn files_of(finding: &Finding, targets: &Targets, disk: &Finder) -> Vec<String> 
     if let Some(id) = targets.spec(&finding.scope) {
         let makes_a_file = [&rules::JSON_MISSING, &rules::MARKDOWN_MISSING]
             .iter()
-            .any(|check| check.rule.id == finding.rule.id);
+            .any(|check| check.made(finding));
         files.extend(
             id.files()
                 .filter(|file| makes_a_file || disk.snapshot.kind(file).is_some()),

@@ -66,7 +66,7 @@ impl Workspace<'_> {
         report.findings.retain(|finding| {
             let doubts_the_mark = [&rules::TRACKER_DRIFT, &rules::FINISHED_EARLY]
                 .iter()
-                .any(|check| check.rule.id == finding.rule.id);
+                .any(|check| check.made(finding));
             !archived.contains(&*finding.scope)
                 && (doubts_the_mark || !marked_done.contains(&*finding.scope))
         });

@@ -18,7 +18,7 @@ pub fn mark(
     options: CheckOptions,
 ) -> Result<(), Error> {
     let is_commit = versions.is_staged() && !versions.is_idle;
-    let is_unticked = |finding: &Finding| finding.rule.id == FINISHED_EARLY.rule.id;
+    let is_unticked = |finding: &Finding| FINISHED_EARLY.made(finding);
     let unticked = report
         .findings
         .iter()

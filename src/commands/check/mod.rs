@@ -106,9 +106,7 @@ impl Workspace<'_> {
             ]
             .into_iter();
             let is_shown = !finding.is_hint || report.shows_hints || !versions.is_staged();
-            is_shown
-                && finding.spec.is_some()
-                && checks.any(|check| check.rule.id == finding.rule.id)
+            is_shown && finding.spec.is_some() && checks.any(|check| check.made(finding))
         };
         report.has_stale_lists = report.findings.iter().any(is_for_tidy);
         if let Some(changes) = versions.changes() {

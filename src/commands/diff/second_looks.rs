@@ -79,7 +79,7 @@ fn finding(spec: &SpecDiff, change: &TaskChange, message: String) -> Finding {
 }
 
 fn says_the_same(finding: &Finding, change: &TaskChange) -> bool {
-    let is = |check: &Check| finding.rule.id == check.rule.id;
+    let is = |check: &Check| check.made(finding);
     let is_of_task = finding.task.as_ref() == Some(&change.task)
         || finding
             .fields

@@ -6,10 +6,9 @@ use crate::diagnostic::{Finding, Report};
 use crate::edit::from_json::from_json;
 use crate::edit::sync::sync;
 use crate::edit::tracker::{Side, settle};
-use crate::edit::update::{Manner, Request, update_all};
+use crate::edit::update::tick_all;
 use crate::edit::{Edit, EditOptions, Refusal};
-use crate::model::Status;
-use crate::rules::{self, Check};
+use crate::rules;
 
 type Editor<'e> = &'e dyn Fn(&Spec, &EditOptions) -> Result<Option<Edit>, Refusal>;
 
@@ -32,7 +31,6 @@ impl Workspace<'_> {
     /// The ways to settle a finding between which only a person can choose, each with its title. What the
     /// command line would refuse is left out.
     pub fn choices(&self, finding: &Finding) -> Vec<(&'static str, Edit)> {
-        let is = |check: &Check| finding.rule.id == check.rule.id;
         let offer = |title, edit: Editor| {
             Some((
                 title,
@@ -40,22 +38,10 @@ impl Workspace<'_> {
             ))
         };
         let offers = match finding.tasks.as_deref() {
-            Some([id]) => {
-                let request = [Request {
-                    id: id.clone(),
-                    status: Some(Status::Pass),
-                    notes: None,
-                    blocker: None,
-                }];
-                let manner = Manner {
-                    claimed: None,
-                    ticks_checklists: true,
-                };
-                vec![offer("Tick this task", &|spec, options| {
-                    update_all(spec, &request, manner, options).map(Some)
-                })]
-            }
-            _ if is(&rules::DRIFT_STATUS) => vec![
+            Some([id]) => vec![offer("Tick this task", &|spec, options| {
+                tick_all(spec, [&**id], true, options).map(Some)
+            })],
+            _ if rules::DRIFT_STATUS.made(finding) => vec![
                 offer(
                     "Bring tasks.json in line with tasks.md",
                     &|spec, options| sync(spec, options).map(Some),
@@ -65,7 +51,7 @@ impl Workspace<'_> {
                     &|spec, options| from_json(spec, options).map(Some),
                 ),
             ],
-            _ if is(&rules::TRACKER_DRIFT) => vec![
+            _ if rules::TRACKER_DRIFT.made(finding) => vec![
                 offer("The list is right", &|spec, _| settle(spec, Side::List)),
                 offer("The tracker is right", &|spec, _| {
                     settle(spec, Side::Tracker)
@@ -82,7 +68,7 @@ impl Workspace<'_> {
         let is_undone = |finding: &Finding| {
             // A sync rewrites the JSON from the markdown, and an unused comment is deleted.
             (finding.rule.id.starts_with("drift-") && path.ends_with(".json"))
-                || finding.rule.id == rules::UNUSED_IGNORE.rule.id
+                || rules::UNUSED_IGNORE.made(finding)
         };
         let may_undo = report.findings.iter().filter(is_in_file).any(is_undone);
         let edits = self.fix(report, dry_run()).into_iter().filter_map(edit_of);

@@ -31,7 +31,7 @@ impl Workspace<'_> {
         let id = finding
             .spec
             .as_ref()
-            .filter(|_| finding.rule.id == UNTICKED_WORK.rule.id)?;
+            .filter(|_| UNTICKED_WORK.made(finding))?;
         view.finder.with_spec(id, |spec| {
             let lenient = spec.read_leniently();
             let spec = lenient.as_ref().unwrap_or(spec);

@@ -111,9 +111,7 @@ pub fn require_no_other_drift(spec: &Spec, pair: Pair, orders: &[Order]) -> Resu
     if !others.iter().any(|&change| pair.reopens(change)) {
         return Err(Refusal::until_synced(spec, reason));
     }
-    let check = Command::Check {
-        spec: spec.path().to_owned(),
-    };
+    let check = Command::on("check", spec.path());
     let help = phrase![
         "some work is done in tasks.json alone; `",
         check,

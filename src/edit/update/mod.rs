@@ -32,6 +32,17 @@ pub struct Request {
     pub blocker: Option<String>,
 }
 
+impl Request {
+    pub fn new(id: String, status: Option<Status>) -> Self {
+        Self {
+            id,
+            status,
+            notes: None,
+            blocker: None,
+        }
+    }
+}
+
 /// A request, and the index of its task. Taking out a blocker's line changes the line ids below it.
 type Order = (ListIndex, Request);
 
@@ -41,6 +52,26 @@ pub struct Manner<'m> {
     pub claimed: Option<&'m [ClaimedLine]>,
     /// Whether finishing a heading ticks its open checklist, which would else refuse it.
     pub ticks_checklists: bool,
+}
+
+/// For ids that are known to be right.
+pub fn tick_all<'i>(
+    spec: &Spec,
+    ids: impl IntoIterator<Item = &'i str>,
+    ticks_checklists: bool,
+    options: &EditOptions,
+) -> Result<Edit, Refusal> {
+    let tick = |id: &str| Request::new(id.to_owned(), Some(Status::Pass));
+    let requests: Vec<Request> = ids.into_iter().map(tick).collect();
+    update_all(
+        spec,
+        &requests,
+        Manner {
+            claimed: None,
+            ticks_checklists,
+        },
+        options,
+    )
 }
 
 /// Makes all the changes, or none.

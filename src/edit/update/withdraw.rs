@@ -22,12 +22,7 @@ pub fn withdraw(
     }
     let mut named: Vec<Order> = Vec::new();
     for name in names {
-        let request = Request {
-            id: name.clone(),
-            status: None,
-            notes: None,
-            blocker: None,
-        };
+        let request = Request::new(name.clone(), None);
         named.extend(
             naming::find_all(list, name)?
                 .into_iter()
@@ -79,15 +74,7 @@ pub fn withdraw(
         };
         if list.tree.is_leaf(task) {
             let id = list.id(task).to_owned();
-            orders.push((
-                task,
-                Request {
-                    id,
-                    status: Some(status),
-                    notes: None,
-                    blocker: None,
-                },
-            ));
+            orders.push((task, Request::new(id, Some(status))));
         }
     }
     let markdown = marks.finish(&mut edit.changes);

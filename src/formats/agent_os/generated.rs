@@ -26,11 +26,6 @@ impl Format for Generated {
         false
     }
 
-    /// Each parent has a status line, and the tools never update `progress_percent`.
-    fn derives_parents(&self) -> bool {
-        false
-    }
-
     /// Two levels, and no subtask of an infrastructure task.
     fn shows(&self, file: &TaskFile, task: JsonIndex) -> bool {
         let Some(parent) = file.tree.parent(task) else {

@@ -24,7 +24,7 @@ pub use version::Version;
 pub use waves::{Seat, Seating, StoredWave};
 
 use super::Format;
-use crate::source::{Source, paths};
+use crate::source::paths;
 
 const ROOTS: [&str; 3] = [".agent-os/specs", ".agent-os/tasks", "agent-os/specs"];
 
@@ -32,10 +32,6 @@ const ROOTS: [&str; 3] = [".agent-os/specs", ".agent-os/tasks", "agent-os/specs"
 pub struct AgentOs;
 
 impl Format for AgentOs {
-    fn recognises(&self, list: &Source) -> bool {
-        is_in_root(&list.path)
-    }
-
     fn spec_roots(&self) -> &'static [&'static str] {
         &ROOTS
     }

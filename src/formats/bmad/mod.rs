@@ -44,10 +44,6 @@ impl Format for Bmad {
         is_story.then(|| SpecId::of_file(path))
     }
 
-    fn needs_a_look(&self) -> bool {
-        true
-    }
-
     fn home<'p>(&self, path: &'p str) -> Option<&'p str> {
         let place = paths::ancestors(path).find(|folder| {
             self.usual_places()

@@ -19,13 +19,10 @@ enum Precedence {
 
 impl Precedence {
     fn of(entry: &Entry) -> Self {
-        match entry.shape {
-            Shape::Box(_) | Shape::Row => Self::Box,
-            Shape::Heading {
-                form: HeadingForm::Numbered,
-                ..
-            } => Self::NumberedHeading,
-            Shape::Heading { .. } => Self::TaskHeading,
+        match entry.heading_form() {
+            None => Self::Box,
+            Some(HeadingForm::Numbered) => Self::NumberedHeading,
+            Some(_) => Self::TaskHeading,
         }
     }
 }
@@ -132,12 +129,11 @@ impl<'a> Declarations<'_, 'a> {
             || (!contradicts && (title.covers(&said) || title.may_overlap(&said)))
             || STATUS_PASS.contains(&bare.to_lowercase());
         if !is_recap {
-            self.unread.push(NearMiss {
-                kind: NearMissKind::RepeatedId,
-                id: recap.id,
-                span: recap.line,
-                list: None,
-            });
+            self.unread.push(NearMiss::new(
+                NearMissKind::RepeatedId,
+                recap.id,
+                recap.line,
+            ));
         }
     }
 

@@ -121,12 +121,13 @@ impl<'a> TaskList<'a> {
         Self::read_with(self.source, self.format, self.unnumbered, true)
     }
 
-    /// Itself if it is sound, and else its [lenient reading](Self::read_leniently).
-    pub fn into_lenient(self) -> Self {
-        if self.is_sound() {
-            self
+    /// Reads another version in the same way as this one, and [leniently](Self::read_leniently) if need be.
+    pub fn parse_version<'e>(&self, source: &'e Arc<Source>) -> TaskList<'e> {
+        let list = self.parse_edited(source);
+        if list.is_sound() {
+            list
         } else {
-            self.read_leniently()
+            list.read_leniently()
         }
     }
 

@@ -26,7 +26,7 @@ impl TaskList<'_> {
         let word = self
             .entry(task)
             .status_word
-            .filter(|_| self.format.derives_parents())?;
+            .filter(|_| self.format.is_written_by_hand())?;
         StatusLine::read(word, &self.source.text)
     }
 
@@ -45,7 +45,7 @@ impl TaskList<'_> {
         for task in self.tree.bottom_up() {
             let mut subtasks = Rollup::default();
             let mut has_silent_subtask = false;
-            if self.format.derives_parents() {
+            if self.format.is_written_by_hand() {
                 for child in self.tree.children(task) {
                     let child = &self.tasks[child];
                     match child.status {
@@ -71,7 +71,7 @@ impl TaskList<'_> {
             let is_blocked = !status.is_done() && !entry.blockers.is_empty();
             return Some(if is_blocked { Status::Blocked } else { status });
         }
-        if !self.format.derives_parents() {
+        if !self.format.is_written_by_hand() {
             return entry.status_word.and_then(Status::from_name);
         }
         if let Some(line) = self.status_line(task) {

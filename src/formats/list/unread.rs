@@ -5,9 +5,7 @@ use rustc_hash::FxHashSet;
 use super::TaskList;
 use super::declarations::beneath;
 use crate::source::Span;
-use crate::syntax::markdown::{
-    Checkbox, Entry, HeadingForm, Mark, NearMiss, NearMissKind, Shape, id,
-};
+use crate::syntax::markdown::{Checkbox, Entry, HeadingForm, Mark, NearMiss, NearMissKind, id};
 
 impl<'a> TaskList<'a> {
     /// The near misses that are likely to be tasks, given the rest of the list.
@@ -17,7 +15,9 @@ impl<'a> TaskList<'a> {
         }
         let task_lists = self.lists_with_tasks();
         let has_heading_tasks = self.indices().any(|task| {
-            matches!(self.entry(task).shape, Shape::Heading { form, .. } if form != HeadingForm::Numbered)
+            self.entry(task)
+                .heading_form()
+                .is_some_and(|form| form != HeadingForm::Numbered)
         });
         let ids = self.indices().filter_map(|task| self.entry(task).id);
         let series: FxHashSet<&str> = ids.map(id::series).collect();

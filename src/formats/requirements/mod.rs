@@ -71,24 +71,12 @@ impl Trace {
     /// A file is read only if the list cites it. Nothing comes of one whose format is in doubt.
     pub fn all(list: &TaskList, read: impl Fn(&str) -> Option<Arc<Source>>) -> Vec<Self> {
         let mut traces = Vec::new();
-        for (name, kinds) in [
-            (REQUIREMENTS_MD, &[RequirementKind::Requirement][..]),
-            (
-                SPEC_MD,
-                &[RequirementKind::Story, RequirementKind::Functional],
-            ),
-        ] {
-            let mut cited: Vec<(RequirementKind, Citations)> = kinds
-                .iter()
-                .map(|&kind| (kind, Citations::find(list, kind)))
-                .collect();
-            cited.retain(|(_, citations)| !citations.firm.is_empty());
-            if let Some(source) = cited.first().and_then(|_| read(name)) {
-                traces.extend(
-                    cited
-                        .into_iter()
-                        .filter_map(|(kind, citations)| Self::new(list, kind, citations, &source)),
-                );
+        for kind in RequirementKind::ALL {
+            let citations = Citations::find(list, kind);
+            if !citations.firm.is_empty()
+                && let Some(source) = read(kind.file())
+            {
+                traces.extend(Self::new(list, kind, citations, &source));
             }
         }
         let unknown: usize = traces.iter().map(|trace| trace.unknown.len()).sum();

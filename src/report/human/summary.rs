@@ -30,12 +30,7 @@ pub fn likely_lists(paths: &[String], printer: Printer) -> String {
         "{} {} tasks. Name a list, as in `{}`, or put `include = [{}]` in taskdrift.toml.\n",
         list(paths.iter().map(|path| printer.path(path)), "and"),
         if paths.len() == 1 { "has" } else { "have" },
-        printer.phrase(
-            &Command::Check {
-                spec: first.clone()
-            }
-            .into()
-        ),
+        printer.phrase(&Command::on("check", first).into()),
         printable(&serde_json::json!(first).to_string()),
     )
 }

@@ -3,7 +3,7 @@
 use crate::diagnostic::{Command, Label, phrase};
 use crate::rules::{Context, Findings, Subject};
 use crate::source::Span;
-use crate::source::paths::{self};
+use crate::source::paths;
 
 pub fn file_name(context: &Context, findings: &mut Findings) {
     let Subject::Misnamed(file) = context.subject else {

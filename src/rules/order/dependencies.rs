@@ -101,9 +101,7 @@ pub fn cycle(context: &Context, findings: &mut Findings) {
                 && is_planned
                 && spec.is_editable()
             {
-                let fresh = Command::FreshPlan {
-                    spec: context.spec_path(),
-                };
+                let fresh = Command::on("plan --write --fresh", context.spec_path());
                 finding.help = phrase![
                     finding.help.clone(),
                     "; if the stored plan is out of date, run `",

@@ -32,17 +32,12 @@ pub fn dependency_mirror(context: &Context, findings: &mut Findings) {
         };
     }
     let mut reported_pairs = FxHashSet::default();
-    for MirroredId {
-        task,
-        field,
-        index,
-        other,
-    } in references
-    {
+    for reference in references {
+        let MirroredId { task, other, .. } = reference;
         if is_in_doubt[other] {
             continue;
         }
-        let is_contradicted = match field {
+        let is_contradicted = match reference.field {
             Field::BlockedBy => {
                 file.tasks[other].blocks.is_some() && !blocks.contains(&(other, task))
             }
@@ -54,16 +49,7 @@ pub fn dependency_mirror(context: &Context, findings: &mut Findings) {
             _ => false,
         };
         if is_contradicted {
-            add(
-                findings,
-                file,
-                MirroredId {
-                    task,
-                    field,
-                    index,
-                    other,
-                },
-            );
+            add(findings, file, reference);
         }
     }
 }

@@ -152,9 +152,7 @@ pub fn or_plan_again(context: &Context, by_hand: &str) -> Phrase {
         phrase![
             by_hand,
             ", or run `",
-            Command::ReplacePlan {
-                spec: context.spec_path()
-            },
+            Command::on("plan --write --force", context.spec_path()),
             "`"
         ]
     } else {

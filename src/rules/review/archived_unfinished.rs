@@ -2,7 +2,7 @@
 
 use super::{how_to_give_up, names, unticked_tasks};
 use crate::analysis::Spec;
-use crate::formats::{self};
+use crate::formats;
 use crate::rules::{Context, Findings, Subject};
 use crate::source::paths;
 use crate::source::text::count;

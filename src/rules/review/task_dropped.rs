@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{how_to_give_up, open_tasks, successors};
 use crate::analysis::Revision;
 use crate::compare::history::EventKind;
-use crate::diagnostic::Label;
+use crate::diagnostic::{Finding, Label};
 use crate::formats::archive_of;
 use crate::formats::list::TaskList;
 use crate::model::ListIndex;
@@ -40,37 +40,14 @@ pub fn task_dropped(context: &Context, findings: &mut Findings) {
         how_to_give_up(list)
     );
     if let Some(&first) = deleted.first() {
-        let message = match deleted[..] {
-            [only] => format!("the open task {} was deleted", named(old, only)),
-            _ => format!(
-                "{} were deleted: {}",
-                count(deleted.len(), "open task"),
-                all_named(old, &deleted)
-            ),
-        };
-        let finding = findings.add(message, label_gap(list, old, first, revision), &*help);
-        finding
-            .fields
-            .extend(deleted.iter().map(|&task| old.description(task).to_owned()));
+        let label = label_gap(list, old, first, revision);
+        add_tasks(findings, old, &deleted, "deleted", label, &help);
     }
     if let Some(&(_, first)) = replaced.first() {
         let lost: Vec<ListIndex> = replaced.iter().map(|&(was, _)| was).collect();
-        let message = match lost[..] {
-            [only] => format!(
-                "the open task {} was replaced by other work, which is ticked",
-                named(old, only)
-            ),
-            _ => format!(
-                "{} were replaced by other work, which is ticked: {}",
-                count(lost.len(), "open task"),
-                all_named(old, &lost)
-            ),
-        };
         let label = list.label_line(first, "has nothing in common with it");
-        let finding = findings.add(message, label, &*help).task(list.id(first));
-        finding
-            .fields
-            .extend(lost.iter().map(|&task| old.description(task).to_owned()));
+        let fate = "replaced by other work, which is ticked";
+        add_tasks(findings, old, &lost, fate, label, &help).task(list.id(first));
     }
     add_cut_checks(findings, revision, old, list, &help);
 }
@@ -190,26 +167,36 @@ fn add_made_optional(
         .collect();
     findings.leave_out_ignored(context, list, &mut tasks);
     let Some(&first) = tasks.first() else { return };
-    let message = match tasks[..] {
-        [only] => format!("the open task {} was made optional", named(list, only)),
-        _ => format!(
-            "{} were made optional: {}",
-            count(tasks.len(), "open task"),
-            all_named(list, &tasks)
-        ),
-    };
     let help = format!(
         "nothing waits for it now; if the work is given up, {}",
         how_to_give_up(list)
     );
-    let finding = findings.add(
-        message,
-        list.label_line(first, "required in the base"),
-        help,
-    );
+    let label = list.label_line(first, "required in the base");
+    add_tasks(findings, list, &tasks, "made optional", label, &help);
+}
+
+fn add_tasks<'f>(
+    findings: &'f mut Findings,
+    list: &TaskList,
+    tasks: &[ListIndex],
+    fate: &str,
+    label: Label,
+    help: &str,
+) -> &'f mut Finding {
+    let message = match *tasks {
+        [only] => format!("the open task {} was {fate}", named(list, only)),
+        _ => format!(
+            "{} were {fate}: {}",
+            count(tasks.len(), "open task"),
+            all_named(list, tasks)
+        ),
+    };
+    let finding = findings.add(message, label, help);
+    finding.fields = tasks
+        .iter()
+        .map(|&task| list.description(task).to_owned())
+        .collect();
     finding
-        .fields
-        .extend(tasks.iter().map(|&task| list.description(task).to_owned()));
 }
 
 fn add_cut_checks(

@@ -58,10 +58,7 @@ pub fn tracker_drift(context: &Context, findings: &mut Findings) {
         return;
     };
     let tracker = paths::name(&tracked.file.path);
-    let sync = |side| Command::SyncFrom {
-        spec: context.spec_path(),
-        side,
-    };
+    let sync = |side| Command::on(&format!("sync --from {side}"), context.spec_path());
     match (disagreement(spec), list.indices().next_back()) {
         (
             Some(Disagreement::Stages {

@@ -62,9 +62,7 @@ pub fn unticked_work(context: &Context, findings: &mut Findings) {
         ),
         _ => return,
     };
-    let blame = Command::Blame {
-        spec: spec.path().to_owned(),
-    };
+    let blame = Command::on("blame", spec.path());
     let help = phrase![
         "`",
         blame,

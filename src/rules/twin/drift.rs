@@ -2,13 +2,12 @@
 
 use super::reworded;
 use crate::analysis::Pair;
-use crate::compare::{Change, Match};
+use crate::compare::Change;
 use crate::diagnostic::{Command, Phrase, phrase};
 use crate::formats::agent_os::Field;
 use crate::model::Status;
 use crate::rules::GENERATE_AGAIN;
 use crate::rules::{Context, Findings};
-use crate::source::Span;
 use crate::source::text::{clip, quoted};
 use crate::syntax::markdown::Mark;
 
@@ -115,7 +114,7 @@ pub fn status(context: &Context, findings: &mut Findings) {
         };
         let right = comparison.right_status[task.markdown];
         // Subtasks never make a parent blocked; only its own line does.
-        let is_derived = list.format.derives_parents()
+        let is_derived = list.format.is_written_by_hand()
             && !list.tree.is_leaf(task.markdown)
             && right != Status::Blocked;
         let shown = match list.mark(task.markdown) {
@@ -158,10 +157,7 @@ fn status_help(context: &Context, in_json: Status, right: Status, has_box: bool)
         ],
         (Status::Pass, _) => phrase![
             "if it is done, tick it or run `",
-            Command::SyncFrom {
-                side: "json",
-                spec: context.spec_path()
-            },
+            Command::on("sync --from json", context.spec_path()),
             "`; if not, ",
             context.run_sync(),
             " to reopen it",
@@ -181,16 +177,22 @@ fn sync_to_update(context: &Context) -> Phrase {
 pub fn description(context: &Context, findings: &mut Findings) {
     let Some(pair) = context.pair() else { return };
     for &change in &pair.comparison.changes {
-        let Some(rewording) = Rewording::of(pair, change) else {
-            continue;
+        let (task, field, span, in_markdown, in_json) = match change {
+            Change::Description(task) => {
+                let own = &pair.list.entry(task.markdown).description;
+                let in_json = &pair.file.tasks[task.json].description;
+                (task, Field::Description, own.span, &*own.text, in_json)
+            }
+            Change::Blocker(task) => {
+                let Some(own) = pair.list.blocker(task.markdown) else {
+                    continue;
+                };
+                let in_json = &pair.file.tasks[task.json].blocker;
+                (task, Field::Blocker, own.span, &*own.reason, in_json)
+            }
+            _ => continue,
         };
-        let Rewording {
-            task,
-            field,
-            span,
-            in_markdown,
-            in_json,
-        } = rewording;
+        let in_json = in_json.as_deref().unwrap_or_default();
         let (id, key) = (pair.list.id(task.markdown), field.key());
         let mut markdown_label = pair.list.label(span, "only here");
         let mut json_label = pair.file.label(task.json, field, format!("no {key} here"));
@@ -215,47 +217,6 @@ pub fn description(context: &Context, findings: &mut Findings) {
             .fix_by_sync()
             .task(id)
             .field(key);
-    }
-}
-
-/// A description or a blocker that the two files word differently.
-struct Rewording<'p> {
-    task: Match,
-    field: Field,
-    /// In the markdown.
-    span: Span,
-    in_markdown: &'p str,
-    in_json: &'p str,
-}
-
-impl<'p> Rewording<'p> {
-    fn of(pair: Pair<'p, 'p>, change: Change) -> Option<Self> {
-        match change {
-            Change::Description(task) => Some(Self {
-                task,
-                field: Field::Description,
-                span: pair.list.entry(task.markdown).description.span,
-                in_markdown: pair.list.description(task.markdown),
-                in_json: pair.file.tasks[task.json]
-                    .description
-                    .as_deref()
-                    .unwrap_or_default(),
-            }),
-            Change::Blocker(task) => {
-                let blocker = pair.list.blocker(task.markdown)?;
-                Some(Self {
-                    task,
-                    field: Field::Blocker,
-                    span: blocker.span,
-                    in_markdown: &blocker.reason,
-                    in_json: pair.file.tasks[task.json]
-                        .blocker
-                        .as_deref()
-                        .unwrap_or_default(),
-                })
-            }
-            _ => None,
-        }
     }
 }
 

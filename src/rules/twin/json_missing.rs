@@ -3,7 +3,7 @@
 use crate::diagnostic::{Command, Group, ProjectPath, phrase};
 use crate::discover::JsonRequirement;
 use crate::formats;
-use crate::formats::agent_os::{self};
+use crate::formats::agent_os;
 use crate::model::ListIndex;
 use crate::rules::{Context, Findings};
 use crate::source::paths::{self, TASKS_JSON};
@@ -49,9 +49,7 @@ pub fn json_missing(context: &Context, findings: &mut Findings) {
             let restore = Command::GitRestore {
                 file: paths::join(spec.path(), TASKS_JSON),
             };
-            let force = Command::ForceSync {
-                spec: context.spec_path(),
-            };
+            let force = Command::on("sync --force", context.spec_path());
             phrase![
                 "get it back with `",
                 restore,

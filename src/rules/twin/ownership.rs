@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::formats::agent_os::TaskFile;
 use crate::rules::{Context, Findings};
-use crate::source::paths::{self};
+use crate::source::paths;
 use crate::source::text::quoted;
 
 pub fn markdown_missing(context: &Context, findings: &mut Findings) {

@@ -43,7 +43,7 @@ pub fn stale_progress(context: &Context, findings: &mut Findings) {
         return;
     };
     let list = spec.list.as_ref();
-    if list.is_some_and(|list| !list.format.derives_parents()) {
+    if list.is_some_and(|list| !list.format.is_written_by_hand()) {
         return;
     }
     let is_optional = |id: &str| list.is_some_and(|list| list.is_optional(id));

@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use git2::{
     Delta, DiffDelta, DiffOptions, Error, ErrorCode, Index, IndexEntryExtendedFlag, Odb, Oid,
@@ -11,7 +11,7 @@ use git2::{
 
 use super::{Location, Mode, Settings, Staged, StagedFile};
 use crate::snapshot::may_be_listed;
-use crate::source::SIZE_LIMIT;
+use crate::source::{SIZE_LIMIT, lock};
 
 pub struct Library {
     repository: Mutex<git2::Repository>,
@@ -136,11 +136,7 @@ impl Library {
     }
 
     fn with_reader<T>(&self, read: impl FnOnce(&Odb) -> Result<T, Error>) -> Result<T, Error> {
-        let idle = || {
-            self.idle_readers
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-        };
+        let idle = || lock(&self.idle_readers);
         let known = idle().pop();
         let reader = match known {
             Some(reader) => reader,
@@ -156,9 +152,7 @@ impl Library {
     }
 
     fn repository(&self) -> MutexGuard<'_, git2::Repository> {
-        self.repository
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
+        lock(&self.repository)
     }
 }
 

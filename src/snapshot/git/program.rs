@@ -3,13 +3,13 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::command::{NO_FETCH, answer, cannot_run, git_in, output, run_git};
 use super::{Location, Mode, Settings, Staged, StagedFile, uncommitted};
 use crate::diagnostic::Error;
 use crate::snapshot::may_be_listed;
-use crate::source::SIZE_LIMIT;
+use crate::source::{SIZE_LIMIT, lock};
 
 pub struct Program {
     git_dir: PathBuf,
@@ -149,7 +149,7 @@ impl Program {
 
     /// Nothing if it is too large.
     pub fn object(&self, id: &str) -> Result<Option<Vec<u8>>, Error> {
-        let mut slot = self.batch.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut slot = lock(&self.batch);
         // A process that fails is not put back, since it may be partway through an answer.
         let mut batch = match slot.take() {
             Some(batch) => batch,

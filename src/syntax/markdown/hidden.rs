@@ -85,12 +85,7 @@ impl<'a> Hidden<'a> {
                 Region::Comment => NearMissKind::InUnclosedComment(open.opener),
             };
             self.near_misses.retain(|near_miss| near_miss.span != span);
-            self.near_misses.push(NearMiss {
-                kind,
-                id: Some(id),
-                span,
-                list: None,
-            });
+            self.near_misses.push(NearMiss::new(kind, Some(id), span));
         } else if self.is_in_fence() {
             // One fence line is missing somewhere, and it may be an earlier one.
             self.near_misses.extend(self.fenced_task);
@@ -155,12 +150,11 @@ impl<'a> Hidden<'a> {
         {
             return None;
         }
-        Some(NearMiss {
-            kind: NearMissKind::InRunawayFence(open.opener),
-            id: Some(id),
+        Some(NearMiss::new(
+            NearMissKind::InRunawayFence(open.opener),
+            Some(id),
             span,
-            list: None,
-        })
+        ))
     }
 
     fn follow_comment(&mut self, content: &'a str) -> Option<&'a str> {

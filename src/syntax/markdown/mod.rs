@@ -122,7 +122,23 @@ pub struct Checkbox {
     pub within: Option<usize>,
 }
 
+impl Shape {
+    fn heading(level: usize, form: HeadingForm, checkbox: Option<Checkbox>) -> Self {
+        Self::Heading {
+            level,
+            form,
+            checkbox,
+        }
+    }
+}
+
 impl Entry<'_> {
+    pub fn heading_form(&self) -> Option<HeadingForm> {
+        match self.shape {
+            Shape::Heading { form, .. } => Some(form),
+            _ => None,
+        }
+    }
     pub fn checkbox(&self) -> Option<&Checkbox> {
         match &self.shape {
             Shape::Box(checkbox) => Some(checkbox),

@@ -51,6 +51,17 @@ pub enum NearMissKind {
     RepeatedId,
 }
 
+impl<'a> NearMiss<'a> {
+    pub fn new(kind: NearMissKind, id: Option<&'a str>, span: Span) -> Self {
+        Self {
+            kind,
+            id,
+            span,
+            list: None,
+        }
+    }
+}
+
 impl NearMissKind {
     /// Whether a task is surely lost, so that the list cannot be compared.
     pub fn is_malformed(self) -> bool {
@@ -69,21 +80,17 @@ impl NearMissKind {
     }
 }
 
-/// A near miss in a line, and the part of the line that it covers.
-pub struct Sighting<'a> {
-    pub kind: NearMissKind,
-    pub id: Option<&'a str>,
-    pub part: &'a str,
-}
+/// A near miss in a line, its id, and the part of the line that it covers.
+type Sighting<'a> = (NearMissKind, Option<&'a str>, &'a str);
 
 /// Looks at a line with no box. `text` is its `content` less any list marker.
 pub fn in_line<'a>(content: &'a str, text: &'a str) -> Option<Sighting<'a>> {
     if let Some((id, rest)) = id_before_box(text) {
-        return Some(Sighting {
-            kind: NearMissKind::IdBeforeBox,
-            id: Some(id),
-            part: &content[..content.len() - rest.len()],
-        });
+        return Some((
+            NearMissKind::IdBeforeBox,
+            Some(id),
+            &content[..content.len() - rest.len()],
+        ));
     }
     let is_item = text.len() < content.len();
     let (kind, id) = match id_after_false_box(text) {
@@ -92,11 +99,7 @@ pub fn in_line<'a>(content: &'a str, text: &'a str) -> Option<Sighting<'a>> {
         None if is_item || text.starts_with(BOX_SIGNS) => numbered_item(text)?,
         None => title(text)?,
     };
-    Some(Sighting {
-        kind,
-        id: Some(id),
-        part: content,
-    })
+    Some((kind, Some(id), content))
 }
 
 /// Whether the line would be a task or a box, but for its colour codes.
@@ -109,19 +112,17 @@ pub fn is_coloured_task(content: &str) -> bool {
 pub fn in_unnumbered_line(content: &str) -> Option<Sighting<'_>> {
     let text = checkbox::after_list_marker(content)?.trim_start();
     if text.starts_with(BOX_SIGNS) {
-        return Some(Sighting {
-            kind: NearMissKind::FalseBox,
-            id: None,
-            part: content,
-        });
+        return Some((NearMissKind::FalseBox, None, content));
     }
     let (brackets, rest) = split_brackets(text)?;
     let is_box = matches!(brackets.trim_matches(['[', ']', ' ']), "" | "x" | "X");
     let is_link = rest.starts_with(['(', '[']);
-    (is_box && !is_link).then(|| Sighting {
-        kind: NearMissKind::LooseBox,
-        id: None,
-        part: &content[..content.len() - rest.len()],
+    (is_box && !is_link).then(|| {
+        (
+            NearMissKind::LooseBox,
+            None,
+            &content[..content.len() - rest.len()],
+        )
     })
 }
 

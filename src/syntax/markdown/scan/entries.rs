@@ -31,15 +31,7 @@ impl<'a> Scanner<'a, '_> {
                 self.near_miss(NearMissKind::UnknownWord, Some(id), content);
             }
             let form = HeadingForm::Other;
-            self.push(
-                Shape::Heading {
-                    level,
-                    form,
-                    checkbox: None,
-                },
-                None,
-                content,
-            );
+            self.push(Shape::heading(level, form, None), None, content);
             if heading::is_numbered(title) {
                 None
             } else {
@@ -66,27 +58,13 @@ impl<'a> Scanner<'a, '_> {
             self.lists += 1;
             let checkbox = Some(self.read_box(&item, self.lists, None));
             let form = HeadingForm::Task;
-            return Some((
-                Shape::Heading {
-                    level,
-                    form,
-                    checkbox,
-                },
-                item.lead?,
-            ));
+            return Some((Shape::heading(level, form, checkbox), item.lead?));
         }
         let (form, lead) = match self.grammar.heading_lead(title) {
             Some(lead) => (HeadingForm::Task, lead),
             None => heading::task(title)?,
         };
-        Some((
-            Shape::Heading {
-                level,
-                form,
-                checkbox: None,
-            },
-            lead,
-        ))
+        Some((Shape::heading(level, form, None), lead))
     }
 
     pub(super) fn read_box(&self, item: &BoxItem, list: usize, within: Option<usize>) -> Checkbox {
@@ -105,13 +83,7 @@ impl<'a> Scanner<'a, '_> {
         let Some(owner) = self.owner().map(|owner| &self.outline.entries[owner]) else {
             return false;
         };
-        let is_section = matches!(
-            owner.shape,
-            Shape::Heading {
-                form: HeadingForm::Numbered,
-                ..
-            }
-        );
+        let is_section = owner.heading_form() == Some(HeadingForm::Numbered);
         id::is_tag(id) && !is_section && owner.id.map(id::series) != Some(id::series(id))
     }
 
@@ -171,16 +143,10 @@ impl<'a> Scanner<'a, '_> {
     }
 
     pub(super) fn is_in_task_section(&self) -> bool {
-        self.section_owner().is_some_and(|owner| {
-            let shape = self.outline.entries[owner].shape;
-            matches!(
-                shape,
-                Shape::Heading {
-                    form: HeadingForm::Task | HeadingForm::Group,
-                    ..
-                }
-            )
-        })
+        let form = self
+            .section_owner()
+            .and_then(|owner| self.outline.entries[owner].heading_form());
+        matches!(form, Some(HeadingForm::Task | HeadingForm::Group))
     }
 
     /// Returns whether it was a line of a task table.

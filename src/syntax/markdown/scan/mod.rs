@@ -305,7 +305,7 @@ impl<'a, 'g> Scanner<'a, 'g> {
         if self.unnumbered != Unnumbered::AreChecks {
             sighting = sighting.or_else(|| near_miss::in_unnumbered_line(content));
         }
-        let Some(near_miss::Sighting { kind, id, part }) = sighting else {
+        let Some((kind, id, part)) = sighting else {
             return false;
         };
         let span = self.span(part);
@@ -319,12 +319,9 @@ impl<'a, 'g> Scanner<'a, 'g> {
     }
 
     fn near_miss(&mut self, kind: NearMissKind, id: Option<&'a str>, part: &str) {
-        self.outline.near_misses.push(NearMiss {
-            kind,
-            id,
-            span: self.span(part),
-            list: None,
-        });
+        self.outline
+            .near_misses
+            .push(NearMiss::new(kind, id, self.span(part)));
     }
 
     fn span(&self, part: &str) -> Span {
