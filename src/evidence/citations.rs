@@ -18,13 +18,13 @@ pub fn evidence(question: &Question, places: Places, mentions: &[Mention]) -> Ve
     let Some(oldest) = places.lookup.oldest_in_question() else {
         return Vec::new();
     };
-    let Some(listed) = question.oldest_age() else {
+    let Some(listed) = question.lineage.oldest_age() else {
         return Vec::new();
     };
     let is_code = |path: &Arc<str>| !is_document(path) && !places.is_planning(path);
     // By age, with the tasks for which each commit did work.
     let mut commits: BTreeMap<usize, (Arc<Commit>, Vec<ListIndex>)> = BTreeMap::new();
-    for version in question.lineage() {
+    for version in question.lineage.versions() {
         let mut cited = cited_by(&version.commit.subject, list);
         if !cited.is_empty() && version.commit.files.iter().any(is_code) {
             cited.retain(|task| question.tasks().binary_search(task).is_ok());
@@ -58,7 +58,9 @@ pub fn evidence(question: &Question, places: Places, mentions: &[Mention]) -> Ve
             continue;
         }
         let [Some(before), Some(after)] = [commit.parent(), commit.id.clone()].map(|revision| {
-            question.list_in(&revision, commit.age + usize::from(revision != commit.id))
+            question
+                .lineage
+                .list_in(&revision, commit.age + usize::from(revision != commit.id))
         }) else {
             continue;
         };

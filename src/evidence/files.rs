@@ -192,7 +192,7 @@ impl Dating<'_> {
                 Arrival::Earlier
             };
         }
-        let Some(oldest) = self.question.oldest_age() else {
+        let Some(oldest) = self.question.lineage.oldest_age() else {
             return Arrival::Earlier;
         };
         match lookup.history.arrival_of(path, oldest) {
@@ -208,7 +208,7 @@ impl Dating<'_> {
     /// Whether the commit's list names the file, and nobody has noted anything on the open task since.
     fn was_asked_in(&mut self, commit: &Commit, mention: &Mention) -> bool {
         let (list, read) = (self.question.list, || {
-            self.question.list_in(&commit.id, commit.age)
+            self.question.lineage.list_in(&commit.id, commit.age)
         });
         let Some(then) = self.versions.entry(commit.age).or_insert_with(read) else {
             return false;

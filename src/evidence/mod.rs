@@ -22,8 +22,8 @@ use crate::formats::list::TaskList;
 use crate::model::{ListIndex, Status};
 use crate::plan::unticked_tasks;
 use crate::snapshot::Commit;
-use crate::source::{Source, Span};
-use crate::versions::{Before, ListVersion, ProjectView};
+use crate::source::Span;
+use crate::versions::{Lineage, ProjectView};
 
 #[derive(Clone)]
 pub struct Evidence {
@@ -106,7 +106,7 @@ struct Question<'q> {
     project: &'q ProjectView<'q>,
     scope: Scope,
     tasks: OnceCell<Vec<ListIndex>>,
-    lineage: OnceCell<Vec<ListVersion>>,
+    lineage: Lineage<'q>,
 }
 
 impl<'q> Question<'q> {
@@ -128,7 +128,7 @@ impl<'q> Question<'q> {
             project,
             scope,
             tasks: OnceCell::new(),
-            lineage: OnceCell::new(),
+            lineage: Lineage::new(project, spec.id()),
         })
     }
 
@@ -207,42 +207,6 @@ impl<'q> Question<'q> {
         }
         survey.evidence.sort_by_key(|one| one.task);
         survey
-    }
-
-    /// Newest first.
-    fn lineage(&self) -> &[ListVersion] {
-        self.lineage
-            .get_or_init(|| self.project.lineage(self.spec.id(), usize::MAX).collect())
-    }
-
-    /// The age of the commit that added the list, or any age if that is too long ago. Nothing if it is uncommitted.
-    fn oldest_age(&self) -> Option<usize> {
-        match self.lineage().last() {
-            Some(first) if !matches!(first.before, Before::At(_)) => Some(first.commit.age),
-            _ => self
-                .project
-                .committed_path(self.spec.id())
-                .map(|_| usize::MAX),
-        }
-    }
-
-    /// The list in a revision of this age, wherever it then lay.
-    fn list_in(&self, revision: &str, age: usize) -> Option<Arc<Source>> {
-        let path = match self.lineage().iter().rfind(|later| later.commit.age < age) {
-            Some(ListVersion {
-                before: Before::At(path),
-                ..
-            }) => path.clone(),
-            Some(_) => return None,
-            None => self.project.committed_path(self.spec.id())?,
-        };
-        let bytes = self
-            .project
-            .lookup
-            .as_ref()?
-            .history
-            .file_in(revision, &path)?;
-        Some(Source::new(path, Ok(bytes)))
     }
 }
 

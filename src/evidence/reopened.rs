@@ -12,7 +12,7 @@ const MOST_VERSIONS: usize = 100;
 /// Drops the evidence that was there while its task was ticked.
 pub fn drop_rejected(question: &Question, history: &History, evidence: &mut Vec<Evidence>) {
     let mut later_ticks = ticks(question.list);
-    for version in question.lineage().iter().take(MOST_VERSIONS) {
+    for version in question.lineage.versions().iter().take(MOST_VERSIONS) {
         let Some(source) = version.read(history).filter(|_| !evidence.is_empty()) else {
             return;
         };

@@ -1,5 +1,6 @@
 //! The commits that made a list what it is, followed through its moves.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::ProjectView;
@@ -29,8 +30,7 @@ pub enum Before {
 
 impl ListVersion {
     pub fn read(&self, history: &History) -> Option<Arc<Source>> {
-        let bytes = history.file_in(&self.commit.id, &self.path)?;
-        Some(Source::new(self.path.clone(), Ok(bytes)))
+        read(history, &self.commit.id, &self.path)
     }
 
     /// Nothing if there was none, or if it cannot be had.
@@ -38,11 +38,60 @@ impl ListVersion {
         let Before::At(path) = &self.before else {
             return None;
         };
-        Some(Source::new(
-            path.clone(),
-            Ok(history.file_in(&self.commit.parent(), path)?),
-        ))
+        read(history, &self.commit.parent(), path)
     }
+}
+
+/// All the versions of one list, which are sought when first asked for.
+pub struct Lineage<'l> {
+    project: &'l ProjectView<'l>,
+    id: &'l SpecId,
+    versions: OnceCell<Vec<ListVersion>>,
+}
+
+impl<'l> Lineage<'l> {
+    pub fn new(project: &'l ProjectView<'l>, id: &'l SpecId) -> Self {
+        let versions = OnceCell::new();
+        Self {
+            project,
+            id,
+            versions,
+        }
+    }
+
+    /// Newest first.
+    pub fn versions(&self) -> &[ListVersion] {
+        self.versions
+            .get_or_init(|| self.project.lineage(self.id, usize::MAX).collect())
+    }
+
+    /// The commit that added the list, if it is in sight.
+    pub fn first(&self) -> Option<&Commit> {
+        let first = self.versions().last()?;
+        (!matches!(first.before, Before::At(_))).then_some(&first.commit)
+    }
+
+    /// The age of that commit, or any age if it is too long ago. Nothing if the list is uncommitted.
+    pub fn oldest_age(&self) -> Option<usize> {
+        let unseen = || self.project.committed_path(self.id).map(|_| usize::MAX);
+        self.first().map(|first| first.age).or_else(unseen)
+    }
+
+    /// The list in a revision of this age, wherever it then lay.
+    pub fn list_in(&self, revision: &str, age: usize) -> Option<Arc<Source>> {
+        let later = self.versions().iter().rfind(|later| later.commit.age < age);
+        let path = match later.map(|later| &later.before) {
+            Some(Before::At(path)) => path.clone(),
+            Some(_) => return None,
+            None => self.project.committed_path(self.id)?,
+        };
+        read(&self.project.lookup.as_ref()?.history, revision, &path)
+    }
+}
+
+fn read(history: &History, revision: &str, path: &str) -> Option<Arc<Source>> {
+    let bytes = history.file_in(revision, path)?;
+    Some(Source::new(path.to_owned(), Ok(bytes)))
 }
 
 impl ProjectView<'_> {

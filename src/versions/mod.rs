@@ -9,7 +9,7 @@ mod team;
 mod view;
 
 pub use cache::{ProjectCache, Sighting};
-pub use lineage::{Before, ListVersion};
+pub use lineage::{Before, Lineage};
 pub use past::Past;
 pub use project::{Project, is_name};
 pub use snapshots::{ExactBase, ManualRun, Selection, Snapshots};

@@ -10,6 +10,20 @@ fn tick_all(project: &Project) -> &Project {
 }
 
 #[test]
+fn a_namesake_still_backs_a_tick_after_its_list_has_moved() {
+    let project = based(&["- [ ] 1. Create src/tide.py"]);
+    project
+        .files(&["lib/tide.py"])
+        .commit()
+        .git("mv specs/a specs/b")
+        .commit();
+    project
+        .replace("specs/b/tasks.md", "[ ]", "[x]")
+        .git("add -A")
+        .finds("--staged", &[]);
+}
+
+#[test]
 fn neither_a_tasks_own_words_nor_an_old_namesake_excuse_it() {
     for words in [
         "Contract test in tests/contract/test_users.py",

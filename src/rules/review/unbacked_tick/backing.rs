@@ -13,6 +13,7 @@ use crate::source::paths;
 use crate::syntax::markdown::file_names_in;
 use crate::syntax::markdown::notes::Parts;
 use crate::syntax::vocabulary::{CODE_FOLDERS, COMMONPLACE_NAMES};
+use crate::versions::{Lineage, ProjectView};
 
 /// A path may be meant from any folder. This many that fit are tried against the ignore rules.
 const MOST_ANCHORS: usize = 20;
@@ -31,15 +32,25 @@ pub struct Backing<'b> {
     places: Places<'b>,
     /// Nothing for assignments.
     revision: Option<&'b Revision<'b>>,
+    /// Nothing unless the base has the list.
+    lineage: Option<Lineage<'b>>,
     /// The files that the list's tasks name, and that are there.
     spoken_for: OnceCell<FxHashSet<String>>,
 }
 
 impl<'b> Backing<'b> {
-    pub fn new(places: Places<'b>, revision: Option<&'b Revision<'b>>) -> Self {
+    pub fn new(
+        places: Places<'b>,
+        revision: Option<&'b Revision<'b>>,
+        project: Option<&'b ProjectView<'b>>,
+    ) -> Self {
+        let spec = revision.and_then(|revision| revision.base.and(revision.spec));
         Self {
             places,
             revision,
+            lineage: project
+                .zip(spec)
+                .map(|(project, spec)| Lineage::new(project, spec.id())),
             spoken_for: OnceCell::new(),
         }
     }
@@ -140,29 +151,26 @@ impl<'b> Backing<'b> {
 
     fn changed_with_or_after_task(&self, namesake: &str, file: &NamedFile) -> bool {
         let history = &self.places.lookup.history;
-        let base = self.revision.and_then(|revision| revision.base);
-        let Some(base) = base else {
+        let Some(lineage) = &self.lineage else {
             // The task is no older than the change.
             let oldest = history.oldest_new();
             return oldest
                 .is_some_and(|oldest| history.changes_to(namesake, 0..=oldest).next().is_some());
         };
-        let list = base.id().list();
-        let listed = history.arrival_of(list, usize::MAX);
-        let oldest = listed.as_ref().map_or(usize::MAX, |(commit, _)| commit.age);
+        let oldest = lineage.oldest_age().unwrap_or(usize::MAX);
         let had_task = |commit: &Commit| {
             let written = self
                 .revision
                 .and_then(Revision::list)
                 .map_or("", |list| list.text(file.span));
-            history
-                .file_in(&commit.id, list)
-                .is_none_or(|text| String::from_utf8_lossy(&text).contains(written))
+            lineage
+                .list_in(&commit.id, commit.age)
+                .is_none_or(|then| then.text.contains(written))
         };
         match history.changes_to(namesake, 0..=oldest).next() {
             Some((commit, _)) if !commit.is_first => commit.is_new || had_task(&commit),
             // Both may be older than all that can be seen.
-            _ => listed.is_none_or(|(commit, _)| commit.is_first) && history.is_cut_off(),
+            _ => lineage.first().is_none_or(|first| first.is_first) && history.is_cut_off(),
         }
     }
 

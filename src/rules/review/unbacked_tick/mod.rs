@@ -49,7 +49,7 @@ fn add_for_ticks(context: &Context, places: Places, findings: &mut Findings) {
         return;
     }
     let excuses = Excuses::new(list);
-    let backing = Backing::new(places, Some(revision));
+    let backing = Backing::new(places, Some(revision), context.project);
     let mut reported = FxHashSet::default();
     for event in revision.events_of(EventKind::Ticked) {
         let Some(task) = event.new else { continue };
@@ -132,7 +132,7 @@ fn add_for_assignments(context: &Context, places: Places, findings: &mut Finding
     let Some(earlier) = completed.peek().and_then(|_| stages_in_base(context)) else {
         return;
     };
-    let backing = Backing::new(places, None);
+    let backing = Backing::new(places, None, None);
     for file in completed {
         if earlier
             .get(file.name())
