@@ -16,10 +16,10 @@ use crate::evidence::{self, Fact, Scope, Survey};
 use crate::formats::list::TaskList;
 use crate::model::{ListIndex, Status};
 use crate::rules;
-use crate::snapshot::{Commit, Snapshot};
+use crate::snapshot::{Commit, History, Snapshot};
 use crate::source::{Source, SpecId, in_parallel};
 use crate::syntax::words::is_other_work;
-use crate::versions::{Before, ProjectView};
+use crate::versions::{Before, Lineage, ProjectView};
 
 pub struct Blame {
     pub tasks: Vec<BlamedTask>,
@@ -71,8 +71,12 @@ impl Workspace<'_> {
                 [] => list.indices().collect(),
                 _ => names.iter().map(find).collect::<Result<_, _>>()?,
             };
-            let (steps, is_whole) = steps(&view, id, list);
+            let lineage = Lineage::new(&view, id);
+            let (steps, is_whole) = steps(&view, id, &lineage, list);
             let mut tasks = blamed_tasks(readable, list, &steps);
+            if let Some(lookup) = &view.lookup {
+                credit_merges(&lookup.history, &lineage, list, &mut tasks);
+            }
             for one in Survey::of(readable, &view, Scope::All).evidence {
                 tasks[one.task].evidence.push(one.fact);
             }
@@ -93,7 +97,7 @@ impl Workspace<'_> {
 }
 
 /// Newest first, and whether they reach back to the list's beginning with none left out.
-fn steps(view: &ProjectView, id: &SpecId, list: &TaskList) -> (Vec<Step>, bool) {
+fn steps(view: &ProjectView, id: &SpecId, lineage: &Lineage, list: &TaskList) -> (Vec<Step>, bool) {
     let committed = view.committed_path(id);
     let tip = view.lookup.as_ref().and_then(|lookup| lookup.versions.tip);
     let old = committed.clone().zip(tip).map(|(path, tip)| {
@@ -106,7 +110,7 @@ fn steps(view: &ProjectView, id: &SpecId, list: &TaskList) -> (Vec<Step>, bool) 
         new: Arc::clone(list.source),
     }];
     let (mut has_start, mut has_gap) = (committed.is_none(), false);
-    for (version, lookup) in view.lineage(id, usize::MAX).zip(view.lookup.iter().cycle()) {
+    for (version, lookup) in lineage.versions().iter().zip(view.lookup.iter().cycle()) {
         has_start = version.before == Before::Nowhere;
         let old = version.read_before(&lookup.history);
         match version
@@ -114,7 +118,7 @@ fn steps(view: &ProjectView, id: &SpecId, list: &TaskList) -> (Vec<Step>, bool) 
             .filter(|_| old.is_some() || has_start)
         {
             Some(new) => steps.push(Step {
-                commit: Some(version.commit),
+                commit: Some(Arc::clone(&version.commit)),
                 old,
                 new,
             }),
@@ -166,6 +170,54 @@ fn blamed_tasks(spec: &Spec, today: &TaskList, steps: &[Step]) -> TiVec<ListInde
     }
     tasks.iter_mut().for_each(|task| task.events.reverse());
     tasks
+}
+
+/// A tick that no other commit explains goes to the merge that has it while both its parents lack it.
+fn credit_merges(
+    history: &History,
+    lineage: &Lineage,
+    today: &TaskList,
+    tasks: &mut TiVec<ListIndex, BlamedTask>,
+) {
+    let is_explained = |task: &BlamedTask| {
+        let mut kinds = task.events.iter().map(|(kind, _)| *kind);
+        kinds.rfind(|kind| matches!(kind, EventKind::Ticked | EventKind::Unticked))
+            == Some(EventKind::Ticked)
+    };
+    let mut unexplained: Vec<ListIndex> = today
+        .indices()
+        .filter(|&task| today.is_ticked(task) && !is_explained(&tasks[task]))
+        .collect();
+    // The history does not say what a merge changed.
+    let commits = history.commits().take(lineage.oldest_age().unwrap_or(0));
+    for merge in commits.filter(|commit| commit.files.is_empty()) {
+        if unexplained.is_empty() {
+            return;
+        }
+        let read = |suffix: &str| lineage.list_in(&format!("{}{suffix}", merge.id), merge.age);
+        let (own, parents) = (read(""), ["^1", "^2"].map(read));
+        let parents: Vec<Arc<Source>> = parents.into_iter().flatten().collect();
+        let is_new = |own: &Arc<Source>| parents.iter().all(|parent| parent.text != own.text);
+        let Some(own) = own.filter(|own| !parents.is_empty() && is_new(own)) else {
+            continue;
+        };
+        let ticks = |source: &Arc<Source>| -> TiVec<ListIndex, bool> {
+            let then = today.parse_version(source);
+            let old_of = Matching::of_lists(&then, today).old_of.into_iter();
+            old_of
+                .map(|was| was.is_some_and(|was| then.is_ticked(was)))
+                .collect()
+        };
+        let (own, before): (_, Vec<_>) = (ticks(&own), parents.iter().map(ticks).collect());
+        let is_its_work = |task: &mut ListIndex| own[*task] && !before.iter().any(|had| had[*task]);
+        for task in unexplained.extract_if(.., is_its_work) {
+            let events = &mut tasks[task].events;
+            let older = events.partition_point(|(_, commit)| {
+                commit.as_ref().is_some_and(|commit| commit.age > merge.age)
+            });
+            events.insert(older, (EventKind::Ticked, Some(Arc::clone(&merge))));
+        }
+    }
 }
 
 /// Other work that took a task's id is a new task here, and gets none of the old one's past.

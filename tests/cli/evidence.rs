@@ -94,6 +94,29 @@ fn a_tick_that_was_taken_back_rejects_the_work_so_far() {
 }
 
 #[test]
+fn a_merge_is_credited_with_a_tick_that_neither_parent_has() {
+    let project = planned(&NAMED);
+    project
+        .git("switch -qc side")
+        .replace(LIST, "[ ] 1.", "[x] 1.")
+        .commit();
+    let on_branch = project.head();
+    project
+        .git("switch -q main")
+        .files(&["src/other.py"])
+        .commit();
+    project
+        .git("merge -q --no-commit side")
+        .replace(LIST, "[ ] 4.", "[x] 4.")
+        .commit();
+    assert_eq!(events(&project.blame("1"))[1], json!(["ticked", on_branch]));
+    assert_eq!(
+        events(&project.blame("4"))[1],
+        json!(["ticked", project.head()])
+    );
+}
+
+#[test]
 fn a_blocked_section_has_no_work_that_looks_done() {
     for (status, likely) in [("Blocked", json!([])), ("Pending", json!(["T001"]))] {
         let status = format!("**Status**: {status}");
