@@ -158,7 +158,16 @@ impl<'t> Tidying<'t> {
             }
             match *answer {
                 Answer::Tick(tasks) => {
-                    tick_all(spec, tasks.iter().map(|task| &*task.id), true, options).map(Some)
+                    let ids = tasks.iter().map(|task| &*task.id);
+                    let mut edit = tick_all(spec, ids.clone(), true, options)?;
+                    // A tick takes the blocker's words away, so they are shown once more.
+                    let blocked = ids.filter_map(|id| {
+                        let list = spec.list.as_ref()?;
+                        let reason = &list.blocker(list.find(id)?)?.reason;
+                        Some(format!("{id} was blocked by \"{reason}\"").into())
+                    });
+                    edit.remarks.extend(blocked);
+                    Ok(Some(edit))
                 }
                 Answer::Close(how, reason) => close(spec, how, reason, options).map(Some),
                 Answer::Right(side) => settle(spec, side),

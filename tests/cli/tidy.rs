@@ -159,6 +159,33 @@ fn picking_starts_from_the_evidence() {
 }
 
 #[test]
+fn a_blocker_that_goes_with_a_tick_is_shown() {
+    let project = stale();
+    project
+        .replace(
+            LIST,
+            "the studio",
+            "the studio ⚠️ Blocking issue: no address",
+        )
+        .commit();
+    let mut terminal = tidy(&project);
+    terminal
+        .answers("p")
+        .shows("[ ] T002")
+        .presses("j")
+        .shows("> [ ] T002")
+        .presses(" ")
+        .shows("> [x] T002")
+        .presses("\r");
+    assert!(
+        terminal
+            .shows("T002 was blocked by \"no address\"")
+            .end()
+            .success()
+    );
+}
+
+#[test]
 fn ctrl_c_while_picking_leaves_the_terminal_and_the_files_whole() {
     let project = stale();
     let mut terminal = tidy(&project);
