@@ -143,10 +143,8 @@ pub fn without_hook(agent: Agent, source: &Source) -> Result<Option<String>, Str
 /// Takes our command out of a group, and returns whether the whole entry is to go.
 fn remove_from(entry: &mut Json) -> bool {
     let is_ours = |hook: &Json| {
-        matches!(
-            hook.get_str("command"),
-            Some(PLAIN_COMMAND | GROUPED_COMMAND | NODE_COMMAND)
-        )
+        hook.get_str("command")
+            .is_some_and(|command| COMMANDS.contains(&command))
     };
     match entry.array_mut("hooks") {
         Some(group) if !group.is_empty() => {

@@ -4,6 +4,7 @@ use crate::compare::{Change, Comparison};
 use crate::formats::agent_os::TaskFile;
 use crate::formats::list::TaskList;
 use crate::model::{JsonIndex, ListIndex, Status};
+use crate::source::text::clipped_list;
 
 #[derive(Clone, Copy)]
 pub struct Pair<'s, 'a> {
@@ -15,6 +16,13 @@ pub struct Pair<'s, 'a> {
 impl<'s> Pair<'s, '_> {
     pub fn has_drifted(self) -> bool {
         !self.comparison.changes.is_empty()
+    }
+
+    /// The tasks that these changes are about, for a message.
+    pub fn ids_of(self, changes: &[Change]) -> String {
+        let mut ids: Vec<&str> = changes.iter().map(|&change| self.id_of(change)).collect();
+        ids.dedup();
+        clipped_list(ids.into_iter())
     }
 
     /// The id of the task that a change is about.

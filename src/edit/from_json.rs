@@ -14,7 +14,7 @@ use crate::formats::agent_os::{Document, Field};
 use crate::formats::list::TaskList;
 use crate::model::{ListIndex, Status};
 use crate::source::Source;
-use crate::source::text::{clip, list};
+use crate::source::text::clip;
 use crate::syntax::markdown::Mark;
 
 pub fn from_json(spec: &Spec, options: &EditOptions) -> Result<Edit, Refusal> {
@@ -167,29 +167,15 @@ fn new_mark(pair: Pair, task: Match) -> Option<Mark> {
 fn drift_left(edit: &Edit) -> Option<Phrase> {
     let spec = Spec::parse(&edit.after, None);
     let pair = spec.pair()?;
-    let mut ids: Vec<_> = pair
-        .comparison
-        .changes
-        .iter()
-        .map(|&change| clip(pair.id_of(change)))
-        .collect();
-    ids.dedup();
-    if ids.is_empty() {
+    let changes = &pair.comparison.changes;
+    if changes.is_empty() {
         return None;
     }
-    let sync = if pair
-        .comparison
-        .changes
-        .iter()
-        .any(|&change| pair.reopens(change))
-    {
-        Command::on("sync --force", spec.path())
-    } else {
-        Command::on("sync", spec.path())
-    };
+    let reopens = changes.iter().any(|&change| pair.reopens(change));
+    let sync = Command::on(if reopens { "sync --force" } else { "sync" }, spec.path());
     Some(phrase![
         "no box can settle ",
-        list(ids, "and"),
+        pair.ids_of(changes),
         ": edit tasks.md, or run `",
         sync,
         "`"

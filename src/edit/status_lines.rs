@@ -6,7 +6,7 @@ use crate::analysis::{Pair, Spec};
 use crate::compare::Change;
 use crate::diagnostic::{Command, phrase};
 use crate::model::Status;
-use crate::source::text::{clip, list};
+use crate::source::text::clipped_list;
 
 /// Refuses to reopen a task, or to drop its blocker, on a status line alone.
 pub fn refuse_losses(spec: &Spec, pair: Pair) -> Result<(), Refusal> {
@@ -29,7 +29,7 @@ pub fn refuse_losses(spec: &Spec, pair: Pair) -> Result<(), Refusal> {
         return Ok(());
     }
     tasks.sort_unstable();
-    let ids = list(tasks.iter().map(|&task| clip(pair.list.id(task))), "and");
+    let ids = clipped_list(tasks.iter().map(|&task| pair.list.id(task)));
     Err(Refusal::new(
         format!("it would reopen or unblock {ids} on the word of a status line alone"),
         phrase![

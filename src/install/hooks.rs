@@ -192,11 +192,7 @@ fn owner(root: &Path, hooks: &[Hook]) -> Result<Option<Owner>, Error> {
         .filter(|hook| hook.state == State::Foreign)
         .map(|hook| hook.shown.clone())
         .collect();
-    if foreign.is_empty() {
-        Ok(None)
-    } else {
-        Ok(Some(Owner::Scripts(foreign)))
-    }
+    Ok((!foreign.is_empty()).then_some(Owner::Scripts(foreign)))
 }
 
 pub fn install(root: &Path, log: &mut Log) -> Result<(), Error> {

@@ -8,7 +8,7 @@ use crate::diagnostic::Command;
 use crate::model::Status;
 use crate::plan::{Idleness, Progress, Reach, TaskState};
 use crate::source::SpecId;
-use crate::source::text::{clip, duration, list, printable};
+use crate::source::text::{clip, clipped_list, duration, printable};
 
 const MOST_CLAIMS: usize = 20;
 
@@ -93,7 +93,7 @@ pub fn not_available(spec: &Progress, task: &TaskState, printer: Printer) -> Str
         text += &way_forward(spec, task, printer);
     }
     if !spec.available.is_empty() {
-        let ids = list(spec.available.iter().map(|id| clip(id)), "and");
+        let ids = clipped_list(spec.available.iter());
         text += &format!("  available: {}\n", printable(&ids));
     }
     text
@@ -141,11 +141,11 @@ fn why(spec: &Progress) -> String {
         .partition(|task| task.reach_there == Some(Reach::Finished));
     let mut causes = Vec::new();
     if !started.is_empty() {
-        let ids = list(started.iter().map(|task| clip(&task.id)), "and");
+        let ids = clipped_list(started.iter().map(|task| &task.id));
         causes.push(format!("waiting for {ids}, in progress"));
     }
     if !unmerged.is_empty() {
-        let ids = list(unmerged.iter().map(|task| clip(&task.id)), "and");
+        let ids = clipped_list(unmerged.iter().map(|task| &task.id));
         causes.push(format!("waiting for {ids} to be merged"));
     }
     for (tasks, cause) in [
@@ -153,14 +153,11 @@ fn why(spec: &Progress) -> String {
         (&spec.for_people, "must be done by a person"),
     ] {
         if !tasks.is_empty() {
-            causes.push(format!(
-                "{} {cause}",
-                list(tasks.iter().map(|id| clip(id)), "and")
-            ));
+            causes.push(format!("{} {cause}", clipped_list(tasks.iter())));
         }
     }
     if !spec.blocked.is_empty() {
-        let ids = list(spec.blocked.iter().map(|id| clip(id)), "and");
+        let ids = clipped_list(spec.blocked.iter());
         let verb = if spec.blocked.len() == 1 { "is" } else { "are" };
         causes.push(format!("{ids} {verb} blocked"));
     }
@@ -183,10 +180,7 @@ fn why(spec: &Progress) -> String {
     } else if spec.open.is_empty() {
         "its tasks are done, but other lines may be open; `taskdrift status` counts them".to_owned()
     } else {
-        let ids = list(
-            spec.open.iter().map(|&task| clip(&spec.tasks[task].id)),
-            "and",
-        );
+        let ids = clipped_list(spec.open.iter().map(|&task| &spec.tasks[task].id));
         format!("what is open ({ids}) is waiting for other tasks; `taskdrift check` shows a cycle")
     }
 }

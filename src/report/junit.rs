@@ -6,7 +6,7 @@ use std::fmt::Write;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::help_from_root;
-use crate::diagnostic::{Finding, Level, PathNote, Report};
+use crate::diagnostic::{Finding, PathNote, Report};
 use crate::source::Position;
 use crate::source::text::printable;
 
@@ -23,7 +23,7 @@ pub fn render(report: &Report, strict: bool) -> String {
         if *occurrence > 1 {
             let _ = write!(name, " ({occurrence})");
         }
-        let fails = strict || finding.level == Level::Error;
+        let fails = finding.fails(strict);
         if fails {
             failures += 1;
         }

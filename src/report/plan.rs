@@ -4,7 +4,7 @@ use serde_json::{Map, json};
 
 use super::{BOLD, DIM, Printer};
 use crate::plan::{Plan, PlanError};
-use crate::source::text::{brief, clip, count, list, printable};
+use crate::source::text::{brief, clip, clipped_list, count, list, printable};
 
 pub fn human(plan: &Plan, printer: Printer) -> String {
     let mut text = String::new();
@@ -64,10 +64,7 @@ fn facts(plan: &Plan, index: usize) -> String {
         facts += &format!("; after {}", list(plan.ids(awaited), "and"));
     }
     if !task.files.is_empty() {
-        facts += &format!(
-            "; files: {}",
-            list(task.files.iter().map(|file| clip(file)), "and")
-        );
+        facts += &format!("; files: {}", clipped_list(task.files.iter()));
     }
     facts
 }

@@ -143,6 +143,11 @@ pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, joiner: &str) -> 
     }
 }
 
+/// `a, b and c`, of a user's words.
+pub fn clipped_list(items: impl Iterator<Item = impl AsRef<str>>) -> String {
+    list(items.map(|item| clip(item.as_ref()).into_owned()), "and")
+}
+
 /// The word as it must be typed in a shell.
 pub fn shell_word(word: &str) -> Cow<'_, str> {
     let is_plain = word

@@ -64,15 +64,8 @@ impl Workspace<'_> {
         targets: Targets,
         options: CheckOptions,
     ) -> Result<Report, Error> {
-        let (
-            ProjectView {
-                finder,
-                past,
-                lookup,
-                ..
-            },
-            versions,
-        ) = (view, self.versions());
+        let (finder, past, lookup) = (&view.finder, &view.past, &view.lookup);
+        let versions = self.versions();
         let mut report = Engine::new(view).check(&targets)?;
         report
             .passed_over

@@ -4,7 +4,7 @@ use super::{Heading, SpecDiff, TaskChange};
 use crate::commands::Workspace;
 use crate::diagnostic::{Error, Finding, Label, Rule, Weight};
 use crate::rules::{self, Check};
-use crate::source::text::{clip, count, list, quoted};
+use crate::source::text::{clip, clipped_list, count, quoted};
 
 /// It is no rule that a user can name or configure, and so has no page.
 static SECOND_LOOK: Rule = Rule {
@@ -31,7 +31,7 @@ impl Workspace<'_> {
             changes.retain(|change| !said.iter().any(|finding| says_the_same(finding, change)));
             match changes[..] {
                 [first, ..] if spec.is_deleted => {
-                    let ids = list(changes.iter().map(|change| clip(&change.task)), "and");
+                    let ids = clipped_list(changes.iter().map(|change| &change.task));
                     let fate = if spec.is_still_there {
                         "is no longer read,"
                     } else {

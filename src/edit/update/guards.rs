@@ -9,7 +9,7 @@ use crate::diagnostic::{Command, phrase};
 use crate::edit::Refusal;
 use crate::formats::list::TaskList;
 use crate::model::{ListIndex, Status};
-use crate::source::text::{clip, list};
+use crate::source::text::clip;
 
 /// Refuses what the markdown has no way to say.
 pub fn require_no_json(
@@ -102,12 +102,7 @@ pub fn require_no_other_drift(spec: &Spec, pair: Pair, orders: &[Order]) -> Resu
     if others.is_empty() {
         return Ok(());
     }
-    let mut ids: Vec<_> = others
-        .iter()
-        .map(|&change| clip(pair.id_of(change)))
-        .collect();
-    ids.dedup();
-    let reason = format!("these tasks have drifted: {}", list(ids, "and"));
+    let reason = format!("these tasks have drifted: {}", pair.ids_of(&others));
     if !others.iter().any(|&change| pair.reopens(change)) {
         return Err(Refusal::until_synced(spec, reason));
     }

@@ -7,7 +7,7 @@ use super::{NOTHING, ONLY_SPECS};
 use crate::commands::{Heading, SpecDiff};
 use crate::compare::history::EventKind;
 use crate::report::{BOLD, DIM, GREEN, Printer, RED, YELLOW};
-use crate::source::text::{brief, clip, count, list, printable};
+use crate::source::text::{brief, clip, clipped_list, count, printable};
 
 /// Past these, a group's other tasks are named by id alone.
 const MOST_LINES: usize = 3;
@@ -90,7 +90,7 @@ fn lines(group: &Group, is_verbose: bool, printer: Printer) -> String {
         }
     }
     if !rest.is_empty() {
-        let ids = list(rest.iter().map(|item| clip(&item.change.task)), "and");
+        let ids = clipped_list(rest.iter().map(|item| &item.change.task));
         text += &format!(
             "{label} {}\n",
             printer.paint(DIM, &format!("and {} others: {ids}", rest.len()))

@@ -10,7 +10,7 @@ use crate::model::Status;
 use crate::plan::{Count, Progress, Queue, TaskState};
 use crate::report::claim::holding;
 use crate::report::{BOLD, DIM, GREEN, Printer, RED, YELLOW};
-use crate::source::text::{brief, clip, clip_to, count, duration, list, printable};
+use crate::source::text::{brief, clip, clip_to, clipped_list, count, duration, list, printable};
 
 const MARKED_BLOCKED: &str = "the whole story, so no work is offered from it";
 const BAR_WIDTH: usize = 20;
@@ -291,7 +291,7 @@ impl<'s> Section<'s> {
 }
 
 fn ids(ids: &[String]) -> String {
-    list(ids.iter().map(|id| clip(id)), "and")
+    clipped_list(ids.iter())
 }
 
 pub fn describe(task: &TaskState) -> String {

@@ -93,11 +93,7 @@ fn after_signs(text: &str) -> &str {
 fn after_optional_star(after_box: &str) -> Option<&str> {
     let unescaped = after_box.strip_prefix('\\').unwrap_or(after_box);
     let rest = unescaped.strip_prefix('*')?;
-    if rest.starts_with(char::is_whitespace) {
-        Some(rest)
-    } else {
-        None
-    }
+    rest.starts_with(char::is_whitespace).then_some(rest)
 }
 
 /// The id of a line that has a box and an id, whether or not it is a proper list item.
