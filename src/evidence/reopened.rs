@@ -11,7 +11,8 @@ const MOST_VERSIONS: usize = 100;
 
 /// Drops the evidence that was there while its task was ticked.
 pub fn drop_rejected(question: &Question, history: &History, evidence: &mut Vec<Evidence>) {
-    let mut later_ticks = ticks(question.list);
+    // Of the version after the one in hand, which took back any tick that it lacks.
+    let (mut later_ticks, mut later_age) = (ticks(question.list), None);
     for version in question.lineage.versions().iter().take(MOST_VERSIONS) {
         let Some(source) = version.read(history).filter(|_| !evidence.is_empty()) else {
             return;
@@ -23,16 +24,18 @@ pub fn drop_rejected(question: &Question, history: &History, evidence: &mut Vec<
             return;
         }
         later_ticks = own_ticks;
+        let taken_back = later_age.replace(version.commit.age);
         if own_ticks == 0 {
             continue;
         }
         let old_of = Matching::of_lists(&then, question.list).old_of;
         evidence.retain(|one| {
             let is_newer = match &one.fact {
-                Fact::File { commit, .. } => commit
-                    .as_ref()
-                    .is_none_or(|own| own.age < version.commit.age),
-                Fact::Commit(own) => own.age < version.commit.age,
+                Fact::File { commit: None, .. } => taken_back.is_some(),
+                Fact::File {
+                    commit: Some(own), ..
+                }
+                | Fact::Commit(own) => Some(own.age) < taken_back,
                 Fact::Name { .. } => false,
                 Fact::Archive { .. } => true,
             };

@@ -1,5 +1,6 @@
 //! Which of some names the code has, now and in earlier commits. All are searched for in one pass.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -188,15 +189,15 @@ impl<'s> CodeSearch<'s> {
             return Some(Vec::new());
         }
         let goes_on = |byte: Option<&u8>| byte.is_some_and(|&byte| is_in_identifier(byte));
-        let whole = self.names.find_iter(&bytes).filter(|found| {
-            !goes_on(bytes[..found.start()].last())
-                && !goes_on(bytes.get(found.end()))
-                && !ends_in_comment(&bytes[..found.start()])
-        });
-        let mut names: Vec<usize> = whole.map(|found| found.pattern().as_usize()).collect();
-        names.sort_unstable();
-        names.dedup();
-        Some(names)
+        let mut names = BTreeSet::new();
+        for found in self.names.find_iter(&bytes) {
+            let (name, before) = (found.pattern().as_usize(), &bytes[..found.start()]);
+            let is_whole = !goes_on(before.last()) && !goes_on(bytes.get(found.end()));
+            if is_whole && !names.contains(&name) && !ends_in_comment(before) {
+                names.insert(name);
+            }
+        }
+        Some(names.into_iter().collect())
     }
 
     fn spend(&self, bytes: usize) -> Option<()> {
@@ -208,7 +209,9 @@ impl<'s> CodeSearch<'s> {
 /// A log, a report, a copy or another project's code. It may speak of a name, but does not define it.
 fn is_output(path: &str) -> bool {
     let extension = path.rsplit('.').next().unwrap_or_default();
-    OUTPUT_EXTENSIONS.contains(extension) || paths::is_below_any(path, &["vendor", "node_modules"])
+    OUTPUT_EXTENSIONS.contains(extension)
+        || path.starts_with("vendor/")
+        || paths::is_below_any(path, &["node_modules"])
 }
 
 /// By the marks that most languages use. A comment may only promise the work, as a `TODO` does.
@@ -216,12 +219,28 @@ fn ends_in_comment(code: &[u8]) -> bool {
     const NEAR: usize = 200;
     let near = &code[code.len().saturating_sub(NEAR)..];
     let line = near[memchr::memrchr(b'\n', near).map_or(0, |at| at + 1)..].trim_ascii_start();
-    let last = |mark: &str| memchr::memmem::rfind(near, mark.as_bytes());
-    ["//", "/*", "* ", "# ", "-- "].iter().any(|mark| line.starts_with(mark.as_bytes()))
-    || [" // ", " # "].iter().any(|mark| memchr::memmem::find(line, mark.as_bytes()).is_some())
-    || last("<!--") > last("-->")
-    // With no space after it, `/*` is more often part of a pattern for files.
-    || ["/*\n", "/*\r", "/* "].map(last).into_iter().max().flatten() > last("*/")
+    ["//", "/*", "* ", "# ", "-- "]
+        .iter()
+        .any(|mark| line.starts_with(mark.as_bytes()))
+        || [" // ", " # "]
+            .iter()
+            .any(|mark| memchr::memmem::find(line, mark.as_bytes()).is_some())
+        || ends_in_block_comment(code)
+}
+
+fn ends_in_block_comment(code: &[u8]) -> bool {
+    const LONGEST: usize = 4096;
+    let near = &code[code.len().saturating_sub(LONGEST)..];
+    // A search from the front is many times faster than one from the back.
+    let all = |mark: &'static str| memchr::memmem::find_iter(near, mark);
+    // Beside other text, as in `rm dist/*`, those signs are a pattern for files.
+    let opens = |&at: &usize| {
+        near[..at].last().is_none_or(u8::is_ascii_whitespace)
+            && near
+                .get(at + 2)
+                .is_some_and(|&next| next.is_ascii_whitespace() || next == b'*')
+    };
+    all("<!--").last() > all("-->").last() || all("/*").filter(opens).last() > all("*/").last()
 }
 
 /// Adds the files of `old` that `new` lacks, or has with other content.

@@ -65,6 +65,13 @@ fn a_report_a_backup_or_a_block_comment_is_no_code() {
         ("blame.log", CODE.to_owned(), 0),
         ("plan.orig", CODE.to_owned(), 0),
         ("vendor/kiln.py", CODE.to_owned(), 0),
+        ("src/vendor/kiln.py", CODE.to_owned(), 3),
+        ("src/a.sh", format!("rm -rf dist/*\n{CODE}"), 3),
+        (
+            "src/a.ts",
+            format!("/**\n{}{CODE}*/", "To do\n".repeat(99)),
+            0,
+        ),
         ("index.html", format!("<!--\n{CODE}-->"), 0),
         ("src/a.ts", format!("/*\n To do:\n{CODE}*/"), 0),
         (
@@ -91,6 +98,20 @@ fn a_tick_that_was_taken_back_rejects_the_work_so_far() {
     assert_eq!(project.finds("", &[]).likely_done(), json!([]));
     project.write("src/a.py", "mended").commit_as("Mend task 1");
     assert_eq!(project.likely_done(), json!(["1"]));
+}
+
+#[test]
+fn work_that_came_between_a_tick_and_its_taking_back_is_rejected_too() {
+    let project = planned(&["- [ ] 1. Create src/a.py"]);
+    project
+        .replace(LIST, "[ ]", "[x]")
+        .commit()
+        .files(&["src/a.py"])
+        .commit();
+    assert_eq!(
+        project.replace(LIST, "[x]", "[ ]").commit().likely_done(),
+        json!([])
+    );
 }
 
 #[test]
