@@ -41,6 +41,22 @@ fn a_tick_from_the_json_leaves_them_too() {
 }
 
 #[test]
+fn a_bar_or_a_line_break_within_a_reason_does_not_end_it() {
+    for reason in [
+        "lint ok | test: failed",
+        "`make | Error: no rule` fails",
+        "no key (ticket | Ref: 12)",
+        "see status | https://example.org",
+        "waiting for\n  src/a.rs",
+    ] {
+        let project = Project::new();
+        project.list(&[&format!("- [ ] 1. Ship ⚠️ Blocking issue: {reason}")]);
+        project.run("update a 1 --status pass").exits(0);
+        assert_eq!(project.read(LIST), "- [x] 1. Ship\n");
+    }
+}
+
+#[test]
 fn only_the_blocker_goes() {
     for (blocked, free) in [
         (
