@@ -55,6 +55,8 @@ fn a_tick_conflicts_with_a_new_bullet_of_work_but_not_with_an_annotation() {
     for (bullet, exit) in [
         ("  - and password reset", 1),
         ("  - _Requirements: 1.2_", 0),
+        ("  - **Estimate:** 2h", 0),
+        ("  - __Also reset passwords__", 1),
     ] {
         Project::with_git()
             .list(&["- [ ] 1. Add login", "- [ ] 2. Add mail"])

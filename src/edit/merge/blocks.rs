@@ -23,7 +23,7 @@ pub struct Block<'a> {
     pub words: String,
     /// The lines beneath it that have words and are no blocks, trimmed.
     pub details: Vec<&'a str>,
-    /// How many of those are bullets, other than annotations such as `_Requirements: 1.2_`.
+    /// How many of those are bullets, other than labels such as `Estimate: 2h`.
     pub bullets: usize,
 }
 
@@ -113,6 +113,16 @@ pub fn read<'a>(list: &TaskList<'a>) -> Vec<Block<'a>> {
     with_parents_as_holders(reader.blocks, list)
 }
 
+fn is_bullet_of_work(line: &str) -> bool {
+    let words = after_list_marker(line).and_then(|rest| rest.strip_prefix(' '));
+    words.is_some_and(|words| {
+        !words
+            .split_whitespace()
+            .take(2)
+            .any(|word| word.trim_end_matches(['*', '_']).ends_with(':'))
+    })
+}
+
 fn indent(line: &str) -> usize {
     line.len() - line.trim_start().len()
 }
@@ -147,9 +157,7 @@ impl<'a> Reader<'_, 'a> {
             let line = Line::of_status(self.list, line, task);
             self.push(None, Some(heading), line);
         } else if let Some(holder) = holder {
-            let words = after_list_marker(line).and_then(|rest| rest.strip_prefix(' '));
-            self.blocks[holder].bullets +=
-                usize::from(words.is_some_and(|words| !words.starts_with('_')));
+            self.blocks[holder].bullets += usize::from(is_bullet_of_work(line));
             self.blocks[holder].details.push(line);
         }
     }

@@ -4,7 +4,7 @@ use super::TaskList;
 use crate::model::ListIndex;
 use crate::source::Span;
 use crate::syntax::markdown::notes::{NOT_DONE, Parts, gives_up, notes_in, says_not_done};
-use crate::syntax::markdown::{is_box_line, is_labelled_blocker, plain_words};
+use crate::syntax::markdown::{after_list_marker, is_box_line, is_labelled_blocker, plain_words};
 
 impl TaskList<'_> {
     /// Whether a note on its line says that the work was not done, whatever its box says.
@@ -18,16 +18,28 @@ impl TaskList<'_> {
     /// saying so.
     pub fn gives_up_since(&self, task: ListIndex, old: &TaskList, was: ListIndex) -> bool {
         let starts_so = |words: &&str| {
-            is_labelled_blocker(words.trim_start())
+            let words = words.trim_start();
+            let in_bullet = after_list_marker(words).unwrap_or(words).trim_start();
+            [words, in_bullet].into_iter().any(is_labelled_blocker)
                 || NOT_DONE.into_iter().any(|list| gives_up(words, list))
         };
         let count = |list: &TaskList, task| {
             usize::from(list.is_said_not_done(task))
-                + usize::from(list.description(task).contains("~~"))
                 + list.details(task).into_iter().filter(starts_so).count()
         };
-        let added = self.description(task).strip_prefix(old.description(was));
-        count(self, task) > count(old, was) || added.as_ref().is_some_and(starts_so)
+        let (now, before) = (self.description(task), old.description(was));
+        // In `List orders cancelled by the user`, nothing sets the new words off.
+        let is_set_off = |added: &&str| {
+            before.ends_with('.') || !added.trim_start().starts_with(char::is_alphanumeric)
+        };
+        let is_only_struck = now != before && now.replace("~~", "") == before;
+        count(self, task) > count(old, was)
+            || now
+                .strip_prefix(before)
+                .filter(is_set_off)
+                .as_ref()
+                .is_some_and(starts_so)
+            || is_only_struck
     }
 
     /// Each note on its line, its blocker, and each line of prose beneath it, as plain words.
