@@ -32,28 +32,28 @@ fn minutes_in(line: &str) -> Option<usize> {
     let value = value
         .trim_start_matches(['*', '_', '~', ' '])
         .to_lowercase();
-    let (first, rest) = amount(&value)?;
-    let minutes = match rest.trim_start().strip_prefix(['-', '–']).and_then(amount) {
-        // `30m - 1h` is a range, and `1h 30m` a sum.
-        Some((upper, _)) => upper.max(first),
-        None => first + amount(rest).map_or(0.0, |(more, _)| more),
-    };
+    let ends = value.split(['-', '–']).flat_map(|end| end.split(" to "));
+    let minutes = ends.filter_map(sum).reduce(f64::max)?;
     // The bound keeps every sum of them within range.
     (minutes < 1e6).then_some(minutes.round() as usize)
+}
+
+/// As in `1h 30m`, `1h30` or `1 hour and 30 minutes`.
+fn sum(text: &str) -> Option<f64> {
+    let (first, rest) = amount(text)?;
+    let more = amount(
+        rest.trim_start_matches([',', ' '])
+            .trim_start_matches("and"),
+    );
+    let attached = || rest.trim_end().parse::<u8>().ok().map(f64::from);
+    Some(first + more.map(|(more, _)| more).or_else(attached).unwrap_or(0.0))
 }
 
 /// The minutes that the text starts with, and the text after their unit.
 fn amount(text: &str) -> Option<(f64, &str)> {
     let (number, from_unit) = text.split_at(text.find(char::is_alphabetic)?);
     let rest = from_unit.trim_start_matches(char::is_alphabetic);
-    let number = number.trim();
-    let upper = number
-        .split_once(['-', '–'])
-        .filter(|(lower, _)| !lower.is_empty());
-    let number: f64 = upper
-        .map_or(number, |(_, upper)| upper.trim())
-        .parse()
-        .ok()?;
+    let number: f64 = number.trim().parse().ok()?;
     match &from_unit[..from_unit.len() - rest.len()] {
         "m" | "min" | "mins" | "minute" | "minutes" => Some((number, rest)),
         "h" | "hr" | "hrs" | "hour" | "hours" => Some((60.0 * number, rest)),

@@ -141,6 +141,10 @@ fn minutes_are_shown_only_where_the_list_gives_them() {
         ("1h 30m", 90),
         ("2 hours 5 minutes", 125),
         ("30m - 1h", 60),
+        ("1h 30m - 2h", 120),
+        ("30 min to 1 hour and 30 minutes", 90),
+        ("1h30", 90),
+        ("– 2 hours", 120),
         ("1h - 2 people", 60),
     ] {
         project.list(&["- [ ] 1. Load", &format!("  - Estimate: {estimate}")]);

@@ -173,10 +173,9 @@ fn toml_front_matter_holds_no_task() {
         "+++",
         "- [ ] 2. Fire",
     ];
-    assert_eq!(
-        Project::new().list(&lines).standing()["available"],
-        json!(["2"])
-    );
+    let available = |lines: &[&str]| Project::new().list(lines).standing()["available"].take();
+    assert_eq!(available(&lines), json!(["2"]));
+    assert_eq!(available(&["+++", "- [ ] 1. Draft", "+++"]), json!(["1"]));
 }
 
 #[test]

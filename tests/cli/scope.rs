@@ -152,7 +152,13 @@ fn a_citation_follows_its_requirement() {
 
 #[test]
 fn neither_end_of_a_range_is_rewritten() {
-    for cited in ["1.1 through 1.2", "R1.1-R1.2", "1.1－1.2"] {
+    for cited in [
+        "1.1 through 1.2",
+        "R1.1-R1.2",
+        "Req 1.1 to Req 1.2",
+        "1.1...1.2",
+        "1.1－1.2",
+    ] {
         let project = Project::with_git();
         let (file, task) = (
             "specs/a/requirements.md",

@@ -124,7 +124,8 @@ impl Citations {
             let end = value.len() - after.len();
             if is_ours && depth == 0 && !is_quantity {
                 self.firm.push(Citation {
-                    is_in_range: is_range_end || starts_with_range_sign(after),
+                    is_in_range: (previous.is_some() && starts_with_range_sign(gap))
+                        || starts_with_range_sign(after),
                     number: number.clone(),
                     span: Span::of(&value[before.len()..end], text),
                 });
@@ -177,7 +178,11 @@ impl Citations {
 
 fn starts_with_range_sign(text: &str) -> bool {
     let text = text.trim_start_matches(' ');
-    RANGE_SIGNS.iter().any(|sign| text.starts_with(sign))
+    let is_word = |sign: &str| sign.starts_with(char::is_alphabetic);
+    RANGE_SIGNS.iter().any(|sign| {
+        text.strip_prefix(sign)
+            .is_some_and(|rest| !is_word(sign) || rest.starts_with(' '))
+    })
 }
 
 fn cites_all(value: &str) -> bool {

@@ -30,6 +30,12 @@ pub fn paths_in(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
     // Brackets may be part of one, as in `app/(auth)/[id]/page.tsx`.
     let is_in_path = |c: char| c.is_alphanumeric() || "_-./\\@+$[]()".contains(c);
     words_with_slashes(text, is_in_path)
+        // A backslash may also break the line, or escape a bracket or a dot.
+        .map(|word| {
+            word.trim_start_matches(['\\', '(', '['])
+                .trim_end_matches(['\\', '.', ')', ']'])
+        })
+        .filter(|word| !word.contains("\\."))
         .map(without_punctuation)
         .map(as_meant)
         .filter(|word| is_file_path(word))
@@ -179,7 +185,7 @@ pub fn is_certain_path(path: &str) -> bool {
 mod tests {
     #[test]
     fn only_relative_file_paths_count() {
-        let text = "Edit `./src/a.rs`, [it](docs/é.md). See https://example.com/c.html, React/Next.js, v1/2.5 (app/(x)/[id]/d.ts:40), src\\e.py or src/f\\_g.py";
+        let text = "Edit `./src/a.rs`, [it](docs/é.md). See https://example.com/c.html, React/Next.js, v1/2.5 (app/(x)/[id]/d.ts:40), src\\e.py or src/f\\_g.py, \\[src/h.py\\], src/i.py\\\n but not config\\.json";
         assert_eq!(
             super::paths_in(text).collect::<Vec<_>>(),
             [
@@ -187,7 +193,9 @@ mod tests {
                 "docs/é.md",
                 "app/(x)/[id]/d.ts",
                 "src/e.py",
-                "src/f_g.py"
+                "src/f_g.py",
+                "src/h.py",
+                "src/i.py"
             ]
         );
     }

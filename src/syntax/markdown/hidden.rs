@@ -210,19 +210,17 @@ fn fence(content: &str) -> Option<(&str, &str)> {
 /// tasks, is only a rule.
 pub fn after_front_matter(text: &str) -> &str {
     let mut rest = lines(text);
-    let closers: &[&str] = match rest.next().map(str::trim_end) {
-        Some("+++") => &["+++"],
-        Some("---") => {
-            let mut keys = rest
-                .clone()
-                .filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
-            if !keys.next().is_some_and(starts_with_yaml_key) {
-                return text;
-            }
-            &["---", "..."]
-        }
+    let (closers, is_key): (&[&str], fn(&str) -> bool) = match rest.next().map(str::trim_end) {
+        Some("---") => (&["---", "..."], starts_with_yaml_key),
+        Some("+++") => (&["+++"], |line| line.contains('=') || line.starts_with('[')),
         _ => return text,
     };
+    let first = rest
+        .clone()
+        .find(|line| !line.trim().is_empty() && !line.starts_with('#'));
+    if !first.is_some_and(is_key) {
+        return text;
+    }
     let Some(closer) = rest.find(|line| closers.contains(&line.trim_end())) else {
         return text;
     };
