@@ -28,7 +28,7 @@ pub fn sync(spec: &Spec, options: &EditOptions) -> Result<Edit, Refusal> {
         if list.has_only_line_ids() {
             return Err(Refusal::new(
                 "its tasks have no ids for a tasks.json to hold",
-                "number each task, as in `- [ ] 1.1 Write the parser`",
+                "give each task a box and a number, as in `- [ ] 1.1 Write the parser`",
             ));
         }
         if !options.force {

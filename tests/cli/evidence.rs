@@ -115,6 +115,16 @@ fn work_that_came_between_a_tick_and_its_taking_back_is_rejected_too() {
 }
 
 #[test]
+fn a_message_quotes_only_a_few_tasks_that_have_no_id() {
+    let files = ["src/a.py", "src/b.py", "src/c.py", "src/d.py", "src/e.py"];
+    let project = planned(&[&files.map(|file| format!("- [ ] Create {file}")).join("\n")]);
+    project
+        .files(&files)
+        .run("check --format short")
+        .says("src/c.py\") and 2 more)");
+}
+
+#[test]
 fn a_merge_is_credited_with_a_tick_that_neither_parent_has() {
     let project = planned(&NAMED);
     project

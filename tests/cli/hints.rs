@@ -31,6 +31,34 @@ fn marks(project: &Project, arguments: &str) -> Vec<String> {
 }
 
 #[test]
+fn a_plan_with_no_boxes_is_shown_only_to_whoever_is_writing_it() {
+    let project = based(&["# Plan", "- Fire the kiln"]);
+    assert_eq!(marks(&project, ""), ["no-tasks?"]);
+    project.replace(LIST, "kiln", "pots");
+    assert_eq!(marks(&project, ""), ["no-tasks"]);
+    assert_eq!(marks(project.write(LIST, "").commit(), ""), ["no-tasks"]);
+}
+
+#[test]
+fn a_count_or_mere_names_matter_little_on_a_list_that_is_mostly_done() {
+    for (mark, doubt) in [("[ ]", ""), ("[x]", "?")] {
+        let others = format!("- {mark} 2. Load\n- {mark} 3. Fire");
+        let project = Project::with_git();
+        project.files(&["src/main.py"]).commit();
+        project
+            .list(&[
+                "Total Tasks: 9",
+                "- [ ] 1. Set KilnLog, HeatCurve and read_probe",
+                &others,
+            ])
+            .commit();
+        project.write("src/main.py", "KilnLog(HeatCurve, read_probe)");
+        let wanted = ["stale-count", "unticked-work"].map(|rule| format!("{rule}{doubt}"));
+        assert_eq!(marks(&project, ""), wanted);
+    }
+}
+
+#[test]
 fn a_hint_is_counted_and_shown_only_on_request() {
     let project = with_a_hint();
     for format in ["human", "short", "github", "sarif", "gitlab", "junit"] {

@@ -289,6 +289,13 @@ impl<'a> TaskList<'a> {
         self.tree.is_leaf(task) && own.duty == Duty::Required && own.status != Some(Status::Pass)
     }
 
+    /// Whether more than half of its tasks with no subtasks are ticked.
+    pub fn is_mostly_done(&self) -> bool {
+        let leaves = self.indices().filter(|&task| self.tree.is_leaf(task));
+        let is_done = |&task: &ListIndex| self.tasks[task].status == Some(Status::Pass);
+        2 * leaves.clone().filter(is_done).count() > leaves.count()
+    }
+
     pub fn description(&self, task: ListIndex) -> &str {
         &self.entry(task).description.text
     }

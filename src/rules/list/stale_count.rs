@@ -54,5 +54,5 @@ pub fn stale_count(context: &Context, findings: &mut Findings) {
         );
         findings.add(message, list.label(span, "not how many there are"), help)
     };
-    finding.hint_if(!list.indices().any(|task| list.is_open(task)));
+    finding.hint_if(list.is_mostly_done() || !list.indices().any(|task| list.is_open(task)));
 }

@@ -28,5 +28,14 @@ fn how_to_give_up(list: &TaskList) -> &'static str {
 }
 
 fn names(list: &TaskList, tasks: &[ListIndex]) -> String {
-    listed(tasks.iter().map(|&task| list.name(task)), "and")
+    // A line id comes with the task's words, so fewer fit a message.
+    const MOST_QUOTED: usize = 3;
+    let quotes_many = tasks.len() > MOST_QUOTED + 1 && list.has_line_id(tasks[0]);
+    let (shown, rest) = tasks.split_at(if quotes_many {
+        MOST_QUOTED
+    } else {
+        tasks.len()
+    });
+    let more = (!rest.is_empty()).then(|| format!("{} more", rest.len()));
+    listed(shown.iter().map(|&task| list.name(task)).chain(more), "and")
 }

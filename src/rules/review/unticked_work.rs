@@ -68,7 +68,9 @@ pub fn unticked_work(context: &Context, findings: &mut Findings) {
         blame,
         "` shows the evidence, and `taskdrift tidy` ticks the tasks or closes the list"
     ];
-    let finding = findings.add(message, main, help);
+    // A team that ticks as it goes has mostly left the rest open on purpose, and names alone are weak.
+    let is_weak = list.is_mostly_done() && !survey.evidence.iter().any(|one| one.is_telling);
+    let finding = findings.add(message, main, help).hint_if(is_weak);
     let others = survey.evidence.iter().skip(1).take(MOST_SHOWN - 1);
     finding
         .related(others.map(|one| label(list, one)))
