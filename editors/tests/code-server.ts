@@ -42,6 +42,7 @@ function prepare(): void {
       "workbench.editor.enablePreview": false,
       "editor.hover.above": false,
       "git.enabled": false,
+      "telemetry.telemetryLevel": "off",
       "json.schemaDownload.enable": false,
       "workbench.secondarySideBar.defaultVisibility": "hidden",
       "workbench.startupEditor": "none",
@@ -61,8 +62,9 @@ export async function startEditor(): Promise<string> {
     `--user-data-dir=${join(scratch, "data")}`,
     `--extensions-dir=${join(scratch, "extensions")}`,
   ];
-  // Without an empty gallery, code-server asks one on the internet.
-  const env = { HOME: scratch, PATH: programs, EXTENSIONS_GALLERY: "{}", BINARY: binary, STARTS: starts };
+  // Without these, code-server asks a gallery on the internet, and looks up its telemetry host even when that is off.
+  const offline = { EXTENSIONS_GALLERY: "{}", CS_TELEMETRY_URL: "about:blank" };
+  const env = { HOME: scratch, PATH: programs, ...offline, BINARY: binary, STARTS: starts };
   execFileSync(node, [...common, "--install-extension", vsix], { env, timeout: TIMEOUT });
 
   // VSCODE_CLI keeps the PATH from being replaced by a login shell's.
