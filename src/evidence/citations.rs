@@ -95,9 +95,11 @@ fn is_of_another_spec(subject: &str, question: &Question) -> bool {
     let words = subject.split(|c: char| !c.is_alphanumeric() && c != '-');
     let id = question.spec.id();
     let neighbours = question.project.folders_in(paths::parent(id.path()));
-    // Outside the scope, a name with no number may as well be words of the sentence.
+    // Outside the scope, a name of one word may as well be a word of the sentence.
     let is_name = |word: &str| {
-        word.starts_with(|c: char| c.is_ascii_digit()) || subject.contains(&format!("({word})"))
+        word.contains('-')
+            || subject.starts_with(&format!("{word}:"))
+            || subject.contains(&format!("({word})"))
     };
     let mut named =
         words.filter(|&word| neighbours.iter().any(|name| name == word) && is_name(word));

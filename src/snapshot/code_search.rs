@@ -1,6 +1,6 @@
 //! Which of some names the code has, now and in earlier commits. All are searched for in one pass.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -33,6 +33,8 @@ pub struct CodeSearch<'s> {
     bytes: AtomicUsize,
     /// The files that have each name now.
     holders: Vec<Vec<Arc<str>>>,
+    /// Those of them that may serve as evidence.
+    witnesses: Vec<Vec<Arc<str>>>,
     blobs: Mutex<FxHashMap<String, Arc<[usize]>>>,
     uncommitted: OnceLock<Option<Vec<String>>>,
 }
@@ -58,6 +60,7 @@ impl<'s> CodeSearch<'s> {
             is_code,
             bytes: AtomicUsize::new(0),
             holders: vec![Vec::new(); names.len()],
+            witnesses: vec![Vec::new(); names.len()],
             blobs: Mutex::default(),
             uncommitted: OnceLock::new(),
         })
@@ -73,7 +76,7 @@ impl<'s> CodeSearch<'s> {
                 && (self.is_code)(path)
                 && self
                     .names_stored(base, path)
-                    .is_some_and(|old| now.iter().any(|name| !old.contains(name)))
+                    .is_some_and(|old| now.keys().any(|name| !old.contains(name)))
         };
         in_parallel(&self.lookup.changed_paths().unwrap_or_default(), gains).contains(&true)
     }
@@ -88,8 +91,11 @@ impl<'s> CodeSearch<'s> {
         for (path, names) in files.into_iter().zip(found) {
             let (path, names): (Arc<str>, _) = (path.into(), names.unwrap_or_default());
             if !names.is_empty() && (self.is_code)(&path) {
-                for name in names {
+                for (name, is_sure) in names {
                     self.holders[name].push(Arc::clone(&path));
+                    if is_sure && !is_output(&path) {
+                        self.witnesses[name].push(Arc::clone(&path));
+                    }
                 }
             }
         }
@@ -115,8 +121,7 @@ impl<'s> CodeSearch<'s> {
                 plain(stem) != wanted,
             )
         };
-        let written = self.holders[name].iter().filter(|path| !is_output(path));
-        let mut some: Vec<&Arc<str>> = written.take(MOST_RANKED).collect();
+        let mut some: Vec<&Arc<str>> = self.witnesses[name].iter().take(MOST_RANKED).collect();
         some.sort_by_cached_key(rank);
         some.into_iter().find(is_work)
     }
@@ -169,12 +174,14 @@ impl<'s> CodeSearch<'s> {
         if let Some(names) = known().get(&blob) {
             return Some(Arc::clone(names));
         }
-        let names: Arc<[usize]> = self.names_in(commit, path)?.into();
+        let names: Arc<[usize]> = self.names_in(commit, path)?.into_keys().collect();
         known().insert(blob, Arc::clone(&names));
         Some(names)
     }
 
-    fn names_in(&self, snapshot: &dyn Snapshot, path: &str) -> Option<Vec<usize>> {
+    /// Each with whether it stands outside every block comment. Where one starts is only a guess, so that
+    /// may keep a file from being evidence, but is not heeded in telling whether a name is old.
+    fn names_in(&self, snapshot: &dyn Snapshot, path: &str) -> Option<BTreeMap<usize, bool>> {
         self.spend(BYTES_A_PATH)?;
         let read = || match snapshot.stored_id(path) {
             Some(blob) => self.lookup.repository.blob_at_hand(&blob),
@@ -186,18 +193,18 @@ impl<'s> CodeSearch<'s> {
             .unwrap_or_default();
         self.spend(bytes.len())?;
         if bytes.len() > LARGEST_FILE || memchr::memchr(0, &bytes).is_some() {
-            return Some(Vec::new());
+            return Some(BTreeMap::new());
         }
         let goes_on = |byte: Option<&u8>| byte.is_some_and(|&byte| is_in_identifier(byte));
-        let mut names = BTreeSet::new();
+        let mut names = BTreeMap::new();
         for found in self.names.find_iter(&bytes) {
             let (name, before) = (found.pattern().as_usize(), &bytes[..found.start()]);
             let is_whole = !goes_on(before.last()) && !goes_on(bytes.get(found.end()));
-            if is_whole && !names.contains(&name) && !ends_in_comment(before) {
-                names.insert(name);
+            if is_whole && names.get(&name) != Some(&true) && !ends_in_comment(before) {
+                names.insert(name, !ends_in_block_comment(before));
             }
         }
-        Some(names.into_iter().collect())
+        Some(names)
     }
 
     fn spend(&self, bytes: usize) -> Option<()> {
@@ -209,9 +216,7 @@ impl<'s> CodeSearch<'s> {
 /// A log, a report, a copy or another project's code. It may speak of a name, but does not define it.
 fn is_output(path: &str) -> bool {
     let extension = path.rsplit('.').next().unwrap_or_default();
-    OUTPUT_EXTENSIONS.contains(extension)
-        || path.starts_with("vendor/")
-        || paths::is_below_any(path, &["node_modules"])
+    OUTPUT_EXTENSIONS.contains(extension) || paths::is_below_any(path, &["vendor", "node_modules"])
 }
 
 /// By the marks that most languages use. A comment may only promise the work, as a `TODO` does.
@@ -225,7 +230,6 @@ fn ends_in_comment(code: &[u8]) -> bool {
         || [" // ", " # "]
             .iter()
             .any(|mark| memchr::memmem::find(line, mark.as_bytes()).is_some())
-        || ends_in_block_comment(code)
 }
 
 fn ends_in_block_comment(code: &[u8]) -> bool {
@@ -235,7 +239,9 @@ fn ends_in_block_comment(code: &[u8]) -> bool {
     let all = |mark: &'static str| memchr::memmem::find_iter(near, mark);
     // Beside other text, as in `rm dist/*`, those signs are a pattern for files.
     let opens = |&at: &usize| {
-        near[..at].last().is_none_or(u8::is_ascii_whitespace)
+        near[..at]
+            .last()
+            .is_none_or(|&last| last.is_ascii_whitespace() || last == b'{')
             && near
                 .get(at + 2)
                 .is_some_and(|&next| next.is_ascii_whitespace() || next == b'*')

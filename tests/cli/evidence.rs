@@ -65,7 +65,7 @@ fn a_report_a_backup_or_a_block_comment_is_no_code() {
         ("blame.log", CODE.to_owned(), 0),
         ("plan.orig", CODE.to_owned(), 0),
         ("vendor/kiln.py", CODE.to_owned(), 0),
-        ("src/vendor/kiln.py", CODE.to_owned(), 3),
+        ("src/a.tsx", format!("<p>{{/* {CODE} */}}</p>"), 0),
         ("src/a.sh", format!("rm -rf dist/*\n{CODE}"), 3),
         (
             "src/a.ts",
@@ -122,6 +122,16 @@ fn a_message_quotes_only_a_few_tasks_that_have_no_id() {
         .files(&files)
         .run("check --format short")
         .says("src/c.py\") and 2 more)");
+}
+
+#[test]
+fn a_stray_opener_of_a_comment_makes_no_old_name_new() {
+    let project = Project::with_git();
+    project
+        .write("src/old.py", format!("starts('<!--')\n{CODE}"))
+        .commit();
+    project.list(&NAMED).commit().write("src/new.py", CODE);
+    assert_eq!(project.likely_done(), json!([]));
 }
 
 #[test]
