@@ -43,11 +43,11 @@ fn a_tick_from_the_json_leaves_them_too() {
 #[test]
 fn a_bar_or_a_line_break_within_a_reason_does_not_end_it() {
     for reason in [
-        "lint ok | test: failed",
+        "this | that",
         "`make | Error: no rule` fails",
         "no key (ticket | Ref: 12)",
         "see status | https://example.org",
-        "waiting for\n  src/a.rs",
+        "waiting for\n  the keys",
     ] {
         let project = Project::new();
         project.list(&[&format!("- [ ] 1. Ship ⚠️ Blocking issue: {reason}")]);
@@ -72,6 +72,10 @@ fn only_the_blocker_goes() {
             "- [ ] 1. Ship\n  File: a.sql",
         ),
         // What follows a labelled blocker may be the task's own.
+        (
+            "- [ ] 1. Ship ⚠️ Blocking issue: keys | due: friday",
+            "- [ ] 1. Ship | due: friday",
+        ),
         (
             "- [ ] 1. 发布\n  ⚠️ Blocking issue: keys\n  然后通知团队",
             "- [ ] 1. 发布\n  然后通知团队",

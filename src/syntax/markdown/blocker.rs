@@ -7,7 +7,6 @@ use super::paragraph::Paragraph;
 use super::{EMPHASIS, label, sentence, wording};
 use crate::source::Span;
 use crate::source::text::strip_prefix_any_case;
-use crate::syntax::vocabulary::{LEAD_INS, PARTICLES};
 
 pub const SIGN: &str = "⚠\u{fe0f}";
 
@@ -59,16 +58,12 @@ impl<'a> Blocker<'a> {
             let words = reason[at..].trim_start_matches(|c: char| c.is_whitespace() || c == '>');
             words.split(char::is_whitespace).next().unwrap_or_default()
         };
-        let goes_on = |at: usize| {
-            let (last, next) = (reason[..at].split_whitespace().next_back(), next_word(at));
-            (next.starts_with(char::is_lowercase) && !next.contains('/'))
-                || last.is_some_and(|last| LEAD_INS.contains(last) && !PARTICLES.contains(last))
-        };
+        let goes_on = |word: &str| word.starts_with(char::is_lowercase) && !word.contains('/');
         let mut code = Code::default();
         let mut is_label = |at: usize| {
-            let word = next_word(at).trim_matches(EMPHASIS);
-            word.starts_with(char::is_uppercase)
-                && word.ends_with(':')
+            let word = next_word(at);
+            word.contains([':', '：'])
+                && !word.contains("://")
                 && !sentence::is_enclosed(reason, at)
                 && !code.covers(reason, at)
         };
@@ -76,7 +71,7 @@ impl<'a> Blocker<'a> {
         let ends = reason.char_indices().filter_map(|(at, c)| {
             let rest = &reason[at..];
             let is_end = match c {
-                '\r' | '\n' => !goes_on(at),
+                '\r' | '\n' => !goes_on(next_word(at)),
                 '.' if rest.starts_with(". ") => {
                     is_on_status_line && next_word(at + 1).starts_with(char::is_uppercase)
                 }
