@@ -34,6 +34,8 @@ fn marks(project: &Project, arguments: &str) -> Vec<String> {
 fn a_plan_with_no_boxes_is_shown_only_to_whoever_is_writing_it() {
     let project = based(&["# Plan", "- Fire the kiln"]);
     assert_eq!(marks(&project, ""), ["no-tasks?"]);
+    let table = based(&["| Task | Done |", "|---|---|", "| Fire | [ ] |"]);
+    assert_eq!(marks(&table, ""), ["no-tasks"]);
     project.replace(LIST, "kiln", "pots");
     assert_eq!(marks(&project, ""), ["no-tasks"]);
     assert_eq!(marks(project.write(LIST, "").commit(), ""), ["no-tasks"]);

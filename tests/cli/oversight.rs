@@ -143,6 +143,8 @@ fn a_tick_may_say_where_the_work_landed_but_may_not_lower_the_bar() {
         ("Plot HeatCurve in well under a second", 0),
         ("Plot HeatCurve in ten seconds", 1),
         ("Plot HeatCurve ~~in one second~~", 1),
+        ("Plot HeatCurve ~~in one second~~ (later)", 1),
+        ("Plot HeatCurve in one second SKIPPED", 1),
         ("Plot ~~HeatCurve~~ HeatChart in one second", 0),
         ("Plot HeatCurve in one second skipped by the runner", 0),
         ("Plot HeatCurve in one second\n  - _Blocked: too slow_", 1),

@@ -30,16 +30,28 @@ impl TaskList<'_> {
         let (now, before) = (self.description(task), old.description(was));
         // In `List orders cancelled by the user`, nothing sets the new words off.
         let is_set_off = |added: &&str| {
-            before.ends_with('.') || !added.trim_start().starts_with(char::is_alphanumeric)
+            let first = added.split_whitespace().next().unwrap_or_default();
+            before.ends_with('.')
+                || !first.starts_with(char::is_alphanumeric)
+                || !first.contains(char::is_lowercase)
         };
-        let is_only_struck = now != before && now.replace("~~", "") == before;
+        // Words after a strike may take the place of the struck ones.
+        let is_struck = match now.splitn(3, "~~").collect::<Vec<_>>()[..] {
+            [_, struck, after] if before.contains(struck) && !before.contains("~~") => {
+                before.ends_with(after)
+                    || !after
+                        .trim_start()
+                        .starts_with(|c: char| c.is_alphanumeric() || c == '`')
+            }
+            _ => false,
+        };
         count(self, task) > count(old, was)
             || now
                 .strip_prefix(before)
                 .filter(is_set_off)
                 .as_ref()
                 .is_some_and(starts_so)
-            || is_only_struck
+            || is_struck
     }
 
     /// Each note on its line, its blocker, and each line of prose beneath it, as plain words.

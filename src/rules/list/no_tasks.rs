@@ -37,8 +37,10 @@ pub fn no_tasks(context: &Context, findings: &mut Findings) {
         context.revision.is_none()
             && lookup.is_some_and(|lookup| lookup.is_in_tip(path) && !lookup.is_uncommitted(path))
     };
-    let is_prose =
-        !list.source.text.trim().is_empty() && !lines(&list.source.text).any(is_box_line);
+    let is_prose = !list.source.text.trim().is_empty()
+        && !["[ ]", "[x]", "[X]", "[-]"]
+            .iter()
+            .any(|mark| list.source.text.contains(mark));
     let message = format!("no task was recognised in {}", list.file_name());
     findings
         .add(message, label, help)
