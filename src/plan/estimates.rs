@@ -32,8 +32,12 @@ fn minutes_in(line: &str) -> Option<usize> {
     let value = value
         .trim_start_matches(['*', '_', '~', ' '])
         .to_lowercase();
-    let ends = value.split(['-', '–']).flat_map(|end| end.split(" to "));
-    let minutes = ends.filter_map(sum).reduce(f64::max)?;
+    let before_remark = value.split('(').next()?;
+    let mut ends = before_remark
+        .split(['-', '–'])
+        .flat_map(|end| end.split(" to "));
+    let first = sum(ends.find(|end| end.contains(char::is_alphabetic))?)?;
+    let minutes = ends.filter_map(sum).fold(first, f64::max);
     // The bound keeps every sum of them within range.
     (minutes < 1e6).then_some(minutes.round() as usize)
 }
@@ -45,6 +49,8 @@ fn sum(text: &str) -> Option<f64> {
         rest.trim_start_matches([',', ' '])
             .trim_start_matches("and"),
     );
+    // In `2h, 30 min of it tests`, the second is part of the first.
+    let more = more.filter(|(_, after)| !after.contains(char::is_alphabetic));
     let attached = || rest.trim_end().parse::<u8>().ok().map(f64::from);
     Some(first + more.map(|(more, _)| more).or_else(attached).unwrap_or(0.0))
 }

@@ -56,6 +56,8 @@ fn a_tick_conflicts_with_a_new_bullet_of_work_but_not_with_an_annotation() {
         ("  - and password reset", 1),
         ("  - _Requirements: 1.2_", 0),
         ("  - **Estimate:** 2h", 0),
+        ("  - _需求：1.2_", 0),
+        ("  - TODO: reset passwords", 1),
         ("  - __Also reset passwords__", 1),
     ] {
         Project::with_git()

@@ -144,6 +144,8 @@ fn minutes_are_shown_only_where_the_list_gives_them() {
         ("1h 30m - 2h", 120),
         ("30 min to 1 hour and 30 minutes", 90),
         ("1h30", 90),
+        ("2h, 30 min of it tests", 120),
+        ("2h (was 4-6h)", 120),
         ("– 2 hours", 120),
         ("1h - 2 people", 60),
     ] {

@@ -115,11 +115,10 @@ pub fn read<'a>(list: &TaskList<'a>) -> Vec<Block<'a>> {
 
 fn is_bullet_of_work(line: &str) -> bool {
     let words = after_list_marker(line).and_then(|rest| rest.strip_prefix(' '));
-    words.is_some_and(|words| {
-        !words
-            .split_whitespace()
-            .take(2)
-            .any(|word| word.trim_end_matches(['*', '_']).ends_with(':'))
+    let first = words.and_then(|words| words.split_whitespace().next());
+    first.is_some_and(|first| {
+        let is_aside = first.starts_with('_') && !first.starts_with("__");
+        !is_aside && (!first.contains([':', '：']) || first.contains("TODO"))
     })
 }
 

@@ -30,12 +30,11 @@ pub fn paths_in(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
     // Brackets may be part of one, as in `app/(auth)/[id]/page.tsx`.
     let is_in_path = |c: char| c.is_alphanumeric() || "_-./\\@+$[]()".contains(c);
     words_with_slashes(text, is_in_path)
-        // A backslash may also break the line, or escape a bracket or a dot.
+        // A backslash may also break the line, or escape a bracket.
         .map(|word| {
             word.trim_start_matches(['\\', '(', '['])
                 .trim_end_matches(['\\', '.', ')', ']'])
         })
-        .filter(|word| !word.contains("\\."))
         .map(without_punctuation)
         .map(as_meant)
         .filter(|word| is_file_path(word))
@@ -185,7 +184,7 @@ pub fn is_certain_path(path: &str) -> bool {
 mod tests {
     #[test]
     fn only_relative_file_paths_count() {
-        let text = "Edit `./src/a.rs`, [it](docs/é.md). See https://example.com/c.html, React/Next.js, v1/2.5 (app/(x)/[id]/d.ts:40), src\\e.py or src/f\\_g.py, \\[src/h.py\\], src/i.py\\\n but not config\\.json";
+        let text = "Edit `./src/a.rs`, [it](docs/é.md). See https://example.com/c.html, React/Next.js, v1/2.5 (app/(x)/[id]/d.ts:40), src\\e.py or src/f\\_g.py, \\[src/h.py\\], src/i.py\\\n";
         assert_eq!(
             super::paths_in(text).collect::<Vec<_>>(),
             [
