@@ -3,6 +3,7 @@
 mod fix;
 mod hostile;
 mod identity;
+mod json;
 mod lists;
 mod merge;
 mod outline;

@@ -1,20 +1,20 @@
-//! The evidence for each task, `blame`, and a date as the base.
+//! The evidence for each task, and the dates that it goes by.
 
 use serde_json::{Value, json};
 
 use crate::fixtures::LIST;
 use crate::harness::{Project, Ran};
 
-const NAMED: [&str; 4] = [
+pub const NAMED: [&str; 4] = [
     "- [ ] 1. Model it as KilnLog",
     "- [ ] 2. Plot it with `HeatCurve`",
     "- [ ] 3. Add read_probe",
     "- [ ] 4. Tell the studio",
 ];
-const CODE: &str = "class KilnLog: ...\nclass HeatCurve: ...\ndef read_probe(): ...\n";
+pub const CODE: &str = "class KilnLog: ...\nclass HeatCurve: ...\ndef read_probe(): ...\n";
 
 /// A list that is committed after the project's start, so that the history can date it.
-fn planned(lines: &[&str]) -> Project {
+pub fn planned(lines: &[&str]) -> Project {
     let project = Project::with_git();
     project
         .files(&["src/main.py"])
@@ -25,22 +25,22 @@ fn planned(lines: &[&str]) -> Project {
 }
 
 impl Project {
-    fn likely_done(&self) -> Value {
+    pub fn likely_done(&self) -> Value {
         self.standing()["likely_done"].take()
     }
 
-    fn head(&self) -> String {
+    pub fn head(&self) -> String {
         self.try_git("rev-parse HEAD").stdout.trim().to_owned()
     }
 
-    fn blame(&self, id: &str) -> Value {
+    pub fn blame(&self, id: &str) -> Value {
         self.run(&format!("blame a {id} --format json"))
             .exits(0)
             .json()["tasks"][0]
             .take()
     }
 
-    fn commit_at(&self, date: &str) -> &Self {
+    pub fn commit_at(&self, date: &str) -> &Self {
         self.git("add -A");
         let mut git = self.command("git");
         Ran::of(
@@ -50,12 +50,6 @@ impl Project {
         .exits(0);
         self
     }
-}
-
-fn events(task: &Value) -> Value {
-    let all = task["events"].as_array().unwrap().iter();
-    all.map(|event| json!([event["kind"], event["commit"]]))
-        .collect()
 }
 
 #[test]
@@ -132,29 +126,6 @@ fn a_stray_opener_of_a_comment_makes_no_old_name_new() {
         .commit();
     project.list(&NAMED).commit().write("src/new.py", CODE);
     assert_eq!(project.likely_done(), json!([]));
-}
-
-#[test]
-fn a_merge_is_credited_with_a_tick_that_neither_parent_has() {
-    let project = planned(&NAMED);
-    project
-        .git("switch -qc side")
-        .replace(LIST, "[ ] 1.", "[x] 1.")
-        .commit();
-    let on_branch = project.head();
-    project
-        .git("switch -q main")
-        .files(&["src/other.py"])
-        .commit();
-    project
-        .git("merge -q --no-commit side")
-        .replace(LIST, "[ ] 4.", "[x] 4.")
-        .commit();
-    assert_eq!(events(&project.blame("1"))[1], json!(["ticked", on_branch]));
-    assert_eq!(
-        events(&project.blame("4"))[1],
-        json!(["ticked", project.head()])
-    );
 }
 
 #[test]
@@ -374,80 +345,6 @@ fn evidence_and_age_follow_a_move() {
     assert_eq!(project.likely_done(), json!(["1"]));
     assert_eq!(project.commit().likely_done(), json!(["1"]));
     assert_eq!(project.standing()["last_changed"], "2026-03-02T12:00:00Z");
-}
-
-#[test]
-fn blame_credits_each_branch_and_follows_a_task_through_renumbering() {
-    let project = planned(&[
-        "- [ ] T001 Create src/log.py",
-        "",
-        "",
-        "- [ ] T002 Plot the heat",
-    ]);
-    let plan = project.head();
-    project
-        .git("switch -qc side")
-        .files(&["src/log.py"])
-        .replace(LIST, "[ ] T001", "[x] T001");
-    let side = project.commit().head();
-    project
-        .git("switch -q main")
-        .replace(LIST, "[ ] T002", "[x] T002");
-    let main = project.commit().head();
-    project.git("merge -q --no-edit side");
-    project.list(&[
-        "- [ ] T001 Pick a font",
-        "- [x] T002 Create src/log.py",
-        "- [x] T003 Plot the heat",
-    ]);
-    for (id, tick) in [("T002", &side), ("T003", &main)] {
-        assert_eq!(
-            events(&project.blame(id)),
-            json!([["added", plan], ["ticked", tick], ["renumbered", null]])
-        );
-    }
-    project
-        .run("blame a")
-        .says(&format!("src/log.py added in {}", &side[..7]));
-    project.replace(LIST, "Plot the heat", "Order more clay");
-    assert_eq!(events(&project.blame("T003"))[0], json!(["added", null]));
-    project
-        .run("blame a T009")
-        .exits(2)
-        .says("has no task T009");
-}
-
-#[test]
-fn a_shallow_or_partial_clone_gives_a_note_and_no_wrong_commit() {
-    let project = planned(&NAMED);
-    project
-        .replace(LIST, "[ ] 4", "[x] 4")
-        .commit()
-        .write("src/main.py", CODE)
-        .commit();
-    project.git("config uploadpack.allowFilter true");
-    for (name, flag) in [("shallow", "--depth=1"), ("partial", "--filter=blob:none")] {
-        project.git(&format!(
-            "clone -q {flag} file://{} ../{name}",
-            project.path("").display()
-        ));
-        let ran = project.run_in(&format!("../{name}"), "blame a --format json");
-        for task in ran.exits(0).says("shallow or partial").json()["tasks"]
-            .as_array()
-            .unwrap()
-        {
-            assert_eq!(
-                [&task["events"], &task["evidence"]],
-                [&json!([]); 2],
-                "{name}"
-            );
-        }
-    }
-    Project::new()
-        .list(&NAMED)
-        .run("blame a")
-        .exits(2)
-        .says("needs a git repository");
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod agent_settings;
 mod any_list;
 mod assignments;
 mod bases;
+mod blame;
 mod bmad_build;
 mod check;
 mod checkouts;

@@ -142,10 +142,7 @@ fn enter_quit_and_the_end_of_input_write_nothing() {
     assert_eq!(changed(&project), "");
 }
 
-#[test]
-fn picking_starts_from_the_evidence() {
-    let project = stale();
-    let mut terminal = tidy(&project);
+fn pick_both(terminal: &mut Terminal) {
     terminal
         .answers("p")
         .shows("[ ] T002")
@@ -154,6 +151,13 @@ fn picking_starts_from_the_evidence() {
         .presses(" ")
         .shows("> [x] T002")
         .presses("\r");
+}
+
+#[test]
+fn picking_starts_from_the_evidence() {
+    let project = stale();
+    let mut terminal = tidy(&project);
+    pick_both(&mut terminal);
     assert!(terminal.shows("ticked 2 tasks").end().success());
     assert_eq!(project.read(LIST).matches("[x]").count(), 2);
 }
@@ -169,14 +173,7 @@ fn a_blocker_that_goes_with_a_tick_is_shown() {
         )
         .commit();
     let mut terminal = tidy(&project);
-    terminal
-        .answers("p")
-        .shows("[ ] T002")
-        .presses("j")
-        .shows("> [ ] T002")
-        .presses(" ")
-        .shows("> [x] T002")
-        .presses("\r");
+    pick_both(&mut terminal);
     assert!(
         terminal
             .shows("T002 was blocked by \"no address\"")
