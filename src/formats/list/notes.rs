@@ -14,44 +14,17 @@ impl TaskList<'_> {
             .any(says_not_done)
     }
 
-    /// Whether it has gained such a note or a strike, or words after its own or a line beneath it that start by
-    /// saying so.
+    /// Whether it says more often than before that the work was not done, or has words struck out.
     pub fn gives_up_since(&self, task: ListIndex, old: &TaskList, was: ListIndex) -> bool {
-        let starts_so = |words: &&str| {
-            let words = words.trim_start();
-            let in_bullet = after_list_marker(words).unwrap_or(words).trim_start();
-            [words, in_bullet].into_iter().any(is_labelled_blocker)
-                || NOT_DONE.into_iter().any(|list| gives_up(words, list))
-        };
         let count = |list: &TaskList, task| {
+            let lines = list.details(task).into_iter();
             usize::from(list.is_said_not_done(task))
-                + list.details(task).into_iter().filter(starts_so).count()
+                + lines.filter(|line| starts_by_giving_up(line)).count()
         };
-        let (now, before) = (self.description(task), old.description(was));
-        // In `List orders cancelled by the user`, nothing sets the new words off.
-        let is_set_off = |added: &&str| {
-            let first = added.split_whitespace().next().unwrap_or_default();
-            before.ends_with('.')
-                || !first.starts_with(char::is_alphanumeric)
-                || !first.contains(char::is_lowercase)
-        };
-        // Words after a strike may take the place of the struck ones.
-        let is_struck = match now.splitn(3, "~~").collect::<Vec<_>>()[..] {
-            [_, struck, after] if before.contains(struck) && !before.contains("~~") => {
-                before.ends_with(after)
-                    || !after
-                        .trim_start()
-                        .starts_with(|c: char| c.is_alphanumeric() || c == '`')
-            }
-            _ => false,
-        };
+        let (before, now) = (old.description(was), self.description(task));
         count(self, task) > count(old, was)
-            || now
-                .strip_prefix(before)
-                .filter(is_set_off)
-                .as_ref()
-                .is_some_and(starts_so)
-            || is_struck
+            || added_remark(before, now).is_some_and(starts_by_giving_up)
+            || strikes_words_out(before, now)
     }
 
     /// Each note on its line, its blocker, and each line of prose beneath it, as plain words.
@@ -80,4 +53,32 @@ impl TaskList<'_> {
             .map(|note| plain_words(note.trim_matches(|c: char| !c.is_alphanumeric())));
         words.filter(|note| !note.is_empty()).collect()
     }
+}
+
+fn starts_by_giving_up(text: &str) -> bool {
+    let text = text.trim_start();
+    let in_bullet = after_list_marker(text).unwrap_or(text).trim_start();
+    [text, in_bullet].into_iter().any(is_labelled_blocker)
+        || NOT_DONE.into_iter().any(|words| gives_up(text, words))
+}
+
+/// The words that were added at the end, if a sign or capitals set them off. In `List orders cancelled
+/// by the user`, nothing does.
+fn added_remark<'t>(before: &str, now: &'t str) -> Option<&'t str> {
+    let added = now.strip_prefix(before)?;
+    let first = added.split_whitespace().next()?;
+    let goes_on = first.starts_with(char::is_alphanumeric) && first.contains(char::is_lowercase);
+    (before.ends_with('.') || !goes_on).then_some(added)
+}
+
+/// Not if new words follow the strike, since they may take the place of the struck ones.
+fn strikes_words_out(before: &str, now: &str) -> bool {
+    let [_, struck, after] = now.splitn(3, "~~").collect::<Vec<_>>()[..] else {
+        return false;
+    };
+    let has_words_after = after
+        .trim_start()
+        .starts_with(|c: char| c.is_alphanumeric() || c == '`');
+    let is_replaced = has_words_after && !before.ends_with(after);
+    before.contains(struck) && !before.contains("~~") && !is_replaced
 }
