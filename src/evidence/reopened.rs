@@ -6,7 +6,7 @@ use crate::formats::list::TaskList;
 use crate::model::{ListIndex, Status};
 use crate::snapshot::History;
 
-/// A list that has been open this long is asked about no further.
+/// Each is read and parsed, so a tick that was taken back longer ago is not seen.
 const MOST_VERSIONS: usize = 100;
 
 /// Drops the evidence that was there while its task was ticked.

@@ -36,6 +36,12 @@ fn a_plan_with_no_boxes_is_shown_only_to_whoever_is_writing_it() {
     assert_eq!(marks(&project, ""), ["no-tasks?"]);
     let table = based(&["| Task | Done |", "|---|---|", "| Fire | [ ] |"]);
     assert_eq!(marks(&table, ""), ["no-tasks"]);
+    let beside_json = Project::with_git();
+    beside_json
+        .pair(&["- [ ] 1. Fire"])
+        .list(&["- [~] Fire"])
+        .commit();
+    assert!(marks(&beside_json, "").contains(&"no-tasks".to_owned()));
     project.replace(LIST, "kiln", "pots");
     assert_eq!(marks(&project, ""), ["no-tasks"]);
     assert_eq!(marks(project.write(LIST, "").commit(), ""), ["no-tasks"]);

@@ -37,7 +37,8 @@ pub fn no_tasks(context: &Context, findings: &mut Findings) {
         context.revision.is_none()
             && lookup.is_some_and(|lookup| lookup.is_in_tip(path) && !lookup.is_uncommitted(path))
     };
-    let is_prose = !list.source.text.trim().is_empty()
+    let is_prose = first_box.is_none()
+        && !list.source.text.trim().is_empty()
         && !["[ ]", "[x]", "[X]", "[-]"]
             .iter()
             .any(|mark| list.source.text.contains(mark));
